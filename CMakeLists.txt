@@ -26,6 +26,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
+# A row of a pattern table must not straddle cache lines.
+target_compile_definitions(Eigen3::Eigen INTERFACE EIGEN_MAX_ALIGN_BYTES=64)
 
 include(cmake/embed.cmake)
 include(cmake/libtorch.cmake)

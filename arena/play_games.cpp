@@ -15,12 +15,20 @@ class Turns {
     rngs_.push_back(game.rng);
   }
 
-  void play(const Player& player) {
+  void play(const Player& player, Thoughts thoughts) {
     if (games_.empty()) {
       return;
     }
     moves_.resize(games_.size());
-    player.choose(boards_, rngs_, moves_);
+    if (thoughts == Thoughts::kept) {
+      player.think(boards_, rngs_, moves_, thoughts_);
+    } else {
+      player.choose(boards_, rngs_, moves_);
+    }
+    for (std::size_t i = 0; i < thoughts_.size(); ++i) {
+      games_[i]->thoughts.reserve(cell_count);
+      games_[i]->thoughts.push_back(thoughts_[i]);
+    }
     for (std::size_t i = 0; i < games_.size(); ++i) {
       games_[i]->game.play(moves_[i]);
       games_[i]->rng = rngs_[i];
@@ -28,6 +36,7 @@ class Turns {
     games_.clear();
     boards_.clear();
     rngs_.clear();
+    thoughts_.clear();
   }
 
  private:
@@ -35,12 +44,13 @@ class Turns {
   std::vector<Board> boards_;
   std::vector<Rng> rngs_;
   std::vector<Column> moves_;
+  std::vector<Thought> thoughts_;
 };
 
 }  // namespace
 
 void play_games(std::span<SeatedGame> games, const Player& a, const Player& b,
-                const Workers& workers) {
+                const Workers& workers, Thoughts thoughts) {
   std::vector<SeatedGame*> live;
   live.reserve(games.size());
   for (SeatedGame& game : games) {
@@ -56,8 +66,8 @@ void play_games(std::span<SeatedGame> games, const Player& a, const Player& b,
     for (SeatedGame* game : live) {
       (&a == &b || game->to_move() == Seat::a ? turns_of_a : turns_of_b).add(*game);
     }
-    turns_of_a.play(a);
-    turns_of_b.play(b);
+    turns_of_a.play(a, thoughts);
+    turns_of_b.play(b, thoughts);
   }
 }
 

@@ -18,7 +18,8 @@ constexpr Seat other(Seat seat) { return seat == Seat::a ? Seat::b : Seat::a; }
 struct SeatedGame {
   Game game;
   Rng rng;
-  Seat first = Seat::a;  ///< who has the first player's discs
+  Seat first = Seat::a;           ///< who has the first player's discs
+  std::vector<Thought> thoughts;  ///< in training, one for each move since the opening
 
   [[nodiscard]] Seat to_move() const { return game.board().first_to_move() ? first : other(first); }
   [[nodiscard]] bool won_by(Seat seat) const { return game.board().is_lost() && to_move() != seat; }
@@ -46,10 +47,12 @@ struct Tally {
   bool operator==(const Tally&) const = default;
 };
 
+enum class Thoughts : std::uint8_t { dropped, kept };
+
 /// Plays the games to their ends, all stepping together so that each player gets one batch a ply.
 /// Self-play, fitness and matches all go through here. The workers may interrupt it at any ply.
 void play_games(std::span<SeatedGame> games, const Player& a, const Player& b,
-                const Workers& workers);
+                const Workers& workers, Thoughts thoughts = Thoughts::dropped);
 
 /// The player's move in each position, each with a stream of its own from `streams`.
 std::vector<Column> choose_moves(const Player& player, std::span<const Board> boards, Rng streams,

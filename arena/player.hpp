@@ -1,12 +1,19 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
-#include "engine/board.hpp"
+#include "engine/column_scores.hpp"
 #include "engine/move_scores.hpp"
-#include "engine/random.hpp"
 
 namespace c4 {
+
+/// What a player made of a position, for a learner to learn from.
+struct Thought {
+  ColumnScores policy{};   ///< a share for each move, if it searched
+  float value = 0;         ///< if it plays on as it thinks best
+  bool is_random = false;  ///< whether it then played another move, to explore
+};
 
 /// Chooses moves, a batch at a time. Several threads may call it at once.
 class Player {
@@ -18,8 +25,27 @@ class Player {
   virtual void choose(std::span<const Board> boards, std::span<Rng> rngs,
                       std::span<Column> moves) const = 0;
 
+  /// The same. A player that has thoughts also appends one for each board.
+  virtual void think(std::span<const Board> boards, std::span<Rng> rngs, std::span<Column> moves,
+                     std::vector<Thought>& /*thoughts*/) const {
+    choose(boards, rngs, moves);
+  }
+
   /// What it thinks of each move, before any chance.
   [[nodiscard]] virtual MoveScores scores(const Board& board) const = 0;
+};
+
+/// A player that has thoughts.
+class Thinker : public Player {
+ public:
+  void choose(std::span<const Board> boards, std::span<Rng> rngs,
+              std::span<Column> moves) const final {
+    std::vector<Thought> unwanted;
+    think(boards, rngs, moves, unwanted);
+  }
+
+  void think(std::span<const Board> boards, std::span<Rng> rngs, std::span<Column> moves,
+             std::vector<Thought>& thoughts) const override = 0;
 };
 
 }  // namespace c4

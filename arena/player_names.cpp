@@ -13,6 +13,7 @@
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "engine/search/graph_search.hpp"
 #include "engine/search/lookahead.hpp"
 
 namespace c4 {
@@ -71,8 +72,8 @@ class Options {
     }
   }
 
-  int depth(int fallback, int low, int high) {
-    return take("depth", fallback,
+  int whole(const std::string& key, int fallback, int low, int high) {
+    return take(key, fallback,
                 [=](std::string_view text) { return parse_whole_number(text, low, high); });
   }
 
@@ -101,23 +102,23 @@ std::unique_ptr<Player> make_built_in(const std::string& name, Options& options)
     return std::make_unique<RandomPlayer>();
   }
   if (name == "minimax") {
-    const int depth = options.depth(8, 1, cell_count);
+    const int depth = options.whole("depth", 8, 1, cell_count);
     return make_alpha_beta_player(depth,
                                   options.take("heuristic", Heuristic::windows, parse_heuristic));
   }
   if (name == "negamax") {
-    return make_alpha_beta_player(options.depth(11, 1, cell_count), Heuristic::none);
+    return make_alpha_beta_player(options.whole("depth", 11, 1, cell_count), Heuristic::none);
   }
   if (name == "lookahead") {
-    return make_lookahead_player(options.depth(4, 0, max_lookahead_depth));
+    return make_lookahead_player(options.whole("depth", 4, 0, max_lookahead_depth));
   }
   return name == "perfect" ? make_perfect_player() : nullptr;
 }
 
-std::unique_ptr<Player> load_player(const std::string& path) {
+Model find_model(const std::string& path) {
   if (const std::size_t at = path.rfind('@');
       at != std::string::npos && !is_present(path) && is_present(path.substr(0, at))) {
-    return make_model_player(load_model(find_milestone(path.substr(0, at), path.substr(at + 1))));
+    return load_model(find_milestone(path.substr(0, at), path.substr(at + 1)));
   }
   if (!is_present(path) && path.find(':') < path.find('=') && path.find('=') != std::string::npos) {
     throw InputError("options are separated by commas, not colons");
@@ -125,7 +126,7 @@ std::unique_ptr<Player> load_player(const std::string& path) {
   if (!is_present(path)) {
     throw InputError("there is no such player. A player is {}", player_help);
   }
-  return make_model_player(load_model(fs::is_directory(path) ? champion_in(path) : fs::path(path)));
+  return load_model(fs::is_directory(path) ? champion_in(path) : fs::path(path));
 }
 
 }  // namespace
@@ -138,7 +139,8 @@ std::unique_ptr<Player> make_player(const std::string& name) {
     Options options(colon == std::string::npos ? "" : name.substr(colon + 1));
     std::unique_ptr<Player> player = make_built_in(base, options);
     if (!player) {
-      player = load_player(base);
+      const Model model = find_model(base);
+      player = make_model_player(model, options.whole("search", 0, 0, max_expansions));
     }
     const double blunder = options.take("blunder", 0.0, parse_share);
     options.refuse_the_rest();

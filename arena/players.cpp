@@ -1,43 +1,43 @@
 #include "arena/players.hpp"
 
-#include <cmath>
 #include <utility>
 #include <vector>
 
-#include "base/input_error.hpp"
+#include "arena/effort.hpp"
+#include "arena/value_player.hpp"
+#include "engine/search/graph_search.hpp"
 #include "nn/eigen/backend.hpp"
 
 namespace c4 {
 namespace {
 
-// Both choices stay legal whatever the scores are, NaN included.
+class SearchingModel final : public Player {
+ public:
+  SearchingModel(std::shared_ptr<const Evaluator> network, const GraphSettings& settings)
+      : network_(std::move(network)), settings_(settings) {}
 
-Column highest_move(const Board& board, const ColumnScores& scores) {
-  Column best = first_column(board.playable());
-  for (Column column = best + 1; column < column_count; ++column) {
-    if (board.can_play(column) && scores[column] > scores[best]) {
-      best = column;
+  void choose(std::span<const Board> boards, std::span<Rng> /*rngs*/,
+              std::span<Column> moves) const override {
+    for (std::size_t i = 0; i < boards.size(); ++i) {
+      moves[i] = highest_column(search(boards[i]), boards[i].playable());
     }
   }
-  return best;
-}
 
-Column sampled_move(const Board& board, const ColumnScores& scores, Rng& rng) {
-  const Column best = highest_move(board, scores);
-  ColumnScores running_sums{};
-  float sum = 0;
-  for (Column column = 0; column < column_count; ++column) {
-    sum += board.can_play(column) ? std::exp(scores[column] - scores[best]) : 0;
-    running_sums[column] = sum;
+  [[nodiscard]] MoveScores scores(const Board& board) const override {
+    const ColumnScores all = search(board);
+    return score_each_move(board, [&](Column column) { return all.at(column); });
   }
-  const double draw = rng.uniform() * sum;
-  for (Column column = 0; column < column_count; ++column) {
-    if (draw < running_sums[column]) {
-      return column;
-    }
+
+ private:
+  [[nodiscard]] ColumnScores search(const Board& board) const {
+    const GraphResult result = search_graph(*network_, settings_, board);
+    effort_on_this_thread().expansions += result.expansions;
+    return result.scores;
   }
-  return best;
-}
+
+  std::shared_ptr<const Evaluator> network_;
+  GraphSettings settings_;
+};
 
 class Blunderer final : public Player {
  public:
@@ -99,9 +99,10 @@ void PolicyPlayer::choose(std::span<const Board> boards, std::span<Rng> rngs,
   network_->evaluate(batch, answers);
   for (std::size_t row = 0; row < asked.size(); ++row) {
     const std::size_t i = asked[row];
+    const Bitboard legal = boards[i].playable();
     moves[i] = choice_ == MoveChoice::highest
-                   ? highest_move(boards[i], answers[row].scores)
-                   : sampled_move(boards[i], answers[row].scores, rngs[i]);
+                   ? highest_column(answers[row].scores, legal)
+                   : sampled_column(softmax(answers[row].scores, legal), legal, rngs[i]);
   }
 }
 
@@ -115,12 +116,17 @@ std::unique_ptr<Player> with_blunders(std::unique_ptr<Player> player, double rat
   return rate > 0 ? std::make_unique<Blunderer>(std::move(player), rate) : std::move(player);
 }
 
-std::unique_ptr<Player> make_model_player(const Model& model) {
-  if (!model.architecture.policy) {
-    throw InputError("the model has no policy head, so it cannot choose a move");
+std::unique_ptr<Player> make_model_player(const Model& model, int expansions) {
+  const bool has_policy = model.architecture.policy.has_value();
+  auto network = counted_evaluator(make_eigen_evaluator(model.architecture, model.weights));
+  if (expansions > 0) {
+    return std::make_unique<SearchingModel>(
+        std::move(network), GraphSettings{.expansions = expansions, .has_policy = has_policy});
   }
-  return std::make_unique<PolicyPlayer>(make_eigen_evaluator(model.architecture, model.weights),
-                                        MoveChoice::highest, 0);
+  if (has_policy) {
+    return std::make_unique<PolicyPlayer>(std::move(network), MoveChoice::highest, 0);
+  }
+  return std::make_unique<ValuePlayer>(std::move(network), Exploration{});
 }
 
 }  // namespace c4

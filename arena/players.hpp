@@ -39,7 +39,8 @@ class PolicyPlayer final : public Player {
 /// Another player that, with probability `rate`, moves at random instead.
 std::unique_ptr<Player> with_blunders(std::unique_ptr<Player> player, double rate);
 
-/// A model as it plays in matches: always its highest legal output.
-std::unique_ptr<Player> make_model_player(const Model& model);
+/// A model as it plays in matches, with no chance. Given no expansions to search with, it plays its
+/// policy's highest legal output, or if it has no policy looks one move ahead.
+std::unique_ptr<Player> make_model_player(const Model& model, int expansions = 0);
 
 }  // namespace c4

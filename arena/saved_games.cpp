@@ -11,7 +11,7 @@ namespace c4 {
 
 std::string games_text(std::span<const SeatedGame> games, std::string_view a, std::string_view b) {
   std::string text;
-  for (const auto& [game, rng, first] : games) {
+  for (const auto& [game, rng, first, thoughts] : games) {
     text += fmt::format("{} {} {:?} {:?}\n", position_text(game), status_names.of(game.status()),
                         first == Seat::a ? a : b, first == Seat::a ? b : a);
   }

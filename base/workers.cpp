@@ -24,10 +24,16 @@ struct Workers::Arena {
   explicit Arena(int count) : threads(count) {}
 };
 
-Workers::Workers(int threads)
-    : threads_(threads), arena_(threads > 1 ? std::make_unique<Arena>(threads) : nullptr) {}
+Workers::Workers(int threads) : Workers(threads, nullptr) {}
+
+Workers::Workers(int threads, const std::atomic<bool>* interruption)
+    : threads_(threads),
+      interruption_(interruption),
+      arena_(threads > 1 ? std::make_unique<Arena>(threads) : nullptr) {}
 
 Workers::~Workers() = default;
+
+Workers Workers::alone() const { return {1, interruption_}; }
 
 double Workers::cpu_clock() const { return thread_clock() + helper_cpu_seconds_; }
 

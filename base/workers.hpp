@@ -29,6 +29,8 @@ class Workers {
 
   /// Once this flag is set, no task starts and check_interruption() throws. Null for never.
   void interrupt_on(const std::atomic<bool>* flag) { interruption_ = flag; }
+  /// The calling thread alone, under the same flag, for work inside a task.
+  [[nodiscard]] Workers alone() const;
   void check_interruption() const {
     if (interruption_ != nullptr && *interruption_) {
       throw Interrupted();
@@ -39,9 +41,11 @@ class Workers {
   [[nodiscard]] double cpu_clock() const;
 
  private:
+  Workers(int threads, const std::atomic<bool>* interruption);
+
   struct Arena;
   int threads_;
-  const std::atomic<bool>* interruption_ = nullptr;
+  const std::atomic<bool>* interruption_;
   std::unique_ptr<Arena> arena_;  // null for one thread
   std::atomic<double> helper_cpu_seconds_ = 0;
 };

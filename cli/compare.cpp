@@ -20,7 +20,9 @@ int compare(const Arguments& arguments) {
   const auto player_b = make_player(b);
 
   std::vector<SeatedGame> games;
-  const MatchResult match = play_match(*player_a, *player_b, settings, workers, &games);
+  const MeteredPlayer metered_a(*player_a);
+  const MeteredPlayer metered_b(*player_b);
+  const MatchResult match = play_match(metered_a, metered_b, settings, workers, &games);
   const Tally& first = match.as_first;
   std::string text = fmt::format(
       "{}\nScore {}. As first player: {} won, {} drawn, {} lost. {} from {}-ply openings.\n"
@@ -33,9 +35,16 @@ int compare(const Arguments& arguments) {
     text += fmt::format("Most games were repeats: the interval rests on {}.\n",
                         counted(match.distinct_pairs, "distinct pair"));
   }
-  arguments.print(
-      joined(joined({{"a", a}, {"b", b}}, record(match)), {{"verdict", verdict(match, a, b)}}),
-      text);
+  Json json =
+      joined(joined({{"a", a}, {"b", b}}, record(match)), {{"verdict", verdict(match, a, b)}});
+  for (const auto& [seat, name, effort] :
+       {std::tuple("a", a, metered_a.effort()), std::tuple("b", b, metered_b.effort())}) {
+    if (effort.expansions > 0) {
+      json["per_move"][seat] = record(effort);
+      text += fmt::format("{} {}\n", name, describe(effort));
+    }
+  }
+  arguments.print(json, text);
   if (games_file) {
     write_file(*games_file, games_text(games, a, b));
   }

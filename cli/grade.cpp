@@ -59,8 +59,9 @@ int grade_player(const Arguments& arguments) {
   Rows rows{{"Set", "Mistakes", "Positions", "Rate (95%)", "Random", "Possible in", "Rate (95%)",
              "Random"}};
   Grade overall;
+  const MeteredPlayer metered(*player);
   for (const GradedSet& set : labelled_sets(arguments.all("FILE"), workers)) {
-    const Grade result = grade(*player, set, seed, workers);
+    const Grade result = grade(metered, set, seed, workers);
     overall += result;
     json["sets"].push_back(joined({{"name", set.name}}, record(result)));
     add_rows(rows, set.name, result);
@@ -70,6 +71,10 @@ int grade_player(const Arguments& arguments) {
     add_rows(rows, "All", overall);
   }
   std::string text = aligned(rows);
+  if (metered.effort().expansions > 0) {
+    json["per_move"] = record(metered.effort());
+    text += fmt::format("\n{} {}\n", name, describe(metered.effort()));
+  }
   if (!arguments.has("--no-habits")) {
     const Habits habits = measure_habits(*player, workers);
     json["habits"] = record(habits);

@@ -1,3 +1,4 @@
+#include "arena/effort.hpp"
 #include "arena/player_names.hpp"
 #include "base/clocks.hpp"
 #include "cli/answers.hpp"
@@ -15,8 +16,12 @@ int choose(const Arguments& arguments) {
     Rng rng = streams.stream(i);
     Column column = 0;
     const double start = wall_clock();
-    player->choose({&board, 1}, {&rng, 1}, {&column, 1});
-    Answer answer{.fields = {{"column", column + 1}, {"seconds", wall_clock() - start}},
+    const MeteredPlayer metered(*player);
+    metered.choose({&board, 1}, {&rng, 1}, {&column, 1});
+    Answer answer{.fields = {{"column", column + 1},
+                             {"seconds", wall_clock() - start},
+                             {"expansions", metered.effort().expansions},
+                             {"evaluations", metered.effort().evaluations}},
                   .text = std::to_string(column + 1)};
     if (arguments.has("--scores")) {
       answer.add_scores(player->scores(board));

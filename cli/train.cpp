@@ -89,7 +89,7 @@ Command experiment_command() {
 }
 
 Command train_command() {
-  return start_command(RunKind::train, "Train one arm", "normal, genetic");
+  return start_command(RunKind::train, "Train one arm", "strong, alphazero, normal, genetic, best");
 }
 
 Command resume_command() {

@@ -37,6 +37,11 @@ class Board {
   }
   [[nodiscard]] constexpr Bitboard winning_moves() const { return my_threats() & playable(); }
 
+  /// The moves that do not let the opponent win at once.
+  [[nodiscard]] constexpr Bitboard safe_moves() const {
+    return safe_among(playable(), their_threats());
+  }
+
   /// Whether the move just played made four.
   [[nodiscard]] constexpr bool is_lost() const { return has_four(theirs()); }
   [[nodiscard]] constexpr bool is_over() const { return is_lost() || taken_ == all_cells; }
@@ -51,6 +56,28 @@ class Board {
 
   /// Differs for any two positions; 49 bits.
   [[nodiscard]] constexpr std::uint64_t key() const { return mine_ + taken_; }
+
+  /// Seven bits of the key: 2^height - 1, plus the mover's discs with the lowest as bit 0.
+  [[nodiscard]] constexpr unsigned column_state(Column column) const {
+    return (key() >> (column * column_stride)) % (1U << column_stride);
+  }
+
+  static constexpr Board from_key(std::uint64_t key) {
+    Board board;
+    for (int shift = 0; shift < column_count * column_stride; shift += column_stride) {
+      const Bitboard state = (key >> shift) % (1U << column_stride);
+      board.taken_ |= (std::bit_floor(state + 1) - 1) << shift;
+    }
+    board.mine_ = key - board.taken_;
+    return board;
+  }
+
+  [[nodiscard]] constexpr Board mirror_image() const {
+    Board image;
+    image.mine_ = mirrored(mine_);
+    image.taken_ = mirrored(taken_);
+    return image;
+  }
 
   constexpr bool operator==(const Board&) const = default;
 

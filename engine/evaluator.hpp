@@ -1,13 +1,10 @@
 #pragma once
 
-#include <array>
 #include <span>
 
-#include "engine/board.hpp"
+#include "engine/column_scores.hpp"
 
 namespace c4 {
-
-using ColumnScores = std::array<float, column_count>;
 
 /// A network's view of a position, for the side to move. A head that it lacks gives zeros.
 struct Evaluation {

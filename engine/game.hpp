@@ -20,6 +20,15 @@ class Game {
     return std::span(moves_).first(board_.ply());
   }
 
+  /// The position before each move.
+  [[nodiscard]] std::array<Board, cell_count> boards_before() const {
+    std::array<Board, cell_count> boards{};
+    for (int ply = 1; ply < board_.ply(); ++ply) {
+      boards[ply] = boards[ply - 1].after(moves_[ply - 1]);
+    }
+    return boards;
+  }
+
   [[nodiscard]] Status status() const {
     if (board_.is_lost()) {
       return board_.first_to_move() ? Status::second_won : Status::first_won;

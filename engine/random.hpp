@@ -61,13 +61,20 @@ class Rng {
   std::uint64_t state_ = 0;
 };
 
-/// Any legal move, each as likely as the others.
-constexpr Column random_move(const Board& board, Rng& rng) {
-  Bitboard moves = board.playable();
-  for (std::uint32_t skipped = rng.below(std::popcount(moves)); skipped > 0; --skipped) {
-    moves &= moves - 1;
+/// One of these cells, each as likely as the others.
+constexpr Bitboard random_cell(Bitboard cells, Rng& rng) {
+  for (std::uint32_t skipped = rng.below(std::popcount(cells)); skipped > 0; --skipped) {
+    cells &= cells - 1;
   }
-  return first_column(moves);
+  return cells & ~(cells - 1);
+}
+
+constexpr Column random_column(Bitboard moves, Rng& rng) {
+  return first_column(random_cell(moves, rng));
+}
+
+constexpr Column random_move(const Board& board, Rng& rng) {
+  return random_column(board.playable(), rng);
 }
 
 }  // namespace c4

@@ -1,5 +1,5 @@
 # The presets are built into the binary.
-foreach(name genetic gpu normal original quick)
+foreach(name alphazero genetic gpu normal original quick strong)
   set(file "${PROJECT_SOURCE_DIR}/configs/${name}.yaml")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
   file(READ "${file}" text)

@@ -27,7 +27,9 @@ std::string describe_ranks(RankShare share) {
 
 std::string describe_placement(const Arm& arm, int threads) {
   const auto& [device, backend, reason] = arm.placement();
-  const bool uses_threads = arm.config().is_genetic() && backend != BackendKind::stacked;
+  const bool uses_threads =
+      backend != BackendKind::stacked &&
+      (arm.config().is_genetic() || arm.config().learner.kind != LearnerKind::last_move);
   return fmt::format(
       "on {} ({}) with {}{}{}", this_machine().name_of(device),
       device.gpu ? this_machine().gpus[*device.gpu] : counted(uses_threads ? threads : 1, "thread"),
@@ -43,10 +45,11 @@ void Announcer::start(const std::filesystem::path& folder, int threads_per_arm,
                            plan_.base.name, folder.string()));
   for (const Arm& arm : arms_) {
     const Config& config = arm.config();
-    console_.say(fmt::format("  {}: {} training of {} ({}, {})", arm.name(),
+    console_.say(fmt::format("  {}: {} training of {} ({}, {}) by {}", arm.name(),
                              trainer_names.of(config.trainer), counted(config.members(), "model"),
                              network_kind_names.of(config.network.kind),
-                             counted(arm.architecture().parameter_count(), "weight")));
+                             counted(arm.architecture().parameter_count(), "weight"),
+                             learner_names.of(config.learner.kind)));
     console_.say("    " + describe_placement(arm, threads_per_arm));
   }
   const auto warning = this_machine().unused_card_warning();
@@ -56,6 +59,15 @@ void Announcer::start(const std::filesystem::path& folder, int threads_per_arm,
   }
   for (const auto& [key, from, to] : changes) {
     console_.say(fmt::format("  {} changes from {} to {}", key, from, to));
+  }
+  for (const Arm& arm : arms_) {
+    const Decay& decay = arm.config().decay;
+    if (decay.to < 1 && !arm.is_finished() && decay.length != plan_.base.budget) {
+      console_.warn(
+          fmt::format("the learning rate of {} falls over {}, but the budget is {}. To make them "
+                      "equal, set the limit under learner.decay.",
+                      arm.name(), decay.length.describe(), plan_.base.budget.describe()));
+    }
   }
   if (share_done() >= 1) {
     console_.say(fmt::format("The budget of {} is used up. To extend the run, --set a larger one.",

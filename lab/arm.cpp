@@ -46,7 +46,7 @@ Champion take_champion(SavedState& saved, const std::string& name) {
 Arm::Arm(ArmPlan plan, std::filesystem::path folder, int threads, RankShare ranks)
     : plan_(std::move(plan)),
       folder_(std::move(folder)),
-      architecture_(build_architecture(config().network)),
+      architecture_(config().architecture()),
       placement_(place(config())),
       ranks_(std::move(ranks)),
       workers_(threads),
@@ -138,6 +138,7 @@ void Arm::timed_step() {
   };
   const double wall_start = wall_clock();
   const double cpu_start = cpu_clock();
+  population_->set_rate_share(config().decay.rate_share(spent()));
   const StepReport report = trainer_->step();
   {
     const std::scoped_lock lock(spent_mutex_);
@@ -203,7 +204,7 @@ Model Arm::model_of(Champion champion) const {
                      .run = config().name,
                      .arm = name(),
                      .trainer = std::string(trainer_names.of(config().trainer)),
-                     .learner = "last-move",
+                     .learner = std::string(learner_names.of(config().learner.kind)),
                      .backend = std::string(backend_names.of(placement_.backend)),
                      .seed = config().seed,
                      .games = champion.games,
@@ -235,6 +236,7 @@ void Arm::log(std::string_view event, const Json& fields) const {
 
 Json Arm::summary() const {
   Json fields = joined(record(spent()), {{"trainer", trainer_names.of(config().trainer)},
+                                         {"learner", learner_names.of(config().learner.kind)},
                                          {"device", this_machine().name_of(placement_.device)},
                                          {"backend", backend_names.of(placement_.backend)},
                                          {"model", model_file_name}});

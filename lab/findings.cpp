@@ -31,6 +31,15 @@ std::string describe(const MatchResult& match, std::string_view a, std::string_v
                      with_commas(match.all.losses), describe(match.elo));
 }
 
+std::string describe(const Effort& effort) {
+  const auto mean = [&](auto total) {
+    return static_cast<double>(total) / static_cast<double>(effort.moves);
+  };
+  return fmt::format("spends {:.0f} expansions, {:.0f} evaluations and {:.2f} ms on a move",
+                     mean(effort.expansions), mean(effort.evaluations),
+                     mean(1000 * effort.seconds));
+}
+
 std::string describe(const Habits& habits) {
   return fmt::format("takes {} of wins, blocks {} of threats, plays column {} in {} of positions",
                      percent(habits.takes), percent(habits.blocks), habits.top_column() + 1,

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "arena/diagnosis.hpp"
+#include "arena/effort.hpp"
 
 /// Measurements put into plain words.
 namespace c4 {
@@ -23,6 +24,7 @@ std::string describe(const Elo& elo);
 /// "a against b: 1,200 wins, 40 draws, 760 losses; +78 Elo (...)".
 std::string describe(const MatchResult& match, std::string_view a, std::string_view b);
 
+std::string describe(const Effort& effort);
 std::string describe(const Habits& habits);
 std::string describe(const Diagnosis& diagnosis);
 

@@ -22,6 +22,27 @@ double stacked_round_bytes(const Config& config, const Architecture& architectur
                                     static_cast<double>(architecture.floats_per_position())));
 }
 
+/// The series in play with their lessons, and each member's replay buffer with a checkpoint's
+/// copies.
+double experience_bytes(const Config& config, const Architecture& architecture) {
+  const LearnerSettings& learner = config.learner;
+  if (learner.kind == LearnerKind::last_move) {
+    return 0;
+  }
+  const double per_position =
+      200 + (sizeof(float) * static_cast<double>(architecture.layers.front().outputs));
+  const double series = std::min(threads_or_all_cores(config.threads), config.members());
+  double bytes = series * config.series_games * cell_count * per_position;
+  if (learner.kind == LearnerKind::alphazero) {
+    constexpr double per_example = 250;
+    constexpr double per_node = 400;
+    bytes += (per_example * learner.replay.positions * (config.members() + 1)) +
+             (series * learner.replay.batch * per_position) +
+             (per_node * learner.search.simulations * config.series_games * series);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 double memory_available() {
@@ -42,11 +63,12 @@ double memory_needed(const Plan& plan) {
   double networks = 0;
   bool uses_torch = false;
   for (const auto& [name, config] : plan.arms) {
-    const Architecture architecture = build_architecture(config.network);
+    const Architecture architecture = config.architecture();
     networks += static_cast<double>(architecture.parameter_count()) * sizeof(float) *
                 ((copies_per_member * config.members()) + spare_copies);
     networks +=
         bytes_per_saved_layer * static_cast<double>(architecture.layers.size()) * config.members();
+    networks += experience_bytes(config, architecture);
     const Placement placement = place(config);
     uses_torch |= placement.backend != BackendKind::eigen;
     if (placement.backend == BackendKind::stacked && !placement.device.gpu) {
@@ -60,10 +82,14 @@ void require_memory(const Plan& plan) {
   const double needed = memory_needed(plan);
   const double available = memory_available();
   if (needed > available) {
+    const bool has_replay = std::ranges::any_of(plan.arms, [](const ArmPlan& arm) {
+      return arm.config.learner.kind == LearnerKind::alphazero;
+    });
     throw InputError(
         "this run needs about {:.1f} GB of memory and the machine has {:.1f} GB; lower "
-        "genetic.population, series.games or the network's size",
-        needed / 1e9, available / 1e9);
+        "{}genetic.population, series.games or the network's size",
+        needed / 1e9, available / 1e9,
+        has_replay ? "the keys under learner.replay and learner.search, " : "");
   }
 }
 

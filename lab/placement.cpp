@@ -11,6 +11,10 @@ std::optional<std::string> objection_to_a_gpu(const Config& config) {
       config.network.kind == NetworkKind::perceptron) {
     return "a perceptron that updates after each game cannot keep a GPU busy";
   }
+  if (config.network.kind != NetworkKind::residual && config.backend == BackendKind::automatic &&
+      !can_be_stacked(config.architecture())) {
+    return "this network is too small to repay a trip to a GPU for each move";
+  }
   return std::nullopt;
 }
 
@@ -19,7 +23,7 @@ std::optional<std::string> objection_to_a_gpu(const Config& config) {
 Placement place(const Config& config, const Hardware& hardware) {
   const auto [device, reason] = choose_device(config.device, hardware, objection_to_a_gpu(config));
   return {.device = device,
-          .backend = choose_backend(config.backend, build_architecture(config.network), device),
+          .backend = choose_backend(config.backend, config.architecture(), device),
           .reason = reason};
 }
 

@@ -51,6 +51,13 @@ Json record(const Grade& grade) {
   return json;
 }
 
+Json record(const Effort& effort) {
+  const auto moves = static_cast<double>(effort.moves);
+  return {{"expansions", static_cast<double>(effort.expansions) / moves},
+          {"evaluations", static_cast<double>(effort.evaluations) / moves},
+          {"milliseconds", 1000 * effort.seconds / moves}};
+}
+
 Json record(const Habits& habits) {
   return {{"takes", habits.takes},
           {"blocks", habits.blocks},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arena/diagnosis.hpp"
+#include "arena/effort.hpp"
 #include "base/json.hpp"
 #include "lab/config/budget.hpp"
 #include "train/trainer.hpp"
@@ -12,6 +13,8 @@ Json record(const Tally& tally);
 Json record(const Elo& elo);
 Json record(const MatchResult& match);
 Json record(const Grade& grade);
+/// The means for one move.
+Json record(const Effort& effort);
 Json record(const Habits& habits);
 Json record(const Diagnosis& diagnosis);
 Json record(const Spent& spent);

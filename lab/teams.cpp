@@ -52,14 +52,13 @@ std::unique_ptr<Population> make_population(const ArmPlan& arm, const RankShare&
                                             Workers& workers) {
   const Config& config = arm.config;
   const Placement placement = place(config);
-  std::unique_ptr<Population> own =
-      make_population(placement.backend,
-                      {.architecture = build_architecture(config.network),
-                       .members = config.members(),
-                       .series_games = config.series_games,
-                       .learner = config.learner,
-                       .device = placement.device},
-                      arm.rng().stream("weights"), workers);
+  std::unique_ptr<Population> own = make_population(placement.backend,
+                                                    {.architecture = config.architecture(),
+                                                     .members = config.members(),
+                                                     .series_games = config.series_games,
+                                                     .learner = config.learner,
+                                                     .device = placement.device},
+                                                    arm.rng().stream("weights"), workers);
   // Settled here, so that a helper with no GPU fails instead of falling back.
   Config settled = config;
   if (settled.device == "auto") {

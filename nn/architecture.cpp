@@ -13,6 +13,11 @@ namespace {
 constexpr std::size_t max_layers = 256;
 
 bool has_sane_size(const Layer& layer) {
+  if (layer.kind == LayerKind::patterns) {
+    return layer.patterns && layer.inputs == layer.patterns->row_total() && layer.kernel == 1 &&
+           layer.outputs >= 1 && layer.outputs <= max_layer_outputs &&
+           layer.outputs % (2 * pattern_width_step) == 0;
+  }
   const int widest_kernel = layer.kind == LayerKind::dense ? 1 : 7;
   return layer.outputs >= 1 && layer.outputs <= max_layer_outputs && layer.inputs >= 1 &&
          layer.inputs <= max_layer_outputs * cell_count && layer.kernel % 2 == 1 &&
@@ -29,6 +34,9 @@ const Layer* find_layer(const Architecture& architecture, std::optional<int> ind
 bool fits_earlier_layers(const Architecture& architecture, std::size_t index) {
   const Layer& layer = architecture.layers[index];
   const bool dense = layer.kind == LayerKind::dense;
+  if (layer.patterns) {
+    return index == 0 && !layer.source && !layer.skip;
+  }
   if (index == 0) {
     const Encoding encoding = architecture.encoding;
     return !layer.source && !layer.skip &&
@@ -51,6 +59,9 @@ bool is_absent_or_fits(const Architecture& architecture, std::optional<int> head
 }  // namespace
 
 std::vector<std::int64_t> Layer::weight_shape() const {
+  if (kind == LayerKind::patterns) {
+    return {inputs, outputs / 2};
+  }
   if (kind == LayerKind::dense) {
     return {outputs, inputs};
   }
@@ -60,13 +71,13 @@ std::vector<std::int64_t> Layer::weight_shape() const {
 std::int64_t Architecture::parameter_count() const {
   std::int64_t count = 0;
   for (const Layer& layer : layers) {
-    count += std::int64_t{layer.outputs} * (layer.fan_in() + 1);
+    count += layer.weight_count() + layer.outputs;
   }
   return count;
 }
 
 std::size_t Architecture::floats_per_position() const {
-  std::size_t width = layers.front().input_width();
+  std::size_t width = input_width();
   for (const Layer& layer : layers) {
     width += layer.output_width();
   }

@@ -6,37 +6,46 @@
 #include <vector>
 
 #include "base/names.hpp"
-#include "nn/encoding.hpp"
+#include "nn/patterns.hpp"
 
 namespace c4 {
 
-enum class LayerKind : std::uint8_t { dense, convolution };
-inline constexpr Names<LayerKind, 2> layer_kind_names{{"dense", "convolution"}};
+enum class LayerKind : std::uint8_t { dense, convolution, patterns };
+inline constexpr Names<LayerKind, 3> layer_kind_names{{"dense", "convolution", "patterns"}};
 
 enum class Activation : std::uint8_t { none, relu, tanh };
 inline constexpr Names<Activation, 3> activation_names{{"none", "relu", "tanh"}};
 
 /// Computes activation(weight * source + bias + skip). A convolution keeps the board's size, with
 /// zeros beyond the edge. A dense layer reads planes flattened as channel, row, column.
+///
+/// A pattern layer comes first. In place of the product it sums the rows of its weight that the
+/// position picks, and beside that the rows that its mirror image picks. When the second player is
+/// to move, each of the two sums has its halves swapped.
 struct Layer {
   std::string name;
   LayerKind kind = LayerKind::dense;
-  int inputs = 0;   ///< numbers if dense, else channels
-  int outputs = 0;  ///< likewise
+  int inputs = 0;   ///< numbers if dense, channels for a convolution, rows for patterns
+  int outputs = 0;  ///< channels for a convolution, else numbers
   int kernel = 1;   ///< the side of a convolution's window
   Activation activation = Activation::none;
   std::optional<int> source;  ///< an earlier layer; the first layer has none and reads the board
   std::optional<int> skip;    ///< an earlier layer whose output is added
+  std::optional<Patterns> patterns;  ///< for a layer of that kind
 
-  [[nodiscard]] int cells() const { return kind == LayerKind::dense ? 1 : cell_count; }
+  [[nodiscard]] int cells() const { return kind == LayerKind::convolution ? cell_count : 1; }
   [[nodiscard]] int input_width() const { return inputs * cells(); }
   [[nodiscard]] int output_width() const { return outputs * cells(); }
   [[nodiscard]] int fan_in() const { return inputs * kernel * kernel; }
 
   [[nodiscard]] std::string weight_name() const { return name + ".weight"; }
   [[nodiscard]] std::string bias_name() const { return name + ".bias"; }
-  /// As in PyTorch: [outputs, inputs], or [outputs, inputs, kernel, kernel].
+  /// As in PyTorch: [outputs, inputs], [outputs, inputs, kernel, kernel], or for patterns
+  /// [inputs, outputs / 2].
   [[nodiscard]] std::vector<std::int64_t> weight_shape() const;
+  [[nodiscard]] std::int64_t weight_count() const {
+    return std::int64_t{patterns ? outputs / 2 : outputs} * fan_in();
+  }
 
   bool operator==(const Layer&) const = default;
 };
@@ -49,6 +58,16 @@ struct Architecture {
   std::optional<int> value;   ///< the layer that gives the position's value
 
   [[nodiscard]] std::int64_t parameter_count() const;
+
+  /// The layers that are no head.
+  [[nodiscard]] int trunk_size() const {
+    return static_cast<int>(layers.size()) - (policy ? 1 : 0) - (value ? 1 : 0);
+  }
+
+  /// The floats that encode() writes for a position.
+  [[nodiscard]] int input_width() const {
+    return layers.front().patterns ? input_count(encoding) : layers.front().input_width();
+  }
 
   /// The inputs and all layers' outputs.
   [[nodiscard]] std::size_t floats_per_position() const;

@@ -23,8 +23,8 @@ constexpr std::size_t largest_file = std::size_t{512} << 20U;
 
 json index_to_json(std::optional<int> index) { return index ? json(*index) : json(); }
 
-int int_from_json(const json& number) {
-  if (!number.is_number_unsigned() || number > std::numeric_limits<int>::max()) {
+int int_from_json(const json& number, int largest = std::numeric_limits<int>::max()) {
+  if (!number.is_number_unsigned() || number > largest) {
     throw InputError("the file is damaged: its architecture has an impossible number");
   }
   return number;
@@ -43,6 +43,32 @@ Enum known(const Names<Enum, Count>& names, const std::string& word) {
   return *value;
 }
 
+/// Each group as its cells, numbered as in a plane.
+json groups_to_json(const Patterns& patterns) {
+  json groups;
+  for (const Bitboard group : patterns.groups()) {
+    json& cells = groups.emplace_back();
+    for (int cell = 0; cell < cell_count; ++cell) {
+      if ((group & cell_at(cell % column_count, cell / column_count)) != 0) {
+        cells.push_back(cell);
+      }
+    }
+  }
+  return groups;
+}
+
+Patterns patterns_from_json(const json& description, Encoding encoding) {
+  std::vector<Bitboard> groups;
+  for (const json& cells : description) {
+    Bitboard& group = groups.emplace_back();
+    for (const json& number : cells) {
+      const int cell = int_from_json(number, cell_count - 1);
+      group |= cell_at(cell % column_count, cell / column_count);
+    }
+  }
+  return {std::move(groups), encoding};
+}
+
 json architecture_to_json(const Architecture& architecture) {
   json layers;
   for (const Layer& layer : architecture.layers) {
@@ -54,6 +80,9 @@ json architecture_to_json(const Architecture& architecture) {
                       {"activation", activation_names.of(layer.activation)},
                       {"source", index_to_json(layer.source)},
                       {"skip", index_to_json(layer.skip)}});
+    if (layer.patterns) {
+      layers.back()["groups"] = groups_to_json(*layer.patterns);
+    }
   }
   return {{"layers", layers},
           {"policy", index_to_json(architecture.policy)},
@@ -73,6 +102,10 @@ Architecture architecture_from_json(const json& description, Encoding encoding) 
                                    .activation = known(activation_names, layer.at("activation")),
                                    .source = index_from_json(layer.at("source")),
                                    .skip = index_from_json(layer.at("skip"))});
+  }
+  if (!architecture.layers.empty() && architecture.layers[0].kind == LayerKind::patterns) {
+    architecture.layers[0].patterns =
+        patterns_from_json(description.at("layers").at(0).at("groups"), encoding);
   }
   validate(architecture);
   return architecture;

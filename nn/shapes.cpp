@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "base/input_error.hpp"
+
 namespace c4 {
 namespace {
 
@@ -35,11 +37,27 @@ Layer convolution(std::string name, std::optional<int> source, int channels, int
           .skip = skip};
 }
 
-std::optional<int> add_perceptron_trunk(Architecture& network, const NetworkShape& shape) {
-  std::optional<int> last;
-  for (const int width : shape.hidden) {
-    last = add(network, dense(fmt::format("hidden{}", network.layers.size() + 1), last, width,
-                              Activation::relu));
+std::optional<int> add_patterns(Architecture& network, const PatternShape& shape) {
+  if (shape.width % pattern_width_step != 0) {
+    throw InputError("the patterns' width, {}, is not a multiple of {}", shape.width,
+                     pattern_width_step);
+  }
+  const Patterns patterns(choose_groups(shape.groups, shape.cells), network.encoding);
+  network.layers.push_back({.name = "patterns",
+                            .kind = LayerKind::patterns,
+                            .inputs = patterns.row_total(),
+                            .outputs = 2 * shape.width,
+                            .activation = Activation::relu,
+                            .patterns = patterns});
+  return 0;
+}
+
+std::optional<int> add_dense_trunk(Architecture& network, const NetworkShape& shape) {
+  std::optional<int> last =
+      shape.kind == NetworkKind::patterns ? add_patterns(network, shape.patterns) : std::nullopt;
+  for (std::size_t i = 0; i < shape.hidden.size(); ++i) {
+    last = add(network,
+               dense(fmt::format("hidden{}", i + 1), last, shape.hidden[i], Activation::relu));
   }
   return last;
 }
@@ -61,9 +79,9 @@ std::optional<int> add_residual_trunk(Architecture& network, const NetworkShape&
 
 Architecture build_architecture(const NetworkShape& shape, Heads heads) {
   Architecture network{.encoding = shape.inputs};
-  const std::optional<int> trunk = shape.kind == NetworkKind::perceptron
-                                       ? add_perceptron_trunk(network, shape)
-                                       : add_residual_trunk(network, shape);
+  const std::optional<int> trunk = shape.kind == NetworkKind::residual
+                                       ? add_residual_trunk(network, shape)
+                                       : add_dense_trunk(network, shape);
   if (heads.policy) {
     network.policy = add(network, dense("policy", trunk, column_count, Activation::none));
   }

@@ -10,7 +10,7 @@ Tensors zero_tensors(const Architecture& architecture) {
   for (const Layer& layer : architecture.layers) {
     const auto outputs = static_cast<std::size_t>(layer.outputs);
     tensors[layer.weight_name()] = {.shape = layer.weight_shape(),
-                                    .values = std::vector<float>(outputs * layer.fan_in())};
+                                    .values = std::vector<float>(layer.weight_count())};
     tensors[layer.bias_name()] = {.shape = {layer.outputs}, .values = std::vector<float>(outputs)};
   }
   return tensors;
@@ -19,7 +19,7 @@ Tensors zero_tensors(const Architecture& architecture) {
 Tensors initial_weights(const Architecture& architecture, Rng rng) {
   Tensors weights = zero_tensors(architecture);
   for (const Layer& layer : architecture.layers) {
-    const double bound = 1 / std::sqrt(layer.fan_in());
+    const double bound = layer.patterns ? 0.02 : 1 / std::sqrt(layer.fan_in());
     for (const std::string& name : {layer.weight_name(), layer.bias_name()}) {
       for (float& value : weights[name].values) {
         value = static_cast<float>(rng.uniform(-bound, bound));

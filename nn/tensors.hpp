@@ -23,7 +23,8 @@ using Tensors = std::map<std::string, Tensor>;
 
 Tensors zero_tensors(const Architecture& architecture);
 
-/// Each weight and bias from U(-1, 1) / sqrt(fan-in), as PyTorch's layers start.
+/// Each weight and bias from U(-1, 1) / sqrt(fan-in), as PyTorch's layers start. A pattern layer's
+/// are from U(-0.02, 0.02).
 Tensors initial_weights(const Architecture& architecture, Rng rng);
 
 bool all_finite(const Tensors& tensors);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/names.hpp"
+#include "base/workers.hpp"
 #include "engine/evaluator.hpp"
 #include "nn/device.hpp"
 #include "nn/tensors.hpp"
@@ -24,11 +25,14 @@ struct Target {
   bool operator==(const Target&) const = default;
 };
 
-/// What a learner asks a network to learn in one update: a target for each board.
+/// What a learner asks a network to learn in one update. Each list after `boards` is empty or has
+/// an entry for each board, and a position's loss is the sum over them.
 struct Lesson {
   Loss loss = Loss::complement;
   std::vector<Board> boards;
   std::vector<Target> targets;
+  std::vector<ColumnScores> policies;  ///< shares of the legal moves; costs their cross-entropy
+  std::vector<float> values;           ///< costs the cross-entropy of (1 + value) / 2
 };
 
 struct AdamSettings {
@@ -36,6 +40,7 @@ struct AdamSettings {
   double beta1 = 0.9;
   double beta2 = 0.999;
   double epsilon = 1e-8;
+  double table_boost = 7;  ///< a pattern layer's tables learn at so many times the rate
 };
 
 struct OptimiserState {
@@ -50,6 +55,7 @@ struct OptimiserState {
 struct NetworkState {
   Tensors weights;
   OptimiserState optimiser;
+  std::vector<float> memory;  ///< whatever else its learner keeps; back ends ignore it
 
   bool operator==(const NetworkState&) const = default;
 };
@@ -58,14 +64,14 @@ struct NetworkState {
 class TrainableNetwork : public Evaluator {
  public:
   /// Computes the gradients of the lesson's mean loss, and returns that loss. The lesson must not
-  /// be empty.
-  virtual double backward(const Lesson& lesson) = 0;
+  /// be empty, and the network must have the heads that it is about.
+  virtual double backward(const Lesson& lesson, Workers& workers) = 0;
 
   /// Those of the last backward().
   [[nodiscard]] virtual Tensors gradients() const = 0;
 
   /// Moves the weights against those gradients.
-  virtual void update(const AdamSettings& adam) = 0;
+  virtual void update(const AdamSettings& adam, Workers& workers) = 0;
 
   [[nodiscard]] virtual NetworkState save() const = 0;
   virtual void load(const NetworkState& state) = 0;

@@ -5,10 +5,10 @@ include(GoogleTest)
 
 add_executable(c4lab_tests
   base/numbers_test.cpp
-  engine/rules_test.cpp engine/search_test.cpp engine/solver_test.cpp
-  nn/backends_test.cpp nn/model_file_test.cpp
+  engine/guided_search_test.cpp engine/rules_test.cpp engine/search_test.cpp engine/solver_test.cpp
+  nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp
   arena/grade_test.cpp arena/match_test.cpp arena/tournament_test.cpp
-  train/devices_test.cpp train/last_move_test.cpp train/stacked_test.cpp
+  train/devices_test.cpp train/experience_test.cpp train/last_move_test.cpp train/stacked_test.cpp
   genetic/genetic_test.cpp
   lab/config_test.cpp lab/run_test.cpp lab/teams_test.cpp)
 target_link_libraries(c4lab_tests PRIVATE c4_lab GTest::gmock_main rapidcheck)
@@ -18,7 +18,7 @@ target_compile_options(c4lab_tests PRIVATE -O0)
 add_dependencies(c4lab_tests c4_modules)
 gtest_discover_tests(c4lab_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 
-foreach(name commands launcher mishaps players ranks resume runs seeds stored)
+foreach(name commands launcher learners mishaps players ranks resume runs seeds stored)
   add_test(NAME cli.${name}
            COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py")
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "C4LAB=$<TARGET_FILE:c4lab>")

@@ -7,17 +7,25 @@
 
 namespace c4 {
 
+bool can_be_stacked(const Architecture& architecture) {
+  return eigen_can_train(architecture) && !architecture.value &&
+         architecture.layers.front().kind == LayerKind::dense;
+}
+
 BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device) {
-  const bool is_perceptron = eigen_can_train(architecture);
-  if (wanted == BackendKind::automatic && is_perceptron) {
-    return device.gpu ? BackendKind::stacked : BackendKind::eigen;
+  if (wanted == BackendKind::automatic && device.gpu) {
+    return can_be_stacked(architecture) ? BackendKind::stacked : BackendKind::torch;
   }
-  if (wanted == BackendKind::automatic || wanted == BackendKind::torch) {
-    return BackendKind::torch;
+  if (wanted == BackendKind::automatic) {
+    return eigen_can_train(architecture) ? BackendKind::eigen : BackendKind::torch;
   }
-  if (!is_perceptron) {
-    throw InputError("{} trains only perceptrons; use auto or torch for this network",
-                     backend_names.of(wanted));
+  if (wanted == BackendKind::stacked && !can_be_stacked(architecture)) {
+    throw InputError(
+        "stacked trains only perceptrons, by the last-move rule; use auto or torch for this");
+  }
+  if (wanted == BackendKind::eigen && !eigen_can_train(architecture)) {
+    throw InputError(
+        "eigen trains only perceptrons and pattern networks; use auto or torch for this network");
   }
   if (wanted == BackendKind::eigen && device.gpu) {
     throw InputError("eigen runs only on the CPU; use auto for a GPU");
@@ -53,11 +61,14 @@ std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSe
   }
   std::vector<std::unique_ptr<Learner>> members(settings.members);
   for (int member = 0; member < settings.members; ++member) {
-    members[member] = make_last_move_learner(
-        open_backend(kind)(settings.architecture, weights_of(member), settings.device),
-        settings.learner);
+    members[member] =
+        make_learner(open_backend(kind)(settings.architecture, weights_of(member), settings.device),
+                     settings.learner);
   }
-  return std::make_unique<HostPopulation>(std::move(members), settings.series_games, workers);
+  // A GPU wants the largest batch, and a last-move series is too quick to be worth sharing out.
+  const bool is_one_batch = settings.device.gpu || settings.learner.kind == LearnerKind::last_move;
+  return std::make_unique<HostPopulation>(std::move(members), settings.series_games,
+                                          is_one_batch ? settings.series_games : 32, workers);
 }
 
 }  // namespace c4

@@ -10,8 +10,11 @@ namespace c4 {
 enum class BackendKind : std::uint8_t { automatic, torch, eigen, stacked };
 inline constexpr Names<BackendKind, 4> backend_names{{"auto", "torch", "eigen", "stacked"}};
 
-/// Settles `automatic`: for a perceptron, Eigen on the CPU and `stacked` on a GPU; for any other
-/// network, LibTorch. Throws InputError if the one asked for cannot do the job.
+/// Whether it is a perceptron with a policy head alone, as the last-move rule has.
+bool can_be_stacked(const Architecture& architecture);
+
+/// Settles `automatic`: Eigen on the CPU and `stacked` on a GPU where they can do the job, and
+/// otherwise LibTorch. Throws InputError if the one asked for cannot do the job.
 BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device);
 
 /// Loads LibTorch the first time.
@@ -20,7 +23,7 @@ const TorchModule& torch_module();
 /// For `eigen` or `torch`, which keep each network apart.
 Backend open_backend(BackendKind kind);
 
-/// Members that learn by the last-move rule on this back end, each with its own random weights.
+/// Members on this back end, each with its own random weights.
 std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSettings& settings,
                                             Rng weights, Workers& workers);
 

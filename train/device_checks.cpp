@@ -32,28 +32,33 @@ Lesson random_lesson(std::size_t size) {
     const Column move = random_move(board, rng);
     lesson.boards.push_back(board);
     lesson.targets.push_back({.move = move, .good = rng.below(4) > 0});
+    lesson.policies.push_back(softmax({1, 2, 0, 3, 1, 2, 0}, board.playable()));
+    lesson.values.push_back(static_cast<float>(rng.uniform(-1, 1)));
     board = board.after(move).is_over() ? Board() : board.after(move);
   }
   return lesson;
 }
 
-Tensors scores_of(const Evaluator& network, std::span<const Board> boards) {
+Tensors outputs_of(const Evaluator& network, std::span<const Board> boards) {
   std::vector<Evaluation> results(boards.size());
   network.evaluate(boards, results);
-  Tensor scores;
+  Tensor outputs;
   for (const Evaluation& result : results) {
-    scores.values.insert(scores.values.end(), result.scores.begin(), result.scores.end());
+    outputs.values.insert(outputs.values.end(), result.scores.begin(), result.scores.end());
+    outputs.values.push_back(result.value);
   }
-  return {{"scores", scores}};
+  return {{"outputs", outputs}};
 }
 
 void check_network(std::vector<DeviceCheck>& checks, NetworkKind kind, Device device) {
-  const Architecture architecture = build_architecture({.kind = kind});
+  const Architecture architecture = build_architecture(
+      {.kind = kind, .inputs = kind == NetworkKind::patterns ? Encoding::threats : Encoding::plain},
+      {.value = true});
   const Tensors weights = initial_weights(architecture, Rng(2));
   const Lesson lesson = random_lesson(1024);
   const auto tested = open_backend(BackendKind::torch)(architecture, weights, device);
   const auto played = make_eigen_evaluator(architecture, weights);
-  const auto outputs = [&](const Evaluator& network) { return scores_of(network, lesson.boards); };
+  const auto outputs = [&](const Evaluator& network) { return outputs_of(network, lesson.boards); };
   checks.push_back(
       {.name = fmt::format("{} outputs", network_kind_names.of(kind)),
        .error = largest_gap(outputs(*tested), outputs(*played)),
@@ -65,8 +70,9 @@ void check_network(std::vector<DeviceCheck>& checks, NetworkKind kind, Device de
     return;  // it would be held to itself
   }
   const auto trained = open_backend(on_cpu)(architecture, weights, {});
-  const double speed = seconds_of([&] { trained->backward(lesson); }) /
-                       seconds_of([&] { tested->backward(lesson); });
+  Workers one_thread(1);
+  const double speed = seconds_of([&] { trained->backward(lesson, one_thread); }) /
+                       seconds_of([&] { tested->backward(lesson, one_thread); });
   checks.push_back({.name = fmt::format("{} gradients", network_kind_names.of(kind)),
                     .error = largest_gap(tested->gradients(), trained->gradients()),
                     .limit = 1e-4,
@@ -172,6 +178,7 @@ std::vector<DeviceCheck> check_device(Device device) {
   std::vector<DeviceCheck> checks;
   check_network(checks, NetworkKind::perceptron, device);
   check_network(checks, NetworkKind::residual, device);
+  check_network(checks, NetworkKind::patterns, device);
   checks.push_back(check_tensor_engine(device, 100'000));
   checks.push_back(check_stacked_round(device));
   if (device.gpu) {

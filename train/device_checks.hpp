@@ -24,7 +24,7 @@ double largest_gap(const Tensors& one, const Tensors& other);
 /// Replays random games of the tensor engine on bitboards, and counts those that differ.
 DeviceCheck check_tensor_engine(Device device, int games);
 
-/// Outputs and gradients of both kinds of network, the tensor engine, and a stacked round of 40
+/// Outputs and gradients of each kind of network, the tensor engine, and a stacked round of 40
 /// members against 40 separate ones.
 std::vector<DeviceCheck> check_device(Device device);
 

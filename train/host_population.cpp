@@ -20,8 +20,11 @@ float& weight_at(Tensors& weights, std::size_t index) {
 }  // namespace
 
 HostPopulation::HostPopulation(std::vector<std::unique_ptr<Learner>> members, int series_games,
-                               Workers& workers)
-    : members_(std::move(members)), series_games_(series_games), workers_(workers) {}
+                               int games_in_step, Workers& workers)
+    : members_(std::move(members)),
+      series_games_(series_games),
+      games_in_step_(games_in_step),
+      workers_(workers) {}
 
 std::size_t HostPopulation::weight_count() const {
   std::size_t count = 0;
@@ -34,37 +37,54 @@ std::size_t HostPopulation::weight_count() const {
 std::vector<SeriesResult> HostPopulation::play(std::span<const Pairing> round, Rng rng) {
   std::vector<SeriesResult> results(round.size());
   workers_.for_each(round.size(), [&](std::size_t i) {
-    results[i] = play_series(round[i], rng.stream(round[i].number));
+    Workers alone = workers_.alone();
+    results[i] =
+        play_series(round[i], rng.stream(round[i].number), round.size() == 1 ? workers_ : alone);
   });
   return results;
 }
 
-SeriesResult HostPopulation::play_series(Pairing pairing, Rng rng) {
+SeriesResult HostPopulation::play_series(Pairing pairing, Rng rng, Workers& own_workers) {
   Learner& a = *members_[pairing.a];
   Learner& b = *members_[pairing.b];
   // Drawn, so that the extra first move of an odd series favours nobody.
   const Seat opener = rng.below(2) == 0 ? Seat::a : Seat::b;
+  const Rng openings = rng.stream("openings");
   SeriesResult result;
   std::vector<SeatedGame> games;
   for (int number = 0; number < series_games_;) {
     games.resize(std::min(a.games_per_lesson(series_games_), series_games_ - number));
     for (SeatedGame& game : games) {
-      game = {.rng = rng.stream(number), .first = number % 2 == 0 ? opener : other(opener)};
+      // Two members play each opening from both sides, so that its luck cancels out.
+      game = {.game = a.opening(openings.stream(&a == &b ? number : number / 2)),
+              .rng = rng.stream(number),
+              .first = number % 2 == 0 ? opener : other(opener)};
       ++number;
     }
-    play_games(games, a.player(), b.player(), workers_);
+    own_workers.for_each((games.size() + games_in_step_ - 1) / games_in_step_,
+                         [&](std::size_t task) {
+                           const auto rest = std::span(games).subspan(task * games_in_step_);
+                           play_games(rest.first(std::min(games_in_step_, rest.size())), a.player(),
+                                      b.player(), own_workers, Thoughts::kept);
+                         });
     for (const SeatedGame& game : games) {
       result.tally.add(game);
       result.moves += game.game.board().ply();
     }
     if (&a == &b) {
-      result.loss += a.learn(games, std::nullopt);
+      result.loss += a.learn(games, std::nullopt, own_workers);
     } else {
-      result.loss += a.learn(games, Seat::a);
-      result.loss += b.learn(games, Seat::b);
+      result.loss += a.learn(games, Seat::a, own_workers);
+      result.loss += b.learn(games, Seat::b, own_workers);
     }
   }
   return result;
+}
+
+void HostPopulation::set_rate_share(double share) {
+  for (const std::unique_ptr<Learner>& member : members_) {
+    member->set_rate_share(share);
+  }
 }
 
 void HostPopulation::copy(int from, int to, bool with_optimiser) {

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 
 #include "arena/play_games.hpp"
-#include "nn/trainable.hpp"
+#include "train/learner_settings.hpp"
 
 namespace c4 {
 
@@ -27,21 +28,54 @@ struct LossTally {
 /// One member of a population: a network, how it plays in training, and how it learns from that.
 class Learner {
  public:
+  Learner(std::unique_ptr<TrainableNetwork> network, const LearnerSettings& settings)
+      : network_(std::move(network)), settings_(settings) {}
   virtual ~Learner() = default;
 
   [[nodiscard]] virtual const Player& player() const = 0;
 
-  /// How many games of a series to play before each call of learn().
-  [[nodiscard]] virtual int games_per_lesson(int series_games) const = 0;
+  /// Where a training game begins.
+  [[nodiscard]] virtual Game opening(Rng rng) const;
 
-  /// Learns from finished games in which it had this seat, or both seats if none is given.
-  virtual LossTally learn(std::span<const SeatedGame> games, std::optional<Seat> seat) = 0;
+  /// How many games of a series to play before each call of learn().
+  [[nodiscard]] int games_per_lesson(int series_games) const {
+    return settings_.update == UpdateAfter::game ? 1 : series_games;
+  }
+
+  /// Learns from finished games in which it had this seat, or both seats if none is given. The
+  /// result does not depend on the workers' number.
+  virtual LossTally learn(std::span<const SeatedGame> games, std::optional<Seat> seat,
+                          Workers& workers) = 0;
+
+  /// Scales its learning rate from now on.
+  void set_rate_share(double share) { rate_share_ = share; }
 
   /// Whether its weights, and the outputs that they give, are finite numbers.
-  [[nodiscard]] virtual bool is_sound() const = 0;
+  [[nodiscard]] bool is_sound() const;
 
-  [[nodiscard]] virtual NetworkState save() const = 0;
-  virtual void load(const NetworkState& state) = 0;
+  [[nodiscard]] virtual NetworkState save() const { return network_->save(); }
+  virtual void load(const NetworkState& state) { network_->load(state); }
+
+ protected:
+  [[nodiscard]] const std::shared_ptr<TrainableNetwork>& network() const { return network_; }
+  [[nodiscard]] const LearnerSettings& settings() const { return settings_; }
+
+  /// The seat whose moves alone it learns from, if any.
+  [[nodiscard]] std::optional<Seat> only_seat(std::optional<Seat> own) const {
+    return settings_.learn_from == LearnFrom::own ? own : std::nullopt;
+  }
+
+  /// One update. An empty lesson gives none, or Adam's momentum would teach something.
+  LossTally teach(const Lesson& lesson, Workers& workers);
+
+ private:
+  std::shared_ptr<TrainableNetwork> network_;
+  LearnerSettings settings_;
+  double rate_share_ = 1;
 };
+
+/// The network must have the heads that the settings ask for.
+std::unique_ptr<Learner> make_learner(std::unique_ptr<TrainableNetwork> network,
+                                      const LearnerSettings& settings);
 
 }  // namespace c4

@@ -10,12 +10,15 @@ namespace c4 {
 SavedState save_members(const Population& population) {
   SavedState saved;
   for (int member = 0; member < population.size(); ++member) {
-    auto [weights, optimiser] = population.save(member);
+    auto [weights, optimiser, memory] = population.save(member);
     const std::string name = std::to_string(member);
     saved.fields["optimiser_steps"].push_back(optimiser.steps);
     saved.put(name + "/weights", std::move(weights));
     saved.put(name + "/first_moments", std::move(optimiser.first_moments));
     saved.put(name + "/second_moments", std::move(optimiser.second_moments));
+    if (const std::int64_t size = std::ssize(memory); size > 0) {
+      saved.tensors[name + "/memory"] = {.shape = {size}, .values = std::move(memory)};
+    }
   }
   return saved;
 }
@@ -23,11 +26,12 @@ SavedState save_members(const Population& population) {
 void load_members(Population& population, SavedState saved) {
   for (int member = 0; member < population.size(); ++member) {
     const std::string name = std::to_string(member);
-    population.load(
-        member, {.weights = saved.take_tensors(name + "/weights"),
-                 .optimiser = {.steps = saved.fields.at("optimiser_steps").at(member),
-                               .first_moments = saved.take_tensors(name + "/first_moments"),
-                               .second_moments = saved.take_tensors(name + "/second_moments")}});
+    population.load(member,
+                    {.weights = saved.take_tensors(name + "/weights"),
+                     .optimiser = {.steps = saved.fields.at("optimiser_steps").at(member),
+                                   .first_moments = saved.take_tensors(name + "/first_moments"),
+                                   .second_moments = saved.take_tensors(name + "/second_moments")},
+                     .memory = std::move(saved.tensors[name + "/memory"].values)});
   }
 }
 

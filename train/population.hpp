@@ -42,6 +42,9 @@ class Population {
   /// two pairs. The results depend on the members and `rng` alone.
   virtual std::vector<SeriesResult> play(std::span<const Pairing> round, Rng rng) = 0;
 
+  /// Scales every member's learning rate from now on.
+  virtual void set_rate_share(double share) = 0;
+
   /// Replaces a member with a copy of another. Without the optimiser's state, it starts afresh.
   virtual void copy(int from, int to, bool with_optimiser) = 0;
   virtual void mutate(int member, std::span<const WeightChange> changes) = 0;

@@ -27,11 +27,12 @@ template <class Item>
 std::vector<Item> receive_all(int from) {
   const std::string bytes = ranks().receive(from);
   std::vector<Item> items(bytes.size() / sizeof(Item));
-  std::memcpy(items.data(), bytes.data(), bytes.size());
+  bytes.copy(reinterpret_cast<char*>(items.data()), bytes.size());
   return items;
 }
 
-/// The step count, and then the weights and both moments in the order of their names.
+/// The step count, and then the weights and both moments in the order of their names. The
+/// memory follows in a message of its own.
 void send_member(int to, const NetworkState& state) {
   const OptimiserState& optimiser = state.optimiser;
   std::string bytes(bytes_of<std::int64_t>({&optimiser.steps, 1}));
@@ -42,6 +43,7 @@ void send_member(int to, const NetworkState& state) {
     }
   }
   ranks().send(to, bytes);
+  ranks().send(to, bytes_of<float>(state.memory));
 }
 
 /// Overwrites `state`, which has the right shapes.
@@ -56,6 +58,7 @@ const NetworkState& receive_member(int from, NetworkState& state) {
                           std::span(tensor.values).size_bytes(), place);
     }
   }
+  state.memory = receive_all<float>(from);
   return state;
 }
 
@@ -65,6 +68,7 @@ struct Order {
   Kind kind = Kind::end;
   int member = 0;
   Rng rng;
+  double rate_share = 1;
 };
 
 class Spread final : public Population {
@@ -96,7 +100,7 @@ class Spread final : public Population {
     }
     for (const auto& [helper, series] : parts) {
       if (helper) {
-        send_one(*helper, Order{.kind = Order::Kind::play, .rng = rng});
+        send_one(*helper, Order{.kind = Order::Kind::play, .rng = rng, .rate_share = rate_share_});
         ranks().send(*helper, bytes_of(series));
       }
     }
@@ -114,6 +118,11 @@ class Spread final : public Population {
       std::rethrow_exception(failure);
     }
     return results;
+  }
+
+  void set_rate_share(double share) override {
+    rate_share_ = share;
+    own_->set_rate_share(share);
   }
 
   void copy(int from, int to, bool with_optimiser) override {
@@ -193,6 +202,7 @@ class Spread final : public Population {
   mutable std::vector<Place> places_;
   mutable NetworkState inbox_;
   double cpu_seconds_ = 0;
+  double rate_share_ = 1;
 };
 
 }  // namespace
@@ -214,6 +224,7 @@ void serve_population(Population& population, const Workers& workers, int leader
         break;
       case Order::Kind::play: {
         const std::vector<Pairing> series = receive_all<Pairing>(leader);
+        population.set_rate_share(order.rate_share);
         const double start = workers.cpu_clock();
         const std::vector<SeriesResult> results = population.play(series, order.rng);
         const double seconds = workers.cpu_clock() - start;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "train/last_move.hpp"
+#include "train/learner_settings.hpp"
 #include "train/population.hpp"
 
 namespace c4 {
@@ -11,7 +11,7 @@ struct PopulationSettings {
   Architecture architecture;
   int members = 1;
   int series_games = 100;
-  LastMoveSettings learner;
+  LearnerSettings learner;
   Device device;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -29,6 +31,16 @@ struct Budget {
   [[nodiscard]] std::string describe() const;
 
   bool operator==(const Budget&) const = default;
+};
+
+/// The learning rate falls in a straight line to a share of itself, and then stays there.
+struct Decay {
+  double to = 1;
+  Budget length;
+
+  [[nodiscard]] double rate_share(const Spent& spent) const {
+    return std::lerp(1.0, to, std::min(1.0, length.share_used(spent)));
+  }
 };
 
 /// How often something happens in a run.

@@ -8,7 +8,7 @@
 #include "lab/config/budget.hpp"
 #include "nn/shapes.hpp"
 #include "train/backends.hpp"
-#include "train/last_move.hpp"
+#include "train/learner_settings.hpp"
 
 namespace c4 {
 
@@ -30,11 +30,15 @@ struct Config {
 
   TrainerKind trainer = TrainerKind::normal;
   NetworkShape network;
-  LastMoveSettings learner;
+  LearnerSettings learner;
+  Decay decay;
   int series_games = 100;
   GeneticSettings genetic;
 
   [[nodiscard]] bool is_genetic() const { return trainer == TrainerKind::genetic; }
+  [[nodiscard]] Architecture architecture() const {
+    return build_architecture(network, learner.heads());
+  }
   [[nodiscard]] int members() const { return is_genetic() ? genetic.population : 1; }
 };
 

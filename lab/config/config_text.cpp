@@ -69,6 +69,14 @@ std::string key_reference() {
                         option.accepts, option.scope == Scope::arm ? "arm" : "run",
                         option.is_fixed ? ", fixed" : "", option.help);
   }
+  page += "\n## Defaults that depend on other keys\n\n";
+  for (const auto& [key, value, defaults] : other_defaults()) {
+    page += fmt::format("- With `{}: {}`", key, value);
+    for (const auto& [other_key, other_value] : defaults) {
+      page += fmt::format(", `{}` is `{}`", other_key, other_value);
+    }
+    page += ".\n";
+  }
   return page;
 }
 

@@ -100,14 +100,30 @@ void Draft::settle_schedule() {
   settle_unit("compare.every", config_.compare_every);
 }
 
+Config Draft::completed() const {
+  Config config = config_;
+  for (const auto& [key, value, defaults] : other_defaults()) {
+    for (const auto& [other_key, other_value] : defaults) {
+      if (option_named(key).write(config) == value && !has(other_key)) {
+        option_named(other_key).read(config, {.key = other_key, .values = {other_value}});
+      }
+    }
+  }
+  if (config.decay.to < 1 && config.decay.length == Budget{}) {
+    config.decay.length = config.budget;
+  }
+  return config;
+}
+
 Config Draft::checked() const {
-  const GeneticSettings& genetic = config_.genetic;
-  if (config_.is_genetic() && genetic.cull_count() >= genetic.population) {
+  Config config = completed();
+  const GeneticSettings& genetic = config.genetic;
+  if (config.is_genetic() && genetic.cull_count() >= genetic.population) {
     refuse({"genetic.cull", "genetic.population"},
            fmt::format("a cull of {} from a population of {} leaves no survivor",
                        genetic.cull_count(), genetic.population));
   }
-  if (config_.is_genetic() && genetic.cull > 0 && genetic.cull_count() == 0) {
+  if (config.is_genetic() && genetic.cull > 0 && genetic.cull_count() == 0) {
     refuse({"genetic.cull", "genetic.population"},
            fmt::format("a share of {} of {} members is nobody; for no cull, write 0", genetic.cull,
                        genetic.population));
@@ -118,24 +134,24 @@ Config Draft::checked() const {
                        genetic.mutation.high));
   }
   constexpr int most_layers = 50'000;
-  const std::size_t layers = config_.network.kind == NetworkKind::perceptron
-                                 ? config_.network.hidden.size() + 1
-                                 : (2 * config_.network.blocks) + 3;
-  if (layers * config_.members() > most_layers) {
+  const std::size_t layers = config.network.kind != NetworkKind::residual
+                                 ? config.network.hidden.size() + 1
+                                 : (2 * config.network.blocks) + 3;
+  if (layers * config.members() > most_layers) {
     refuse({"genetic.population", "network.hidden", "network.blocks"},
            fmt::format("the members have more than the limit of {} layers in all",
                        with_commas(most_layers)));
   }
   try {
-    const bool on_gpu = config_.device != "auto" && config_.device != "cpu";
-    choose_backend(config_.backend, build_architecture(config_.network),
-                   on_gpu ? Device{.gpu = 0} : Device{});
+    const bool on_gpu = config.device != "auto" && config.device != "cpu";
+    choose_backend(config.backend, config.architecture(), on_gpu ? Device{.gpu = 0} : Device{});
   } catch (const InputError& error) {
-    refuse({"network.hidden", "network.channels", "network.blocks", "network.kind", "backend",
-            "device"},
+    refuse({"network.hidden", "network.channels", "network.blocks", "network.kind",
+            "network.patterns.groups", "network.patterns.cells", "network.patterns.width",
+            "learner.kind", "backend", "device"},
            error.what());
   }
-  return config_;
+  return config;
 }
 
 }  // namespace c4

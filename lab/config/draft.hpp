@@ -22,7 +22,10 @@ class Draft {
   /// Fills in the default budget, and the unit of an interval that has none.
   void settle_schedule();
 
-  /// The config, if the keys that depend on each other agree.
+  /// The config, with the defaults that depend on other keys.
+  [[nodiscard]] Config completed() const;
+
+  /// The same, if the keys that depend on each other agree.
   [[nodiscard]] Config checked() const;
 
   /// Throws InputError, blaming whichever of the keys was set last.

@@ -1,9 +1,11 @@
 #include "lab/config/options.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "base/workers.hpp"
 #include "lab/config/codecs.hpp"
+#include "nn/patterns.hpp"
 
 namespace c4 {
 namespace {
@@ -42,9 +44,10 @@ std::vector<Option> declare_options() {
       option("threads", run, FIELD(threads), whole<int>(0, max_threads),
              "Threads of each process, shared equally between its arms. 0 is one for each core."),
       option("device", arm, FIELD(device), device(), "Where to train; see [GPUs](gpu.md)."),
-      option("backend", arm, FIELD(backend), one_of(backend_names),
-             "`torch` trains any network anywhere. For perceptrons, `eigen` is the fast path on "
-             "the CPU and `stacked` on a GPU, and `auto` takes those."),
+      option(
+          "backend", arm, FIELD(backend), one_of(backend_names),
+          "`torch` trains any network anywhere. `eigen` is the CPU's fast path for perceptrons and "
+          "pattern networks, and `stacked` a GPU's for last-move perceptrons. `auto` takes those."),
       fixed(option("trainer", arm, FIELD(trainer), one_of(trainer_names),
                    "One model that plays itself, or a population that evolves. An arm named after "
                    "a trainer defaults to it.")),
@@ -64,32 +67,81 @@ std::vector<Option> declare_options() {
              "Games in each of those matches."),
 
       fixed(option("network.kind", arm, FIELD(network.kind), one_of(network_kind_names),
-                   "Dense layers, or convolutions with skip connections.")),
+                   "Dense layers, convolutions with skip connections, or tables of patterns and "
+                   "then dense layers.")),
       fixed(option(
           "network.inputs", arm, FIELD(network.inputs), one_of(encoding_names),
           "The discs and the turn; `threats` adds each side's winning cells and the playable "
           "cells.")),
       fixed(option("network.hidden", arm, FIELD(network.hidden), layer_widths(),
-                   "A perceptron's hidden layers.")),
+                   "The dense layers of a perceptron or a pattern network.")),
       fixed(option("network.blocks", arm, FIELD(network.blocks), whole<int>(0, 100),
                    "A residual network's blocks, each of two convolutions.")),
       fixed(option("network.channels", arm, FIELD(network.channels), whole<int>(1, 1024),
                    "A residual network's width.")),
 
+      fixed(option("network.patterns.groups", arm, FIELD(network.patterns.groups),
+                   whole<int>(1, max_groups),
+                   "A pattern network's groups of cells, each with a table.")),
+      fixed(option("network.patterns.cells", arm, FIELD(network.patterns.cells), whole<int>(4, 8),
+                   "The cells of a group: a line of four and some of its neighbours.")),
+      fixed(option("network.patterns.width", arm, FIELD(network.patterns.width),
+                   whole<int>(pattern_width_step, 1024),
+                   "The numbers in a table's row; a multiple of 16.")),
+
+      fixed(option("learner.kind", arm, FIELD(learner.kind), one_of(learner_names),
+                   "How a member plays and learns; see [Learners](learners.md).")),
       option("learner.rate", arm, FIELD(learner.adam.rate), number(0, 1e30),
              "Adam's learning rate."),
+      option("learner.table_boost", arm, FIELD(learner.adam.table_boost), number(0, 1000),
+             "A pattern network's tables learn at so many times that rate."),
       option("learner.explore", arm, FIELD(learner.explore), share(),
              "The share of training moves that are random."),
       option("learner.moves", arm, FIELD(learner.moves), one_of(move_choice_names),
-             "The other training moves: the highest legal output, or a draw from the softmax."),
+             "The other training moves: the highest legal output, or a draw from the softmax. For "
+             "`alphazero`, of the search's policy. `td` plays its best."),
       option("learner.update", arm, FIELD(learner.update), one_of(update_after_names),
              "Whether the weights change after each game or after each series."),
       option("learner.good_moves", arm, FIELD(learner.extra_good_moves), whole<int>(0, 20),
-             "How many of the winner's moves are good, besides its last."),
+             "For `last-move`: how many of the winner's moves are good, besides its last."),
       option("learner.loss", arm, FIELD(learner.loss), one_of(loss_names),
-             "What a bad move of probability p costs: -log(1 - p), or log(p)."),
+             "For `last-move`: what a bad move of probability p costs: -log(1 - p), or log(p)."),
       option("learner.learn_from", arm, FIELD(learner.learn_from), one_of(learn_from_names),
              "Whose moves a member learns from when it plays another member."),
+      option("learner.lambda", arm, FIELD(learner.lambda), share(),
+             "For `td` and `alphazero`: how far a position's target rests on the rest of the game. "
+             "1 is the outcome, and 0 the mover's own estimate."),
+      option("learner.opening.share", arm, FIELD(learner.opening.share), share(),
+             "For `td` and `alphazero`: the share of games that begin with random safe moves,"),
+      option("learner.opening.plies", arm, FIELD(learner.opening.plies),
+             whole<int>(1, cell_count - 2), "from 1 up to so many."),
+      option("learner.handicap.lead", arm, FIELD(learner.handicap.lead), number(-1, 1),
+             "For `td` and `alphazero`: while the mover's value is above this,"),
+      option("learner.handicap.explore", arm, FIELD(learner.handicap.explore), share(),
+             "at least this share of its moves are random."),
+      option("learner.search.kind", arm, FIELD(learner.search.policy), one_of(tree_policy_names),
+             "For `alphazero`: how its tree search picks moves."),
+      option("learner.search.simulations", arm, FIELD(learner.search.simulations),
+             whole<int>(1, 10'000), "Simulations for each training move."),
+      option("learner.search.exploration", arm, FIELD(learner.search.exploration), number(0, 100),
+             "PUCT's weight on the priors."),
+      option("learner.search.noise", arm, FIELD(learner.search.noise), share(),
+             "The share of Dirichlet noise in PUCT's priors at the root."),
+      option("learner.replay.positions", arm, FIELD(learner.replay.positions),
+             whole<int>(1, 30'000'000),
+             "For `alphazero`: the latest so many are kept to learn from."),
+      option("learner.replay.batch", arm, FIELD(learner.replay.batch), whole<int>(1, 1'000'000),
+             "The most positions in one update."),
+      option("learner.replay.reuse", arm, FIELD(learner.replay.reuse), number(0.01, 1000),
+             "How often a position is learned from, on average."),
+      option("learner.decay.to", arm, FIELD(decay.to), share(),
+             "The rate falls in a straight line to this share of itself, and stays there."),
+      option("learner.decay.time", arm, FIELD(decay.length.time), or_none(duration()),
+             "The fall ends at the first of these three limits. With none, they are the budget's."),
+      option("learner.decay.cpu", arm, FIELD(decay.length.cpu), or_none(duration()),
+             "Processor time."),
+      option("learner.decay.games", arm, FIELD(decay.length.games),
+             or_none(whole<std::uint64_t>(1)), "Games."),
       option("learner.adam.beta1", arm, FIELD(learner.adam.beta1), number(0, 0.999999),
              "The decay of Adam's mean gradient."),
       option("learner.adam.beta2", arm, FIELD(learner.adam.beta2), number(0, 0.999999),
@@ -121,6 +173,36 @@ std::vector<Option> declare_options() {
 std::span<const Option> all_options() {
   static const std::vector<Option> options = declare_options();
   return options;
+}
+
+const Option& option_named(std::string_view key) {
+  return *std::ranges::find(all_options(), key, &Option::key);
+}
+
+std::span<const OtherDefaults> other_defaults() {
+  static const std::vector<OtherDefaults> table{
+      {"learner.kind",
+       "td",
+       {{"network.kind", "patterns"},
+        {"learner.rate", "0.003"},
+        {"learner.explore", "0.2"},
+        {"learner.handicap.explore", "0.9"},
+        {"learner.learn_from", "both"},
+        {"learner.decay.to", "0.01"},
+        {"series.games", "256"},
+        {"genetic.population", "8"}}},
+      {"learner.kind",
+       "alphazero",
+       {{"network.kind", "patterns"},
+        {"learner.rate", "0.003"},
+        {"learner.explore", "0"},
+        {"learner.learn_from", "both"},
+        {"learner.decay.to", "0.01"},
+        {"series.games", "128"},
+        {"genetic.population", "4"}}},
+      {"network.kind", "patterns", {{"network.inputs", "threats"}, {"network.hidden", "32"}}},
+  };
+  return table;
 }
 
 }  // namespace c4

@@ -4,6 +4,8 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "lab/config/config.hpp"
 #include "lab/config/settings.hpp"
@@ -23,6 +25,18 @@ struct Option {
   std::function<void(Config&, const Setting&)> read;
   std::function<std::string(Config)> write;
 };
+
+/// While one key has a certain value, others have these defaults.
+struct OtherDefaults {
+  std::string key;
+  std::string value;
+  std::vector<std::pair<std::string, std::string>> defaults;
+};
+
+/// An entry may bring a later one into force.
+std::span<const OtherDefaults> other_defaults();
+
+const Option& option_named(std::string_view key);
 
 /// Keys of one section stand together.
 std::span<const Option> all_options();

@@ -160,7 +160,7 @@ Plan make_plan(const ConfigSource& source, RunKind kind) {
   base.settle_schedule();
   check_kind(settings, kind);
 
-  Plan plan{.kind = kind, .base = base.config()};
+  Plan plan{.kind = kind, .base = base.completed()};
   if (kind == RunKind::train && plan.base.seeds > 1) {
     base.refuse({"seeds"}, "this is for an experiment; to train again, change `seed`");
   }

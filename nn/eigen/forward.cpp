@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "nn/eigen/backend.hpp"
+#include "nn/eigen/pattern_layer.hpp"
 #include "nn/flush_denormals.hpp"
 
 namespace c4 {
@@ -96,8 +97,13 @@ Arrays to_arrays(const Architecture& architecture, const Tensors& tensors) {
   for (const Layer& layer : architecture.layers) {
     const float* weight = tensors.at(layer.weight_name()).values.data();
     const float* bias = tensors.at(layer.bias_name()).values.data();
-    arrays.push_back({.weight = RowMajor::Map(weight, layer.outputs, layer.fan_in()),
-                      .bias = Eigen::VectorXf::Map(bias, layer.outputs)});
+    LayerArrays& added = arrays.emplace_back();
+    added.bias = Eigen::VectorXf::Map(bias, layer.outputs);
+    if (layer.patterns) {
+      added.weight = Eigen::MatrixXf::Map(weight, layer.outputs / 2, layer.inputs);
+    } else {
+      added.weight = RowMajor::Map(weight, layer.outputs, layer.fan_in());
+    }
   }
   return arrays;
 }
@@ -106,8 +112,12 @@ Tensors to_tensors(const Architecture& architecture, const Arrays& arrays) {
   Tensors tensors = zero_tensors(architecture);
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     const Layer& layer = architecture.layers[i];
-    RowMajor::Map(tensors[layer.weight_name()].values.data(), layer.outputs, layer.fan_in()) =
-        arrays[i].weight;
+    float* weight = tensors[layer.weight_name()].values.data();
+    if (layer.patterns) {
+      Eigen::MatrixXf::Map(weight, layer.outputs / 2, layer.inputs) = arrays[i].weight;
+    } else {
+      RowMajor::Map(weight, layer.outputs, layer.fan_in()) = arrays[i].weight;
+    }
     Eigen::VectorXf::Map(tensors[layer.bias_name()].values.data(), layer.outputs) = arrays[i].bias;
   }
   return tensors;
@@ -138,6 +148,8 @@ std::span<Buffer> forward(const Architecture& architecture, const Arrays& weight
       convolve(layer, weights[i],
                layer.source ? outputs[*layer.source].batch() : encoded_planes(architecture, boards),
                out);
+    } else if (layer.patterns) {
+      sum_patterns(*layer.patterns, weights[i], boards, out);
     } else if (layer.source) {
       out.colwise() = weights[i].bias;
       out.noalias() += weights[i].weight * outputs[*layer.source].batch();

@@ -15,7 +15,7 @@ using Batch = Eigen::Map<Eigen::MatrixXf, Eigen::AlignedMax>;
 
 /// A layer's numbers. Each input's weights are contiguous, which suits the sparse first layer.
 struct LayerArrays {
-  Eigen::MatrixXf weight;  ///< outputs by fan-in
+  Eigen::MatrixXf weight;  ///< a column for each input
   Eigen::VectorXf bias;
 };
 using Arrays = std::vector<LayerArrays>;

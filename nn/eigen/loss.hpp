@@ -33,12 +33,16 @@ inline Softmax softmax_over(const Scores& scores, Bitboard moves) {
 struct PositionLoss {
   float loss = 0;
   Scores gradient = Scores::Zero();
+
+  void operator+=(const PositionLoss& more) {
+    loss += more.loss;
+    gradient += more.gradient;
+  }
 };
 
 /// Every case is plus or minus the log-probability of a set of moves. As a difference of two
 /// log-sums it stays exact when a probability rounds to 0 or 1.
-inline PositionLoss position_loss(Loss kind, const Board& board, Target target,
-                                  const Scores& scores) {
+inline PositionLoss move_loss(Loss kind, const Board& board, Target target, const Scores& scores) {
   const Bitboard legal = board.playable();
   const Bitboard played = legal & column_cells(target.move);
   if (legal == played) {
@@ -50,6 +54,13 @@ inline PositionLoss position_loss(Loss kind, const Board& board, Target target,
   const Softmax set = softmax_over(scores, use_others ? legal ^ played : played);
   return {.loss = sign * (all.log_sum - set.log_sum),
           .gradient = sign * (all.probabilities - set.probabilities)};
+}
+
+inline PositionLoss policy_loss(const Board& board, const ColumnScores& policy,
+                                const Scores& scores) {
+  const Softmax all = softmax_over(scores, board.playable());
+  const auto target = Scores::Map(policy.data());
+  return {.loss = all.log_sum - (target * scores).sum(), .gradient = all.probabilities - target};
 }
 
 }  // namespace c4::eigen

@@ -6,7 +6,7 @@
 #include <torch/optim/adam.h>
 #include <torch/utils.h>
 
-#include "nn/torch/support.hpp"
+#include "nn/torch/pattern_layer.hpp"
 
 namespace c4 {
 namespace {
@@ -16,24 +16,51 @@ using torch::optim::AdamParamState;
 
 constexpr const char* memory_keys = "genetic.population, threads or the network's size";
 
-torch::Tensor summed_loss(Loss kind, std::span<const Board> boards, std::span<const Target> targets,
-                          const torch::Tensor& scores) {
-  const std::int64_t count = std::ssize(boards);
-  const torch::Tensor legal = torch::empty({count, column_count}, torch::kBool);
-  const torch::Tensor played = torch::empty_like(legal);
-  const torch::Tensor good = torch::empty({count}, torch::kBool);
-  auto legal_at = legal.accessor<bool, 2>();
-  auto played_at = played.accessor<bool, 2>();
-  auto good_at = good.accessor<bool, 1>();
-  for (std::int64_t i = 0; i < count; ++i) {
-    good_at[i] = targets[i].good;
+/// [position, column], of whether `holds(position, column)`.
+template <class Test>
+torch::Tensor mask_of(std::size_t count, torch::Device device, Test holds) {
+  const torch::Tensor mask =
+      torch::empty({static_cast<std::int64_t>(count), column_count}, torch::kBool);
+  bool* next = mask.data_ptr<bool>();
+  for (std::size_t i = 0; i < count; ++i) {
     for (Column column = 0; column < column_count; ++column) {
-      legal_at[i][column] = boards[i].can_play(column);
-      played_at[i][column] = column == targets[i].move;
+      *next++ = holds(i, column);
     }
   }
-  const torch::Device device = scores.device();
-  return position_losses(kind, scores, legal.to(device), played.to(device), good.to(device)).sum();
+  return mask.to(device);
+}
+
+/// These sum a head's loss over the lesson's positions from `start`.
+
+torch::Tensor policy_loss(const Lesson& lesson, std::size_t start, const torch::Tensor& scores) {
+  const auto mask = [&](auto holds) {
+    return mask_of(scores.size(0), scores.device(),
+                   [&](std::size_t i, Column column) { return holds(start + i, column); });
+  };
+  const torch::Tensor legal =
+      mask([&](std::size_t i, Column column) { return lesson.boards[i].can_play(column); });
+  torch::Tensor loss = torch::zeros({}, scores.options());
+  if (!lesson.targets.empty()) {
+    const torch::Tensor played =
+        mask([&](std::size_t i, Column column) { return column == lesson.targets[i].move; });
+    const torch::Tensor good =
+        mask([&](std::size_t i, Column /*any*/) { return lesson.targets[i].good; });
+    loss = loss + position_losses(lesson.loss, scores, legal, played, good.select(1, 0)).sum();
+  }
+  if (!lesson.policies.empty()) {
+    const torch::Tensor shares =
+        torch::tensor(torch::ArrayRef(lesson.policies[start].data(), scores.numel()));
+    loss = loss -
+           (shares.to(scores.device()).view_as(scores) * legal_log_softmax(scores, legal)).sum();
+  }
+  return loss;
+}
+
+/// From the sums before the tanh, since (1 + tanh(x)) / 2 is the logistic function of 2x.
+torch::Tensor value_loss(const Lesson& lesson, std::size_t start, const torch::Tensor& sums) {
+  const torch::Tensor targets = torch::tensor(torch::ArrayRef(&lesson.values[start], sums.numel()));
+  return torch::binary_cross_entropy_with_logits(
+      2 * sums.flatten(), (1 + targets.to(sums.device())) / 2, {}, {}, at::Reduction::Sum);
 }
 
 class TorchNetwork final : public TrainableNetwork {
@@ -42,6 +69,9 @@ class TorchNetwork final : public TrainableNetwork {
       : architecture_(std::move(architecture)),
         device_(torch_device(device)),
         chunk_(architecture_.positions_within(device.gpu ? 64'000'000 : 4'000'000)) {
+    if (const std::optional<Patterns>& patterns = architecture_.layers[0].patterns) {
+      with_torch(memory_keys, [&] { patterns_.emplace(*patterns, device_); });
+    }
     load({.weights = weights});
   }
 
@@ -55,22 +85,22 @@ class TorchNetwork final : public TrainableNetwork {
     }
   }
 
-  double backward(const Lesson& lesson) override {
-    if (!architecture_.policy) {
-      throw std::logic_error("a lesson about moves needs a policy head");
-    }
-    const int policy = *architecture_.policy;
+  double backward(const Lesson& lesson, Workers& /*workers*/) override {
     adam_->zero_grad();
     const std::size_t total = lesson.boards.size();
     double loss = 0;
     for (std::size_t start = 0; start < total; start += chunk_) {
-      const std::size_t count = std::min(chunk_, total - start);
-      const auto boards = std::span(lesson.boards).subspan(start, count);
       loss += with_torch(memory_keys, [&] {
-        const torch::Tensor share =
-            summed_loss(lesson.loss, boards, std::span(lesson.targets).subspan(start, count),
-                        forward(boards)[policy]) /
-            static_cast<double>(total);
+        const Pass pass =
+            forward(std::span(lesson.boards).subspan(start, std::min(chunk_, total - start)));
+        torch::Tensor sum = torch::zeros({}, device_);
+        if (architecture_.policy) {
+          sum = sum + policy_loss(lesson, start, pass.outputs[*architecture_.policy]);
+        }
+        if (!lesson.values.empty()) {
+          sum = sum + value_loss(lesson, start, pass.value_sums);
+        }
+        const torch::Tensor share = sum / static_cast<double>(total);
         share.backward();
         return share.item<double>();
       });
@@ -88,11 +118,13 @@ class TorchNetwork final : public TrainableNetwork {
     return gradients;
   }
 
-  void update(const AdamSettings& adam) override {
-    dynamic_cast<AdamOptions&>(adam_->param_groups().front().options())
-        .lr(adam.rate)
-        .betas({adam.beta1, adam.beta2})
-        .eps(adam.epsilon);
+  void update(const AdamSettings& adam, Workers& /*workers*/) override {
+    for (const std::size_t group : {0, 1}) {
+      dynamic_cast<AdamOptions&>(adam_->param_groups().at(group).options())
+          .lr(group == 0 ? adam.rate : adam.rate * adam.table_boost)
+          .betas({adam.beta1, adam.beta2})
+          .eps(adam.epsilon);
+    }
     with_torch(memory_keys, [&] { adam_->step(); });
   }
 
@@ -114,12 +146,21 @@ class TorchNetwork final : public TrainableNetwork {
   }
 
  private:
+  struct Pass {
+    std::vector<torch::Tensor> outputs;  // of each layer
+    torch::Tensor value_sums;
+  };
+
   void send_to_device(const NetworkState& state) {
-    std::vector<torch::Tensor> all;
+    std::vector<torch::Tensor> tables;
+    std::vector<torch::Tensor> others;
     for (const auto& [name, weight] : state.weights) {
-      all.push_back(parameters_[name] = to_torch(weight, device_).requires_grad_());
+      const bool is_table = patterns_ && name == architecture_.layers[0].weight_name();
+      (is_table ? tables : others)
+          .push_back(parameters_[name] = to_torch(weight, device_).requires_grad_());
     }
-    adam_ = std::make_unique<torch::optim::Adam>(all);
+    adam_ = std::make_unique<torch::optim::Adam>(
+        std::vector<torch::optim::OptimizerParamGroup>{others, tables});
     const OptimiserState& saved = state.optimiser;
     for (const auto& [name, parameter] : parameters_) {
       const bool fresh = saved.steps == 0;
@@ -134,7 +175,7 @@ class TorchNetwork final : public TrainableNetwork {
   }
 
   void evaluate_chunk(std::span<const Board> boards, std::span<Evaluation> results) const {
-    const std::vector<torch::Tensor> outputs = forward(boards);
+    const std::vector<torch::Tensor> outputs = forward(boards).outputs;
     const auto head = [&](std::optional<int> layer, std::size_t width) {
       return layer ? from_torch(outputs[*layer]).values : std::vector<float>(boards.size() * width);
     };
@@ -146,37 +187,46 @@ class TorchNetwork final : public TrainableNetwork {
     }
   }
 
-  /// Each layer's outputs.
-  [[nodiscard]] std::vector<torch::Tensor> forward(std::span<const Board> boards) const {
+  [[nodiscard]] Pass forward(std::span<const Board> boards) const {
     const std::int64_t count = std::ssize(boards);
-    torch::Tensor inputs = torch::empty({count, architecture_.layers.front().input_width()});
+    torch::Tensor inputs = torch::empty({count, architecture_.input_width()});
     encode(boards, architecture_.encoding, std::span(inputs.data_ptr<float>(), inputs.numel()));
     inputs = inputs.to(device_);
 
-    std::vector<torch::Tensor> outputs;
+    Pass pass;
     for (const Layer& layer : architecture_.layers) {
-      const torch::Tensor& in = layer.source ? outputs[*layer.source] : inputs;
-      const torch::Tensor& weight = parameters_.at(layer.weight_name());
-      const torch::Tensor& bias = parameters_.at(layer.bias_name());
-      torch::Tensor out =
-          layer.kind == LayerKind::dense
-              ? torch::linear(in.flatten(1), weight, bias)
-              : torch::conv2d(in.reshape({count, layer.inputs, row_count, column_count}), weight,
-                              bias, /*stride=*/1, /*padding=*/layer.kernel / 2);
+      torch::Tensor out = sums(layer, layer.source ? pass.outputs[*layer.source] : inputs);
       if (layer.skip) {
-        out = out + outputs[*layer.skip];
+        out = out + pass.outputs[*layer.skip];
+      }
+      if (architecture_.value == std::ssize(pass.outputs)) {
+        pass.value_sums = out;
       }
       if (layer.activation != Activation::none) {
         out = layer.activation == Activation::relu ? out.relu() : out.tanh();
       }
-      outputs.push_back(std::move(out));
+      pass.outputs.push_back(std::move(out));
     }
-    return outputs;
+    return pass;
+  }
+
+  [[nodiscard]] torch::Tensor sums(const Layer& layer, const torch::Tensor& in) const {
+    const torch::Tensor& weight = parameters_.at(layer.weight_name());
+    const torch::Tensor& bias = parameters_.at(layer.bias_name());
+    if (layer.kind == LayerKind::patterns) {
+      return patterns_->sums(in, weight) + bias;
+    }
+    if (layer.kind == LayerKind::dense) {
+      return torch::linear(in.flatten(1), weight, bias);
+    }
+    return torch::conv2d(in.reshape({-1, layer.inputs, row_count, column_count}), weight, bias,
+                         /*stride=*/1, /*padding=*/layer.kernel / 2);
   }
 
   Architecture architecture_;
   torch::Device device_;
   std::size_t chunk_;
+  std::optional<TorchPatterns> patterns_;
   std::map<std::string, torch::Tensor> parameters_;
   std::unique_ptr<torch::optim::Adam> adam_;
 };

@@ -49,13 +49,18 @@ inline Tensor from_torch(const torch::Tensor& tensor) {
   return {.shape = flat.sizes().vec(), .values = {values, values + flat.numel()}};
 }
 
+/// A score that is finite, so that an empty set gives no NaN in the gradient.
+inline constexpr float excluded = std::numeric_limits<float>::lowest() / 4;
+
+inline torch::Tensor legal_log_softmax(const torch::Tensor& scores, const torch::Tensor& legal) {
+  return scores.masked_fill(~legal, excluded).log_softmax(-1);
+}
+
 /// The loss of each position. The last dimension of `scores`, `legal` and `played` is the columns.
 inline torch::Tensor position_losses(Loss kind, const torch::Tensor& scores,
                                      const torch::Tensor& legal, const torch::Tensor& played,
                                      const torch::Tensor& good) {
-  // Finite, so that an empty set gives no NaN in the gradient.
-  constexpr float excluded = std::numeric_limits<float>::lowest() / 4;
-  const torch::Tensor log_p = scores.masked_fill(~legal, excluded).log_softmax(-1);
+  const torch::Tensor log_p = legal_log_softmax(scores, legal);
   const torch::Tensor log_played = log_p.masked_fill(~played, 0).sum(-1);
   const torch::Tensor if_bad =
       kind == Loss::ascent ? log_played : -log_p.masked_fill(played, excluded).logsumexp(-1);

@@ -18,7 +18,7 @@ namespace {
 /// A real population that notes who won, and what each member was after the latest round.
 class Watched final : public Population {
  public:
-  explicit Watched(int size) : wins(size), inner_(members(size), 50, workers_) {}
+  explicit Watched(int size) : wins(size), inner_(members(size), 50, 50, workers_) {}
 
   std::vector<SeriesResult> play(std::span<const Pairing> round, Rng rng) override {
     std::vector<SeriesResult> results = inner_.play(round, rng);
@@ -34,6 +34,7 @@ class Watched final : public Population {
   }
   [[nodiscard]] int size() const override { return inner_.size(); }
   [[nodiscard]] std::size_t weight_count() const override { return inner_.weight_count(); }
+  void set_rate_share(double share) override { inner_.set_rate_share(share); }
   void copy(int from, int to, bool optimiser) override { inner_.copy(from, to, optimiser); }
   void mutate(int i, std::span<const WeightChange> changes) override { inner_.mutate(i, changes); }
   [[nodiscard]] bool is_sound(int member) const override { return inner_.is_sound(member); }

@@ -25,9 +25,25 @@ Lesson random_lesson(Loss loss, std::size_t size, Rng rng) {
   return lesson;
 }
 
+/// With targets for whichever heads there are.
+Lesson lesson_for(Heads heads, std::size_t size, Rng rng) {
+  Lesson lesson{.boards = random_boards(size, rng)};
+  for (const Board& board : lesson.boards) {
+    ColumnScores logits{};
+    std::ranges::generate(logits, [&] { return rng.uniform(-3, 3); });
+    if (heads.policy) {
+      lesson.policies.push_back(softmax(logits, board.playable()));
+    }
+    if (heads.value) {
+      lesson.values.push_back(static_cast<float>(rng.uniform(-1, 1)));
+    }
+  }
+  return lesson;
+}
+
 struct Twins {
-  explicit Twins(const NetworkShape& shape, Rng rng)
-      : architecture(build_architecture(shape)),
+  explicit Twins(const NetworkShape& shape, Rng rng, Heads heads = {})
+      : architecture(build_architecture(shape, heads)),
         weights(initial_weights(architecture, rng)),
         eigen(open_backend(BackendKind::eigen)(architecture, weights, {})),
         torch(open_backend(BackendKind::torch)(architecture, weights, {})) {}
@@ -55,7 +71,8 @@ TEST(Shapes, TheDefaultIs85By128By128By7) {
 
 TEST(EigenAgainstTorch, OutputsAgreeForEveryKindOfNetwork) {
   const std::vector<Board> boards = random_boards(300, Rng(1));
-  for (const NetworkKind kind : {NetworkKind::perceptron, NetworkKind::residual}) {
+  for (const NetworkKind kind :
+       {NetworkKind::perceptron, NetworkKind::residual, NetworkKind::patterns}) {
     for (const Encoding inputs : {Encoding::plain, Encoding::threats}) {
       const Architecture architecture = build_architecture(
           {.kind = kind, .inputs = inputs, .hidden = {33, 17}, .channels = 5}, {.value = true});
@@ -81,9 +98,43 @@ RC_GTEST_PROP(EigenAgainstTorch, LossesAndGradientsAgree, (std::uint64_t seed)) 
   const Twins twins(shape, rng);
   const Loss loss = rng.below(2) == 0 ? Loss::complement : Loss::ascent;
   const Lesson lesson = random_lesson(loss, 2 + rng.below(450), rng);
-  RC_ASSERT(std::abs(twins.eigen->backward(lesson) - twins.torch->backward(lesson)) < 1e-5);
+  RC_ASSERT(std::abs(twins.eigen->backward(lesson, one_thread()) -
+                     twins.torch->backward(lesson, one_thread())) < 1e-5);
   RC_ASSERT(largest_gap(twins.eigen->gradients(), twins.torch->gradients()) < 1e-5);
   RC_ASSERT(largest_gap(twins.eigen->gradients(), zero_tensors(twins.architecture)) > 1e-4);
+}
+
+RC_GTEST_PROP(EigenAgainstTorch, PoliciesValuesAndPatternsAgree, (std::uint64_t seed)) {
+  Rng rng(seed);
+  const auto upto = [&](int most) { return 1 + static_cast<int>(rng.below(most)); };
+  const Heads heads =
+      std::array{Heads{true, true}, Heads{false, true}, Heads{true, false}}[rng.below(3)];
+  const Twins twins({.kind = upto(3) == 1 ? NetworkKind::perceptron : NetworkKind::patterns,
+                     .inputs = upto(2) == 1 ? Encoding::plain : Encoding::threats,
+                     .hidden = std::vector<int>(upto(2), 8 + upto(20)),
+                     .patterns = {.groups = upto(18), .cells = 3 + upto(2), .width = 16 * upto(3)}},
+                    rng, heads);
+  const Lesson lesson = lesson_for(heads, upto(60), rng);
+  RC_ASSERT(std::abs(twins.eigen->backward(lesson, one_thread()) -
+                     twins.torch->backward(lesson, one_thread())) < 1e-5);
+  RC_ASSERT(largest_gap(twins.eigen->gradients(), twins.torch->gradients()) < 1e-5);
+  RC_ASSERT(largest_gap(twins.eigen->gradients(), zero_tensors(twins.architecture)) > 1e-4);
+}
+
+TEST(EigenAgainstTorch, LargeLessonsOnSeveralThreadsMoveTheTablesAlike) {
+  const Twins twins({.kind = NetworkKind::patterns, .inputs = Encoding::threats, .hidden = {8}},
+                    Rng(1), {.value = true});
+  const AdamSettings adam{.epsilon = 1e-4, .table_boost = 5};
+  Workers threads(3);
+  for (int step = 0; step < 2; ++step) {
+    const Lesson lesson = lesson_for({.value = true}, 1700, Rng(step));
+    for (TrainableNetwork* network : {twins.eigen.get(), twins.torch.get()}) {
+      network->backward(lesson, threads);
+      network->update(adam, threads);
+    }
+  }
+  EXPECT_GT(largest_gap(twins.eigen->save().weights, twins.weights), 3 * adam.rate);
+  EXPECT_LT(largest_gap(twins.eigen->save().weights, twins.torch->save().weights), 1e-5);
 }
 
 TEST(EigenAgainstTorch, UpdatesAgreeAndStateMovesBetweenThem) {
@@ -96,8 +147,8 @@ TEST(EigenAgainstTorch, UpdatesAgreeAndStateMovesBetweenThem) {
       twins.torch->load(eigen_state);
     }
     for (TrainableNetwork* network : {twins.eigen.get(), twins.torch.get()}) {
-      network->backward(random_lesson(Loss::complement, 200, Rng(step)));
-      network->update(adam);
+      network->backward(random_lesson(Loss::complement, 200, Rng(step)), one_thread());
+      network->update(adam, one_thread());
     }
   }
   const NetworkState tuned = twins.eigen->save();
@@ -114,7 +165,8 @@ TEST(Losses, HaveTheirStatedValuesAndIgnoreFullColumns) {
   for (TrainableNetwork* network : {twins.eigen.get(), twins.torch.get()}) {
     network->load({.weights = zero_tensors(twins.architecture)});
     const auto loss = [&](Loss kind, bool good) {
-      return network->backward({kind, {board_of("111111")}, {{.move = 3, .good = good}}});
+      return network->backward({kind, {board_of("111111")}, {{.move = 3, .good = good}}},
+                               one_thread());
     };
     EXPECT_NEAR(loss(Loss::complement, true), -std::log(1.0 / 6), 1e-6);
     EXPECT_NEAR(loss(Loss::complement, false), -std::log(5.0 / 6), 1e-6);
@@ -128,7 +180,8 @@ TEST(Losses, StayFiniteForABadMoveOfProbabilityOne) {
   weights["policy.bias"].values[3] = 500;
   for (TrainableNetwork* network : {twins.eigen.get(), twins.torch.get()}) {
     network->load({.weights = weights});
-    EXPECT_NEAR(network->backward({Loss::complement, {Board()}, {{.move = 3, .good = false}}}),
+    EXPECT_NEAR(network->backward({Loss::complement, {Board()}, {{.move = 3, .good = false}}},
+                                  one_thread()),
                 500 - std::log(6), 1e-3);
     EXPECT_NEAR(network->gradients()["policy.bias"].values[3], 1, 1e-4);
   }

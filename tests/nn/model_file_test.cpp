@@ -11,8 +11,11 @@ namespace c4 {
 namespace {
 
 Model small_model(NetworkKind kind = NetworkKind::perceptron) {
-  const Architecture architecture =
-      build_architecture({.kind = kind, .hidden = {2}, .blocks = 1, .channels = 2});
+  const Architecture architecture = build_architecture({.kind = kind,
+                                                        .hidden = {2},
+                                                        .blocks = 1,
+                                                        .channels = 2,
+                                                        .patterns = {.groups = 2, .cells = 4}});
   return {.architecture = architecture,
           .weights = initial_weights(architecture, Rng(1)),
           .origin = {.run = "<b>\"é\"", .seed = 7, .games = 100, .generation = 3}};
@@ -25,7 +28,8 @@ std::string with_metadata(const std::string& key, const std::string& value) {
 }
 
 TEST(ModelFile, ReadsBackWhole) {
-  for (const NetworkKind kind : {NetworkKind::perceptron, NetworkKind::residual}) {
+  for (const NetworkKind kind :
+       {NetworkKind::perceptron, NetworkKind::residual, NetworkKind::patterns}) {
     EXPECT_TRUE(decode_model(encode_model(small_model(kind))) == small_model(kind));
   }
 }
@@ -49,9 +53,10 @@ TEST(ModelFile, OtherFilesNameTheirFault) {
   EXPECT_THAT(fault(encode_model(broken)), HasSubstr("not finite"));
 }
 
-RC_GTEST_PROP(ModelFile, ADamagedHeaderIsRefusedOrStillPlays, (std::uint64_t seed)) {
+RC_GTEST_PROP(ModelFile, ADamagedHeaderIsRefusedOrStillPlays, (std::uint64_t seed, bool patterns)) {
   Rng rng(seed);
-  std::string bytes = encode_model(small_model(NetworkKind::residual));
+  std::string bytes =
+      encode_model(small_model(patterns ? NetworkKind::patterns : NetworkKind::residual));
   bytes[rng.below(bytes.find("]}}"))] = "0123456789-\"{x"[rng.below(14)];
   std::array<Column, 1> move{};
   const std::string fault = refusal([&] {

@@ -10,6 +10,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "base/input_error.hpp"
+#include "base/workers.hpp"
 #include "engine/notation.hpp"
 #include "engine/random.hpp"
 
@@ -29,6 +30,11 @@ std::string refusal(Call call) {
     return error.what();
   }
   return "no error";
+}
+
+inline Workers& one_thread() {
+  static Workers workers(1);
+  return workers;
 }
 
 inline Board board_of(std::string_view moves) { return parse_position(moves).board(); }

@@ -11,7 +11,7 @@
 namespace c4 {
 namespace {
 
-std::unique_ptr<Learner> small_learner(const LastMoveSettings& settings = {}) {
+std::unique_ptr<Learner> small_learner(const LearnerSettings& settings = {}) {
   const Architecture architecture = build_architecture({.hidden = {16}});
   return make_last_move_learner(
       make_eigen_network(architecture, initial_weights(architecture, Rng(1))), settings);
@@ -26,9 +26,11 @@ TEST(LastMoveRule, AShortGameLabelsAllTheWinnersMoves) {
 TEST(LastMoveRule, ADrawTeachesNothing) {
   EXPECT_TRUE(label_moves(parse_position(drawn_game), 5, Rng(1)).empty());
   const auto learner = small_learner();
-  learner->learn(std::array{SeatedGame{.game = parse_position("1212121")}}, std::nullopt);
+  learner->learn(std::array{SeatedGame{.game = parse_position("1212121")}}, std::nullopt,
+                 one_thread());
   const NetworkState before = learner->save();
-  learner->learn(std::array{SeatedGame{.game = parse_position(drawn_game)}}, std::nullopt);
+  learner->learn(std::array{SeatedGame{.game = parse_position(drawn_game)}}, std::nullopt,
+                 one_thread());
   EXPECT_TRUE(learner->save() == before);
 }
 
@@ -73,24 +75,27 @@ TEST(LastMoveLearner, MakesGoodMovesMoreLikelyAndBadOnesLess) {
   };
   const auto teach = [&](Seat seat) {
     for (int i = 0; i < 200; ++i) {
-      learner->learn(std::array{SeatedGame{.game = parse_position("1212131")}}, seat);
+      learner->learn(std::array{SeatedGame{.game = parse_position("1212131")}}, seat, one_thread());
     }
   };
   teach(Seat::a);
   EXPECT_EQ(move_at("121213"), 1);
   // The winner's lessons have made column 1 the favourite; here it loses.
   for (int i = 0; i < 600; ++i) {
-    learner->learn(std::array{SeatedGame{.game = parse_position("2121212")}}, Seat::b);
+    learner->learn(std::array{SeatedGame{.game = parse_position("2121212")}}, Seat::b,
+                   one_thread());
   }
   EXPECT_NE(move_at("21212"), 1);
 }
 
 TEST(LastMoveLearner, LearnsFromItsOwnMovesOrFromBoth) {
   const std::array games{SeatedGame{.game = parse_position("1212121"), .first = Seat::b}};
-  EXPECT_EQ(small_learner()->learn(games, Seat::b).positions, 4U);
-  EXPECT_EQ(small_learner()->learn(games, Seat::a).positions, 1U);
-  EXPECT_EQ(small_learner()->learn(games, std::nullopt).positions, 5U);
-  EXPECT_EQ(small_learner({.learn_from = LearnFrom::both})->learn(games, Seat::a).positions, 5U);
+  EXPECT_EQ(small_learner()->learn(games, Seat::b, one_thread()).positions, 4U);
+  EXPECT_EQ(small_learner()->learn(games, Seat::a, one_thread()).positions, 1U);
+  EXPECT_EQ(small_learner()->learn(games, std::nullopt, one_thread()).positions, 5U);
+  EXPECT_EQ(
+      small_learner({.learn_from = LearnFrom::both})->learn(games, Seat::a, one_thread()).positions,
+      5U);
 }
 
 TEST(Series, BothMembersUpdateAfterEachGameOrOnce) {
@@ -98,7 +103,7 @@ TEST(Series, BothMembersUpdateAfterEachGameOrOnce) {
     std::vector<std::unique_ptr<Learner>> members(3);
     std::ranges::generate(members, [&] { return small_learner({.update = update}); });
     Workers workers(1);
-    HostPopulation population(std::move(members), 9, workers);
+    HostPopulation population(std::move(members), 9, 9, workers);
     const Tally tally = population.play(std::array{Pairing{0, 2}}, Rng(1)).front().tally;
     ASSERT_EQ(tally.wins + tally.losses, 9U);
     EXPECT_EQ(population.save(0).optimiser.steps, steps);

@@ -60,6 +60,8 @@ test("a report opens with the verdict, the results and every plot", async () => 
   assert.deepEqual(cells.slice(1, 4).map(Number), [wins, draws, losses]);
   assert.equal(await page.locator(".plot.js-plotly-plot").count(), 15);
 
+  await page.getByRole("button", { name: "Plot against processor time" }).click();
+  await page.getByText("Processor time (seconds)").first().waitFor();
   await page.getByRole("button", { name: "Plot against games played" }).click();
   assert.ok(String(await saved(page, "CSV")).includes(`"'=1+1","genetic wins",3600,${wins},,`));
   assert.match(String(await saved(page, "SVG")), /^<svg.*Wins and draws at each comparison/s);

@@ -32,6 +32,8 @@ class OnDevice final : public StackedPopulation {
     return with_torch(memory_keys, [&] { return play_round(round, rng); });
   }
 
+  void set_rate_share(double share) override { rate_share_ = share; }
+
   void copy(int from, int to, bool with_optimiser) override {
     with_torch(memory_keys, [&] { networks_.copy(from, to, with_optimiser); });
   }
@@ -156,7 +158,7 @@ class OnDevice final : public StackedPopulation {
 
   /// Updates every seat from the games. Returns each series' summed loss and its positions.
   torch::Tensor learn(const torch::Tensor& seats, const torch::Tensor& seeds, bool is_self_play) {
-    const LastMoveSettings& learner = settings_.learner;
+    const LearnerSettings& learner = settings_.learner;
     const TensorLabels labels = label_tensor_games(games_, seeds, learner.extra_good_moves);
     // A learner's lesson is its own row and then the other. In self-play a series has one learner.
     const auto learners_of = [&](const torch::Tensor& rows) {
@@ -190,13 +192,16 @@ class OnDevice final : public StackedPopulation {
     const torch::Tensor counts = is_used.sum(1);
     const torch::Tensor gradients =
         torch::autograd::grad({(sums / counts.clamp_min(1)).sum()}, {rows}).front();
-    networks_.update(members, counts > 0, gradients, learner.adam);
+    AdamSettings adam = learner.adam;
+    adam.rate *= rate_share_;
+    networks_.update(members, counts > 0, gradients, adam);
     return torch::stack({sums.detach().to(torch::kDouble), counts.to(torch::kDouble)}, 1)
         .reshape({seats.size(0) / 2, -1, 2})
         .sum(1);
   }
 
   PopulationSettings settings_;
+  double rate_share_ = 1;
   Workers& workers_;
   torch::Device device_;
   TensorRules rules_;

@@ -38,7 +38,7 @@ struct TensorGames {
 /// For each move, a factor for the network's scores and noise to add to them. The highest sum is a
 /// draw from the softmax if the noise is Gumbel's, and a uniform one if the factor is 0 as well.
 inline std::pair<torch::Tensor, torch::Tensor> move_noise(const torch::Tensor& seeds,
-                                                          const LastMoveSettings& settings) {
+                                                          const LearnerSettings& settings) {
   const torch::Tensor draws =
       uniform_draws(seeds, cell_count * (column_count + 1)).unflatten(-1, {cell_count, -1});
   const torch::Tensor explores = draws.narrow(-1, 0, 1) < settings.explore;
@@ -52,7 +52,7 @@ inline std::pair<torch::Tensor, torch::Tensor> move_noise(const torch::Tensor& s
 inline TensorGames play_tensor_games(const TensorRules& rules, Encoding encoding,
                                      const std::array<std::vector<torch::Tensor>, 2>& movers,
                                      const torch::Tensor& seeds, torch::Tensor is_live,
-                                     const LastMoveSettings& settings) {
+                                     const LearnerSettings& settings) {
   const auto [factors, noise] = move_noise(seeds, settings);
   const std::array turns{torch::zeros_like(is_live), torch::ones_like(is_live)};
   TensorBoards boards{torch::zeros_like(seeds), torch::zeros_like(seeds)};

@@ -3,6 +3,7 @@
 export interface Spent {
   games: number;
   train_seconds: number;
+  cpu_seconds: number;
 }
 
 export interface Match {
@@ -86,5 +87,5 @@ export function meanSpent(arms: Record<string, Spent>): Spent {
   const all = Object.values(arms);
   const mean = (key: keyof Spent): number =>
     all.reduce((sum, spent) => sum + spent[key], 0) / all.length;
-  return { games: mean("games"), train_seconds: mean("train_seconds") };
+  return { games: mean("games"), train_seconds: mean("train_seconds"), cpu_seconds: mean("cpu_seconds") };
 }

@@ -39,13 +39,18 @@ function settingsCard(label: string, run: Run, axis: Axis): HTMLElement {
   return card(label, ...history, config);
 }
 
-function show(axis: Axis, other: Axis): void {
+const trainingTime = timeAxis(runs, "Training time", "train_seconds");
+const axes = [trainingTime, gamesAxis, timeAxis(runs, "Processor time", "cpu_seconds")];
+
+function show(axis: Axis): void {
   removeCharts(main);
-  main.append(
-    button(`Plot against ${other.title.toLowerCase()}`, () => {
-      show(other, axis);
-    }),
-  );
+  for (const other of axes.filter((each) => each !== axis)) {
+    main.append(
+      button(`Plot against ${other.title.toLowerCase()}`, () => {
+        show(other);
+      }),
+    );
+  }
   addSection(
     "Head to head",
     [resultsChart(entries, axis)],
@@ -65,4 +70,4 @@ function show(axis: Axis, other: Axis): void {
   );
 }
 
-show(timeAxis(runs), gamesAxis);
+show(trainingTime);

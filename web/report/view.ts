@@ -39,15 +39,15 @@ export function entriesOf(runs: Run[]): Entry[] {
 
 export const gamesAxis: Axis = { title: "Games played", of: (spent) => spent.games };
 
-export function timeAxis(runs: Run[]): Axis {
+export function timeAxis(runs: Run[], name: string, clock: "train_seconds" | "cpu_seconds"): Axis {
   const longest = runs
     .flatMap((run) => run.arms.flatMap((arm) => arm.rows as unknown as Spent[]))
-    .reduce((most, row) => Math.max(most, row.train_seconds), 0);
+    .reduce((most, row) => Math.max(most, row[clock]), 0);
   const units: [string, number][] = [
     ["days", 86400],
     ["hours", 3600],
     ["minutes", 60],
   ];
   const [unit, seconds] = units.find(([, size]) => longest >= 3 * size) ?? ["seconds", 1];
-  return { title: `Training time (${unit})`, of: (spent) => spent.train_seconds / seconds };
+  return { title: `${name} (${unit})`, of: (spent) => spent[clock] / seconds };
 }

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "arena/player.hpp"
+#include "engine/evaluator.hpp"
+
+namespace c4 {
+
+/// How often a player that has thoughts plays any sensible move instead of its own.
+struct Exploration {
+  double share = 0;
+  double lead = 1;           ///< while its value is above this,
+  double share_in_lead = 0;  ///< it does so at least this often
+
+  bool happens(float value, Rng& rng) const {
+    const double chance = value > lead ? std::max(share, share_in_lead) : share;
+    return chance > 0 && rng.uniform() < chance;
+  }
+};
+
+/// Plays from a value head by looking one move ahead.
+class ValuePlayer final : public Thinker {
+ public:
+  ValuePlayer(std::shared_ptr<const Evaluator> network, Exploration exploration)
+      : network_(std::move(network)), exploration_(exploration) {}
+
+  void think(std::span<const Board> boards, std::span<Rng> rngs, std::span<Column> moves,
+             std::vector<Thought>& thoughts) const override;
+  [[nodiscard]] MoveScores scores(const Board& board) const override;
+
+ private:
+  std::shared_ptr<const Evaluator> network_;
+  Exploration exploration_;
+};
+
+}  // namespace c4

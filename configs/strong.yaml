@@ -1,0 +1,36 @@
+# The best recipe for a CPU, in 10 minutes:   c4lab train strong
+#
+# A pattern network learns the value of positions by temporal differences. docs/learners.md explains
+# the keys. Add --set trainer=genetic for a population of 8.
+
+trainer: normal
+seed: 1
+
+budget:
+  time: 10m
+
+network:
+  kind: patterns
+  inputs: threats
+  patterns:
+    groups: 24       # each a line of four and its neighbours
+    cells: 6
+    width: 16        # numbers in a row of a table
+  hidden: [32]
+
+learner:
+  kind: td
+  rate: 0.002
+  table_boost: 10    # the tables learn so many times as fast
+  decay: {to: 0.01}  # of the rate, by the end of the budget
+  lambda: 0.9
+  explore: 0.2       # this share of moves is random,
+  handicap:          # and far more while the mover's value is above `lead`
+    lead: 0.6
+    explore: 0.9
+  opening:           # most games begin with up to so many random moves
+    share: 0.75
+    plies: 24
+
+series:
+  games: 256         # for each update; raise it to use more than 8 threads

@@ -1,0 +1,93 @@
+#include "nn/eigen/pattern_layer.hpp"
+
+#include <array>
+
+#include "nn/flush_denormals.hpp"
+
+namespace c4::eigen {
+namespace {
+
+constexpr int step = pattern_width_step;
+constexpr int half = step / 2;
+using Piece = Eigen::Array<float, step, 1>;
+using Half = Eigen::Array<float, half, 1>;
+
+/// Where a row's numbers from `start` on go among the outputs: its halves swap with the turn.
+Eigen::Index turned(const Board& board, Eigen::Index start, Eigen::Index width) {
+  const Eigen::Index shifted = start + ((board.ply() % 2) * (width / 2));
+  return shifted < width ? shifted : shifted - width;
+}
+
+}  // namespace
+
+void sum_patterns(const Patterns& patterns, const LayerArrays& layer, std::span<const Board> boards,
+                  Batch& out) {
+  const Eigen::Index width = layer.weight.rows();
+  const int blocks = patterns.block_count();
+  // Each position's rows are found a turn early, so that fetching them overlaps with the sums.
+  thread_local std::vector<Patterns::Block> storage;
+  storage.resize(2 * static_cast<std::size_t>(blocks));
+  std::span<Patterns::Block> current = std::span(storage).first(blocks);
+  std::span<Patterns::Block> next = std::span(storage).last(blocks);
+  const auto look_up = [&](const Board& board) {
+    for (int block = 0; block < blocks; ++block) {
+      next[block] = patterns.look_up(board, block);
+    }
+  };
+  look_up(boards.front());
+  for (Eigen::Index i = 0; i < out.cols(); ++i) {
+    std::swap(current, next);
+    if (i + 1 < out.cols()) {
+      look_up(boards[i + 1]);
+    }
+    for (Eigen::Index start = 0; start < width; start += step) {
+      const float* table = layer.weight.data() + start;
+      std::array<Piece, 2> sums{Piece::Zero(), Piece::Zero()};
+      for (int block = 0; block < blocks; ++block) {
+        const Patterns::Block& rows = current[block];
+        for (int k = 0; k < rows.size; ++k) {
+          __builtin_prefetch(table + (next[block].own[k] * width));
+          __builtin_prefetch(table + (next[block].mirrored[k] * width));
+          sums[0] += Piece::Map(table + (rows.own[k] * width));
+          sums[1] += Piece::Map(table + (rows.mirrored[k] * width));
+        }
+      }
+      for (const Eigen::Index side : {0, 1}) {
+        for (const Eigen::Index part : {0, half}) {
+          const Eigen::Index to = (side * width) + turned(boards[i], start + part, width);
+          Half::Map(&out(to, i)) = sums[side].segment<half>(part) + Half::Map(&layer.bias[to]);
+        }
+      }
+    }
+  }
+}
+
+void set_table_gradient(const Patterns& patterns, std::span<const Board> boards,
+                        const Batch& errors, Eigen::MatrixXf& gradient, Workers& workers) {
+  const Eigen::Index width = gradient.rows();
+  workers.for_each(patterns.block_count(), [&](std::size_t task) {
+    const FlushDenormals flush;
+    const auto block = static_cast<int>(task);
+    const int first = patterns.block_start(block);
+    gradient.middleCols(first, patterns.block_start(block + 1) - first).setZero();
+    for (Eigen::Index i = 0; i < errors.cols(); ++i) {
+      const Patterns::Block rows = patterns.look_up(boards[i], block);
+      for (Eigen::Index start = 0; start < width; start += step) {
+        std::array<Piece, 2> error;
+        for (const Eigen::Index side : {0, 1}) {
+          for (const Eigen::Index part : {0, half}) {
+            error[side].segment<half>(part) = Half::Map(
+                &errors.coeffRef((side * width) + turned(boards[i], start + part, width), i));
+          }
+        }
+        float* table = gradient.data() + start;
+        for (int k = 0; k < rows.size; ++k) {
+          Piece::Map(table + (rows.own[k] * width)) += error[0];
+          Piece::Map(table + (rows.mirrored[k] * width)) += error[1];
+        }
+      }
+    }
+  });
+}
+
+}  // namespace c4::eigen

@@ -1,0 +1,101 @@
+#include "nn/patterns.hpp"
+
+#include <map>
+#include <utility>
+
+#include "base/input_error.hpp"
+#include "engine/random.hpp"
+
+namespace c4 {
+namespace {
+
+/// One of each pair of mirror images.
+std::vector<Bitboard> level_and_slanted_lines() {
+  std::vector<Bitboard> lines;
+  for (Column column = 0; column + 3 < column_count; ++column) {
+    for (int row = 0; row < row_count; ++row) {
+      for (const int slope : {0, 1, -1}) {
+        if (const int last = row + (3 * slope); last >= 0 && last < row_count) {
+          Bitboard line = 0;
+          for (int i = 0; i < 4; ++i) {
+            line |= cell_at(column + i, row + (i * slope));
+          }
+          lines.push_back(line);
+        }
+      }
+    }
+  }
+  std::erase_if(lines, [](Bitboard line) { return mirrored(line) < line; });
+  return lines;
+}
+
+Bitboard with_a_neighbour(Bitboard group, Rng& rng) {
+  const Bitboard taller = (group | (group << 1U) | (group >> 1U)) & all_cells;
+  const Bitboard wider = taller | (taller << column_stride) | (taller >> column_stride);
+  return group | random_cell(wider & all_cells & ~group, rng);
+}
+
+/// Numbers what some cells of a column can show, in the order of the first state that shows it.
+/// Returns the number for each state.
+std::vector<int> number_views(unsigned cells) {
+  std::map<std::array<unsigned, 3>, int> numbers;
+  std::vector<int> of_state;
+  for (unsigned state = 0; state + 1 < Patterns::state_count; ++state) {
+    const unsigned playable = std::bit_floor(state + 1);
+    const std::array view{cells & playable, cells & (playable - 1), cells & (state + 1 - playable)};
+    of_state.push_back(numbers.try_emplace(view, numbers.size()).first->second);
+  }
+  return of_state;
+}
+
+bool is_usable(Bitboard group) {
+  return group != 0 && (group & ~all_cells) == 0 && std::popcount(group) <= max_group_cells;
+}
+
+}  // namespace
+
+std::vector<Bitboard> choose_groups(int count, int cells) {
+  Rng rng = Rng().stream("groups");
+  std::vector<Bitboard> lines = level_and_slanted_lines();
+  rng.pick_to_front(lines, lines.size());
+  std::vector<Bitboard> groups(count);
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    groups[i] = lines[i % lines.size()];
+    while (std::popcount(groups[i]) < cells) {
+      groups[i] = with_a_neighbour(groups[i], rng);
+    }
+  }
+  return groups;
+}
+
+Patterns::Patterns(std::vector<Bitboard> groups, Encoding encoding)
+    : groups_(std::move(groups)), has_threats_(encoding == Encoding::threats) {
+  if (groups_.empty() || groups_.size() > max_groups || !std::ranges::all_of(groups_, is_usable)) {
+    throw InputError("a pattern layer needs 1 to {} groups of 1 to {} cells", max_groups,
+                     max_group_cells);
+  }
+  int start = 0;
+  for (int group = 0; group < std::ssize(groups_); ++group) {
+    const int block = group / block_size;
+    if (group % block_size == 0) {
+      block_starts_.push_back(start);
+      terms_.resize(place(0, 0, block + 1));
+    }
+    int stride = 1;
+    for (Column column = 0; column < column_count; ++column) {
+      const std::vector<int> views =
+          number_views((groups_[group] >> (column * column_stride)) % state_count);
+      for (int state = 0; state < std::ssize(views); ++state) {
+        terms_[place(column, state, block)][group % block_size] =
+            (views[state] * stride) + (column == 0 ? start : 0);
+      }
+      stride *= std::ranges::max(views) + 1;
+    }
+    start += stride;
+  }
+  block_starts_.push_back(start);
+  block_starts_.push_back(start + cell_count + 1 +
+                          (has_threats_ ? column_count * rows_per_column : 0));
+}
+
+}  // namespace c4

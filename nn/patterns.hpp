@@ -1,0 +1,109 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "nn/encoding.hpp"
+
+namespace c4 {
+
+inline constexpr int max_groups = 256;
+inline constexpr int max_group_cells = 8;
+inline constexpr int pattern_width_step = 16;  ///< a row fills whole cache lines
+
+/// Groups that are each a slanted or level line of four and some neighbours. Always the same ones:
+/// stored runs rebuild their networks from this.
+std::vector<Bitboard> choose_groups(int count, int cells);
+
+/// Which row of each of a pattern layer's tables a position picks. The tables lie end to end:
+///
+/// - One for each group, with a row for each way that its cells can be the first player's, the
+///   second's, playable or empty. Gravity rules most ways out, and those have no row.
+/// - One with a row for each ply.
+/// - With `threats`, one for each column: by its height, and each side's lowest winning cell in it.
+class Patterns {
+ public:
+  static constexpr int state_count = 1 << column_stride;
+  static constexpr int levels = row_count + 1;  ///< of a height; for a winning cell, 6 is none
+  static constexpr int rows_per_column = levels * levels * levels;
+
+  /// Tables are looked up a block at a time. The last block has those that are no group's.
+  static constexpr int block_size = 8;
+  using Rows = int __attribute__((vector_size(block_size * sizeof(int))));
+  struct Block {
+    Rows own{};
+    Rows mirrored{};  ///< those of the position's mirror image
+    int size = 0;
+  };
+
+  /// Throws InputError if the groups pass the limits.
+  Patterns(std::vector<Bitboard> groups, Encoding encoding);
+
+  [[nodiscard]] std::span<const Bitboard> groups() const { return groups_; }
+  [[nodiscard]] int row_total() const { return block_starts_.back(); }
+  [[nodiscard]] int block_count() const { return static_cast<int>(block_starts_.size()) - 1; }
+  [[nodiscard]] int block_start(int block) const { return block_starts_[block]; }
+  [[nodiscard]] int ply_start() const { return block_start(block_count() - 1); }
+  [[nodiscard]] int threat_start() const { return ply_start() + cell_count + 1; }
+
+  /// A group's row is the sum of these over the columns. A column's state is 2^height - 1, plus the
+  /// first player's discs with the lowest as bit 0.
+  [[nodiscard]] int term(Column column, int state, int group) const {
+    return terms_[place(column, state, group / block_size)][group % block_size];
+  }
+
+  [[nodiscard]] Block look_up(const Board& board, int block) const {
+    if (block == block_count() - 1) {
+      return look_up_the_rest(board);
+    }
+    Block found{.size =
+                    std::min(block_size, static_cast<int>(groups_.size()) - (block * block_size))};
+    Bitboard states = (board.first_to_move() ? board.mine() : board.theirs()) + board.taken();
+    for (Column column = 0; column < column_count; ++column, states >>= column_stride) {
+      const auto state = static_cast<int>(states % state_count);
+      found.own += terms_[place(column, state, block)];
+      found.mirrored += terms_[place(column_count - 1 - column, state, block)];
+    }
+    return found;
+  }
+
+  bool operator==(const Patterns& other) const {
+    return groups_ == other.groups_ && has_threats_ == other.has_threats_;
+  }
+
+ private:
+  static constexpr std::size_t place(Column column, int state, int block) {
+    return (((block * column_count) + column) * state_count) + state;
+  }
+
+  [[nodiscard]] Block look_up_the_rest(const Board& board) const {
+    Block found{.size = has_threats_ ? 1 + column_count : 1};
+    found.own[0] = found.mirrored[0] = ply_start() + board.ply();
+    // A cell above the board ends each column's count of zeros.
+    constexpr Bitboard lid = bottom_row << row_count;
+    const Bitboard mine = board.my_threats() | lid;
+    const Bitboard theirs = board.their_threats() | lid;
+    const Bitboard firsts = board.first_to_move() ? mine : theirs;
+    const Bitboard seconds = board.first_to_move() ? theirs : mine;
+    for (Column column = 0; column < column_count; ++column) {
+      const auto lowest = [&](Bitboard cells) {
+        return std::countr_zero(cells >> (column * column_stride));
+      };
+      const int row = threat_start() +
+                      (((lowest(~board.taken()) * levels) + lowest(firsts)) * levels) +
+                      lowest(seconds);
+      const Column opposite = column_count - 1 - column;
+      found.own[1 + column] = row + (column * rows_per_column);
+      found.mirrored[1 + opposite] = row + (opposite * rows_per_column);
+    }
+    return found;
+  }
+
+  std::vector<Bitboard> groups_;
+  bool has_threats_;
+  std::vector<int> block_starts_;
+  std::vector<Rows> terms_;
+};
+
+}  // namespace c4

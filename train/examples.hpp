@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "arena/play_games.hpp"
+
+namespace c4 {
+
+/// A position, and what a network should come to say about it.
+struct Example {
+  Board board;
+  ColumnScores policy{};
+  float value = 0;
+
+  [[nodiscard]] Example mirror_image() const;
+};
+
+/// Appends the positions of a finished game that its players thought about, last first. With
+/// `only`, just those where that seat moved.
+///
+/// The value is the lambda-return: the mover's own estimate, blended with the return of the
+/// position after it. The weight of the latter is `lambda`, or 0 after a random move.
+void add_examples(std::vector<Example>& examples, const SeatedGame& finished,
+                  std::optional<Seat> only, double lambda);
+
+}  // namespace c4

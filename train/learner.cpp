@@ -1,0 +1,62 @@
+#include "train/learner.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "train/alphazero.hpp"
+#include "train/last_move.hpp"
+#include "train/temporal_difference.hpp"
+
+namespace c4 {
+namespace {
+
+/// Finite weights can still be so large that their sums overflow.
+bool gives_finite_outputs(const Evaluator& network) {
+  std::array<Board, column_count + 1> boards{};
+  for (Column column = 0; column < column_count; ++column) {
+    boards.at(column + 1) = boards.at(column).after(column).after((column + 3) % column_count);
+  }
+  std::array<Evaluation, boards.size()> outputs{};
+  network.evaluate(boards, outputs);
+  return std::ranges::all_of(outputs, [](const Evaluation& output) {
+    return std::isfinite(output.value) &&
+           std::ranges::all_of(output.scores, [](float score) { return std::isfinite(score); });
+  });
+}
+
+}  // namespace
+
+Game Learner::opening(Rng rng) const {
+  Game game;
+  const auto& [share, most_plies] = settings_.opening;
+  for (auto plies = rng.uniform() < share ? 1 + rng.below(most_plies) : 0;
+       plies > 0 && game.board().safe_moves() != 0; --plies) {
+    game.play(random_column(game.board().safe_moves(), rng));
+  }
+  return game;
+}
+
+bool Learner::is_sound() const {
+  return all_finite(network_->save().weights) && gives_finite_outputs(*network_);
+}
+
+LossTally Learner::teach(const Lesson& lesson, Workers& workers) {
+  if (lesson.boards.empty()) {
+    return {};
+  }
+  const double loss = network_->backward(lesson, workers);
+  AdamSettings adam = settings_.adam;
+  adam.rate *= rate_share_;
+  network_->update(adam, workers);
+  return {.sum = loss * static_cast<double>(lesson.boards.size()),
+          .positions = lesson.boards.size()};
+}
+
+std::unique_ptr<Learner> make_learner(std::unique_ptr<TrainableNetwork> network,
+                                      const LearnerSettings& settings) {
+  constexpr std::array makers{make_last_move_learner, make_td_learner, make_alphazero_learner};
+  return makers.at(static_cast<std::size_t>(settings.kind))(std::move(network), settings);
+}
+
+}  // namespace c4

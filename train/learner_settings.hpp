@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+
+#include "arena/players.hpp"
+#include "arena/value_player.hpp"
+#include "engine/search/tree_search.hpp"
+#include "nn/shapes.hpp"
+#include "nn/trainable.hpp"
+
+namespace c4 {
+
+enum class LearnerKind : std::uint8_t { last_move, td, alphazero };
+inline constexpr Names<LearnerKind, 3> learner_names{{"last-move", "td", "alphazero"}};
+
+enum class UpdateAfter : std::uint8_t { game, series };
+inline constexpr Names<UpdateAfter, 2> update_after_names{{"game", "series"}};
+
+/// Whose moves a member learns from when it plays another member.
+enum class LearnFrom : std::uint8_t { own, both };
+inline constexpr Names<LearnFrom, 2> learn_from_names{{"own", "both"}};
+
+struct OpeningSettings {
+  double share = 0.75;  ///< of games that begin with random moves
+  int plies = 24;       ///< the most of those
+};
+
+/// A side that leads throws its lead away, so that games stay in positions that are hard to judge.
+struct HandicapSettings {
+  double lead = 0.5;
+  double explore = 0;
+};
+
+struct ReplaySettings {
+  int positions = 100'000;
+  int batch = 1024;
+  double reuse = 2;  ///< how often a position is learned from, on average
+};
+
+struct LearnerSettings {
+  LearnerKind kind = LearnerKind::last_move;
+  AdamSettings adam;
+  double explore = 0.1;
+  MoveChoice moves = MoveChoice::sampled;
+  UpdateAfter update = UpdateAfter::series;
+  int extra_good_moves = 5;
+  Loss loss = Loss::complement;
+  LearnFrom learn_from = LearnFrom::own;
+  double lambda = 0.9;
+  OpeningSettings opening;
+  HandicapSettings handicap;
+  TreeSettings search;
+  ReplaySettings replay;
+
+  [[nodiscard]] Exploration exploration() const {
+    return {.share = explore, .lead = handicap.lead, .share_in_lead = handicap.explore};
+  }
+  [[nodiscard]] Heads heads() const {
+    return {.policy = kind != LearnerKind::td, .value = kind != LearnerKind::last_move};
+  }
+};
+
+}  // namespace c4

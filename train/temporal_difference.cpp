@@ -1,0 +1,48 @@
+#include "train/temporal_difference.hpp"
+
+#include "arena/value_player.hpp"
+#include "train/examples.hpp"
+
+namespace c4 {
+namespace {
+
+class TdLearner final : public Learner {
+ public:
+  TdLearner(std::unique_ptr<TrainableNetwork> values, const LearnerSettings& wanted)
+      : Learner(std::move(values), wanted), player_(network(), wanted.exploration()) {}
+
+  [[nodiscard]] const Player& player() const override { return player_; }
+
+  LossTally learn(std::span<const SeatedGame> games, std::optional<Seat> seat,
+                  Workers& workers) override {
+    lesson_.boards.clear();
+    lesson_.values.clear();
+    for (const SeatedGame& game : games) {
+      examples_.clear();
+      add_examples(examples_, game, only_seat(seat), settings().lambda);
+      Rng rng = game.rng.stream("mirror");
+      for (const auto& [board, policy, value] : examples_) {
+        // The rules settle the last two positions of a won game, so the network is never asked.
+        if (!game.game.board().is_lost() || board.ply() + 2 < game.game.board().ply()) {
+          lesson_.boards.push_back(rng.below(2) == 0 ? board : board.mirror_image());
+          lesson_.values.push_back(value);
+        }
+      }
+    }
+    return teach(lesson_, workers);
+  }
+
+ private:
+  ValuePlayer player_;
+  std::vector<Example> examples_;
+  Lesson lesson_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> make_td_learner(std::unique_ptr<TrainableNetwork> network,
+                                         const LearnerSettings& settings) {
+  return std::make_unique<TdLearner>(std::move(network), settings);
+}
+
+}  // namespace c4
