@@ -31,6 +31,8 @@ learner:
   opening:           # most games begin with up to so many random moves
     share: 0.75
     plies: 24
+  main_line:         # the other games have no handicap, and fewer random moves
+    explore: 0.1
 
 series:
   games: 256         # for each update; raise it to use more than 8 threads

@@ -43,7 +43,8 @@ inline ColumnScores softmax(const ColumnScores& scores, Bitboard moves) {
 constexpr Column sampled_column(const ColumnScores& shares, Bitboard moves, Rng& rng) {
   double draw = rng.uniform();
   for (Bitboard rest = moves; rest != 0; rest &= rest - 1) {
-    if ((draw -= shares[first_column(rest)]) < 0) {
+    draw -= shares[first_column(rest)];
+    if (draw < 0) {
       return first_column(rest);
     }
   }

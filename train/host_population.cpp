@@ -17,6 +17,17 @@ float& weight_at(Tensors& weights, std::size_t index) {
   throw std::out_of_range("a mutation names a weight that the network does not have");
 }
 
+void play_lot(std::span<SeatedGame> games, const Learner& a, const Learner& b,
+              const Workers& workers) {
+  if (&a.main_line_player() != &a.player()) {
+    const auto has_opening = [](const SeatedGame& game) { return game.game.board().ply() > 0; };
+    const std::span<SeatedGame> main_lines = std::ranges::partition(games, has_opening);
+    play_games(main_lines, a.main_line_player(), b.main_line_player(), workers, Thoughts::kept);
+    games = games.first(games.size() - main_lines.size());
+  }
+  play_games(games, a.player(), b.player(), workers, Thoughts::kept);
+}
+
 }  // namespace
 
 HostPopulation::HostPopulation(std::vector<std::unique_ptr<Learner>> members, int series_games,
@@ -61,12 +72,11 @@ SeriesResult HostPopulation::play_series(Pairing pairing, Rng rng, Workers& own_
               .first = number % 2 == 0 ? opener : other(opener)};
       ++number;
     }
-    own_workers.for_each((games.size() + games_in_step_ - 1) / games_in_step_,
-                         [&](std::size_t task) {
-                           const auto rest = std::span(games).subspan(task * games_in_step_);
-                           play_games(rest.first(std::min(games_in_step_, rest.size())), a.player(),
-                                      b.player(), own_workers, Thoughts::kept);
-                         });
+    own_workers.for_each(
+        (games.size() + games_in_step_ - 1) / games_in_step_, [&](std::size_t task) {
+          const auto rest = std::span(games).subspan(task * games_in_step_);
+          play_lot(rest.first(std::min(games_in_step_, rest.size())), a, b, own_workers);
+        });
     for (const SeatedGame& game : games) {
       result.tally.add(game);
       result.moves += game.game.board().ply();

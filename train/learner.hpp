@@ -34,6 +34,9 @@ class Learner {
 
   [[nodiscard]] virtual const Player& player() const = 0;
 
+  /// Takes its place in the games that begin from the empty board.
+  [[nodiscard]] virtual const Player& main_line_player() const { return player(); }
+
   /// Where a training game begins.
   [[nodiscard]] virtual Game opening(Rng rng) const;
 

@@ -49,6 +49,7 @@ struct LearnerSettings {
   double lambda = 0.9;
   OpeningSettings opening;
   HandicapSettings handicap;
+  double main_line_explore = 0;
   TreeSettings search;
   ReplaySettings replay;
 

@@ -9,9 +9,14 @@ namespace {
 class TdLearner final : public Learner {
  public:
   TdLearner(std::unique_ptr<TrainableNetwork> values, const LearnerSettings& wanted)
-      : Learner(std::move(values), wanted), player_(network(), wanted.exploration()) {}
+      : Learner(std::move(values), wanted),
+        player_(network(), wanted.exploration()),
+        main_line_player_(network(), {.share = wanted.main_line_explore}) {}
 
   [[nodiscard]] const Player& player() const override { return player_; }
+  [[nodiscard]] const Player& main_line_player() const override {
+    return settings().main_line_explore > 0 ? main_line_player_ : player_;
+  }
 
   LossTally learn(std::span<const SeatedGame> games, std::optional<Seat> seat,
                   Workers& workers) override {
@@ -34,6 +39,7 @@ class TdLearner final : public Learner {
 
  private:
   ValuePlayer player_;
+  ValuePlayer main_line_player_;
   std::vector<Example> examples_;
   Lesson lesson_;
 };

@@ -1,6 +1,7 @@
 #include "engine/search/graph_search.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <memory_resource>
 #include <unordered_map>
 #include <vector>
@@ -64,13 +65,13 @@ struct Node {
   /// By PUCT. A node that is not proven has an open move.
   [[nodiscard]] Edge& most_urgent() const {
     const float scale = exploration * std::sqrt(static_cast<float>(1 + visits));
-    Edge* best = nullptr;
-    float best_urgency = 0;
-    for (Edge& edge : edges) {
+    auto best = std::ranges::find_if(edges, [&](const Edge& edge) { return is_open(edge); });
+    float best_urgency = std::numeric_limits<float>::lowest();
+    for (auto edge = best; edge != edges.end(); ++edge) {
       const float urgency =
-          (scale * edge.prior / static_cast<float>(1 + edge.visits)) - edge.child->value;
-      if (is_open(edge) && (best == nullptr || urgency > best_urgency)) {
-        best = &edge;
+          (scale * edge->prior / static_cast<float>(1 + edge->visits)) - edge->child->value;
+      if (is_open(*edge) && urgency > best_urgency) {
+        best = edge;
         best_urgency = urgency;
       }
     }
@@ -104,9 +105,9 @@ class Graph {
   Graph(const Evaluator& network, bool has_policy) : network_(network), has_policy_(has_policy) {}
 
   Node& root(const Board& board) {
-    Node& node = node_of(board);
-    if (!has_policy_) {
-      unevaluated_.clear();
+    Node& node = nodes_.try_emplace(key_of(board), Node{.board = board}).first->second;
+    if (has_policy_) {
+      unevaluated_.push_back(&node);
     }
     evaluate_new_nodes();
     return node;
@@ -131,12 +132,19 @@ class Graph {
   }
 
  private:
+  static std::uint64_t key_of(const Board& board) {
+    return std::min(board.key(), mirrored(board.key()));
+  }
+
+  /// Forced moves are played out, and the position after them is evaluated instead.
   Node& node_of(const Board& board) {
-    const auto [entry, is_new] =
-        nodes_.try_emplace(std::min(board.key(), mirrored(board.key())), Node{.board = board});
+    const auto [entry, is_new] = nodes_.try_emplace(key_of(board), Node{.board = board});
     Node& node = entry->second;
     if (const std::optional<int> outcome = dead_end_outcome(board)) {
       node.value = static_cast<float>(node.low = node.high = *outcome);
+    } else if (is_new && std::has_single_bit(board.safe_moves())) {
+      add_edges(node);
+      forced_.push_back(&node);
     } else if (is_new) {
       unevaluated_.push_back(&node);
     }
@@ -153,10 +161,14 @@ class Graph {
       unevaluated_[i]->logits = answers[i].scores;
       unevaluated_[i]->value = answers[i].value;
     }
+    for (Node* node : forced_) {
+      node->refresh();
+    }
     unevaluated_.clear();
+    forced_.clear();
   }
 
-  void expand(Node& node) {
+  void add_edges(Node& node) {
     const Bitboard moves = node.board.safe_moves();
     const std::size_t count = std::popcount(moves);
     node.edges = {std::pmr::polymorphic_allocator<Edge>(&memory_).allocate(count), count};
@@ -164,15 +176,20 @@ class Graph {
     for_each_column(moves, [&](Column move) {
       std::construct_at(next++, Edge{.child = &node_of(node.board.after(move)), .move = move});
     });
+  }
+
+  void expand(Node& node) {
+    add_edges(node);
     evaluate_new_nodes();
     if (!has_policy_) {
       for (const Edge& edge : node.edges) {
         node.logits[edge.move] = -edge.child->value / prior_temperature;
       }
     }
-    const ColumnScores priors = softmax(node.logits, moves);
+    const ColumnScores priors = softmax(node.logits, node.board.safe_moves());
     for (Edge& edge : node.edges) {
-      edge.prior = std::lerp(priors[edge.move], 1 / static_cast<float>(count), even_share);
+      edge.prior =
+          std::lerp(priors[edge.move], 1 / static_cast<float>(node.edges.size()), even_share);
     }
     node.refresh();
   }
@@ -182,6 +199,7 @@ class Graph {
   std::pmr::monotonic_buffer_resource memory_;
   std::pmr::unordered_map<std::uint64_t, Node> nodes_{&memory_};
   std::vector<Node*> unevaluated_;
+  std::vector<Node*> forced_;  // each after its child
 };
 
 }  // namespace

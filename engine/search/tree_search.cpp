@@ -1,6 +1,7 @@
 #include "engine/search/tree_search.hpp"
 
 #include <numeric>
+#include <ranges>
 #include <vector>
 
 #include "engine/search/one_ahead.hpp"
@@ -18,8 +19,7 @@ class SequentialHalving {
   SequentialHalving() = default;
   SequentialHalving(Bitboard moves, int simulations, Rng& rng)
       : running_(moves),
-        per_phase_(simulations /
-                   std::max(1, static_cast<int>(std::bit_width(std::popcount(moves) - 1U)))) {
+        per_phase_(simulations / std::max<int>(1, std::bit_width(std::popcount(moves) - 1U))) {
     for_each_column(moves, [&](Column move) { noise_[move] = -std::log(exponential_draw(rng)); });
     begin_phase();
   }
@@ -169,9 +169,9 @@ class Tree {
   void back_up(const TreeNode& leaf) {
     float value = leaf.value;
     bool is_certain = leaf.is_proven;
-    for (auto step = path_.rbegin(); step != path_.rend(); ++step) {
-      TreeNode& node = nodes_[step->node];
-      node.note_visit(step->move, -value, is_certain);
+    for (const auto& step : std::views::reverse(path_)) {
+      TreeNode& node = nodes_[step.node];
+      node.note_visit(step.move, -value, is_certain);
       is_certain = node.is_proven;
       value = is_certain ? node.value : -value;
     }

@@ -119,6 +119,9 @@ std::vector<Option> declare_options() {
              "For `td` and `alphazero`: while the mover's value is above this,"),
       option("learner.handicap.explore", arm, FIELD(learner.handicap.explore), share(),
              "at least this share of its moves are random."),
+      option("learner.main_line.explore", arm, FIELD(learner.main_line_explore), share(),
+             "For `td`, if above 0: games from the empty board have no handicap, and this share of "
+             "random moves."),
       option("learner.search.kind", arm, FIELD(learner.search.policy), one_of(tree_policy_names),
              "For `alphazero`: how its tree search picks moves."),
       option("learner.search.simulations", arm, FIELD(learner.search.simulations),

@@ -21,10 +21,10 @@ template <class Test>
 torch::Tensor mask_of(std::size_t count, torch::Device device, Test holds) {
   const torch::Tensor mask =
       torch::empty({static_cast<std::int64_t>(count), column_count}, torch::kBool);
-  bool* next = mask.data_ptr<bool>();
+  auto cells = mask.accessor<bool, 2>();
   for (std::size_t i = 0; i < count; ++i) {
     for (Column column = 0; column < column_count; ++column) {
-      *next++ = holds(i, column);
+      cells[static_cast<std::int64_t>(i)][column] = holds(i, column);
     }
   }
   return mask.to(device);

@@ -47,6 +47,18 @@ def test_threads_and_a_break_change_nothing(lab, preset, trainer):
     assert outcome(lab, "parts")["model.safetensors"] == outcome(lab, "whole")["model.safetensors"]
 
 
+@pytest.mark.parametrize(
+    ("opening_share", "main_line", "handicapped"), [(0, 0.1, False), (0.5, 0.1, True), (0, 0, True)]
+)
+def test_only_main_lines_escape_the_handicap(lab, opening_share, main_line, handicapped):
+    kind = (f"learner.opening.share={opening_share}", f"learner.main_line.explore={main_line}")
+    for lead in ("-1", "1"):
+        sets = lab.sets(*TINY, *kind, "budget.games=240", f"learner.handicap.lead={lead}")
+        lab.run("train", "strong", *sets, "--out", f"lead{lead}")
+    always, never = (lab.run("move", f"lead{n}", "4453", "--scores").stdout for n in ("-1", "1"))
+    assert (always != never) == handicapped
+
+
 @pytest.mark.parametrize("network", ["patterns", "perceptron", "residual"])
 @pytest.mark.parametrize("preset", ["strong", "alphazero"])
 def test_libtorch_trains_each_network_with_each_learner(lab, preset, network):

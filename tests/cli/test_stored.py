@@ -25,6 +25,14 @@ def stored(lab, root):
             "run-v1/genetic",
             [0.2222137, -0.3645244, 0.4785982, 0.3882167, -0.1941338, -0.2426076, 0.6557924],
         ),
+        (
+            "patterns-v1.safetensors",
+            [-0.0293265, -0.0365098, -0.0340490, -0.0108654, -0.0173039, -0.0498332, -0.0584912],
+        ),
+        (
+            "alphazero-v1",
+            [0.6253096, -0.3538688, -0.3257939, -0.1549219, 0.0831051, -0.1870961, -0.3269624],
+        ),
     ],
 )
 def test_stored_models_give_the_scores_that_they_gave(lab, stored, player, scores):
@@ -42,6 +50,20 @@ def test_a_stored_run_reports_and_goes_on_from_the_middle_of_a_generation(lab, s
     assert lab.metrics("run-v1/genetic")[: len(rows)] == rows
     match = lab.json("compare", "run-v1/normal", "run-v1/normal@80games")
     assert match["pairs"] == [0, 0, 1000, 0, 0]
+
+
+def replay_buffer(run):
+    with safe_open(max(run.glob("checkpoints/*")), "np") as checkpoint:
+        return checkpoint.get_tensor("arms/normal/members/0/memory").reshape(-1, 15).tolist()
+
+
+def test_a_stored_run_goes_on_with_its_replay_buffer(lab, stored):
+    before = replay_buffer(stored / "alphazero-v1")
+    lab.run("resume", "alphazero-v1", *lab.sets("budget.games=18"))
+    after = replay_buffer(stored / "alphazero-v1")
+    kept = after.index(before[-1]) + 1
+    assert 100 < kept < len(after)
+    assert after[:kept] == before[-kept:]
 
 
 def test_python_reads_a_checkpoint(stored):

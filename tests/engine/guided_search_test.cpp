@@ -108,6 +108,16 @@ RC_GTEST_PROP(GraphSearch, KeepsToItsExpansionsAndPlaysASensibleMove, (std::uint
              sensible_moves(board)) != 0U);
 }
 
+RC_GTEST_PROP(GraphSearch, NeverAsksAboutAPositionWithAForcedMove, (std::uint64_t seed)) {
+  int forced = 0;
+  const Scripted network([&](const Board& board) {
+    forced += std::has_single_bit(board.safe_moves()) ? 1 : 0;
+    return nonsense(board);
+  });
+  search_graph(network, {60, false}, random_position(Rng(seed)).board());
+  RC_ASSERT(forced == 0);
+}
+
 TEST(GraphSearch, FollowsValuesOrElseThePolicy) {
   const auto move = [](const Scripted& network, GraphSettings settings) {
     return highest_column(search_graph(network, settings, board_of("77")).scores, bottom_row);
