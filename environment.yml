@@ -14,6 +14,8 @@ dependencies:
   - tbb-devel=2023.1.0
   - libcrc32c=1.1.2
   - openmpi=5.0
+  # It brings Protobuf and Abseil.
+  - onnx=1.21
   # The report page. This package is where plotly.js's makers ship its bundle.
   - plotly=7.1.0
   - esbuild=0.28.0
@@ -34,6 +36,7 @@ dependencies:
   - pytorch=2.10.0
   - numpy=2.4.6
   - safetensors=0.8.0
+  - onnxruntime=1.26=*cpu
   - tensorboard=2.20.0
   - nodejs=22
   - pytest=9

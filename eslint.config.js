@@ -5,7 +5,10 @@ import typescript from "typescript-eslint";
 export default typescript.config(
   { ignores: ["build*/", "gpu-kit/", "runs/"] },
   js.configs.recommended,
-  { files: ["tests/**/*.js"], languageOptions: { globals: globals.node } },
+  {
+    files: ["tests/**/*.js"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
   {
     files: ["web/**/*.ts"],
     extends: [typescript.configs.strictTypeChecked],

@@ -21,11 +21,11 @@ class SearchPlayer final : public Player {
     for (std::size_t i = 0; i < boards.size(); ++i) {
       const MoveScores all = search_(boards[i], Exact::best);
       const std::optional<double> top = std::ranges::max(all);
-      const auto* chosen = std::ranges::find(all, top);
-      for (auto skipped = rngs[i].below(std::ranges::count(all, top)); skipped > 0; --skipped) {
-        chosen = std::find(chosen + 1, all.end(), top);
+      Bitboard best = 0;
+      for (Column column = 0; column < column_count; ++column) {
+        best |= all.at(column) == top ? cell_at(column, 0) : 0;
       }
-      moves[i] = static_cast<Column>(chosen - all.begin());
+      moves[i] = random_column(best, rngs[i]);
     }
   }
 
@@ -51,9 +51,7 @@ std::unique_ptr<Player> make_lookahead_player(int depth) {
 
 std::unique_ptr<Player> make_perfect_player() {
   return std::make_unique<SearchPlayer>([](const Board& board, Exact exact) {
-    // One table for all perfect players, however many a tournament has.
-    static solver::Table table(std::size_t{solver::default_table_megabytes} << 20U);
-    solver::Solver solver(table, solver::opening_book());
+    solver::Solver solver = solver::shared_solver();
     if (exact == Exact::all) {
       return solver.move_scores(board);
     }

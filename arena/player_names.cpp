@@ -7,9 +7,7 @@
 
 #include <fmt/ranges.h>
 
-#include "arena/classical_players.hpp"
 #include "arena/milestones.hpp"
-#include "arena/players.hpp"
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
@@ -17,6 +15,11 @@
 #include "engine/search/lookahead.hpp"
 
 namespace c4 {
+
+namespace embedded {
+std::string_view best_model();
+}
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -96,26 +99,30 @@ Heuristic parse_heuristic(std::string_view word) {
   throw InputError("{} is not one of: {}", quote(word), fmt::join(heuristic_names.words, ", "));
 }
 
-/// Null if no built-in player has this name.
-std::unique_ptr<Player> make_built_in(const std::string& name, Options& options) {
-  if (name == "random") {
-    return std::make_unique<RandomPlayer>();
+PlayerSpec read_options(PlayerKind kind, Options& options) {
+  PlayerSpec spec{.kind = kind};
+  if (kind == PlayerKind::minimax) {
+    spec.level = options.whole("depth", 8, 1, cell_count);
+    spec.heuristic = options.take("heuristic", Heuristic::windows, parse_heuristic);
+  } else if (kind == PlayerKind::negamax) {
+    spec.level = options.whole("depth", 11, 1, cell_count);
+  } else if (kind == PlayerKind::lookahead) {
+    spec.level = options.whole("depth", 4, 0, max_lookahead_depth);
+  } else if (kind == PlayerKind::model) {
+    spec.level = options.whole("search", 0, 0, max_expansions);
   }
-  if (name == "minimax") {
-    const int depth = options.whole("depth", 8, 1, cell_count);
-    return make_alpha_beta_player(depth,
-                                  options.take("heuristic", Heuristic::windows, parse_heuristic));
-  }
-  if (name == "negamax") {
-    return make_alpha_beta_player(options.whole("depth", 11, 1, cell_count), Heuristic::none);
-  }
-  if (name == "lookahead") {
-    return make_lookahead_player(options.whole("depth", 4, 0, max_lookahead_depth));
-  }
-  return name == "perfect" ? make_perfect_player() : nullptr;
+  spec.blunder = options.take("blunder", 0.0, parse_share);
+  options.refuse_the_rest();
+  return spec;
 }
 
 Model find_model(const std::string& path) {
+  // A user's own model or run of this name comes first.
+  if (path == "best" && !fs::is_regular_file(path) &&
+      !is_present(fs::path(path) / model_file_name) &&
+      !is_present(fs::path(path) / "config.yaml")) {
+    return decode_model(embedded::best_model());
+  }
   if (const std::size_t at = path.rfind('@');
       at != std::string::npos && !is_present(path) && is_present(path.substr(0, at))) {
     return load_model(find_milestone(path.substr(0, at), path.substr(at + 1)));
@@ -129,25 +136,54 @@ Model find_model(const std::string& path) {
   return load_model(fs::is_directory(path) ? champion_in(path) : fs::path(path));
 }
 
+/// Where the options begin, or npos. A path may have a colon of its own.
+std::size_t options_colon(const std::string& name) {
+  return is_present(name) ? std::string::npos : name.rfind(':');
+}
+
 }  // namespace
 
-std::unique_ptr<Player> make_player(const std::string& name) {
-  // A path may have a colon of its own.
-  const std::size_t colon = is_present(name) ? std::string::npos : name.rfind(':');
+PlayerSpec parse_player(const std::string& name) {
+  const std::size_t colon = options_colon(name);
   const std::string base = name.substr(0, colon);
   try {
     Options options(colon == std::string::npos ? "" : name.substr(colon + 1));
-    std::unique_ptr<Player> player = make_built_in(base, options);
-    if (!player) {
-      const Model model = find_model(base);
-      player = make_model_player(model, options.whole("search", 0, 0, max_expansions));
-    }
-    const double blunder = options.take("blunder", 0.0, parse_share);
-    options.refuse_the_rest();
-    return with_blunders(std::move(player), blunder);
+    const PlayerKind kind = player_kind_names.find(base).value_or(PlayerKind::model);
+    auto model = kind == PlayerKind::model ? std::make_shared<Model>(find_model(base)) : nullptr;
+    PlayerSpec spec = read_options(kind, options);
+    spec.model = std::move(model);
+    return spec;
   } catch (const InputError& error) {
     throw InputError("player {:?}: {}", name, error.what());
   }
+}
+
+std::shared_ptr<const Model> parse_model(const std::string& name) {
+  const PlayerSpec spec = parse_player(name);
+  if (!spec.model) {
+    throw InputError("player {:?} has no network; name best, a model file or a run", name);
+  }
+  if (spec.level > 0 || spec.blunder > 0) {
+    throw InputError("player {:?}: this takes the network alone, so leave out the options", name);
+  }
+  return spec.model;
+}
+
+std::string short_name(const std::string& name, const PlayerSpec& spec) {
+  const fs::path path = name.substr(0, options_colon(name));
+  if (!spec.model || path == "best") {
+    return path.string();
+  }
+  const Origin& origin = spec.model->origin;
+  if (origin.run.empty() || (fs::is_regular_file(path) && path.filename() != model_file_name)) {
+    return path.stem().string();
+  }
+  const std::string text = path.string();
+  const std::size_t at = is_present(path) ? text.size() : text.rfind('@');
+  const fs::path place = fs::weakly_canonical(text.substr(0, at));
+  const fs::path folder = fs::is_directory(place) ? place : place.parent_path();
+  const bool is_arm = folder.filename() == origin.arm && origin.arm != origin.run;
+  return origin.run + (is_arm ? " " + origin.arm : "") + text.substr(at);
 }
 
 }  // namespace c4

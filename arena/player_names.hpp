@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "arena/player.hpp"
+#include "arena/player_spec.hpp"
 
 namespace c4 {
 
@@ -16,6 +16,16 @@ inline constexpr const char* player_help =
     "minimax:depth=6,blunder=0.1";
 
 /// Throws InputError for an unknown player or option.
-std::unique_ptr<Player> make_player(const std::string& name);
+PlayerSpec parse_player(const std::string& name);
+
+inline std::unique_ptr<Player> make_player(const std::string& name) {
+  return make_player(parse_player(name));
+}
+
+/// For where only a network will do. Throws InputError for any other player, and for options.
+std::shared_ptr<const Model> parse_model(const std::string& name);
+
+/// What to call a player in front of others: its file's or its run's name, with no folders.
+std::string short_name(const std::string& name, const PlayerSpec& spec);
 
 }  // namespace c4

@@ -19,4 +19,13 @@ inline std::string json_text(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+/// For a page's script element, which no string in it can then close.
+inline std::string json_for_script(const Json& json) {
+  std::string safe;
+  for (const char& letter : json_text(json)) {
+    safe += letter == '<' ? "\\u003c" : std::string_view(&letter, 1);
+  }
+  return safe;
+}
+
 }  // namespace c4

@@ -1,7 +1,12 @@
+#include <ranges>
+
+#include <fmt/ranges.h>
+
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "lab/config/plan.hpp"
+#include "lab/config/presets.hpp"
 
 namespace c4::cli {
 namespace {
@@ -29,7 +34,9 @@ Command init_command() {
   using Takes = Parameter::Takes;
   return {.name = "init",
           .help = "Write a commented config to edit",
-          .parameters = {{"PRESET", "quick, original, gpu, normal or genetic", Takes::one},
+          .parameters = {{"PRESET",
+                          fmt::format("One of: {}", fmt::join(std::views::keys(presets()), ", ")),
+                          Takes::one},
                          {"--out", "The file (default: PRESET.yaml)", Takes::at_most_one, "FILE"}},
           .run = write_preset};
 }

@@ -13,7 +13,8 @@ int main(int argc, char** argv) {
     const std::array commands{experiment_command(), train_command(),      resume_command(),
                               status_command(),     report_command(),     init_command(),
                               compare_command(),    tournament_command(), grade_command(),
-                              move_command(),       solve_command(),      replay_command(),
+                              move_command(),       evaluate_command(),   play_command(),
+                              export_command(),     solve_command(),      replay_command(),
                               sample_command(),     book_command(),       devices_command(),
                               show_command(),       perft_command(),      keys_command()};
     const int status = run_command_line(commands, argc, argv);

@@ -86,7 +86,8 @@ int hold_tournament(const Arguments& arguments) {
   }
   Workers workers(arguments.threads());
   std::vector<std::unique_ptr<Player>> players;
-  std::ranges::transform(names, std::back_inserter(players), make_player);
+  std::ranges::transform(names, std::back_inserter(players),
+                         [](const std::string& name) { return make_player(name); });
 
   if (games_file) {
     write_file(*games_file, "");

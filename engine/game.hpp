@@ -36,6 +36,15 @@ class Game {
     return board_.is_over() ? Status::draw : Status::playing;
   }
 
+  /// The game as it stood after so many of its moves.
+  [[nodiscard]] Game up_to(int ply) const {
+    Game earlier;
+    for (const Column column : moves().first(ply)) {
+      earlier.play(column);
+    }
+    return earlier;
+  }
+
   /// The game must not be over, nor the column full.
   void play(Column column) {
     moves_[board_.ply()] = static_cast<std::uint8_t>(column);

@@ -42,6 +42,9 @@ inline Bitboard cells_of(Lanes lines) {
 
 inline bool holds_line(Bitboard cells) { return in_any_lane(lines_within(cells)) != 0; }
 
+/// The discs that are in a line of four.
+inline Bitboard fours_among(Bitboard discs) { return cells_of(lines_within(discs)); }
+
 /// The empty cells that would make four with these discs.
 inline Bitboard threats_of(Bitboard discs, Bitboard empty) {
   const Lanes before = in_each_lane(discs) << one_step;

@@ -7,31 +7,40 @@
 
 namespace c4 {
 
-Game parse_position(std::string_view text) {
+Reading read_position(std::string_view text) {
   Game game;
   if (text == "-") {
-    return game;
+    return {};
   }
   if (text.empty()) {
-    throw InputError("the position is empty; write - for the empty board");
+    return {.fault = "the position is empty; write - for the empty board"};
   }
+  const auto refused = [&](std::string_view cause) {
+    return Reading{.fault = fmt::format("position {}: move {} {}", quote(text),
+                                        game.board().ply() + 1, cause)};
+  };
   for (const char& digit : text) {
-    const int move = game.board().ply() + 1;
     const Column column = digit - '1';
     if (column < 0 || column >= column_count) {
-      throw InputError("position {}: move {} is {}, not a column from 1 to 7", quote(text), move,
-                       quote({&digit, 1}));
+      return refused(fmt::format("is {}, not a column from 1 to 7", quote({&digit, 1})));
     }
     if (game.board().is_over()) {
-      throw InputError("position {}: move {} comes after the game has ended", quote(text), move);
+      return refused("comes after the game has ended");
     }
     if (!game.board().can_play(column)) {
-      throw InputError("position {}: move {} is into column {}, which is full", quote(text), move,
-                       digit);
+      return refused(fmt::format("is into column {}, which is full", digit));
     }
     game.play(column);
   }
-  return game;
+  return {.game = game};
+}
+
+Game parse_position(std::string_view text) {
+  const Reading reading = read_position(text);
+  if (!reading.fault.empty()) {
+    throw InputError("{}", reading.fault);
+  }
+  return reading.game;
 }
 
 std::string position_text(const Game& game) {

@@ -9,7 +9,15 @@
 
 namespace c4 {
 
-/// Reads moves such as `4453`, or `-` for the empty board. Throws InputError naming the bad move.
+struct Reading {
+  Game game;
+  std::string fault;  ///< if there is one, the game is empty
+};
+
+/// Reads moves such as `4453`, or `-` for the empty board. A fault names the bad move.
+Reading read_position(std::string_view text);
+
+/// The same, but a fault is thrown as an InputError.
 Game parse_position(std::string_view text);
 
 std::string position_text(const Game& game);

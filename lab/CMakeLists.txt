@@ -1,5 +1,5 @@
 # The presets are built into the binary.
-foreach(name alphazero genetic gpu normal original quick strong)
+foreach(name alphazero best genetic gpu normal original quick strong)
   set(file "${PROJECT_SOURCE_DIR}/configs/${name}.yaml")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
   file(READ "${file}" text)
@@ -21,16 +21,9 @@ c4_light_work(c4_lab)
 target_compile_definitions(c4_lab PUBLIC C4LAB_VERSION="${PROJECT_VERSION}")
 
 # So is the report's page.
-find_program(C4LAB_ESBUILD esbuild REQUIRED)
 find_file(C4LAB_PLOTLY plotly.min.js REQUIRED PATHS ${CMAKE_PREFIX_PATH}
           PATH_SUFFIXES lib/python3.11/site-packages/plotly/package_data)
-set(page "${PROJECT_SOURCE_DIR}/web/report")
-set(script "${CMAKE_CURRENT_BINARY_DIR}/report.js")
-set(page_sources chart data dom download learning main matches population series view)
-list(TRANSFORM page_sources REPLACE "(.+)" "${page}/\\1.ts")
-add_custom_command(OUTPUT "${script}" DEPENDS ${page_sources} VERBATIM
-  COMMAND "${C4LAB_ESBUILD}" "${page}/main.ts" --bundle --minify --log-level=warning
-          "--outfile=${script}")
 c4_embed(c4_lab plotly "${C4LAB_PLOTLY}")
-c4_embed(c4_lab report_script "${script}")
-c4_embed(c4_lab report_style "${page}/report.css")
+c4_embed_script(c4_lab report_script web/report/main.ts
+                ../dom chart data download learning matches population series view)
+c4_embed(c4_lab report_style "${PROJECT_SOURCE_DIR}/web/report/report.css")

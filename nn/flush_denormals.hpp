@@ -1,6 +1,6 @@
 #pragma once
 
-#ifdef __SSE__
+#ifdef __x86_64__
 #include <pmmintrin.h>
 #endif
 
@@ -9,7 +9,7 @@ namespace c4 {
 /// While it lives, this thread treats denormal floats as zero. The Adam moments of unused weights
 /// decay into that range, where x86 processors can be a hundred times slower.
 class FlushDenormals {
-#ifdef __SSE__
+#ifdef __x86_64__
  public:
   FlushDenormals() { _mm_setcsr(previous_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
   ~FlushDenormals() { _mm_setcsr(previous_); }

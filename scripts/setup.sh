@@ -31,8 +31,8 @@ wait_for_lock() {
 }
 
 create_environment() {
-  local prefix=$1 installer
-  shift
+  local prefix=$1 contents=$2 installer
+  shift 2
   installer=$(type -P micromamba || type -P mamba || type -P conda) ||
     fail "the set-up needs micromamba, mamba or conda on the PATH, and found none." \
       "To get micromamba, which needs no root, follow" \
@@ -42,7 +42,7 @@ create_environment() {
   {
     wait_for_lock set-up
     [[ -e $prefix/.complete ]] && return
-    echo "c4lab: installing the compiler and libraries in $prefix (once; 4 GB, or 11 for CUDA)" >&2
+    echo "c4lab: installing $contents in $prefix" >&2
     rm -rf "$prefix"
     "$installer" create --yes --prefix "$prefix" \
       --override-channels --channel conda-forge "$@" >&2 </dev/null ||
@@ -80,24 +80,54 @@ find_torch() {
     "of a PyTorch, or of a virtual environment with one."
 }
 
-# Puts the environment's tools on the PATH. It is named after its packages, so that checkouts
-# share it and a changed pin gets a fresh one.
+# Sets the caller's packages to the dependencies in an environment file.
+read_packages() {
+  mapfile -t packages < <(sed -n '/^dependencies:/,$ s/^ *- *\([^[:space:]]*\).*/\1/p' "$1")
+}
+
+# An environment is named after the caller's packages, so that checkouts share it and a changed pin
+# gets a fresh one.
+environment_folder() {
+  local digest
+  digest=$(sha256sum <<<"${packages[*]}")
+  realpath -m "${C4LAB_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/c4lab}/env-${digest:0:12}"
+}
+
+# Puts the environment's tools on the PATH.
 enter_environment() {
   require_supported_system
-  local packages digest prefix
-  mapfile -t packages < <(sed -n '/^dependencies:/,$ s/^ *- *\([^[:space:]]*\).*/\1/p' \
-    "$root/environment.yml")
+  local packages prefix
+  read_packages "$root/web/environment.yml"
+  emscripten_folder=$(environment_folder)
+  read_packages "$root/environment.yml"
   choose_torch
-  digest=$(sha256sum <<<"${packages[*]}")
-  prefix=$(realpath -m "${C4LAB_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/c4lab}/env-${digest:0:12}")
-  [[ -e $prefix/.complete ]] || create_environment "$prefix" "${packages[@]}"
+  prefix=$(environment_folder)
+  [[ -e $prefix/.complete ]] ||
+    create_environment "$prefix" "the compiler and libraries (once; 4 GB, or 11 for CUDA)" \
+      "${packages[@]}"
   export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH
   export CCACHE_DIR=${prefix%/*}/ccache CCACHE_BASEDIR=$root CCACHE_MAXSIZE=1G
 }
 
-# build PRESET TARGET: brings the target up to date and sets build_folder. Silent if it already is.
+# Only the play page needs this second environment.
+install_emscripten() {
+  local packages
+  read_packages "$root/web/environment.yml"
+  [[ -e $emscripten_folder/.complete ]] ||
+    create_environment "$emscripten_folder" "Emscripten for the play page (once; 2 GB)" \
+      "${packages[@]}"
+}
+
+# Whether these arguments of c4lab ask for a play page.
+exports_a_page() {
+  [[ ${1:-} == --json ]] && shift
+  [[ ${1:-} == export && "${*,,} " =~ \.html?\  ]]
+}
+
+# build PRESET TARGET...: brings the targets up to date and sets build_folder. Silent if they are.
 build() {
-  local preset=$1 target=$2
+  local preset=$1
+  shift
   build_folder=$root/build
   [[ $preset == release ]] || build_folder+=-$preset
   mkdir -p "$build_folder"
@@ -106,15 +136,16 @@ build() {
     # Flags meant for another toolchain would mix its libraries with ours.
     unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CPATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_LIBRARY_PATH
     local stamp=$build_folder/.configured wanted
-    wanted="$root $CONDA_PREFIX $torch_folder $(sha256sum <"$root/CMakePresets.json")"
+    wanted="$root $CONDA_PREFIX $torch_folder $emscripten_folder"
+    wanted+=" $(sha256sum <"$root/CMakePresets.json")"
     if [[ ! -e $stamp || $(<"$stamp") != "$wanted" || ! -e $build_folder/build.ninja ]]; then
       rm -f "$stamp"
       cmake -S "$root" --preset "$preset" --fresh --log-level=WARNING \
-        -DC4LAB_TORCH="$torch_folder" || exit
+        -DC4LAB_TORCH="$torch_folder" -DC4LAB_EMSCRIPTEN="$emscripten_folder/bin/em++" || exit
       echo "$wanted" >"$stamp"
     fi
-    [[ $(ninja -C "$build_folder" -n "$target" 2>&1) == *"no work to do"* ]] && exit
+    [[ $(ninja -C "$build_folder" -n "$@" 2>&1) == *"no work to do"* ]] && exit
     echo "c4lab: building (the first build takes a few minutes)"
-    ninja -C "$build_folder" -j "$(nproc)" "$target"
+    ninja -C "$build_folder" -j "$(nproc)" "$@"
   ) 9>"$build_folder/.lock" >&2 </dev/null || fail "the build failed; the cause is above."
 }

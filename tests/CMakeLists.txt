@@ -18,7 +18,8 @@ target_compile_options(c4lab_tests PRIVATE -O0)
 add_dependencies(c4lab_tests c4_modules)
 gtest_discover_tests(c4lab_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 
-foreach(name commands launcher learners mishaps players ranks resume runs seeds stored)
+foreach(name commands export launcher learners mishaps play players ranks resume runs search seeds
+             stored)
   add_test(NAME cli.${name}
            COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py")
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "C4LAB=$<TARGET_FILE:c4lab>")

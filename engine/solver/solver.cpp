@@ -76,4 +76,9 @@ Solution Solver::solve(const Board& board) {
   return solution;
 }
 
+Solver shared_solver() {
+  static Table table(std::size_t{default_table_megabytes} << 20U);
+  return {table, opening_book()};
+}
+
 }  // namespace c4::solver

@@ -10,7 +10,8 @@
 
 namespace c4::solver {
 
-inline constexpr int default_table_megabytes = 256;
+/// Less in a browser, whose 32-bit memory may be a phone's.
+inline constexpr int default_table_megabytes = sizeof(void*) == 4 ? 64 : 256;
 
 /// Exact scores, or only their signs, which is several times faster.
 enum class Precision : std::uint8_t { score, outcome };
@@ -39,5 +40,8 @@ class Solver {
   Workers* workers_;
   std::atomic<std::uint64_t> nodes_ = 0;
 };
+
+/// With the opening book, and one table for the whole program, however many players use it.
+Solver shared_solver();
 
 }  // namespace c4::solver

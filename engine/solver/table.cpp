@@ -17,7 +17,9 @@ Table::Table(std::size_t bytes) {
     throw std::system_error(errno, std::generic_category(), "cannot make the solver's table");
   }
   buckets_ = {static_cast<Bucket*>(memory), count};
+#ifdef __linux__
   madvise(memory, buckets_.size_bytes(), MADV_HUGEPAGE);
+#endif
 }
 
 Table::~Table() { munmap(buckets_.data(), buckets_.size_bytes()); }

@@ -23,16 +23,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string replaced(std::string_view text, const std::map<char, std::string_view>& escapes) {
+std::string html(std::string_view text) {
+  const std::map<char, std::string_view> escapes{
+      {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}};
   std::string safe;
   for (const char& letter : text) {
     safe += escapes.contains(letter) ? escapes.at(letter) : std::string_view(&letter, 1);
   }
   return safe;
-}
-
-std::string html(std::string_view text) {
-  return replaced(text, {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}});
 }
 
 /// Keeps evenly spaced lines of however many it is given, and always the last.
@@ -163,11 +161,10 @@ std::string report_page(std::span<const fs::path> folders) {
     title += (title.empty() ? "" : ", ") + status.value("name", "");
     verdicts += verdict_section(folder, status);
   }
-  return fmt::format(page, fmt::arg("title", html(title)), fmt::arg("verdicts", verdicts),
-                     fmt::arg("runs", replaced(json_text(runs), {{'<', "\\u003c"}})),
-                     fmt::arg("style", embedded::report_style()),
-                     fmt::arg("plotly", embedded::plotly()),
-                     fmt::arg("script", embedded::report_script()));
+  return fmt::format(
+      page, fmt::arg("title", html(title)), fmt::arg("verdicts", verdicts),
+      fmt::arg("runs", json_for_script(runs)), fmt::arg("style", embedded::report_style()),
+      fmt::arg("plotly", embedded::plotly()), fmt::arg("script", embedded::report_script()));
 }
 
 }  // namespace c4

@@ -22,8 +22,8 @@ def machine(tmp_path, root):
             (self.bin / name).write_text(f"#!{shutil.which('bash')}\n{script}\n")
             (self.bin / name).chmod(0o755)
 
-        def set_up(self, **variables):
-            script = 'set -euo pipefail; source "$0"; enter_environment'
+        def set_up(self, then="", **variables):
+            script = f'set -euo pipefail; source "$0"; enter_environment; {then}'
             return subprocess.run(
                 [self.bin / "bash", "-c", script, root / "scripts/setup.sh"],
                 env={"PATH": str(self.bin), "C4LAB_HOME": str(self.home)} | variables,
@@ -63,6 +63,23 @@ def test_one_variable_chooses_the_libtorch(machine, tmp_path):
     assert " libtorch=2.10.0=cuda* " in cuda
     assert "pytorch=" not in cuda
     assert "torch=" not in own
+
+
+@pytest.mark.parametrize(
+    ("arguments", "downloads"),
+    [
+        ("train strong --out a.html", False),
+        ("export best --out a.onnx", False),
+        ("export a.html.d/genetic --out a.safetensors", False),
+        ("export best --out=A.HTML", True),
+        ("export --out 'a b.htm' best", True),
+    ],
+)
+def test_only_exporting_a_page_downloads_emscripten(machine, arguments, downloads):
+    machine.install("micromamba", INSTALLER)
+    then = f"if exports_a_page {arguments}; then install_emscripten; fi"
+    assert machine.set_up(then).returncode == 0
+    assert ["emscripten=" in call for call in machine.calls()] == [False] + [True] * downloads
 
 
 def test_an_interrupted_set_up_recovers(machine):

@@ -36,7 +36,13 @@ def finish(process):
 
 
 @pytest.mark.parametrize(
-    "job", [("train", "genetic"), ("train", "genetic", "--set=learner={kind: alphazero, search.simulations: 2}"), ("experiment", "quick"), ("experiment", "quick", "--set=seeds=2")]
+    "job",
+    [
+        ("train", "genetic"),
+        ("train", "genetic", "--set=learner={kind: alphazero, search.simulations: 2}"),
+        ("experiment", "quick"),
+        ("experiment", "quick", "--set=seeds=2"),
+    ],
 )
 def test_any_number_of_ranks_gives_the_same_run(lab, job):
     sets = lab.sets(*SMALL, "genetic.population=9", "budget.games=3000", "threads=1")

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "engine/solver/advice.hpp"
 #include "engine/solver/book_builder.hpp"
 #include "engine/solver/follow_up.hpp"
 #include "tests/support/grid.hpp"
@@ -144,6 +145,38 @@ TEST(Book, AStoppedBuildGoesOnAndServesMirrorImages) {
   const std::string bytes = book.encode();
   EXPECT_THAT(refusal([&] { Book::decode(bytes.substr(0, bytes.size() - 8)); }),
               HasSubstr("cut short"));
+}
+
+RC_GTEST_PROP(Advice, HintsKeepTheScore, (std::uint64_t seed)) {
+  const Board board = open_position(28, 38, Rng(seed)).board();
+  Solver solver(shared_table(), no_book);
+  const Hint hint = hint_for(solver, board);
+  PlainSolver plain;
+  RC_ASSERT(-plain.score(board.after(hint.column)) == plain.score(board));
+  RC_ASSERT(hint.outcome == std::clamp(plain.score(board), -1, 1));
+}
+
+RC_GTEST_PROP(Advice, TheLosingMoveIsTheLastFromAPositionNotYetLost, (std::uint64_t seed)) {
+  Rng rng(seed);
+  Game game = open_position(24, 30, rng.stream("start"));
+  while (!game.board().is_over()) {
+    game.play(random_move(game.board(), rng));
+  }
+  Solver solver(shared_table(), no_book);
+  const std::optional<LosingMove> losing = find_losing_move(solver, game);
+  RC_ASSERT(losing.has_value() == game.board().is_lost());
+  if (losing) {
+    const auto outcome = [&](const Board& board) {
+      return solver.score(board, Precision::outcome);
+    };
+    const auto boards = game.boards_before();
+    RC_ASSERT((game.board().ply() - losing->ply) % 2 == 0);
+    RC_ASSERT(losing->better.outcome >= 0);
+    RC_ASSERT(-outcome(boards[losing->ply].after(losing->better.column)) == losing->better.outcome);
+    for (int ply = losing->ply + 1; ply < game.board().ply(); ply += 2) {
+      RC_ASSERT(outcome(boards[ply]) == 1);
+    }
+  }
 }
 
 }  // namespace

@@ -50,11 +50,7 @@ inline Game random_game(Rng rng) {
 /// A position that is not over, from any stage of a random game.
 inline Game random_position(Rng rng) {
   const Game whole = random_game(rng.stream("game"));
-  Game game;
-  for (const Column move : whole.moves().first(rng.below(whole.moves().size()))) {
-    game.play(move);
-  }
-  return game;
+  return whole.up_to(static_cast<int>(rng.below(whole.moves().size())));
 }
 
 inline std::vector<Board> random_boards(std::size_t count, Rng rng) {

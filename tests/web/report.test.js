@@ -1,41 +1,17 @@
-// Opens reports in a real browser. $CHROMIUM is the browser, and $C4LAB the binary.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
 
-import { chromium } from "playwright-core";
-
-const folder = mkdtempSync(join(tmpdir(), "c4lab-"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
-
-function c4lab(...words) {
-  const binary = resolve(process.env.C4LAB ?? "build/c4lab");
-  return JSON.parse(execFileSync(binary, [...words, "--json"], { cwd: folder, stdio: "pipe" }));
-}
+import { c4lab, openFile } from "./browser.js";
 
 function experiment(out, name) {
   const sets = [`name=${name}`, "budget.games=3600", "genetic.population=4", "compare.games=100"];
   return c4lab("experiment", "quick", "--out", out, ...sets.flatMap((set) => ["--set", set]));
 }
 
-/** The page must load with no error and no request but for itself. */
 async function open(file) {
-  const page = await browser.newPage({ offline: true });
-  const troubles = [];
-  page.on("pageerror", (error) => troubles.push(error.message));
-  page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
-  page.on("request", (request) => request.isNavigationRequest() || troubles.push(request.url()));
-  await page.goto(pathToFileURL(join(folder, file)).href);
+  const page = await openFile(file);
   await page.locator(".plot .main-svg").last().waitFor({ state: "attached" });
-  assert.deepEqual(troubles, []);
   return page;
 }
 

@@ -1,6 +1,6 @@
 import type { Data, Layout } from "plotly.js";
 
-import { button, element } from "./dom";
+import { button, element } from "../dom";
 import { type Cell, download, downloadCsv } from "./download";
 
 declare const Plotly: typeof import("plotly.js");

@@ -87,5 +87,9 @@ export function meanSpent(arms: Record<string, Spent>): Spent {
   const all = Object.values(arms);
   const mean = (key: keyof Spent): number =>
     all.reduce((sum, spent) => sum + spent[key], 0) / all.length;
-  return { games: mean("games"), train_seconds: mean("train_seconds"), cpu_seconds: mean("cpu_seconds") };
+  return {
+    games: mean("games"),
+    train_seconds: mean("train_seconds"),
+    cpu_seconds: mean("cpu_seconds"),
+  };
 }

@@ -1,6 +1,6 @@
 import { addChart, type Chart, removeCharts } from "./chart";
 import { meanSpent, type Run } from "./data";
-import { button, element, table } from "./dom";
+import { button, element, table } from "../dom";
 import { strengthCharts, trainingCharts } from "./learning";
 import { eloChart, resultsChart, resultsTable } from "./matches";
 import { familyTrees, populationCharts } from "./population";

@@ -2,7 +2,7 @@
 
 import { type Chart, type Point, type Series } from "./chart";
 import { type Comparison, type Match, meanSpent } from "./data";
-import { table } from "./dom";
+import { table } from "../dom";
 import { type Axis, type Entry, grey } from "./view";
 
 export function eloPoint(x: number, match: Match): Point {

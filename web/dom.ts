@@ -23,3 +23,20 @@ export function table(header: string[], rows: string[][]): HTMLElement {
   frame.tabIndex = 0;
   return frame;
 }
+
+/** Throws if the page has no such element. */
+export function find<Kind>(root: ParentNode, selector: string, kind: new () => Kind): Kind {
+  const found = root.querySelector(selector);
+  if (!(found instanceof kind)) {
+    throw new Error(`The page lacks ${selector}`);
+  }
+  return found;
+}
+
+export function byId(id: string): HTMLElement {
+  return find(document, `#${id}`, HTMLElement);
+}
+
+export function inputById(id: string): HTMLInputElement {
+  return find(document, `#${id}`, HTMLInputElement);
+}

@@ -1,0 +1,45 @@
+#include <fmt/ranges.h>
+
+#include "arena/player_names.hpp"
+#include "cli/answers.hpp"
+#include "nn/eigen/backend.hpp"
+
+namespace c4::cli {
+namespace {
+
+int evaluate(const Arguments& arguments) {
+  const auto model = parse_model(arguments.text("MODEL"));
+  const auto network = make_eigen_evaluator(model->architecture, model->weights);
+  const std::vector<Game> positions = arguments.open_positions();
+  Workers workers(1);
+  print_answers(arguments, positions, workers, [&](std::size_t i) {
+    Evaluation result;
+    network->evaluate({&positions[i].board(), 1}, {&result, 1});
+    Answer answer;
+    std::vector<float> outputs;
+    if (model->architecture.policy) {
+      answer.fields["scores"] = result.scores;
+      outputs.assign(result.scores.begin(), result.scores.end());
+    }
+    if (model->architecture.value) {
+      answer.fields["value"] = result.value;
+      outputs.push_back(result.value);
+    }
+    answer.text = fmt::to_string(fmt::join(outputs, " "));
+    return answer;
+  });
+  return 0;
+}
+
+}  // namespace
+
+Command evaluate_command() {
+  return {.name = "evaluate",
+          .help = "Give a network's own outputs: seven scores, a value, or both",
+          .parameters = {{"MODEL", "best, a model file, a run's folder or its milestone",
+                          Parameter::Takes::one},
+                         positions_parameter()},
+          .run = evaluate};
+}
+
+}  // namespace c4::cli

@@ -1,0 +1,116 @@
+#include <set>
+
+#include "arena/milestones.hpp"
+#include "arena/player_names.hpp"
+#include "base/files.hpp"
+#include "base/modules.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "lab/store/run_folder.hpp"
+#include "nn/onnx/module.hpp"
+#include "web/page.hpp"
+
+namespace c4::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<PagePlayer> page_players(const Arguments& arguments) {
+  const std::vector<std::string>& names = arguments.all("PLAYER");
+  const std::vector<std::string>& given = arguments.all("--name");
+  if (names.size() > max_page_players) {
+    throw InputError("a page holds up to {} players", max_page_players);
+  }
+  if (!given.empty() && given.size() != names.size()) {
+    throw InputError("give --name once for each player, or not at all");
+  }
+  std::vector<PagePlayer> players;
+  std::set<std::string> labels;
+  std::int64_t weights = 0;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const PlayerSpec spec = parse_player(names[i]);
+    if (spec.blunder > 0) {
+      throw InputError("player {:?}: a page's players do not take blunder", names[i]);
+    }
+    weights += spec.model ? spec.model->architecture.parameter_count() : 0;
+    if (weights > max_page_weights) {
+      throw InputError("a page's models may have {} weights in all", with_commas(max_page_weights));
+    }
+    const std::string wanted = given.empty() ? short_name(names[i], spec) : given[i];
+    if (trimmed(wanted).empty()) {
+      throw InputError("player {:?} has an empty name; give it one with --name", names[i]);
+    }
+    std::string label = wanted;
+    for (int number = 2; !labels.insert(label).second; ++number) {
+      label = fmt::format("{} ({})", wanted, number);
+    }
+    players.push_back({.name = label, .spec = spec});
+  }
+  return players;
+}
+
+Model only_model(const Arguments& arguments) {
+  if (arguments.all("PLAYER").size() > 1 || arguments.has("--name")) {
+    throw InputError("only a page (.html) takes several players or --name");
+  }
+  return *parse_model(arguments.text("PLAYER"));
+}
+
+/// A run's champion or milestone may be the only copy of days of work.
+void refuse_a_runs_own(const fs::path& file) {
+  if (!fs::is_regular_file(file)) {
+    return;
+  }
+  const fs::path real = fs::canonical(file);
+  const bool is_champion =
+      real.filename() == first_champion_file_name || real.filename() == model_file_name;
+  if ((is_champion && fs::exists(real.parent_path() / config_file_name)) ||
+      real.parent_path().filename() == milestones_folder_name) {
+    throw InputError("--out: {} belongs to a run; choose another name", file.string());
+  }
+}
+
+std::string encoded(const Arguments& arguments, const fs::path& file) {
+  const std::string kind = lower_case(file.extension().string());
+  if (kind == ".html" || kind == ".htm") {
+    const std::vector<PagePlayer> players = page_players(arguments);
+    constexpr std::string_view remedy = ". Run this export with scripts/c4lab, which builds it";
+    return load_module<decltype(c4lab_page_module)>("page", remedy)()->write(players);
+  }
+  if (kind == ".onnx") {
+    const Model model = only_model(arguments);
+    return load_module<decltype(c4lab_onnx_module)>("onnx")()->encode(model);
+  }
+  if (kind == ".safetensors") {
+    return encode_model(only_model(arguments));
+  }
+  throw InputError("--out: {} does not end in .html, .onnx or .safetensors", quote(file.string()));
+}
+
+int export_players(const Arguments& arguments) {
+  if (!arguments.has("PLAYER")) {
+    throw InputError("name a player to export, as in: export best --out play.html");
+  }
+  const fs::path file = arguments.text("--out");
+  require_writable(file);
+  refuse_a_runs_own(file);
+  const std::string bytes = encoded(arguments, file);
+  replace_file(fs::weakly_canonical(file), bytes);
+  arguments.print({{"file", file.string()}, {"bytes", bytes.size()}}, file.string() + '\n');
+  return 0;
+}
+
+}  // namespace
+
+Command export_command() {
+  using Takes = Parameter::Takes;
+  return {.name = "export",
+          .help = "Write a page to play on, or a model as ONNX or safetensors",
+          .parameters = {{"PLAYER", player_help, Takes::any_number},
+                         {"--out", "Ends in .html, .onnx or .safetensors", Takes::one, "FILE"},
+                         {"--name", "What the page calls a player; once for each",
+                          Takes::any_number, "TEXT"}},
+          .run = export_players};
+}
+
+}  // namespace c4::cli

@@ -1,0 +1,8 @@
+if(C4LAB_ONNX)
+  find_package(ONNX REQUIRED)
+  add_library(c4lab_onnx MODULE board_features.cpp graph.cpp module.cpp)
+  target_link_libraries(c4lab_onnx PRIVATE c4_nn ONNX::onnx ONNX::onnx_proto protobuf::libprotobuf)
+  target_compile_options(c4lab_onnx PRIVATE -O1)
+  target_compile_definitions(c4lab_onnx PRIVATE C4LAB_VERSION="${PROJECT_VERSION}")
+  add_dependencies(c4_modules c4lab_onnx)
+endif()

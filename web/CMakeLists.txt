@@ -1,0 +1,56 @@
+# The play page is a module that is built on request, so that only an export needs Emscripten.
+if(NOT C4LAB_PAGE)
+  return()
+endif()
+set(C4LAB_EMSCRIPTEN em++ CACHE STRING "Emscripten's C++ compiler")
+
+set(sources
+  base/text
+  engine/notation engine/search/alpha_beta engine/search/graph_search engine/search/lookahead
+  engine/search/one_ahead engine/solver/advice engine/solver/book engine/solver/search
+  engine/solver/solver engine/solver/table
+  nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward
+  nn/eigen/pattern_layer
+  arena/classical_players arena/commentary arena/effort arena/openings arena/player_spec
+  arena/players arena/value_player
+  web/engine/entry web/engine/platform)
+# With -msse4.2, Eigen's intrinsics become WebAssembly SIMD.
+set(flags -std=c++20 -O3 -DNDEBUG -DFMT_HEADER_ONLY -msimd128 -msse4.2 -Wno-psabi
+          "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=" "-I${PROJECT_SOURCE_DIR}")
+foreach(library Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json)
+  list(APPEND flags
+       "-idirafter$<JOIN:$<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-idirafter>")
+endforeach()
+foreach(source ${sources})
+  string(REPLACE / - name ${source})
+  set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
+  set(file "${PROJECT_SOURCE_DIR}/${source}.cpp")
+  add_custom_command(OUTPUT "${object}" DEPENDS "${file}" DEPFILE "${object}.d"
+    COMMAND "${C4LAB_EMSCRIPTEN}" ${flags} -MD -MF "${object}.d" -c "${file}" -o "${object}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  list(APPEND objects "${object}")
+endforeach()
+
+# Exceptions are off and ASSERTIONS on because Emscripten comes with its system libraries in that
+# form, and takes minutes to build another. Its binaryen is too old to link above -O1.
+set(engine "${CMAKE_CURRENT_BINARY_DIR}/engine.js")
+add_custom_command(OUTPUT "${engine}" DEPENDS ${objects} VERBATIM
+  COMMAND "${C4LAB_EMSCRIPTEN}" ${objects} -o "${engine}" -O1 -msimd128 --no-entry -sASSERTIONS
+          -sSINGLE_FILE -sMODULARIZE -sEXPORT_NAME=createEngine -sENVIRONMENT=web,worker
+          -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
+          -sEXPORTED_FUNCTIONS=_c4_answer,_c4_room_for_model -sEXPORTED_RUNTIME_METHODS=ccall,HEAPU8)
+
+# Never built. It puts these files in compile_commands.json, for clang-tidy and editors.
+add_library(c4_page_engine OBJECT EXCLUDE_FROM_ALL engine/entry.cpp engine/platform.cpp)
+target_link_libraries(c4_page_engine PRIVATE c4_arena)
+
+find_package(absl REQUIRED)
+add_library(c4lab_page MODULE EXCLUDE_FROM_ALL page.cpp)
+target_link_libraries(c4lab_page PRIVATE c4_nn absl::strings)
+target_compile_options(c4lab_page PRIVATE -O1)
+c4_embed(c4lab_page play_engine "${engine}")
+c4_embed(c4lab_page play_body "${CMAKE_CURRENT_SOURCE_DIR}/play/body.html")
+c4_embed(c4lab_page play_style "${CMAKE_CURRENT_SOURCE_DIR}/play/play.css")
+c4_embed_script(c4lab_page play_worker web/play/worker.ts engine)
+c4_embed_script(c4lab_page play_script web/play/main.ts
+                ../dom address board engine game players readouts seat series thinker)

@@ -1,0 +1,143 @@
+// What the page can ask of the engine. web/play/engine.ts has the questions and answers as types.
+// Nothing here may throw: the build has no exceptions.
+#include <map>
+
+#include "arena/commentary.hpp"
+#include "arena/openings.hpp"
+#include "arena/player_spec.hpp"
+#include "base/json.hpp"
+#include "engine/notation.hpp"
+#include "engine/search/heuristics.hpp"
+#include "nn/eigen/backend.hpp"
+
+namespace c4 {
+namespace {
+
+struct LoadedModel {
+  std::string file;
+  std::shared_ptr<const Model> model;
+  std::unique_ptr<Evaluator> network;
+};
+
+std::map<int, LoadedModel> models;
+
+const LoadedModel& model_at(int index) {
+  LoadedModel& loaded = models.at(index);
+  if (!loaded.model) {
+    loaded.model = std::make_shared<Model>(decode_model(std::exchange(loaded.file, {})));
+    loaded.network = make_eigen_evaluator(loaded.model->architecture, loaded.model->weights);
+  }
+  return loaded;
+}
+
+/// The last two players are kept, since a model's takes a copy of its weights.
+const Player& player_for(const Json& wanted) {
+  static std::map<std::string, std::unique_ptr<Player>> players;
+  const std::string key = wanted.dump();
+  if (!players.contains(key)) {
+    if (players.size() == 2) {
+      players.clear();
+    }
+    players[key] = make_player(PlayerSpec{
+        .kind = *player_kind_names.find(wanted.at("kind").get<std::string>()),
+        .level = wanted.at("level"),
+        .heuristic = *heuristic_names.find(wanted.value("heuristic", "windows")),
+        .model = wanted.contains("model") ? model_at(wanted.at("model")).model : nullptr});
+  }
+  return *players[key];
+}
+
+Json view(const Reading& reading) {
+  const Game& game = reading.game;
+  const Board& board = game.board();
+  const Bitboard four = fours_among(board.theirs());
+  const auto before = game.boards_before();
+  Json discs = Json::array();
+  for (int ply = 0; ply < board.ply(); ++ply) {
+    const Column column = game.moves()[ply];
+    const Bitboard cell = before[ply].playable() & column_cells(column);
+    discs.push_back({{"column", column},
+                     {"row", std::countr_zero(cell) % column_stride},
+                     {"side", ply % 2},
+                     {"wins", (four & cell) != 0}});
+  }
+  Json legal = Json::array();
+  for (Column column = 0; column < column_count; ++column) {
+    legal.push_back(!board.is_over() && board.can_play(column));
+  }
+  const int for_mover = board.is_lost() ? 0 : windows_heuristic(board.mine(), board.theirs());
+  return {{"fault", reading.fault},
+          {"position", board.ply() == 0 ? "" : position_text(game)},
+          {"status", status_names.of(game.status())},
+          {"turn", board.ply() % 2},
+          {"discs", discs},
+          {"legal", legal},
+          {"heuristic", board.first_to_move() ? for_mover : -for_mover}};
+}
+
+Json weights(const Json& player, const Board& board) {
+  Json answer;
+  for (const std::optional<double>& score : player_for(player).scores(board)) {
+    answer["scores"].push_back(score ? Json(*score) : Json());
+  }
+  if (player.contains("model")) {
+    if (const LoadedModel& loaded = model_at(player.at("model"));
+        loaded.model->architecture.value) {
+      Evaluation evaluation;
+      loaded.network->evaluate({&board, 1}, {&evaluation, 1});
+      answer["value"] = evaluation.value;
+    }
+  }
+  return answer;
+}
+
+Json answer(const Json& question) {
+  const std::string topic = question.at("topic");
+  const std::string position = question.value("position", "");
+  const Reading reading = read_position(position.empty() ? "-" : position);
+  const Board& board = reading.game.board();
+  Rng rng(question.value("seed", 0U));
+  if (topic == "view") {
+    return view(reading);
+  }
+  if (topic == "openings") {
+    Json openings;
+    for (const Game& game : choose_openings(question.at("count"), std::nullopt, rng)) {
+      openings.push_back(position_text(game));
+    }
+    return openings;
+  }
+  if (topic == "weights") {
+    return weights(question.at("player"), board);
+  }
+  if (topic == "move") {
+    Column column = 0;
+    player_for(question.at("player")).choose({&board, 1}, {&rng, 1}, {&column, 1});
+    return column;
+  }
+  solver::Solver solver = solver::shared_solver();
+  if (topic == "hint") {
+    const solver::Hint hint = hint_for(solver, board);
+    return {{"column", hint.column}, {"text", hint_text(hint)}};
+  }
+  const auto losing = find_losing_move(solver, reading.game);
+  return {{"ply", losing ? Json(losing->ply) : Json()},
+          {"text", review_text(reading.game, losing)}};
+}
+
+}  // namespace
+}  // namespace c4
+
+/// The page then copies the model's file there.
+extern "C" char* c4_room_for_model(int index, std::size_t bytes) {
+  std::string& file = c4::models[index].file;
+  file.resize(bytes);
+  return file.data();
+}
+
+/// JSON in and out. The answer lasts until the next call.
+extern "C" const char* c4_answer(const char* question) {
+  static std::string text;
+  text = c4::json_text(c4::answer(c4::Json::parse(question)));
+  return text.c_str();
+}

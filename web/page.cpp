@@ -1,0 +1,77 @@
+#include "web/page.hpp"
+
+#include <absl/strings/escaping.h>
+#include <fmt/format.h>
+
+#include "base/json.hpp"
+#include "base/text.hpp"
+
+namespace c4::embedded {
+std::string_view play_body();
+std::string_view play_engine();
+std::string_view play_script();
+std::string_view play_style();
+std::string_view play_worker();
+}  // namespace c4::embedded
+
+namespace c4 {
+namespace {
+
+constexpr std::string_view page = R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:;
+  script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; style-src 'unsafe-inline'">
+<link rel="icon" href="data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'%3E%3Ccircle cx='1' cy='1' r='1' fill='%23e5383b'/%3E%3C/svg%3E">
+<title>Connect Four</title>
+<style>{style}</style>
+</head>
+<body>
+{body}<script type="application/json" id="players">{players}</script>
+{models}<script type="text/plain" id="worker">{worker}</script>
+<script id="engine">{engine}</script>
+<script>{script}</script>
+</body>
+</html>
+)";
+
+std::string story_of(const Model& model) {
+  const Origin& origin = model.origin;
+  return fmt::format("{}, from {} of {} in the run “{}”.",
+                     counted(model.architecture.parameter_count(), "weight"),
+                     counted(origin.games, "game"),
+                     origin.trainer == "genetic" ? "evolution" : "self-play", origin.run);
+}
+
+std::string write_page(std::span<const PagePlayer> players) {
+  Json entries = Json::array();
+  std::string models;
+  for (const auto& [name, spec] : players) {
+    Json entry{{"name", name},
+               {"kind", player_kind_names.of(spec.kind)},
+               {"level", spec.level},
+               {"heuristic", heuristic_names.of(spec.heuristic)}};
+    if (spec.model) {
+      entry["about"] = story_of(*spec.model);
+      entry["model"] = entries.size();
+      models += fmt::format("<script type=\"text/plain\" id=\"model-{}\">{}</script>\n",
+                            entries.size(), absl::Base64Escape(encode_model(*spec.model)));
+    }
+    entries.push_back(entry);
+  }
+  return fmt::format(
+      page, fmt::arg("players", json_for_script(entries)), fmt::arg("models", models),
+      fmt::arg("body", embedded::play_body()), fmt::arg("style", embedded::play_style()),
+      fmt::arg("engine", embedded::play_engine()), fmt::arg("worker", embedded::play_worker()),
+      fmt::arg("script", embedded::play_script()));
+}
+
+}  // namespace
+}  // namespace c4
+
+const c4::PageModule* c4lab_page_module() {
+  static constexpr c4::PageModule module{c4::write_page};
+  return &module;
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "arena/player_spec.hpp"
+
+namespace c4 {
+
+inline constexpr std::size_t max_page_players = 64;
+inline constexpr std::int64_t max_page_weights = 25'000'000;
+
+struct PagePlayer {
+  std::string name;
+  PlayerSpec spec;
+};
+
+struct PageModule {
+  /// One file with all that it needs inside. It opens on the first player.
+  std::string (*write)(std::span<const PagePlayer> players);
+};
+
+}  // namespace c4
+
+extern "C" const c4::PageModule* c4lab_page_module();

@@ -1,0 +1,82 @@
+/** The C++ engine, as web/engine/entry.cpp offers it. A position is its moves, as in "4453". */
+
+/** 0 is Red, who moves first. */
+export type Side = 0 | 1;
+
+export interface Disc {
+  column: number;
+  row: number;
+  side: Side;
+  wins: boolean;
+}
+
+export interface View {
+  /** If there is one, the rest is of the empty board. */
+  fault: string;
+  position: string;
+  status: "playing" | "first_won" | "second_won" | "draw";
+  turn: Side;
+  /** In the order of play. */
+  discs: Disc[];
+  legal: boolean[];
+  /** For Red. */
+  heuristic: number;
+}
+
+export interface Computer {
+  kind: "random" | "minimax" | "negamax" | "lookahead" | "perfect" | "model";
+  /** A depth, or a model's expansions. */
+  level: number;
+  heuristic?: string;
+  model?: number;
+}
+
+export interface Weights {
+  scores: (number | null)[];
+  value?: number;
+}
+
+interface Topics {
+  view: [{ position: string }, View];
+  openings: [{ count: number; seed: number }, string[]];
+  weights: [{ position: string; player: Computer }, Weights];
+  move: [{ position: string; player: Computer; seed: number }, number];
+  hint: [{ position: string }, { column: number; text: string }];
+  review: [{ position: string }, { ply: number | null; text: string }];
+}
+export type Topic = keyof Topics;
+export type Question<T extends Topic> = Topics[T][0];
+export type Answer<T extends Topic> = Topics[T][1];
+
+interface Compiled {
+  HEAPU8: Uint8Array;
+  _c4_room_for_model(index: number, bytes: number): number;
+  ccall(name: "c4_answer", returns: "string", takes: ["string"], question: [string]): string;
+}
+declare function createEngine(): Promise<Compiled>;
+
+export class Engine {
+  private constructor(private readonly compiled: Compiled) {}
+
+  static async start(): Promise<Engine> {
+    return new Engine(await createEngine());
+  }
+
+  addModel(index: number, base64: string): void {
+    const file = atob(base64);
+    const start = this.compiled._c4_room_for_model(index, file.length);
+    const memory = this.compiled.HEAPU8;
+    for (let i = 0; i < file.length; i++) {
+      memory[start + i] = file.charCodeAt(i);
+    }
+  }
+
+  ask<T extends Topic>(topic: T, question: Question<T>): Answer<T> {
+    const text = JSON.stringify({ topic, ...question });
+    return JSON.parse(this.compiled.ccall("c4_answer", "string", ["string"], [text])) as Answer<T>;
+  }
+}
+
+export function randomSeed(): number {
+  return Math.floor(Math.random() * 2 ** 32);
+}
