@@ -4,16 +4,19 @@ if(NOT C4LAB_PAGE)
 endif()
 set(C4LAB_EMSCRIPTEN em++ CACHE STRING "Emscripten's C++ compiler")
 
-set(sources
+# Two batches, since each pays for the libraries' headers once.
+set(rules
   base/text
   engine/notation engine/search/alpha_beta engine/search/graph_search engine/search/lookahead
   engine/search/one_ahead engine/solver/advice engine/solver/book engine/solver/search
   engine/solver/solver engine/solver/table
-  nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward
-  nn/eigen/pattern_layer
   arena/classical_players arena/commentary arena/effort arena/openings arena/player_spec
   arena/players arena/value_player
-  web/engine/entry web/engine/platform)
+  web/engine/platform)
+set(networks
+  nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward
+  nn/eigen/kernels nn/eigen/pattern_layer
+  web/engine/entry)
 # With -msse4.2, Eigen's intrinsics become WebAssembly SIMD.
 set(flags -std=c++20 -O3 -DNDEBUG -DFMT_HEADER_ONLY -msimd128 -msse4.2 -Wno-psabi
           "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=" "-I${PROJECT_SOURCE_DIR}")
@@ -21,10 +24,11 @@ foreach(library Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json)
   list(APPEND flags
        "-idirafter$<JOIN:$<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-idirafter>")
 endforeach()
-foreach(source ${sources})
-  string(REPLACE / - name ${source})
+foreach(name rules networks)
   set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
-  set(file "${PROJECT_SOURCE_DIR}/${source}.cpp")
+  set(file "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+  list(JOIN ${name} ".cpp\"\n#include \"" includes)
+  file(CONFIGURE OUTPUT "${file}" CONTENT "#include \"${includes}.cpp\"\n")
   add_custom_command(OUTPUT "${object}" DEPENDS "${file}" DEPFILE "${object}.d"
     COMMAND "${C4LAB_EMSCRIPTEN}" ${flags} -MD -MF "${object}.d" -c "${file}" -o "${object}"
     COMMAND_EXPAND_LISTS VERBATIM)

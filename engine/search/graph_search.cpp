@@ -11,7 +11,7 @@
 namespace c4 {
 namespace {
 
-constexpr float exploration = 1;
+constexpr float prior_weight = 1;
 constexpr float prior_temperature = 0.3F;  // turns values into logits
 constexpr float even_share = 0.2F;         // of the priors, so that no move is ruled out
 constexpr float best_move_weight = 0.5F;   // in a node's value, against the mean over its visits
@@ -64,7 +64,7 @@ struct Node {
 
   /// By PUCT. A node that is not proven has an open move.
   [[nodiscard]] Edge& most_urgent() const {
-    const float scale = exploration * std::sqrt(static_cast<float>(1 + visits));
+    const float scale = prior_weight * std::sqrt(static_cast<float>(1 + visits));
     auto best = std::ranges::find_if(edges, [&](const Edge& edge) { return is_open(edge); });
     float best_urgency = std::numeric_limits<float>::lowest();
     for (auto edge = best; edge != edges.end(); ++edge) {

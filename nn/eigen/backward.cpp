@@ -1,5 +1,6 @@
 #include "nn/eigen/backward.hpp"
 
+#include "nn/eigen/kernels.hpp"
 #include "nn/eigen/loss.hpp"
 
 namespace c4::eigen {
@@ -40,6 +41,27 @@ double value_errors(const Lesson& lesson, std::size_t start, float share, Batch 
   return loss;
 }
 
+/// It belongs to the calling thread, until its next call.
+Batch transposed(const Eigen::MatrixXf& weight) {
+  // Eigen turns a square block of a fixed size in registers.
+  constexpr int side = 16;
+  thread_local Buffer buffer;
+  Batch turned = buffer.reshape(weight.cols(), weight.rows());
+  const Eigen::Index rows = weight.rows() / side * side;
+  const Eigen::Index columns = weight.cols() / side * side;
+  for (Eigen::Index x = 0; x < columns; x += side) {
+    for (Eigen::Index y = 0; y < rows; y += side) {
+      Eigen::Matrix<float, side, side> square = weight.block<side, side>(y, x);
+      square.transposeInPlace();
+      turned.block<side, side>(x, y) = square;
+    }
+  }
+  turned.rightCols(weight.rows() - rows) = weight.bottomRows(weight.rows() - rows).transpose();
+  turned.bottomRows(weight.cols() - columns) =
+      weight.rightCols(weight.cols() - columns).transpose();
+  return turned;
+}
+
 }  // namespace
 
 double add_gradients(const Architecture& architecture, const Arrays& weights, const Lesson& lesson,
@@ -61,9 +83,9 @@ double add_gradients(const Architecture& architecture, const Arrays& weights, co
     for (std::size_t above = layer + 1; above < weights.size(); ++above) {
       if (architecture.layers[above].source == layer) {
         const Batch error = outputs[above].batch();
-        gradients[above].weight.noalias() += error * below.transpose();
+        add_product_with_transposed(gradients[above].weight, error, below);
         gradients[above].bias += error.rowwise().sum();
-        passed_down.noalias() += weights[above].weight.transpose() * error;
+        add_product(passed_down, transposed(weights[above].weight), error);
       }
     }
     below = (below.array() > 0).select(passed_down, 0.0F);
@@ -76,8 +98,8 @@ double add_gradients(const Architecture& architecture, const Arrays& weights, co
     return loss;
   }
   for (Eigen::Index i = 0; i < error.cols(); ++i) {
-    for_each_active_input(boards[i], architecture.encoding,
-                          [&](int input) { gradients[0].weight.col(input) += error.col(i); });
+    add_to_columns(gradients[0].weight, ActiveInputs(boards[i], architecture.encoding).indices(),
+                   error.col(i).data());
   }
   return loss;
 }

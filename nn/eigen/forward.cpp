@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "nn/eigen/backend.hpp"
+#include "nn/eigen/kernels.hpp"
 #include "nn/eigen/pattern_layer.hpp"
 #include "nn/flush_denormals.hpp"
 
@@ -13,22 +14,12 @@ namespace {
 
 using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-/// Eigen splits its products by these sizes, so the order of its sums would vary with the machine.
-void pin_cache_sizes() {
-  [[maybe_unused]] static const bool pinned = [] {
-    constexpr std::ptrdiff_t kilobyte = 1024;
-    Eigen::setCpuCacheSizes(32 * kilobyte, 512 * kilobyte, 8192 * kilobyte);
-    return true;
-  }();
-}
-
 /// Inputs are 0 or 1 and mostly 0, so the first dense layer is a sum of a few columns.
 void sum_active_inputs(const LayerArrays& layer, Encoding encoding, std::span<const Board> boards,
                        Batch& out) {
   for (Eigen::Index i = 0; i < out.cols(); ++i) {
-    auto sum = out.col(i);
-    sum = layer.bias;
-    for_each_active_input(boards[i], encoding, [&](int input) { sum += layer.weight.col(input); });
+    sum_columns(out.col(i).data(), layer.bias, layer.weight,
+                ActiveInputs(boards[i], encoding).indices());
   }
 }
 
@@ -57,7 +48,7 @@ void convolve(const Layer& layer, const LayerArrays& arrays, const Batch& in, Ba
     gather_windows(layer, in.col(i).data(), windows);
     Eigen::Map<Eigen::MatrixXf> planes(out.col(i).data(), cell_count, layer.outputs);
     planes.rowwise() = arrays.bias.transpose();
-    planes.noalias() += windows * arrays.weight.transpose();
+    add_product_with_transposed(planes, windows, arrays.weight);
   }
 }
 
@@ -138,7 +129,6 @@ std::size_t chunk_size(const Architecture& architecture) {
 
 std::span<Buffer> forward(const Architecture& architecture, const Arrays& weights,
                           std::span<const Board> boards) {
-  pin_cache_sizes();
   thread_local std::vector<Buffer> outputs;
   outputs.resize(std::max(outputs.size(), weights.size()));
   for (std::size_t i = 0; i < weights.size(); ++i) {
@@ -152,7 +142,7 @@ std::span<Buffer> forward(const Architecture& architecture, const Arrays& weight
       sum_patterns(*layer.patterns, weights[i], boards, out);
     } else if (layer.source) {
       out.colwise() = weights[i].bias;
-      out.noalias() += weights[i].weight * outputs[*layer.source].batch();
+      add_product(out, weights[i].weight, outputs[*layer.source].batch());
     } else {
       sum_active_inputs(weights[i], architecture.encoding, boards, out);
     }

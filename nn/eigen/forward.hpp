@@ -35,6 +35,19 @@ class Buffer {
   Eigen::Index columns_ = 0;
 };
 
+/// The inputs that are 1 in a position.
+class ActiveInputs {
+ public:
+  ActiveInputs(const Board& board, Encoding encoding) {
+    for_each_active_input(board, encoding, [&](int input) { indices_[count_++] = input; });
+  }
+  [[nodiscard]] std::span<const int> indices() const { return {indices_.data(), count_}; }
+
+ private:
+  std::array<int, input_count(Encoding::threats)> indices_;
+  std::size_t count_ = 0;
+};
+
 /// How many positions to pass to forward() at once, so that their activations stay in the cache.
 std::size_t chunk_size(const Architecture& architecture);
 
