@@ -49,3 +49,15 @@ if(C4LAB_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+# The presets compile and lint files in batches, which share the cost of their headers. Only under
+# this name does clang's analyser look inside the files of a batch.
+function(c4_name_batches folder)
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  set_property(TARGET ${targets} PROPERTY UNITY_BUILD_FILENAME_PREFIX UnifiedSource)
+  get_directory_property(inner_folders DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(inner ${inner_folders})
+    c4_name_batches("${inner}")
+  endforeach()
+endfunction()
+c4_name_batches("${PROJECT_SOURCE_DIR}")

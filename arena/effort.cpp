@@ -9,7 +9,7 @@ namespace {
 
 class Counted final : public Evaluator {
  public:
-  explicit Counted(std::unique_ptr<Evaluator> network) : network_(std::move(network)) {}
+  explicit Counted(std::shared_ptr<const Evaluator> network) : network_(std::move(network)) {}
 
   void evaluate(std::span<const Board> boards, std::span<Evaluation> results) const override {
     effort_on_this_thread().evaluations += boards.size();
@@ -17,7 +17,7 @@ class Counted final : public Evaluator {
   }
 
  private:
-  std::unique_ptr<Evaluator> network_;
+  std::shared_ptr<const Evaluator> network_;
 };
 
 }  // namespace
@@ -27,7 +27,7 @@ Effort& effort_on_this_thread() {
   return effort;
 }
 
-std::shared_ptr<const Evaluator> counted_evaluator(std::unique_ptr<Evaluator> network) {
+std::shared_ptr<const Evaluator> counted_evaluator(std::shared_ptr<const Evaluator> network) {
   return std::make_shared<Counted>(std::move(network));
 }
 

@@ -21,7 +21,7 @@ struct Effort {
 Effort& effort_on_this_thread();
 
 /// The same network, with its evaluations counted.
-std::shared_ptr<const Evaluator> counted_evaluator(std::unique_ptr<Evaluator> network);
+std::shared_ptr<const Evaluator> counted_evaluator(std::shared_ptr<const Evaluator> network);
 
 /// Another player, with a tally of what its moves cost.
 class MeteredPlayer final : public Player {

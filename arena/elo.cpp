@@ -4,24 +4,15 @@
 #include <cmath>
 #include <numeric>
 
+#include "arena/quantiles.hpp"
+
 namespace c4 {
-namespace {
-
-/// The 97.5th percentile of Student's t: exact for few degrees of freedom, then by its expansion.
-double student_95(std::size_t freedom) {
-  constexpr std::array exact{12.706, 4.303, 3.182, 2.776, 2.571, 2.447};
-  const auto n = static_cast<double>(freedom);
-  return freedom <= exact.size() ? exact.at(freedom - 1)
-                                 : deviations_95 + ((2.3723 + ((2.8225 + (2.556 / n)) / n)) / n);
-}
-
-}  // namespace
 
 double short_of_a_sweep(double score, double games) {
   return std::clamp(score, 0.25 / games, 1 - (0.25 / games));
 }
 
-Elo estimate_elo(const PairCounts& counts, std::uint64_t distinct_pairs) {
+Elo estimate_elo(const PairCounts& counts, std::uint64_t distinct_pairs, double miss) {
   const double pairs = std::accumulate(counts.begin(), counts.end(), 0.0);
   const auto mean_of = [&](auto of_score) {
     double sum = 0;
@@ -33,13 +24,12 @@ Elo estimate_elo(const PairCounts& counts, std::uint64_t distinct_pairs) {
   const double mean = mean_of([](double score) { return score; });
   const double variance = mean_of([&](double score) { return (score - mean) * (score - mean); });
 
-  constexpr double tail = 0.025;
   const auto evidence = static_cast<double>(distinct_pairs);
-  const double margin = deviations_95 * std::sqrt(variance / evidence);
+  const double margin = normal_reach(miss) * std::sqrt(variance / evidence);
 
   // A result as common as this can be missing from so many pairs by chance. Allowing for it keeps
   // the interval honest when the variance is zero or the pairs are few.
-  const double unseen = 1 - std::pow(tail, 1 / evidence);
+  const double unseen = 1 - std::pow(miss / 2, 1 / evidence);
   const double low = mean - std::max(margin, unseen * mean);
   const double high = mean + std::max(margin, unseen * (1 - mean));
 
@@ -50,7 +40,7 @@ Elo estimate_elo(const PairCounts& counts, std::uint64_t distinct_pairs) {
   return {.estimate = to_elo(mean), .low = to_elo(low), .high = to_elo(high)};
 }
 
-Elo mean_over_runs(std::span<const Elo> runs) {
+Elo mean_over_runs(std::span<const Elo> runs, double miss) {
   const auto count = static_cast<double>(runs.size());
   double mean = 0;
   double noise = 0;
@@ -62,7 +52,7 @@ Elo mean_over_runs(std::span<const Elo> runs) {
   for (const Elo& run : runs) {
     spread += std::pow(run.estimate - mean, 2) / (count - 1);
   }
-  const double margin = student_95(runs.size() - 1) * std::sqrt(std::max(spread, noise) / count);
+  const double margin = student_reach(miss, count - 1) * std::sqrt(std::max(spread, noise) / count);
   return {.estimate = mean, .low = mean - margin, .high = mean + margin};
 }
 

@@ -9,13 +9,16 @@ namespace c4 {
 /// A normal variable is within this many standard deviations of its mean 95% of the time.
 inline constexpr double deviations_95 = 1.959963984540054;
 
+/// The chance that an interval misses the truth, unless it is one of several that must all hold.
+inline constexpr double usual_miss = 0.05;
+
 /// A score of 0 or 1 is infinite in Elo, so it counts as a quarter of a point short of that.
 double short_of_a_sweep(double score, double games);
 
 /// How many pairs of games ended with 0, 0.5, 1, 1.5 and 2 points.
 using PairCounts = std::array<std::uint64_t, 5>;
 
-/// An Elo difference and its 95% interval. Always finite.
+/// An Elo difference and its interval. Always finite.
 struct Elo {
   double estimate = 0;
   double low = 0;
@@ -25,10 +28,10 @@ struct Elo {
 };
 
 /// The estimate uses every pair, and the interval's width only the `distinct_pairs` among them.
-Elo estimate_elo(const PairCounts& counts, std::uint64_t distinct_pairs);
+Elo estimate_elo(const PairCounts& counts, std::uint64_t distinct_pairs, double miss = usual_miss);
 
 /// The mean of two or more independent runs' results, with Student's t interval. Their spread is
 /// never taken to be less than the noise of their matches.
-Elo mean_over_runs(std::span<const Elo> runs);
+Elo mean_over_runs(std::span<const Elo> runs, double miss = usual_miss);
 
 }  // namespace c4

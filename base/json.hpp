@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/text.hpp"
+
 namespace c4 {
 
 using Json = nlohmann::ordered_json;
@@ -21,11 +23,7 @@ inline std::string json_text(const Json& json, int indent = -1) {
 
 /// For a page's script element, which no string in it can then close.
 inline std::string json_for_script(const Json& json) {
-  std::string safe;
-  for (const char& letter : json_text(json)) {
-    safe += letter == '<' ? "\\u003c" : std::string_view(&letter, 1);
-  }
-  return safe;
+  return escaped(json_text(json), {{'<', "\\u003c"}});
 }
 
 }  // namespace c4

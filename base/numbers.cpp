@@ -116,7 +116,7 @@ double parse_duration(std::string_view text) {
     }
     seconds += *amount * unit->seconds;
   } while (!rest.empty());
-  if (seconds < 0.001 || seconds > 3650 * day) {
+  if (seconds < shortest_duration || seconds > longest_duration) {
     throw InputError("{} is out of range; it must be from 1ms to 3650d", quote(text));
   }
   return seconds;

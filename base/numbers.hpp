@@ -20,6 +20,9 @@ std::int64_t parse_whole_number(std::string_view text, std::int64_t low, std::in
 /// From 0 to 1, also written as a percentage.
 double parse_share(std::string_view text);
 
+inline constexpr double shortest_duration = 0.001;
+inline constexpr double longest_duration = 3650.0 * 24 * 3600;
+
 /// Seconds, from `90s`, `1h30m`, `1.5 hours` or `20 days`; from a millisecond to ten years.
 double parse_duration(std::string_view text);
 

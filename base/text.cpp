@@ -34,6 +34,14 @@ std::string quote(std::string_view text) {
                      text.size() > longest_echo ? "..." : "");
 }
 
+std::string escaped(std::string_view text, const std::map<char, std::string_view>& escapes) {
+  std::string safe;
+  for (const char& letter : text) {
+    safe += escapes.contains(letter) ? escapes.at(letter) : std::string_view(&letter, 1);
+  }
+  return safe;
+}
+
 std::string shell_word(const std::string& text) {
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || std::string_view("/._-").find(letter) != std::string::npos;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,9 @@ std::string lower_case(std::string_view text);
 
 /// The user's text in quotes, fit for a message: shortened, with control characters escaped.
 std::string quote(std::string_view text);
+
+/// The text with each of these characters replaced.
+std::string escaped(std::string_view text, const std::map<char, std::string_view>& escapes);
 
 /// The text as one word of a shell command, in quotes if it needs them.
 std::string shell_word(const std::string& text);

@@ -36,7 +36,7 @@ int compare(const Arguments& arguments) {
                         counted(match.distinct_pairs, "distinct pair"));
   }
   Json json =
-      joined(joined({{"a", a}, {"b", b}}, record(match)), {{"verdict", verdict(match, a, b)}});
+      joined(joined({{"a", a}, {"b", b}}, record(match)), {{"verdict", verdict(match.elo, a, b)}});
   for (const auto& [seat, name, effort] :
        {std::tuple("a", a, metered_a.effort()), std::tuple("b", b, metered_b.effort())}) {
     if (effort.expansions > 0) {

@@ -1,7 +1,7 @@
 #include "train/devices.hpp"
 
+#include "base/table.hpp"
 #include "cli/command.hpp"
-#include "cli/table.hpp"
 #include "train/device_checks.hpp"
 
 namespace c4::cli {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "arena/player_names.hpp"
+#include "base/table.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/table.hpp"
 #include "lab/findings.hpp"
 
 namespace c4::cli {

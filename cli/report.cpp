@@ -2,10 +2,21 @@
 
 #include "base/files.hpp"
 #include "cli/command.hpp"
+#include "lab/report/comparison_plot.hpp"
+#include "lab/status.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4::cli {
 namespace {
+
+std::string plot_of_study(std::span<const std::filesystem::path> folders,
+                          std::span<const std::string> arms) {
+  const Json status = read_status(folders.front());
+  if (folders.size() > 1 || !status.contains("comparisons")) {
+    throw InputError("an .svg file takes one experiment, with several seeds or more than two arms");
+  }
+  return comparison_plot(status, arms);
+}
 
 int write_report(const Arguments& arguments) {
   const std::vector<std::string>& names = arguments.all("DIR");
@@ -15,7 +26,12 @@ int write_report(const Arguments& arguments) {
   const std::vector<std::filesystem::path> folders(names.begin(), names.end());
   const std::optional<std::filesystem::path> named = arguments.output_file("--out");
   const std::filesystem::path file = named.value_or(folders.front() / report_file_name);
-  const std::string page = report_page(folders);
+  const bool is_plot = lower_case(file.extension().string()) == ".svg";
+  if (!is_plot && arguments.has("--arm")) {
+    throw InputError("--arm is for a plot; name an .svg file with --out");
+  }
+  const std::string page =
+      is_plot ? plot_of_study(folders, arguments.all("--arm")) : report_page(folders);
   if (named) {
     write_file(file, page);
   } else {
@@ -31,9 +47,13 @@ Command report_command() {
   using Takes = Parameter::Takes;
   return {.name = "report",
           .help = "Write a run's report, or one that overlays several runs",
-          .parameters = {{"DIR", "A run's folder", Takes::any_number},
-                         {"--out", "The page (default: report.html in the first folder)",
-                          Takes::at_most_one, "FILE"}},
+          .parameters =
+              {{"DIR", "A run's folder", Takes::any_number},
+               {"--out",
+                "The page (default: report.html in the first folder), or an .svg plot of a study",
+                Takes::at_most_one, "FILE"},
+               {"--arm", "Plot only this arm's comparisons; may be repeated", Takes::any_number,
+                "NAME"}},
           .run = write_report};
 }
 

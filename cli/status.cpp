@@ -13,11 +13,11 @@ int show_status(const Arguments& arguments) {
   const Json status = read_status(folder);
   std::string text = fmt::format("{}: {}\n{}", status.value("name", ""), describe_status(status),
                                  summary_text(status));
-  const auto is = [&](RunStatus which) { return status["status"] == run_status_names.of(which); };
+  const auto is = [&](RunStatus which) { return has_status(status, which); };
   if (!is(RunStatus::running) && !is(RunStatus::finished)) {
     text += fmt::format("{}o on with: c4lab resume {}\n",
                         is(RunStatus::failed) ? "Once that is mended, g" : "G",
-                        shell_word(whole_run_of(folder)));
+                        shell_word(resumable_run_of(folder)));
   }
   arguments.print(status, text);
   return 0;

@@ -6,8 +6,8 @@
 #include "arena/player_names.hpp"
 #include "arena/saved_games.hpp"
 #include "base/files.hpp"
+#include "base/table.hpp"
 #include "cli/match_arguments.hpp"
-#include "cli/table.hpp"
 #include "lab/findings.hpp"
 
 namespace c4::cli {

@@ -6,10 +6,11 @@
 #include "cli/signals.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/config/plan.hpp"
-#include "lab/job.hpp"
+#include "lab/launch.hpp"
 #include "lab/memory.hpp"
 #include "lab/run_start.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/study/jobs.hpp"
 #include "lab/summary.hpp"
 
 namespace c4::cli {
@@ -24,20 +25,23 @@ Parameter set_parameter() {
 int run_and_print(const Arguments& arguments, const std::function<RunStart(Console&)>& start) {
   Console console;
   const std::atomic<bool>& stop = stop_on_signals();
-  const Json summary = lead_job(start(console), console, stop);
+  const Json summary = lead_launch(start(console), console, stop);
   const std::filesystem::path folder = summary.value("folder", "");
-  const bool finished = summary["status"] == run_status_names.of(RunStatus::finished);
-  arguments.print(
-      summary, fmt::format("{}{} {}\n", summary_text(summary),
-                           finished ? "Report:" : "Stopped and saved. Go on with: c4lab resume",
-                           finished ? (folder / report_file_name).string() : shell_word(folder)));
-  return finished ? 0 : stopped_exit_status();
+  const bool stopped = has_status(summary, RunStatus::stopped);
+  arguments.print(summary,
+                  fmt::format("{}{} {}\n", summary_text(summary),
+                              stopped ? "Stopped and saved. Go on with: c4lab resume" : "Report:",
+                              stopped ? shell_word(folder) : (folder / report_file_name).string()));
+  if (has_status(summary, RunStatus::failed)) {
+    throw std::runtime_error(summary.value("error", ""));
+  }
+  return stopped ? stopped_exit_status() : 0;
 }
 
 /// Rank 0 reads the config and speaks for the job.
 int join() {
   Console console;
-  join_job(console, stop_on_signals());
+  join_launch(console, stop_on_signals());
   return 0;
 }
 
@@ -48,7 +52,7 @@ int start(const Arguments& arguments, RunKind kind) {
   const Plan plan = make_plan(read_config(arguments.text("CONFIG"), arguments.all("--set")), kind);
   if (arguments.has("--dry-run")) {
     require_memory(plan);
-    const double bytes = memory_needed(plan);
+    const double bytes = memory_needed(plan) * (plan.is_study() ? jobs_at_once(plan) : 1);
     arguments.print({{"config", plan_yaml(plan)}, {"memory_bytes", std::llround(bytes)}},
                     fmt::format("{}# This run needs up to {:.0f} MB of memory.\n", plan_yaml(plan),
                                 bytes / 1e6));
@@ -84,8 +88,9 @@ Command start_command(RunKind kind, std::string help, std::string_view presets) 
 }  // namespace
 
 Command experiment_command() {
-  return start_command(RunKind::experiment, "Train two arms on the same budget and compare them",
-                       "quick, original, gpu");
+  return start_command(RunKind::experiment,
+                       "Train several arms on the same budget and compare them",
+                       "quick, study, original, gpu");
 }
 
 Command train_command() {

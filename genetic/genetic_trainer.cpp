@@ -1,9 +1,10 @@
 #include "genetic/genetic_trainer.hpp"
 
 #include <algorithm>
+#include <map>
 
-#include "genetic/round_robin.hpp"
-#include "genetic/selection.hpp"
+#include "genetic/pairing.hpp"
+#include "genetic/variation.hpp"
 #include "train/saved_state.hpp"
 
 namespace c4 {
@@ -12,24 +13,59 @@ GeneticTrainer::GeneticTrainer(Population& population, const GeneticSettings& se
     : population_(population),
       settings_(settings),
       rng_(rng),
-      wins_(population.size()),
-      lineages_(population.size()) {
+      wins_(settings.population),
+      lineages_(settings.population) {
   for (Lineage& founder : lineages_) {
     founder.id = next_id_++;
   }
 }
 
-StepReport GeneticTrainer::step() {
-  const std::vector<Pairing> pairings = round_pairings(population_.size(), round_);
-  const std::vector<SeriesResult> results =
-      population_.play(pairings, rng_.stream("series").stream(generations_).stream(round_));
-  for (std::size_t i = 0; i < pairings.size(); ++i) {
-    wins_[pairings[i].a] += results[i].tally.wins;
-    wins_[pairings[i].b] += results[i].tally.losses;
+int GeneticTrainer::champions_in_hall() const {
+  return static_cast<int>(std::min<std::uint64_t>(generations_, settings_.hall_of_fame));
+}
+
+std::vector<Pairing> GeneticTrainer::pairings() const {
+  const int members = settings_.population;
+  if (const int hall_round = round_ - round_count(settings_); hall_round >= 0) {
+    return hall_pairings(members, champions_in_hall(), hall_round);
   }
+  if (settings_.pairing == PairingKind::all) {
+    return round_pairings(members, round_);
+  }
+  const std::vector<std::uint64_t> level(members);
+  return neighbour_pairings(rank_by_wins(settings_.pairing == PairingKind::swiss ? wins_ : level,
+                                         rng_.stream("pairs").stream(generations_).stream(round_)));
+}
+
+void GeneticTrainer::count_wins(std::span<const Pairing> round,
+                                std::span<const SeriesResult> results) {
+  // Outside a round robin not everyone sits out, so a bye is worth half of a series.
+  const bool pays_byes = settings_.pairing != PairingKind::all && round_ < round_count(settings_);
+  std::vector<std::uint64_t> gains(population_.size(),
+                                   pays_byes ? results.front().tally.games() / 2 : 0);
+  for (std::size_t i = 0; i < round.size(); ++i) {
+    gains[round[i].a] = results[i].tally.wins;
+    gains[round[i].b] = results[i].tally.losses;
+  }
+  std::ranges::transform(wins_, gains, wins_.begin(), std::plus());
+}
+
+StepReport GeneticTrainer::step() {
+  const auto traits_of = [&](int member) {
+    return settings_.learn && member < settings_.population ? lineages_[member].traits
+                                                            : Traits{.rate = 0};
+  };
+  std::vector<Pairing> round = pairings();
+  for (Pairing& pairing : round) {
+    pairing.of_a = traits_of(pairing.a);
+    pairing.of_b = traits_of(pairing.b);
+  }
+  const std::vector<SeriesResult> results =
+      population_.play(round, rng_.stream("series").stream(generations_).stream(round_));
+  count_wins(round, results);
   StepReport report = StepReport::of(results);
   games_ += report.games;
-  if (++round_ == round_count(population_.size())) {
+  if (++round_ == round_count(settings_) + (champions_in_hall() > 0 ? settings_.population : 0)) {
     report.generation = finish_generation();
   } else if (report.has_bad_loss) {
     static_cast<void>(ranking());  // to stop now if nobody is left
@@ -38,12 +74,12 @@ StepReport GeneticTrainer::step() {
 }
 
 Champion GeneticTrainer::champion() const {
-  const int leader = ranking().members.front();
+  const int leader = ranking().members.front();  // throws once all have diverged
   return champion_ ? *champion_
                    : Champion{.weights = population_.save(leader).weights, .games = games_};
 }
 
-GeneticTrainer::Ranking GeneticTrainer::ranking() const {
+Ranking GeneticTrainer::ranking() const {
   std::vector<int> members = rank_by_wins(wins_, rng_.stream("ties").stream(generations_));
   const auto diverged = std::ranges::stable_partition(
       members, [&](int member) { return population_.is_sound(member); });
@@ -54,28 +90,73 @@ GeneticTrainer::Ranking GeneticTrainer::ranking() const {
 }
 
 GenerationReport GeneticTrainer::finish_generation() {
-  const auto [ranks, diverged] = ranking();
+  const Ranking ranked = ranking();
+  const std::vector<Replacement> replacements =
+      plan_cull(ranked, settings_.cull_count(), settings_.selection,
+                rng_.stream("cull").stream(generations_));
   GenerationReport report{.number = ++generations_,
-                          .culled = std::max(settings_.cull_count(), diverged),
-                          .diverged = diverged};
-  for (const int member : ranks) {
-    report.ranking.push_back({.lineage = lineages_[member], .wins = wins_[member]});
+                          .culled = static_cast<int>(replacements.size()),
+                          .diverged = ranked.diverged};
+  for (const int member : ranked.members) {
+    report.ranking.push_back(
+        {.lineage = lineages_[member],
+         .wins = wins_[member],
+         .is_culled = std::ranges::count(replacements, member, &Replacement::removed) > 0});
   }
-  champion_ = {.weights = population_.save(ranks.front()).weights,
+  champion_ = {.weights = population_.save(ranked.members.front()).weights,
                .games = games_,
                .generation = generations_};
-
-  const std::size_t weight_count = population_.weight_count();
-  for (const auto [parent, removed] : plan_cull(ranks, report.culled)) {
-    const std::uint64_t child = next_id_++;
-    population_.copy(parent, removed, settings_.inherit_optimiser);
-    population_.mutate(removed, draw_mutation(weight_count, settings_.mutation,
-                                              rng_.stream("mutation").stream(child)));
-    lineages_[removed] = {.id = child, .parent = lineages_[parent].id, .born = generations_};
-  }
+  admit_to_hall(champion_->weights);
+  breed(replacements);
   std::ranges::fill(wins_, 0);
   round_ = 0;
   return report;
+}
+
+/// Reservoir sampling: every past champion is as likely to be in the hall as any other.
+void GeneticTrainer::admit_to_hall(const Tensors& weights) {
+  const std::uint64_t size = settings_.hall_of_fame;
+  const std::uint64_t place = generations_ <= size
+                                  ? generations_ - 1
+                                  : rng_.stream("hall").stream(generations_).below(generations_);
+  if (place < size) {
+    population_.load(settings_.population + static_cast<int>(place), {.weights = weights});
+  }
+}
+
+void GeneticTrainer::breed(std::span<const Replacement> replacements) {
+  const auto crosses = [&](std::uint64_t child) {
+    return rng_.stream("crosses").stream(child).uniform() < settings_.crossover.rate;
+  };
+  // Read before anyone is replaced, since a tournament can remove a parent.
+  std::map<int, NetworkState> parents;
+  std::uint64_t id = next_id_;
+  for (const auto [parent, mate, removed] : replacements) {
+    for (const int member : {parent, crosses(id++) ? mate : parent}) {
+      if (!parents.contains(member)) {
+        parents[member] = population_.save(member);
+      }
+    }
+  }
+  const std::vector<Lineage> elders = lineages_;
+  for (const auto [parent, mate, removed] : replacements) {
+    const std::uint64_t child = next_id_++;
+    NetworkState state = parents.at(parent);
+    if (!settings_.inherit_optimiser) {
+      state.optimiser = {};
+    }
+    if (crosses(child)) {
+      cross(state.weights, parents.at(mate).weights, settings_.crossover.kind,
+            rng_.stream("crossover").stream(child));
+    }
+    mutate(state.weights, settings_.mutation, rng_.stream("mutation").stream(child));
+    population_.load(removed, state);
+    lineages_[removed] = {.id = child,
+                          .parent = elders[parent].id,
+                          .born = generations_,
+                          .traits = mutated(elders[parent].traits, settings_.mutation,
+                                            rng_.stream("traits").stream(child))};
+  }
 }
 
 SavedState GeneticTrainer::save() const {
@@ -84,8 +165,9 @@ SavedState GeneticTrainer::save() const {
                               {"games", games_},
                               {"wins", wins_},
                               {"next_id", next_id_}}};
-  for (const auto& [id, parent, born] : lineages_) {
-    saved.fields["lineages"].push_back({id, parent ? Json(*parent) : Json(), born});
+  for (const auto& [id, parent, born, traits] : lineages_) {
+    saved.fields["lineages"].push_back(
+        {id, parent ? Json(*parent) : Json(), born, traits.rate, traits.momentum});
   }
   if (champion_) {
     saved.fields["champion_games"] = champion_->games;
@@ -105,7 +187,8 @@ void GeneticTrainer::load(SavedState saved) {
     return Lineage{.id = row.at(0),
                    .parent = row.at(1).is_null() ? std::nullopt
                                                  : std::optional(row.at(1).get<std::uint64_t>()),
-                   .born = row.at(2)};
+                   .born = row.at(2),
+                   .traits = row.size() > 3 ? Traits{row.at(3), row.at(4)} : Traits{}};
   });
   champion_.reset();
   if (generations_ > 0) {

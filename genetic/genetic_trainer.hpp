@@ -3,44 +3,33 @@
 #include <optional>
 #include <vector>
 
-#include "genetic/mutation.hpp"
+#include "genetic/selection.hpp"
 #include "train/trainer.hpp"
 
 namespace c4 {
 
-struct GeneticSettings {
-  int population = 40;
-  double cull = 0.5;  ///< a number of members, or below 1 a share of them
-  MutationSettings mutation;
-  bool inherit_optimiser = true;
-
-  [[nodiscard]] int cull_count() const {
-    constexpr double rounding_slack = 1e-9;  // 0.29 * 100 is just under 29
-    return static_cast<int>(cull < 1 ? (cull * population) + rounding_slack : cull);
-  }
-};
-
-/// A generation is a round robin in which everyone learns, and then a cull. A step is one round.
+/// A generation is rounds of series in which everyone learns, and then a cull. A step is one round.
+/// The population holds the members, and after them the hall of fame.
 class GeneticTrainer final : public Trainer {
  public:
   GeneticTrainer(Population& population, const GeneticSettings& settings, Rng rng);
 
   StepReport step() override;
 
-  /// The winner of the last round robin as it was at its end, or the leader during the first.
+  /// The winner of the last generation as it was at its end, or the leader during the first.
   [[nodiscard]] Champion champion() const override;
 
   [[nodiscard]] SavedState save() const override;
   void load(SavedState saved) override;
 
  private:
-  struct Ranking {
-    std::vector<int> members;  // best first, and the diverged last
-    int diverged = 0;
-  };
-
+  [[nodiscard]] int champions_in_hall() const;
+  [[nodiscard]] std::vector<Pairing> pairings() const;
+  void count_wins(std::span<const Pairing> round, std::span<const SeriesResult> results);
   [[nodiscard]] Ranking ranking() const;
   GenerationReport finish_generation();
+  void admit_to_hall(const Tensors& weights);
+  void breed(std::span<const Replacement> replacements);
 
   Population& population_;
   GeneticSettings settings_;

@@ -1,5 +1,5 @@
 # The presets are built into the binary.
-foreach(name alphazero best genetic gpu normal original quick strong)
+foreach(name alphazero best genetic gpu normal original quick strong study)
   set(file "${PROJECT_SOURCE_DIR}/configs/${name}.yaml")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
   file(READ "${file}" text)
@@ -8,14 +8,18 @@ endforeach()
 configure_file(config/presets.cpp.in presets.cpp @ONLY)
 
 add_library(c4_lab STATIC
-  config/budget.cpp config/changes.cpp config/codecs.cpp config/config_text.cpp config/draft.cpp
-  config/options.cpp config/plan.cpp config/settings.cpp "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp"
+  config/arms.cpp config/budget.cpp config/changes.cpp config/codecs.cpp config/config_text.cpp
+  config/draft.cpp config/options.cpp config/plan.cpp config/settings.cpp config/sweep.cpp
   store/checkpoints.cpp store/folder_lock.cpp store/metrics_log.cpp store/run_folder.cpp
   store/tensorboard.cpp
-  report/report.cpp
-  announcer.cpp arm.cpp comparison.cpp console.cpp findings.cpp forecast.cpp job.cpp lanes.cpp
-  memory.cpp placement.cpp publisher.cpp records.cpp run.cpp run_start.cpp seeds.cpp status.cpp
-  summary.cpp teams.cpp)
+  announcer.cpp arm.cpp comparison.cpp console.cpp findings.cpp forecast.cpp lanes.cpp launch.cpp
+  memory.cpp placement.cpp publisher.cpp records.cpp run.cpp run_start.cpp status.cpp summary.cpp
+  teams.cpp
+  study/jobs.cpp study/outcome.cpp study/runner.cpp study/seed.cpp study/tables.cpp
+  study/verdict.cpp
+  report/comparison_plot.cpp report/report.cpp "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" PROPERTIES
+                            SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(c4_lab PUBLIC c4_genetic PRIVATE yaml-cpp::yaml-cpp Crc32c::crc32c)
 c4_light_work(c4_lab)
 target_compile_definitions(c4_lab PUBLIC C4LAB_VERSION="${PROJECT_VERSION}")

@@ -10,6 +10,7 @@
 #include "base/clocks.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "genetic/genetic_trainer.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/store/thinning.hpp"
 #include "train/normal_trainer.hpp"
@@ -151,6 +152,7 @@ void Arm::timed_step() {
     spent_.steps += 1;
     spent_.games += report.games;
     spent_.moves += report.moves;
+    spent_.evaluations += report.evaluations;
   }
   unlogged_loss_ += report.loss;
   if (is_kept(spent_.steps, rows_per_doubling)) {
@@ -168,7 +170,8 @@ void Arm::note_generation(const GenerationReport& generation) {
     first_champion_ = champion();
   }
   if (is_kept(generations_, rows_per_doubling)) {
-    log("generation", joined(record(generation), {{"diversity", diversity(*population_)}}));
+    log("generation",
+        joined(record(generation), {{"diversity", diversity(*population_, config().members())}}));
   }
   Json recent{{"generation", generations_}, {"culled", generation.culled}};
   for (const Placing& placing : generation.ranking) {

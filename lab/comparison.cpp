@@ -38,7 +38,7 @@ Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matche
   const std::string& b = arms[0].name();
   const MatchResult match = play_match(*champions[1], *champions[0], matches, workers);
   found.match = joined(joined({{"a", a}, {"b", b}}, record(match)), {{"arms", spent_by_arm(arms)}});
-  found.verdict = verdict(match, a, b);
+  found.verdict = verdict(match.elo, a, b);
   found.headline = verdict_sentence(match, a, b);
   found.findings.push_back(describe(match, a, b));
   return found;

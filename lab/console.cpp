@@ -30,6 +30,11 @@ std::size_t terminal_width() {
 Console::Console(Style style)
     : style_(style), terminal_(can_redraw()), started_(wall_clock()), last_status_(started_) {}
 
+Console::Console(Console& whole, std::string name) : Console(Style::silent) {
+  whole_ = &whole;
+  name_ = std::move(name);
+}
+
 Console::~Console() { clear_status(); }
 
 // A closed log is no reason to stop a run, so a failed write is ignored.
@@ -40,13 +45,20 @@ void Console::write(std::string_view text) const {
 }
 
 void Console::say(std::string_view line) {
+  const std::scoped_lock lock(mutex_);
   clear_status();
   write(fmt::format("{}\n", line));
 }
 
-void Console::warn(std::string_view line) { say(fmt::format("Warning: {}", line)); }
+void Console::warn(std::string_view line) {
+  if (whole_ != nullptr) {
+    whole_->warn(fmt::format("{}: {}", name_, line));
+  }
+  say(fmt::format("Warning: {}", line));
+}
 
 void Console::status(const std::string& line) {
+  const std::scoped_lock lock(mutex_);
   const double now = wall_clock();
   const double pause = terminal_ ? 0.1 : std::clamp((now - started_) / 10, 10.0, 3600.0);
   if (now - last_status_ < pause) {
@@ -62,6 +74,7 @@ void Console::status(const std::string& line) {
 }
 
 void Console::clear_status() {
+  const std::scoped_lock lock(mutex_);
   if (status_shown_) {
     write(erase_line);
     status_shown_ = false;

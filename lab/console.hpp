@@ -1,17 +1,20 @@
 #pragma once
 
+#include <mutex>
 #include <string>
 #include <string_view>
 
 namespace c4 {
 
 /// Progress on standard error. On a terminal the status is one line that redraws itself. In a log
-/// it is plain lines, which grow further apart as the run gets older.
+/// it is plain lines, which grow further apart as the run gets older. Any thread may call.
 class Console {
  public:
   enum class Style : bool { shown, silent };
 
   explicit Console(Style style = Style::shown);
+  /// Passes on only warnings, under this name.
+  Console(Console& whole, std::string name);
   ~Console();
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
@@ -24,6 +27,9 @@ class Console {
  private:
   void write(std::string_view text) const;
 
+  Console* whole_ = nullptr;
+  std::string name_;
+  std::recursive_mutex mutex_;
   Style style_;
   bool terminal_;
   bool status_shown_ = false;

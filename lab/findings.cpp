@@ -53,21 +53,26 @@ std::string describe(const Diagnosis& diagnosis) {
                      percent(mistakes.random));
 }
 
-std::string verdict(const MatchResult& match, std::string_view a, std::string_view b) {
-  if (!match.elo.is_conclusive()) {
+std::string verdict(const Elo& elo, std::string_view a, std::string_view b) {
+  if (!elo.is_conclusive()) {
     return inconclusive;
   }
-  return std::string(match.elo.estimate > 0 ? a : b);
+  return std::string(elo.estimate > 0 ? a : b);
+}
+
+std::string verdict_sentence(const Elo& elo, std::string_view a, std::string_view b,
+                             std::string_view evidence, std::string_view margin) {
+  if (!elo.is_conclusive()) {
+    return fmt::format("inconclusive: {} cannot tell {} from {}.", evidence, a, b);
+  }
+  return fmt::format("{} is stronger than {}{}.", verdict(elo, a, b), verdict(elo, b, a), margin);
 }
 
 std::string verdict_sentence(const MatchResult& match, std::string_view a, std::string_view b) {
   const std::string games = counted(match.all.games(), "game");
-  if (!match.elo.is_conclusive()) {
-    return fmt::format("inconclusive: {} cannot tell {} from {}.", games, a, b);
-  }
-  const bool a_won = match.elo.estimate > 0;
-  return fmt::format("{} is stronger than {}: it scored {} in {}.", a_won ? a : b, a_won ? b : a,
-                     percent(a_won ? match.all.score() : 1 - match.all.score()), games);
+  const double score = std::max(match.all.score(), 1 - match.all.score());
+  return verdict_sentence(match.elo, a, b, games,
+                          fmt::format(": it scored {} in {}", percent(score), games));
 }
 
 std::optional<std::string> collapse_warning(std::string_view name, const Habits& habits,

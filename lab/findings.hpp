@@ -11,6 +11,8 @@
 namespace c4 {
 
 inline constexpr const char* inconclusive = "inconclusive";
+inline constexpr const char* one_seed_caveat =
+    "That is about these models. A claim about methods needs more seeds.";
 
 /// "97.3%".
 std::string percent(double share);
@@ -29,7 +31,11 @@ std::string describe(const Habits& habits);
 std::string describe(const Diagnosis& diagnosis);
 
 /// The name of the stronger side, or `inconclusive` if the interval includes zero.
-std::string verdict(const MatchResult& match, std::string_view a, std::string_view b);
+std::string verdict(const Elo& elo, std::string_view a, std::string_view b);
+
+/// "a is stronger than b" and the `margin`, or that the `evidence` cannot tell.
+std::string verdict_sentence(const Elo& elo, std::string_view a, std::string_view b,
+                             std::string_view evidence, std::string_view margin);
 std::string verdict_sentence(const MatchResult& match, std::string_view a, std::string_view b);
 
 std::optional<std::string> collapse_warning(std::string_view name, const Habits& habits,

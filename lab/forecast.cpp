@@ -7,7 +7,7 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "genetic/round_robin.hpp"
+#include "genetic/pairing.hpp"
 
 namespace c4 {
 
@@ -35,7 +35,7 @@ std::optional<double> seconds_left(const Budget& budget, std::span<const Spent> 
 
 std::optional<std::string> short_budget_warning(const ArmPlan& arm, const Spent& spent) {
   const Config& config = arm.config;
-  const int rounds = round_count(config.genetic.population);
+  const int rounds = round_count(config.genetic);
   if (!config.is_genetic() || spent.steps == 0 || std::cmp_greater_equal(spent.steps, rounds)) {
     return std::nullopt;
   }
@@ -49,7 +49,7 @@ std::optional<std::string> short_budget_warning(const ArmPlan& arm, const Spent&
   return fmt::format(
       "the budget cannot finish one generation of {}, which takes {} and about {}, so nothing will "
       "be selected or mutated. Raise the budget, or lower genetic.population or series.games.",
-      arm.name, counted(series_count(config.genetic.population) * config.series_games, "game"),
+      arm.name, counted(spent.games / spent.steps * rounds, "game"),
       rough_duration(spent.train_seconds * rounds / steps));
 }
 

@@ -26,13 +26,18 @@ double stacked_round_bytes(const Config& config, const Architecture& architectur
 /// copies.
 double experience_bytes(const Config& config, const Architecture& architecture) {
   const LearnerSettings& learner = config.learner;
+  const double per_game =
+      sizeof(SeatedGame) +
+      (learner.kind == LearnerKind::last_move ? 0 : sizeof(Thought) * cell_count);
+  const double shared =
+      config.shares_series() ? per_game * config.series_games * config.members() / 2 : 0;
   if (learner.kind == LearnerKind::last_move) {
-    return 0;
+    return shared;
   }
   const double per_position =
       200 + (sizeof(float) * static_cast<double>(architecture.layers.front().outputs));
   const double series = std::min(threads_or_all_cores(config.threads), config.members());
-  double bytes = series * config.series_games * cell_count * per_position;
+  double bytes = shared + (series * config.series_games * cell_count * per_position);
   if (learner.kind == LearnerKind::alphazero) {
     constexpr double per_example = 250;
     constexpr double per_node = 400;
@@ -41,6 +46,22 @@ double experience_bytes(const Config& config, const Architecture& architecture) 
              (per_node * learner.search.simulations * config.series_games * series);
   }
   return bytes;
+}
+
+double arm_bytes(const Config& config) {
+  // A member holds weights, gradients and two moments. A checkpoint copies three of those twice.
+  constexpr int copies_per_member = 10;
+  constexpr int spare_copies = 16;
+  constexpr double bytes_per_saved_layer = 9000;  // names and shapes
+  const Architecture architecture = config.architecture();
+  const Placement placement = place(config);
+  const bool is_stacked_here = placement.backend == BackendKind::stacked && !placement.device.gpu;
+  return (static_cast<double>(architecture.parameter_count()) * sizeof(float) *
+          ((copies_per_member * config.networks()) + spare_copies)) +
+         (bytes_per_saved_layer * static_cast<double>(architecture.layers.size()) *
+          config.networks()) +
+         experience_bytes(config, architecture) +
+         (is_stacked_here ? stacked_round_bytes(config, architecture) : 0);
 }
 
 }  // namespace
@@ -56,24 +77,12 @@ double memory_available() {
 double memory_needed(const Plan& plan) {
   constexpr double program = 60e6;
   constexpr double libtorch = 400e6;
-  // A member holds weights, gradients and two moments. A checkpoint copies three of those twice.
-  constexpr int copies_per_member = 10;
-  constexpr int spare_copies = 16;
-  constexpr double bytes_per_saved_layer = 9000;  // names and shapes
   double networks = 0;
   bool uses_torch = false;
   for (const auto& [name, config] : plan.arms) {
-    const Architecture architecture = config.architecture();
-    networks += static_cast<double>(architecture.parameter_count()) * sizeof(float) *
-                ((copies_per_member * config.members()) + spare_copies);
-    networks +=
-        bytes_per_saved_layer * static_cast<double>(architecture.layers.size()) * config.members();
-    networks += experience_bytes(config, architecture);
-    const Placement placement = place(config);
-    uses_torch |= placement.backend != BackendKind::eigen;
-    if (placement.backend == BackendKind::stacked && !placement.device.gpu) {
-      networks += stacked_round_bytes(config, architecture);
-    }
+    networks =
+        plan.is_paired() ? networks + arm_bytes(config) : std::max(networks, arm_bytes(config));
+    uses_torch |= place(config).backend != BackendKind::eigen;
   }
   return program + networks + (uses_torch ? libtorch : 0);
 }

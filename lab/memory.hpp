@@ -7,7 +7,7 @@ namespace c4 {
 /// The bytes that this machine or container has.
 double memory_available();
 
-/// An upper estimate, in bytes.
+/// An upper estimate, in bytes. For a study, that of its largest job.
 double memory_needed(const Plan& plan);
 
 /// Throws InputError if the run would not fit in this machine or container.

@@ -61,7 +61,7 @@ void Publisher::refresh_extras() {
     write_extra(progress_file_name, [](const auto& file) { std::filesystem::remove(file); });
     next_report_ = 0;
   }
-  report_is_stale_ = true;
+  report_is_stale_ = writes_report_;
   refresh_report();
 }
 

@@ -15,8 +15,13 @@ namespace c4 {
 class Publisher {
  public:
   Publisher(const Plan& plan, std::filesystem::path folder, const std::deque<Arm>& arms,
-            const RunState& state, Console& console)
-      : plan_(plan), folder_(std::move(folder)), arms_(arms), state_(state), console_(console) {}
+            const RunState& state, Console& console, bool writes_report)
+      : plan_(plan),
+        folder_(std::move(folder)),
+        arms_(arms),
+        state_(state),
+        console_(console),
+        writes_report_(writes_report) {}
 
   /// Models, summaries and, unless it is fresh enough, the report. Only between steps.
   void publish();
@@ -40,6 +45,7 @@ class Publisher {
   const std::deque<Arm>& arms_;
   const RunState& state_;
   Console& console_;
+  bool writes_report_;
   double next_progress_ = 0;
   double next_report_ = 0;
   bool report_is_stale_ = false;

@@ -77,6 +77,7 @@ Json record(const Spent& spent) {
   return {{"steps", spent.steps},
           {"games", spent.games},
           {"moves", spent.moves},
+          {"evaluations", spent.evaluations},
           {"train_seconds", spent.train_seconds},
           {"cpu_seconds", spent.cpu_seconds}};
 }
@@ -85,16 +86,33 @@ Spent spent_from(const Json& record) {
   return {.steps = record.at("steps"),
           .games = record.at("games"),
           .moves = record.at("moves"),
+          .evaluations = record.value("evaluations", std::uint64_t{0}),
           .train_seconds = record.at("train_seconds"),
           .cpu_seconds = record.at("cpu_seconds")};
 }
 
+Elo elo_from(const Json& record) {
+  return {.estimate = record.at("elo"), .low = record.at("elo_low"), .high = record.at("elo_high")};
+}
+
+MatchResult match_from(const Json& record) {
+  return {.all = {.wins = record.at("wins"),
+                  .draws = record.at("draws"),
+                  .losses = record.at("losses")},
+          .pairs = record.at("pairs"),
+          .distinct_pairs = record.at("distinct_pairs"),
+          .elo = elo_from(record)};
+}
+
 Json record(const Placing& placing) {
-  const auto& [id, parent, born] = placing.lineage;
+  const auto& [id, parent, born, traits] = placing.lineage;
   return {{"id", id},
           {"parent", parent ? Json(*parent) : Json()},
           {"born", born},
-          {"wins", placing.wins}};
+          {"wins", placing.wins},
+          {"culled", placing.is_culled},
+          {"rate_factor", traits.rate},
+          {"momentum_factor", traits.momentum}};
 }
 
 Json record(const GenerationReport& generation) {
@@ -106,8 +124,8 @@ Json record(const GenerationReport& generation) {
   int children = 0;
   int ahead = 0;
   int level = 0;
-  for (const auto& [lineage, own_wins] : ranking) {
-    if (lineage.parent && lineage.born + 1 == generation.number) {
+  for (const auto& [lineage, own_wins, is_culled] : ranking) {
+    if (lineage.parent && wins.contains(*lineage.parent) && lineage.born + 1 == generation.number) {
       ++children;
       ahead += own_wins > wins.at(*lineage.parent) ? 1 : 0;
       level += own_wins == wins.at(*lineage.parent) ? 1 : 0;

@@ -22,5 +22,8 @@ Json record(const Placing& placing);
 Json record(const GenerationReport& generation);
 
 Spent spent_from(const Json& record);
+Elo elo_from(const Json& record);
+/// As much of it as a verdict needs.
+MatchResult match_from(const Json& record);
 
 }  // namespace c4

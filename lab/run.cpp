@@ -34,21 +34,21 @@ int lane_count(const Plan& plan, int threads, std::span<const int> helpers) {
 /// Arms train side by side, and meet at each comparison and each checkpoint.
 class Run {
  public:
-  Run(const Plan& plan, const std::filesystem::path& folder, std::span<const int> helpers,
+  Run(const Plan& plan, const std::filesystem::path& folder, const Allotment& allotment,
       Console& console, const std::atomic<bool>& stop)
       : plan_(plan),
         base_(plan.base),
         folder_(folder),
         console_(console),
         stop_(stop),
-        threads_(threads_or_all_cores(base_.threads)),
-        lanes_(lane_count(plan, threads_, helpers)),
-        threads_per_arm_(helpers.empty() ? threads_ / lanes_ : threads_),
+        threads_(allotment.threads > 0 ? allotment.threads : threads_or_all_cores(base_.threads)),
+        lanes_(lane_count(plan, threads_, allotment.helpers)),
+        threads_per_arm_(allotment.helpers.empty() ? threads_ / lanes_ : threads_),
         match_workers_(threads_),
         metrics_(folder),
         announcer_(plan, arms_, lanes_, console),
-        publisher_(plan, folder, arms_, state_, console) {
-    const std::vector<RankShare> shares = share_ranks(plan, helpers);
+        publisher_(plan, folder, arms_, state_, console, !allotment.is_one_of_many) {
+    const std::vector<RankShare> shares = share_ranks(plan, allotment.helpers);
     for (const ArmPlan& arm : plan.arms) {
       arms_.emplace_back(arm, folder / arm_subfolder(plan, arm), threads_per_arm_,
                          shares[arms_.size()]);
@@ -250,11 +250,15 @@ class Run {
 
 }  // namespace
 
-Json run(RunStart start, std::span<const int> helpers, Console& console,
+Json run(RunStart start, const Allotment& allotment, Console& console,
          const std::atomic<bool>& stop) {
   try {
-    return Run(start.plan, start.lock.folder(), helpers, console, stop)
-        .run(std::move(start.checkpoint), start.changes);
+    Json summary = Run(start.plan, start.lock.folder(), allotment, console, stop)
+                       .run(std::move(start.checkpoint), start.changes);
+    if (allotment.is_one_of_many && has_status(summary, RunStatus::finished)) {
+      keep_latest_checkpoints(start.lock.folder(), 1);
+    }
+    return summary;
   } catch (const std::system_error& error) {
     throw std::runtime_error(fmt::format(
         "{}. The run has stopped, and no checkpoint was harmed; `c4lab resume` goes on with it",

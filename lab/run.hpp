@@ -20,9 +20,16 @@ struct RunStart {
   std::vector<Change> changes;  ///< from the plan that the checkpoint was made under
 };
 
+/// A run's part of the machines.
+struct Allotment {
+  std::span<const int> helpers;  ///< other ranks
+  int threads = 0;               ///< by default, the config's
+  bool is_one_of_many = false;   ///< then it writes no report, and ends with one checkpoint
+};
+
 /// Trains the arms to the end of their budgets, or until `stop` is set, and returns the summary
-/// with the run's `folder`. The plan has one seed, and `helpers` are other ranks.
-Json run(RunStart start, std::span<const int> helpers, Console& console,
+/// with the run's `folder`. The plan is no study.
+Json run(RunStart start, const Allotment& allotment, Console& console,
          const std::atomic<bool>& stop);
 
 }  // namespace c4

@@ -38,8 +38,9 @@ RunStart new_run(const Plan& plan, const std::optional<std::filesystem::path>& f
 RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::string> overrides,
                      Console& console) {
   require_run(folder);
-  if (is_arm_folder(folder)) {
-    throw InputError("{} is one arm of an experiment; resume the folder above it", folder.string());
+  if (const std::filesystem::path whole = resumable_run_of(folder); whole != folder) {
+    throw InputError("{} is one arm of an experiment; resume the folder above it, {}",
+                     folder.string(), whole.string());
   }
   return resumed_run(folder, stored_plan(folder, overrides), console);
 }
@@ -53,7 +54,7 @@ RunStart resumed_run(const std::filesystem::path& folder, const Plan& plan, Cons
       checkpoint ? read_plan(checkpoint->state.fields.at("config"), "the checkpoint's config")
                  : stored,
       plan);
-  if (!checkpoint && plan.base.seeds == 1 && has_trained_model(plan, folder)) {
+  if (!checkpoint && !plan.is_study() && has_trained_model(plan, folder)) {
     throw InputError("the checkpoints of {} are gone, and starting over would replace its models",
                      folder.string());
   }
@@ -63,7 +64,7 @@ RunStart resumed_run(const std::filesystem::path& folder, const Plan& plan, Cons
       std::filesystem::rename(file, file.string() + ".damaged");
     }
   }
-  if (plan.base.seeds == 1) {
+  if (!plan.is_study()) {
     remove_drafts(lock);
   }
   if (plan_yaml(plan) != plan_yaml(stored)) {

@@ -6,8 +6,9 @@
 
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
-#include "lab/seeds.hpp"
+#include "base/text.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/study/outcome.hpp"
 #include "lab/summary.hpp"
 
 namespace c4 {
@@ -54,19 +55,19 @@ Json read_status(const std::filesystem::path& folder) {
   if (status.is_null() || status.contains("seeds")) {
     const Plan plan = stored_plan(folder);
     const Json stored = status;
-    status = plan.base.seeds > 1 ? summary_over_seeds(plan, folder)
-                                 : joined(summary_heading(plan.base, plan.kind, RunStatus::running),
-                                          {{"verdict_text", Comparison().headline}});
+    status = plan.is_study() ? study_summary(plan, folder)
+                             : joined(summary_heading(plan.base, plan.kind, RunStatus::running),
+                                      {{"verdict_text", Comparison().headline}});
     // The seeds say whether the whole has finished, but not why it has not.
-    const auto finished = run_status_names.of(RunStatus::finished);
-    if (!stored.is_null() && stored.at("status") != finished && status["status"] != finished) {
+    if (!stored.is_null() && !has_status(stored, RunStatus::finished) &&
+        !has_status(status, RunStatus::finished)) {
       status["status"] = stored.at("status");
     }
     if (stored.contains("error")) {
       status["error"] = stored.at("error");
     }
   }
-  if (status["status"] == run_status_names.of(RunStatus::running)) {
+  if (has_status(status, RunStatus::running)) {
     if (is_live) {
       add_progress(status, run_folder);
     } else {
@@ -80,7 +81,7 @@ std::string describe_status(const Json& status) {
   std::string text = fmt::format("{}, at {:.0f}% of {}", status.value("status", ""),
                                  std::floor(100 * share_used(status)), status.value("budget", ""));
   if (status.contains("seeds")) {
-    text += fmt::format(" for each of {} seeds", status["seeds"].size());
+    text += " for each of " + counted(status["seeds"].size(), "seed");
   }
   if (status.value("seconds_left", Json()).is_number()) {
     text += fmt::format(", with about {} left", rough_duration(status["seconds_left"]));

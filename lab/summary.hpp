@@ -13,6 +13,13 @@ enum class RunStatus : std::uint8_t { running, finished, stopped, failed, interr
 inline constexpr Names<RunStatus, 5> run_status_names{
     {"running", "finished", "stopped", "failed", "interrupted"}};
 
+/// The status of a study's job or seed that has yet to run.
+inline constexpr std::string_view waiting = "waiting";
+
+inline bool has_status(const Json& summary, RunStatus status) {
+  return summary.at("status") == run_status_names.of(status);
+}
+
 /// What a run knows of itself, besides its arms.
 struct RunState {
   RunStatus status = RunStatus::running;

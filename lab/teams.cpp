@@ -9,16 +9,16 @@
 
 namespace c4 {
 
-int team_count(int seeds, int rank_count) { return std::min(seeds, rank_count); }
+int team_count(int jobs, int rank_count) { return std::min(jobs, rank_count); }
 
-Team team_of(int rank, int seeds, int rank_count) {
-  const int teams = team_count(seeds, rank_count);
+Team team_of(int rank, int jobs, int rank_count) {
+  const int teams = team_count(jobs, rank_count);
   Team team{.leader = rank % teams};
   for (int helper = team.leader + teams; helper < rank_count; helper += teams) {
     team.helpers.push_back(helper);
   }
-  for (int seed = team.leader; seed < seeds; seed += teams) {
-    team.seeds.push_back(seed);
+  for (int job = team.leader; job < jobs; job += teams) {
+    team.jobs.push_back(job);
   }
   return team;
 }
@@ -29,7 +29,10 @@ std::vector<RankShare> share_ranks(const Plan& plan, std::span<const int> helper
     return shares;
   }
   const auto most_useful = [&](std::size_t arm) {
-    const std::size_t series_in_a_round = std::max(1, plan.arms[arm].config.members() / 2);
+    // Series can be shared only where they were played.
+    const Config& config = plan.arms[arm].config;
+    const std::size_t series_in_a_round =
+        config.shares_series() ? 1 : std::max(1, config.members() / 2);
     const std::size_t equal_share = (helpers.size() + 1) / shares.size();
     return plan.base.budget.time ? std::min(series_in_a_round, equal_share) : series_in_a_round;
   };
@@ -54,8 +57,9 @@ std::unique_ptr<Population> make_population(const ArmPlan& arm, const RankShare&
   const Placement placement = place(config);
   std::unique_ptr<Population> own = make_population(placement.backend,
                                                     {.architecture = config.architecture(),
-                                                     .members = config.members(),
+                                                     .members = config.networks(),
                                                      .series_games = config.series_games,
+                                                     .shared_series = config.genetic.shared_series,
                                                      .learner = config.learner,
                                                      .device = placement.device},
                                                     arm.rng().stream("weights"), workers);

@@ -7,18 +7,18 @@
 #include "lab/config/config.hpp"
 #include "train/spread_population.hpp"
 
-/// How the ranks of a job divide its work. Each team takes whole seeds. Its leader keeps the run,
+/// How the ranks divide the work. Each team takes whole jobs. Its leader keeps the run,
 /// and its helpers only play series.
 namespace c4 {
 
 struct Team {
   int leader = 0;
   std::vector<int> helpers;
-  std::vector<int> seeds;  ///< counting from 0
+  std::vector<int> jobs;  ///< counting from 0
 };
 
-int team_count(int seeds, int rank_count);
-Team team_of(int rank, int seeds, int rank_count);
+int team_count(int jobs, int rank_count);
+Team team_of(int rank, int jobs, int rank_count);
 
 /// For each arm. With a time budget they get equal shares, even if a rank is left idle.
 std::vector<RankShare> share_ranks(const Plan& plan, std::span<const int> helpers);

@@ -29,6 +29,14 @@ Tensors initial_weights(const Architecture& architecture, Rng rng) {
   return weights;
 }
 
+std::size_t weight_count(const Tensors& tensors) {
+  std::size_t count = 0;
+  for (const auto& [name, tensor] : tensors) {
+    count += tensor.values.size();
+  }
+  return count;
+}
+
 bool all_finite(const Tensors& tensors) {
   return std::ranges::all_of(tensors, [](const auto& named) {
     return std::ranges::all_of(named.second.values, [](float x) { return std::isfinite(x); });

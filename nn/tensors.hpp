@@ -27,6 +27,8 @@ Tensors zero_tensors(const Architecture& architecture);
 /// are from U(-0.02, 0.02).
 Tensors initial_weights(const Architecture& architecture, Rng rng);
 
+std::size_t weight_count(const Tensors& tensors);
+
 bool all_finite(const Tensors& tensors);
 
 }  // namespace c4

@@ -2,6 +2,8 @@ find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(rapidcheck REQUIRED PATH_SUFFIXES share/rapidcheck/cmake)
 include(GoogleTest)
+# clang-tidy looks for it beside the batches.
+configure_file(.clang-tidy .clang-tidy COPYONLY)
 
 add_executable(c4lab_tests
   base/numbers_test.cpp
@@ -9,8 +11,9 @@ add_executable(c4lab_tests
   nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp
   arena/grade_test.cpp arena/match_test.cpp arena/tournament_test.cpp
   train/devices_test.cpp train/experience_test.cpp train/last_move_test.cpp train/stacked_test.cpp
-  genetic/genetic_test.cpp
-  lab/config_test.cpp lab/run_test.cpp lab/teams_test.cpp)
+  genetic/genetic_test.cpp genetic/options_test.cpp
+  lab/arms_test.cpp lab/config_test.cpp lab/run_test.cpp lab/teams_test.cpp lab/verdict_test.cpp
+ )
 target_link_libraries(c4lab_tests PRIVATE c4_lab GTest::gmock_main rapidcheck)
 target_precompile_headers(c4lab_tests PRIVATE <gmock/gmock.h> <rapidcheck.h>)
 # The tests' own code needs no speed, and compiles three times as fast without it.
@@ -18,8 +21,9 @@ target_compile_options(c4lab_tests PRIVATE -O0)
 add_dependencies(c4lab_tests c4_modules)
 gtest_discover_tests(c4lab_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 
-foreach(name commands export launcher learners mishaps play players ranks resume runs search seeds
-             stored)
+
+foreach(name commands export launcher learners mishaps play players ranks resume runs search
+             seeds stored study)
   add_test(NAME cli.${name}
            COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py")
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "C4LAB=$<TARGET_FILE:c4lab>")

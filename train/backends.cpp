@@ -68,7 +68,8 @@ std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSe
   // A GPU wants the largest batch, and a last-move series is too quick to be worth sharing out.
   const bool is_one_batch = settings.device.gpu || settings.learner.kind == LearnerKind::last_move;
   return std::make_unique<HostPopulation>(std::move(members), settings.series_games,
-                                          is_one_batch ? settings.series_games : 32, workers);
+                                          is_one_batch ? settings.series_games : 32, workers,
+                                          settings.shared_series);
 }
 
 }  // namespace c4

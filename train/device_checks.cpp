@@ -99,8 +99,7 @@ DeviceCheck check_stacked_round(Device device) {
   }
   for (Population* population : {separate.get(), stacked.get()}) {
     population->play(round, Rng(4));
-    population->copy(0, 1, true);
-    population->mutate(1, std::array{WeightChange{.index = 5, .factor = -2}});
+    population->load(1, population->save(0));
   }
   DeviceCheck check{.name = "a stacked update of 40 members",
                     .limit = settings.learner.adam.rate / 100};

@@ -46,7 +46,7 @@ LossTally Learner::teach(const Lesson& lesson, Workers& workers) {
     return {};
   }
   const double loss = network_->backward(lesson, workers);
-  AdamSettings adam = settings_.adam;
+  AdamSettings adam = traits_.applied_to(settings_.adam);
   adam.rate *= rate_share_;
   network_->update(adam, workers);
   return {.sum = loss * static_cast<double>(lesson.boards.size()),

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "arena/effort.hpp"
 #include "arena/play_games.hpp"
 #include "train/learner_settings.hpp"
 
@@ -29,13 +30,13 @@ struct LossTally {
 class Learner {
  public:
   Learner(std::unique_ptr<TrainableNetwork> network, const LearnerSettings& settings)
-      : network_(std::move(network)), settings_(settings) {}
+      : network_(std::move(network)), counted_(counted_evaluator(network_)), settings_(settings) {}
   virtual ~Learner() = default;
 
   [[nodiscard]] virtual const Player& player() const = 0;
 
-  /// Takes its place in the games that begin from the empty board.
-  [[nodiscard]] virtual const Player& main_line_player() const { return player(); }
+  /// Who, if anyone, takes its place in the games that begin from the empty board.
+  [[nodiscard]] virtual const Player* main_line_player() const { return nullptr; }
 
   /// Where a training game begins.
   [[nodiscard]] virtual Game opening(Rng rng) const;
@@ -52,6 +53,7 @@ class Learner {
 
   /// Scales its learning rate from now on.
   void set_rate_share(double share) { rate_share_ = share; }
+  void set_traits(Traits traits) { traits_ = traits; }
 
   /// Whether its weights, and the outputs that they give, are finite numbers.
   [[nodiscard]] bool is_sound() const;
@@ -60,7 +62,7 @@ class Learner {
   virtual void load(const NetworkState& state) { network_->load(state); }
 
  protected:
-  [[nodiscard]] const std::shared_ptr<TrainableNetwork>& network() const { return network_; }
+  [[nodiscard]] const std::shared_ptr<const Evaluator>& network() const { return counted_; }
   [[nodiscard]] const LearnerSettings& settings() const { return settings_; }
 
   /// The seat whose moves alone it learns from, if any.
@@ -73,7 +75,9 @@ class Learner {
 
  private:
   std::shared_ptr<TrainableNetwork> network_;
+  std::shared_ptr<const Evaluator> counted_;
   LearnerSettings settings_;
+  Traits traits_;
   double rate_share_ = 1;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "arena/players.hpp"
@@ -35,6 +36,19 @@ struct ReplaySettings {
   int positions = 100'000;
   int batch = 1024;
   double reuse = 2;  ///< how often a position is learned from, on average
+};
+
+/// How one member learns, as factors on the learner's settings. A genetic trainer evolves them.
+struct Traits {
+  double rate = 1;      ///< at 0 it does not learn at all
+  double momentum = 1;  ///< on the number of updates that Adam's mean gradient spans
+
+  [[nodiscard]] bool learns() const { return rate > 0; }
+  [[nodiscard]] AdamSettings applied_to(AdamSettings adam) const {
+    adam.rate *= rate;
+    adam.beta1 = momentum == 1 ? adam.beta1 : std::max(0.0, 1 - ((1 - adam.beta1) / momentum));
+    return adam;
+  }
 };
 
 struct LearnerSettings {

@@ -35,16 +35,17 @@ void load_members(Population& population, SavedState saved) {
   }
 }
 
-double diversity(const Population& population) {
-  std::vector<double> sums(population.weight_count());
+double diversity(const Population& population, int count) {
+  std::vector<double> sums;
   double squares = 0;
   double members = 0;
-  for (int member = 0; member < population.size(); ++member) {
+  for (int member = 0; member < count; ++member) {
     const Tensors weights = population.save(member).weights;
     if (!all_finite(weights)) {
       continue;
     }
     ++members;
+    sums.resize(weight_count(weights));
     auto sum = sums.begin();
     for (const auto& [name, tensor] : weights) {
       for (const double weight : tensor.values) {

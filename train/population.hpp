@@ -13,18 +13,15 @@ struct Pairing {
   int a = 0;
   int b = 0;
   int number = 0;  ///< its place in the round, which names its random stream
+  Traits of_a;
+  Traits of_b;
 };
 
 struct SeriesResult {
   Tally tally;  ///< for the pairing's `a`
   std::uint64_t moves = 0;
+  std::uint64_t evaluations = 0;  ///< positions that networks were asked about in play
   LossTally loss;
-};
-
-/// Multiplies one weight. The index runs through the tensors in the order of their names.
-struct WeightChange {
-  std::size_t index = 0;
-  float factor = 1;
 };
 
 /// All that a trainer can do with its members. Threads and devices stay behind this interface.
@@ -33,7 +30,6 @@ class Population {
   virtual ~Population() = default;
 
   [[nodiscard]] virtual int size() const = 0;
-  [[nodiscard]] virtual std::size_t weight_count() const = 0;
 
   /// Processor seconds that other ranks have spent on its series.
   [[nodiscard]] virtual double cpu_seconds_elsewhere() const { return 0; }
@@ -45,10 +41,6 @@ class Population {
   /// Scales every member's learning rate from now on.
   virtual void set_rate_share(double share) = 0;
 
-  /// Replaces a member with a copy of another. Without the optimiser's state, it starts afresh.
-  virtual void copy(int from, int to, bool with_optimiser) = 0;
-  virtual void mutate(int member, std::span<const WeightChange> changes) = 0;
-
   [[nodiscard]] virtual bool is_sound(int member) const = 0;
   [[nodiscard]] virtual NetworkState save(int member) const = 0;
   virtual void load(int member, const NetworkState& state) = 0;
@@ -58,8 +50,8 @@ struct SavedState;
 SavedState save_members(const Population& population);
 void load_members(Population& population, SavedState saved);
 
-/// How far the members' weights are from their mean, relative to their size: 0 for clones, and
-/// near 1 for unrelated networks.
-double diversity(const Population& population);
+/// How far the first `count` members' weights are from their mean, relative to their size: 0 for
+/// clones, and near 1 for unrelated networks.
+double diversity(const Population& population, int count);
 
 }  // namespace c4

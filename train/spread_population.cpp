@@ -86,7 +86,6 @@ class Spread final : public Population {
   }
 
   [[nodiscard]] int size() const override { return own_->size(); }
-  [[nodiscard]] std::size_t weight_count() const override { return own_->weight_count(); }
   [[nodiscard]] double cpu_seconds_elsewhere() const override { return cpu_seconds_; }
 
   std::vector<SeriesResult> play(std::span<const Pairing> round, Rng rng) override {
@@ -125,15 +124,6 @@ class Spread final : public Population {
     own_->set_rate_share(share);
   }
 
-  void copy(int from, int to, bool with_optimiser) override {
-    fetch(from);
-    own_->copy(from, to, with_optimiser);
-    places_[to] = {};
-  }
-  void mutate(int member, std::span<const WeightChange> changes) override {
-    move(member, std::nullopt);
-    own_->mutate(member, changes);
-  }
   [[nodiscard]] bool is_sound(int member) const override {
     fetch(member);
     return own_->is_sound(member);

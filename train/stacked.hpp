@@ -11,6 +11,7 @@ struct PopulationSettings {
   Architecture architecture;
   int members = 1;
   int series_games = 100;
+  int shared_series = 0;  ///< not for a stacked population
   LearnerSettings learner;
   Device device;
 };

@@ -14,8 +14,8 @@ class TdLearner final : public Learner {
         main_line_player_(network(), {.share = wanted.main_line_explore}) {}
 
   [[nodiscard]] const Player& player() const override { return player_; }
-  [[nodiscard]] const Player& main_line_player() const override {
-    return settings().main_line_explore > 0 ? main_line_player_ : player_;
+  [[nodiscard]] const Player* main_line_player() const override {
+    return settings().main_line_explore > 0 ? &main_line_player_ : nullptr;
   }
 
   LossTally learn(std::span<const SeatedGame> games, std::optional<Seat> seat,

@@ -15,12 +15,14 @@ struct Lineage {
   std::uint64_t id = 0;
   std::optional<std::uint64_t> parent;
   std::uint64_t born = 0;  ///< the generation after which it was made; 0 for a founder
+  Traits traits;
 };
 
 /// A member's part in one generation.
 struct Placing {
   Lineage lineage;
   std::uint64_t wins = 0;
+  bool is_culled = false;
 };
 
 /// Thrown when no member has finite weights and outputs any more.
@@ -29,15 +31,16 @@ struct Diverged : std::exception {};
 struct GenerationReport {
   std::uint64_t number = 0;      ///< from 1
   std::vector<Placing> ranking;  ///< best first
-  int culled = 0;                ///< the last so many
-  int diverged = 0;              ///< of those
+  int culled = 0;
+  int diverged = 0;  ///< of those
 };
 
 struct StepReport {
   std::uint64_t games = 0;
   std::uint64_t moves = 0;
-  LossTally loss;                              ///< of the series in which it was finite
-  bool has_bad_loss = false;                   ///< in some series it was not
+  std::uint64_t evaluations = 0;  ///< positions put through a network, in play or in a lesson
+  LossTally loss;                 ///< of the series in which it was finite
+  bool has_bad_loss = false;      ///< in some series it was not
   std::optional<GenerationReport> generation;  ///< if this step finished one
 
   static StepReport of(std::span<const SeriesResult> round) {
@@ -45,6 +48,7 @@ struct StepReport {
     for (const SeriesResult& series : round) {
       report.games += series.tally.games();
       report.moves += series.moves;
+      report.evaluations += series.evaluations + series.loss.positions;
       if (std::isfinite(series.loss.sum)) {
         report.loss += series.loss;
       } else {
@@ -58,7 +62,7 @@ struct StepReport {
 struct Champion {
   Tensors weights;
   std::uint64_t games = 0;       ///< that the whole population had played by these weights
-  std::uint64_t generation = 0;  ///< the round robin that it won, or 0
+  std::uint64_t generation = 0;  ///< that it won, or 0
 };
 
 /// A way to train a population. A step is one round of series; a run can stop between any two.

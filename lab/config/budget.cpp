@@ -16,6 +16,18 @@ double Budget::share_used(const Spent& spent) const {
                    games ? static_cast<double>(spent.games) / static_cast<double>(*games) : 0});
 }
 
+Budget Budget::times(double factor) const {
+  const auto seconds = [&](std::optional<double> limit) {
+    return limit ? std::optional(std::clamp(*limit * factor, shortest_duration, longest_duration))
+                 : limit;
+  };
+  const double count =
+      std::clamp<double>(static_cast<double>(games.value_or(1)) * factor, 1, largest_whole_number);
+  return {.time = seconds(time),
+          .cpu = seconds(cpu),
+          .games = games ? std::optional<std::uint64_t>(std::llround(count)) : games};
+}
+
 std::string Budget::describe() const {
   std::vector<std::string> limits;
   if (time) {

@@ -14,6 +14,7 @@ struct Spent {
   std::uint64_t steps = 0;
   std::uint64_t games = 0;
   std::uint64_t moves = 0;
+  std::uint64_t evaluations = 0;
   double train_seconds = 0;
   double cpu_seconds = 0;
 };
@@ -26,6 +27,8 @@ struct Budget {
 
   /// 1 or more once it has run out.
   [[nodiscard]] double share_used(const Spent& spent) const;
+
+  [[nodiscard]] Budget times(double factor) const;
 
   /// "1m of training or 5,000 games".
   [[nodiscard]] std::string describe() const;

@@ -29,15 +29,18 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
       of_arms[0].key = option.key;
     }
     std::erase_if(of_arms, [](const Change& change) { return change.from == change.to; });
-    if (option.is_fixed && !of_arms.empty()) {
+    const bool adds_seeds =
+        option.key == "seeds" && before.is_study() && after.base.seeds > before.base.seeds;
+    if (option.is_fixed && !adds_seeds && !of_arms.empty()) {
       throw InputError("{} cannot change on resume, from {} to {}; start a new run for that",
                        of_arms[0].key, of_arms[0].from, of_arms[0].to);
     }
     const bool shapes_learning =
         option.key.starts_with("learner.") || option.key.starts_with("genetic.");
-    if (before.base.seeds > 1 && shapes_learning && !of_arms.empty()) {
+    if (before.is_study() && shapes_learning && !of_arms.empty()) {
       throw InputError(
-          "{} cannot change on resume, or the seeds would not be repeats of one experiment",
+          "{} cannot change on resume, or the jobs would not be parts and repeats of one "
+          "experiment",
           of_arms[0].key);
     }
     std::ranges::move(of_arms, std::back_inserter(changes));

@@ -140,6 +140,11 @@ Codec<std::vector<int>> layer_widths() {
           }};
 }
 
+Codec<std::vector<std::string>> arm_names() {
+  return {"an arm's name, or a list of them", [](const Setting& setting) { return setting.values; },
+          [](const std::vector<std::string>& names) { return fmt::format("{}", names); }};
+}
+
 Codec<std::string> device() {
   return plain<std::string>("`auto`, `cpu`, `cuda`, `cuda:N`, `rocm`, `rocm:N`", parse_device,
                             std::identity());

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "genetic/genetic_trainer.hpp"
+#include "genetic/settings.hpp"
 #include "lab/config/budget.hpp"
 #include "nn/shapes.hpp"
 #include "train/backends.hpp"
@@ -15,6 +16,8 @@ namespace c4 {
 enum class TrainerKind : std::uint8_t { normal, genetic };
 inline constexpr Names<TrainerKind, 2> trainer_names{{"normal", "genetic"}};
 
+inline constexpr std::int64_t largest_seed = 1'000'000'000'000'000;
+
 /// Every config key, with its default. options.cpp gives each its name, range and help.
 struct Config {
   std::string name = "run";
@@ -24,9 +27,11 @@ struct Config {
   std::string device = "auto";
   BackendKind backend = BackendKind::automatic;
   Budget budget;
+  double budget_times = 1;
   Interval checkpoint_every{.unit = Interval::Unit::seconds, .amount = 300};
   Interval compare_every{.unit = Interval::Unit::percent, .amount = 10};
   int compare_games = 2000;
+  std::vector<std::string> against;
 
   TrainerKind trainer = TrainerKind::normal;
   NetworkShape network;
@@ -40,6 +45,10 @@ struct Config {
     return build_architecture(network, learner.heads());
   }
   [[nodiscard]] int members() const { return is_genetic() ? genetic.population : 1; }
+  [[nodiscard]] int networks() const {
+    return members() + (is_genetic() ? genetic.hall_of_fame : 0);
+  }
+  [[nodiscard]] bool shares_series() const { return is_genetic() && genetic.shared_series > 0; }
 };
 
 enum class RunKind : std::uint8_t { train, experiment };
@@ -57,6 +66,29 @@ struct Plan {
   RunKind kind = RunKind::train;
   Config base;
   std::vector<ArmPlan> arms;
+
+  /// Two arms on one budget train side by side, and meet as they go.
+  [[nodiscard]] bool is_paired() const {
+    return arms.size() == 2 && arms[0].config.budget_times == 1 && arms[1].config.budget_times == 1;
+  }
+  /// Any experiment but one seed of paired arms.
+  [[nodiscard]] bool is_study() const {
+    return kind == RunKind::experiment && (base.seeds > 1 || !is_paired());
+  }
 };
+
+inline Plan training_plan(const Config& config) {
+  return {.base = config,
+          .arms = {{.name = std::string(trainer_names.of(config.trainer)), .config = config}}};
+}
+
+/// Results are for `a`.
+struct ArmPair {
+  std::string a;
+  std::string b;
+};
+
+/// Those that `compare.against` names, each once. If it names none, all pairs.
+std::vector<ArmPair> compared_arms(std::span<const ArmPlan> arms);
 
 }  // namespace c4

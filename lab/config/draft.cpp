@@ -110,13 +110,12 @@ Config Draft::completed() const {
     }
   }
   if (config.decay.to < 1 && config.decay.length == Budget{}) {
-    config.decay.length = config.budget;
+    config.decay.length = config.budget.times(config.budget_times);
   }
   return config;
 }
 
-Config Draft::checked() const {
-  Config config = completed();
+void Draft::check_genetics(const Config& config) const {
   const GeneticSettings& genetic = config.genetic;
   if (config.is_genetic() && genetic.cull_count() >= genetic.population) {
     refuse({"genetic.cull", "genetic.population"},
@@ -133,11 +132,29 @@ Config Draft::checked() const {
            fmt::format("the mutation's low, {}, is above its high, {}", genetic.mutation.low,
                        genetic.mutation.high));
   }
+  if (config.is_genetic() && genetic.cull_count() + genetic.selection.elite > genetic.population) {
+    refuse({"genetic.elite", "genetic.cull", "genetic.population"},
+           fmt::format("an elite of {} and a cull of {} do not fit in a population of {}",
+                       genetic.selection.elite, genetic.cull_count(), genetic.population));
+  }
+  if (config.is_genetic() && genetic.hall_of_fame > genetic.population) {
+    refuse({"genetic.hall_of_fame", "genetic.population"},
+           fmt::format("a hall of fame of {} is larger than the population of {}",
+                       genetic.hall_of_fame, genetic.population));
+  }
+  if (config.shares_series() && config.backend == BackendKind::stacked) {
+    refuse({"genetic.shared_series", "backend"}, "stacked cannot share series; use backend auto");
+  }
+}
+
+Config Draft::checked() const {
+  Config config = completed();
+  check_genetics(config);
   constexpr int most_layers = 50'000;
   const std::size_t layers = config.network.kind != NetworkKind::residual
                                  ? config.network.hidden.size() + 1
                                  : (2 * config.network.blocks) + 3;
-  if (layers * config.members() > most_layers) {
+  if (layers * config.networks() > most_layers) {
     refuse({"genetic.population", "network.hidden", "network.blocks"},
            fmt::format("the members have more than the limit of {} layers in all",
                        with_commas(most_layers)));

@@ -37,12 +37,14 @@ std::vector<Option> declare_options() {
   return {
       fixed(option("name", run, FIELD(name), free_text(),
                    "The run's name. By default, that of the config's file.")),
-      fixed(option("seed", arm, FIELD(seed), whole<std::uint64_t>(0, 1'000'000'000'000'000),
+      fixed(option("seed", arm, FIELD(seed), whole<std::uint64_t>(0, largest_seed),
                    "Seeds every random choice.")),
       fixed(option("seeds", run, FIELD(seeds), whole<int>(1, 1000),
-                   "Repeats of an experiment, with `seed`, `seed` + 1 and so on.")),
+                   "Repeats of an experiment, with `seed`, `seed` + 1 and so on. A study can take "
+                   "more on resume.")),
       option("threads", run, FIELD(threads), whole<int>(0, max_threads),
-             "Threads of each process, shared equally between its arms. 0 is one for each core."),
+             "Threads of each process, shared equally between its arms or jobs. 0 is one for each "
+             "core."),
       option("device", arm, FIELD(device), device(), "Where to train; see [GPUs](gpu.md)."),
       option(
           "backend", arm, FIELD(backend), one_of(backend_names),
@@ -58,6 +60,8 @@ std::vector<Option> declare_options() {
              "Processor time for each arm, summed over its threads."),
       option("budget.games", run, FIELD(budget.games), or_none(whole<std::uint64_t>(1)),
              "Games for each arm, counting those of all its members."),
+      fixed(option("budget.times", arm, FIELD(budget_times), number(0.001, 1000),
+                   "An experiment's arm gets so many times the budget.")),
       option(
           "checkpoint.every", run, FIELD(checkpoint_every), interval(),
           "How often to save a checkpoint. A run also saves at each comparison and when it ends."),
@@ -65,6 +69,8 @@ std::vector<Option> declare_options() {
              "How often to diagnose each arm and match them. The end of a run always does."),
       option("compare.games", run, FIELD(compare_games), match_games(),
              "Games in each of those matches."),
+      option("compare.against", arm, FIELD(against), arm_names(),
+             "The arms that this one is compared with. If no arm names any, all pairs are."),
 
       fixed(option("network.kind", arm, FIELD(network.kind), one_of(network_kind_names),
                    "Dense layers, convolutions with skip connections, or tables of patterns and "
@@ -158,14 +164,45 @@ std::vector<Option> declare_options() {
                    "Members. In an odd population, each sits out one round.")),
       option("genetic.cull", arm, FIELD(genetic.cull), count_or_share(),
              "How many members each generation replaces. A share is rounded down."),
+      fixed(option("genetic.pairing", arm, FIELD(genetic.pairing), one_of(pairing_names),
+                   "Who plays in a generation: every pair, or for some rounds, random pairs or "
+                   "those with similar wins so far.")),
+      fixed(option("genetic.rounds", arm, FIELD(genetic.rounds), whole<int>(1, 10'000),
+                   "Those rounds, for `random` and `swiss`.")),
+      fixed(option("genetic.hall_of_fame", arm, FIELD(genetic.hall_of_fame), whole<int>(0, 10'000),
+                   "Past champions that each member also plays, in each generation.")),
+      option("genetic.learn", arm, FIELD(genetic.learn), yes_or_no(),
+             "Whether members learn from their games. If not, they only evolve."),
+      option("genetic.shared_series", arm, FIELD(genetic.shared_series), whole<int>(0, 10'000),
+             "A member also learns from up to so many of a round's other series."),
+      option("genetic.selection", arm, FIELD(genetic.selection.kind), one_of(selection_names),
+             "The worst make way for children of the rest; or tournaments, or chance, pick both "
+             "who goes and the parents."),
+      option("genetic.tournament", arm, FIELD(genetic.selection.tournament), whole<int>(1, 1000),
+             "Members drawn for each of those tournaments."),
+      option("genetic.elite", arm, FIELD(genetic.selection.elite), whole<int>(0, 10'000),
+             "The best so many are never replaced."),
       option("genetic.inherit_optimiser", arm, FIELD(genetic.inherit_optimiser), yes_or_no(),
              "Whether a copy starts with its parent's Adam state."),
+      option("genetic.crossover.rate", arm, FIELD(genetic.crossover.rate), share(),
+             "The share of children with two parents."),
+      option("genetic.crossover.kind", arm, FIELD(genetic.crossover.kind), one_of(crossover_names),
+             "Each weight is one parent's, picked at random, or the mean of both."),
+      option("genetic.mutation.kind", arm, FIELD(genetic.mutation.kind), one_of(mutation_names),
+             "Whether a mutation multiplies a weight or adds to it."),
       option("genetic.mutation.rate", arm, FIELD(genetic.mutation.rate), share(),
              "The share of a copy's weights that mutate."),
       option("genetic.mutation.low", arm, FIELD(genetic.mutation.low), number(-1000, 1000),
-             "Each is multiplied by its own uniform draw, from this"),
+             "For `scale`: each is multiplied by its own uniform draw, from this"),
       option("genetic.mutation.high", arm, FIELD(genetic.mutation.high), number(-1000, 1000),
              "up to this."),
+      option("genetic.mutation.sigma", arm, FIELD(genetic.mutation.sigma), number(0, 1000),
+             "For `gaussian`: the standard deviation of what is added."),
+      option("genetic.mutation.learning_rate", arm, FIELD(genetic.mutation.learning_rate),
+             number(0, 10),
+             "A child's learning rate is its parent's times e^x, with x normal of this deviation."),
+      option("genetic.mutation.momentum", arm, FIELD(genetic.mutation.momentum), number(0, 10),
+             "The same for 1 / (1 - beta1), the span of Adam's mean gradient."),
   };
 }
 

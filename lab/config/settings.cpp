@@ -70,6 +70,23 @@ class Flattener {
     return all;
   }
 
+  std::string plain_text(const Setting& list, const YAML::Node& item) {
+    count_visit(item, 0);
+    if (!item.IsScalar()) {
+      throw InputError("{}: the list for {} may hold only plain values", list.where,
+                       quote(list.key));
+    }
+    return item.Scalar();
+  }
+
+  std::string list_text(const Setting& outer, const YAML::Node& inner) {
+    std::string text;
+    for (const YAML::Node& item : inner) {
+      text += (text.empty() ? "" : ", ") + plain_text(outer, item);
+    }
+    return '[' + text + ']';
+  }
+
   void add(const std::string& key, const YAML::Node& place, const YAML::Node& value, int depth) {
     if (value.IsMap() && value.size() > 0) {
       for (const auto& [inner, inner_value] : entries(value, depth)) {
@@ -85,12 +102,10 @@ class Flattener {
       setting.values.push_back(value.Scalar());
     }
     for (const YAML::Node& item : value) {
-      count_visit(place, depth);
-      if (!item.IsScalar()) {
-        throw InputError("{}: the list for {} may hold only plain values", setting.where,
-                         quote(key));
-      }
-      setting.values.push_back(item.Scalar());
+      const bool is_swept_list =
+          item.IsSequence() && ('.' + key).find(".sweep.") != std::string::npos;
+      setting.values.push_back(is_swept_list ? list_text(setting, item)
+                                             : plain_text(setting, item));
     }
     if (!seen_.insert(key).second) {
       throw InputError("{}: duplicate key {}", setting.where, quote(key));

@@ -10,8 +10,8 @@ namespace c4 {
 struct Setting {
   std::string key;                  ///< dotted: `genetic.mutation.rate`
   std::vector<std::string> values;  ///< one for a plain value, none for a key left empty
-  bool is_list = false;
-  std::string where;  ///< for messages: "run.yaml, line 4"
+  bool is_list = false;             ///< in a sweep, its values may be lists too, as text
+  std::string where;                ///< for messages: "run.yaml, line 4"
 };
 
 /// Throws InputError for broken YAML, and for what YAML readers disagree on: a tab indent, a key

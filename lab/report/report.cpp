@@ -6,10 +6,13 @@
 #include <fmt/format.h>
 
 #include "base/files.hpp"
-#include "lab/seeds.hpp"
+#include "lab/report/comparison_plot.hpp"
+#include "lab/report/markup.hpp"
 #include "lab/status.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/study/seed.hpp"
+#include "lab/study/tables.hpp"
 #include "lab/summary.hpp"
 
 namespace c4::embedded {
@@ -22,16 +25,6 @@ namespace c4 {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string html(std::string_view text) {
-  const std::map<char, std::string_view> escapes{
-      {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}};
-  std::string safe;
-  for (const char& letter : text) {
-    safe += escapes.contains(letter) ? escapes.at(letter) : std::string_view(&letter, 1);
-  }
-  return safe;
-}
 
 /// Keeps evenly spaced lines of however many it is given, and always the last.
 class Sample {
@@ -88,11 +81,11 @@ Json metric_rows(const fs::path& folder) {
   return rows;
 }
 
-Json run_data(const fs::path& folder, const Json& status) {
+Json run_data(const fs::path& folder, const Json& status, const fs::path& config) {
   const bool is_experiment = status.contains("arms");
   Json run{{"name", status.value("name", "")},
            {"folder", folder.string()},
-           {"config", read_file(folder / config_file_name, 1U << 20U)},
+           {"config", read_file(config, 1U << 20U)},
            {"changes", status.value("changes", Json::array())},
            {"comparisons", is_experiment ? metric_rows(folder) : Json::array()},
            {"arms", Json::array()}};
@@ -106,6 +99,42 @@ Json run_data(const fs::path& folder, const Json& status) {
   return run;
 }
 
+/// Each seed is plotted as a run, for as long as the plots have room for its arms.
+void add_seeds(Json& runs, const fs::path& folder) {
+  const Plan study = stored_plan(folder);
+  const auto room = static_cast<int>(2 * max_overlaid_runs / study.arms.size());
+  for (int seed = 0;
+       seed < std::clamp(room, 1, study.base.seeds) && runs.size() < max_overlaid_runs; ++seed) {
+    const SeedState state = read_seed(study, folder, seed);
+    const fs::path inner = seed_folder(folder, seed);
+    if (!state.arms.empty()) {
+      Json status = study.is_paired() ? job_status(study, folder, {.seed = seed}) : Json::object();
+      status.update({{"name", inner.filename().string()}, {"arms", state.arms}});
+      runs.push_back(run_data(inner, status, folder / config_file_name));
+    }
+  }
+}
+
+std::string html_table(const Rows& rows) {
+  std::string table;
+  for (const std::vector<std::string>& row : rows) {
+    const char* tag = table.empty() ? "th" : "td";
+    table += "<tr>";
+    for (const std::string& cell : row) {
+      table += fmt::format("<{0}>{1}</{0}>", tag, html(cell));
+    }
+    table += "</tr>\n";
+  }
+  return fmt::format("<div class=\"table\"><table>\n{}</table></div>\n", table);
+}
+
+std::string study_section(const Json& status) {
+  return fmt::format(
+      "<section><h2>Over the seeds</h2>\n<figure class=\"study\">{}{}</figure>\n"
+      "<figure class=\"study\"><h3>Cost and habits, as means</h3>{}</figure></section>\n",
+      comparison_plot(status), html_table(comparison_table(status)), html_table(arm_table(status)));
+}
+
 /// Plain HTML, so that the verdict needs no script.
 std::string verdict_section(const fs::path& folder, const Json& status) {
   std::string section =
@@ -116,9 +145,9 @@ std::string verdict_section(const fs::path& folder, const Json& status) {
     section += fmt::format("<p class=\"warning\">{}</p>\n", html(warning));
   }
   if (status.value("comparison", Json()).is_object()) {
-    section += "<p>That is about these two models. A claim about methods needs more seeds.</p>\n";
+    section += fmt::format("<p>{}</p>\n", one_seed_caveat);
   }
-  return section + "</header>\n";
+  return section + "</header>\n" + (status.contains("seeds") ? study_section(status) : "");
 }
 
 constexpr std::string_view page = R"(<!doctype html>
@@ -149,14 +178,10 @@ std::string report_page(std::span<const fs::path> folders) {
   std::string verdicts;
   for (const fs::path& folder : folders) {
     const Json status = read_status(folder);
-    if (!status.contains("seeds")) {
-      runs.push_back(run_data(folder, status));
-    }
-    for (const Json& seed : status.value("seeds", Json::array())) {
-      const fs::path inner = folder / seed.value("folder", "");
-      if (runs.size() < max_overlaid_runs && is_run(inner)) {
-        runs.push_back(run_data(inner, seed_status(inner)));
-      }
+    if (status.contains("seeds")) {
+      add_seeds(runs, folder);
+    } else {
+      runs.push_back(run_data(folder, status, folder / config_file_name));
     }
     title += (title.empty() ? "" : ", ") + status.value("name", "");
     verdicts += verdict_section(folder, status);

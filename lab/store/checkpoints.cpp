@@ -78,13 +78,17 @@ std::string save_checkpoint(const fs::path& run_folder, SavedState state) {
       fmt::format("{:08}{}", older.empty() ? 1 : older.begin()->first + 1, extension);
   fs::create_directory(file.parent_path());
   replace_file(file, bytes);
-  std::size_t count = 1;
-  for (const auto& [number, old] : older) {
-    if (++count > checkpoints_kept) {
-      fs::remove(old);
+  keep_latest_checkpoints(run_folder, checkpoints_kept);
+  return name_of(file);
+}
+
+void keep_latest_checkpoints(const fs::path& run_folder, std::size_t count) {
+  std::size_t seen = 0;
+  for (const auto& [number, file] : list_checkpoints(run_folder)) {
+    if (++seen > count) {
+      fs::remove(file);
     }
   }
-  return name_of(file);
 }
 
 std::optional<Checkpoint> load_checkpoint(const fs::path& run_folder, Console& console) {

@@ -16,6 +16,8 @@ inline constexpr int checkpoint_format_version = 1;
 /// path within the run's folder.
 std::string save_checkpoint(const std::filesystem::path& run_folder, SavedState state);
 
+void keep_latest_checkpoints(const std::filesystem::path& run_folder, std::size_t count);
+
 struct Checkpoint {
   std::string name;  ///< as save_checkpoint() gave it
   SavedState state;

@@ -34,7 +34,7 @@ void require_room(const Plan& plan, const fs::path& folder) {
         milestones_folder_name}) {
     paths.push_back(folder / name);
   }
-  if (plan.base.seeds > 1) {
+  if (plan.is_study()) {
     for (int seed = 0; seed < plan.base.seeds; ++seed) {
       paths.push_back(seed_folder(folder, seed));
     }
@@ -150,6 +150,13 @@ bool is_arm_folder(const fs::path& folder) {
 
 fs::path whole_run_of(const fs::path& folder) {
   return is_arm_folder(folder) ? fs::canonical(folder).parent_path() : folder;
+}
+
+fs::path resumable_run_of(const fs::path& folder) {
+  const fs::path seed = fs::canonical(folder).parent_path();
+  const bool is_job =
+      seed.filename().string().starts_with("seed-") && !is_run(seed) && is_run(seed.parent_path());
+  return is_job ? seed.parent_path() : whole_run_of(folder);
 }
 
 void remove_drafts(const FolderLock& lock) {

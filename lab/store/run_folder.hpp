@@ -17,6 +17,7 @@ inline constexpr const char* metrics_file_name = "metrics.jsonl";
 inline constexpr const char* summary_file_name = "summary.json";
 inline constexpr const char* progress_file_name = "progress.json";
 inline constexpr const char* lineage_file_name = "lineage.json";
+inline constexpr const char* matches_file_name = "matches.json";
 inline constexpr const char* report_file_name = "report.html";
 inline constexpr const char* first_champion_file_name = "first-champion.safetensors";
 inline constexpr const char* checkpoints_folder_name = "checkpoints";
@@ -48,6 +49,9 @@ bool is_arm_folder(const std::filesystem::path& folder);
 
 /// The folder of the experiment that this one is an arm of, or else this one.
 std::filesystem::path whole_run_of(const std::filesystem::path& folder);
+
+/// The same, but for one arm's job in a study, the study's.
+std::filesystem::path resumable_run_of(const std::filesystem::path& folder);
 
 /// Removes the half-written files of a process that was killed.
 void remove_drafts(const FolderLock& lock);

@@ -42,6 +42,8 @@ def finish(process):
         ("train", "genetic", "--set=learner={kind: alphazero, search.simulations: 2}"),
         ("experiment", "quick"),
         ("experiment", "quick", "--set=seeds=2"),
+        ("train", "genetic", "--set=genetic={hall_of_fame: 3, mutation.learning_rate: 0.3}"),
+        ("experiment", "quick", "--set=genetic.shared_series=2"),
     ],
 )
 def test_any_number_of_ranks_gives_the_same_run(lab, job):

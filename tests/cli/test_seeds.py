@@ -25,7 +25,11 @@ def test_each_seed_is_the_experiment_with_that_seed_and_the_verdict_is_over_all(
 
 
 def test_seeds_resume_after_a_kill_and_extend(lab):
-    job = ["experiment", "quick", *lab.sets(*SMALL, "seeds=3", "compare.every=4000 games")]
+    job = [
+        "experiment",
+        "quick",
+        *lab.sets(*SMALL, "seeds=3", "threads=2", "compare.every=4000 games"),
+    ]
     lab.run(*job, *lab.sets("budget.games=12000"), "--out", "whole")
     process = lab.start(*job, *lab.sets("budget.games=8000"), "--out", "broken")
     wait_until(lambda: (lab.folder / "broken/seed-2/checkpoints").exists())

@@ -159,10 +159,15 @@ RC_GTEST_PROP(Advice, HintsKeepTheScore, (std::uint64_t seed)) {
 RC_GTEST_PROP(Advice, TheLosingMoveIsTheLastFromAPositionNotYetLost, (std::uint64_t seed)) {
   Rng rng(seed);
   Game game = open_position(24, 30, rng.stream("start"));
+  Solver solver(shared_table(), no_book);
+  const int start = game.board().ply();
+  const int outlook = solver.score(game.board(), Precision::outcome);
   while (!game.board().is_over()) {
     game.play(random_move(game.board(), rng));
   }
-  Solver solver(shared_table(), no_book);
+  // Or the search would go back into the opening, which is slow.
+  const int losers_outlook = (game.board().ply() - start) % 2 == 0 ? outlook : -outlook;
+  RC_PRE(losers_outlook >= 0);
   const std::optional<LosingMove> losing = find_losing_move(solver, game);
   RC_ASSERT(losing.has_value() == game.board().is_lost());
   if (losing) {

@@ -3,70 +3,12 @@
 #include <numeric>
 #include <set>
 
-#include "genetic/genetic_trainer.hpp"
-#include "genetic/round_robin.hpp"
-#include "genetic/selection.hpp"
-#include "nn/eigen/backend.hpp"
-#include "nn/shapes.hpp"
-#include "tests/support/helpers.hpp"
-#include "train/host_population.hpp"
-#include "train/last_move.hpp"
+#include "genetic/pairing.hpp"
+#include "genetic/variation.hpp"
+#include "tests/genetic/watched.hpp"
 
 namespace c4 {
 namespace {
-
-/// A real population that notes who won, and what each member was after the latest round.
-class Watched final : public Population {
- public:
-  explicit Watched(int size) : wins(size), inner_(members(size), 50, 50, workers_) {}
-
-  std::vector<SeriesResult> play(std::span<const Pairing> round, Rng rng) override {
-    std::vector<SeriesResult> results = inner_.play(round, rng);
-    for (std::size_t i = 0; i < round.size(); ++i) {
-      wins[round[i].a] += results[i].tally.wins;
-      wins[round[i].b] += results[i].tally.losses;
-    }
-    after_round.clear();
-    for (int member = 0; member < size(); ++member) {
-      after_round.push_back(save(member));
-    }
-    return results;
-  }
-  [[nodiscard]] int size() const override { return inner_.size(); }
-  [[nodiscard]] std::size_t weight_count() const override { return inner_.weight_count(); }
-  void set_rate_share(double share) override { inner_.set_rate_share(share); }
-  void copy(int from, int to, bool optimiser) override { inner_.copy(from, to, optimiser); }
-  void mutate(int i, std::span<const WeightChange> changes) override { inner_.mutate(i, changes); }
-  [[nodiscard]] bool is_sound(int member) const override { return inner_.is_sound(member); }
-  [[nodiscard]] NetworkState save(int member) const override { return inner_.save(member); }
-  void load(int member, const NetworkState& state) override { inner_.load(member, state); }
-
-  std::vector<std::uint64_t> wins;
-  std::vector<NetworkState> after_round;
-
- private:
-  static std::vector<std::unique_ptr<Learner>> members(int size) {
-    const Architecture architecture = build_architecture({.hidden = {32}});
-    std::vector<std::unique_ptr<Learner>> all(size);
-    for (int i = 0; i < size; ++i) {
-      all[i] = make_last_move_learner(
-          make_eigen_network(architecture, initial_weights(architecture, Rng(i))), {});
-    }
-    return all;
-  }
-
-  Workers workers_{1};
-  HostPopulation inner_;
-};
-
-GenerationReport play_generation(GeneticTrainer& trainer, Watched& population) {
-  std::ranges::fill(population.wins, 0);
-  for (;;) {
-    if (const auto generation = trainer.step().generation) {
-      return *generation;
-    }
-  }
-}
 
 /// Child over parent, for each weight that differs.
 std::vector<float> factors(const Tensors& parent, const Tensors& child) {
@@ -86,31 +28,31 @@ RC_GTEST_PROP(RoundRobin, EachPairMeetsOnceAndNobodyTwiceInARound, ()) {
   std::set<std::pair<int, int>> met;
   for (int round = 0; round < round_count(members); ++round) {
     std::set<int> busy;
-    for (const auto [a, b, number] : round_pairings(members, round)) {
+    for (const auto [a, b, number, of_a, of_b] : round_pairings(members, round)) {
       RC_ASSERT(busy.insert(a).second && busy.insert(b).second);
       RC_ASSERT(met.emplace(std::min(a, b), std::max(a, b)).second);
     }
     RC_ASSERT(std::ssize(busy) == members - (members % 2) && *busy.rbegin() < members);
   }
-  RC_ASSERT(met.size() == series_count(members));
+  RC_ASSERT(std::ssize(met) == members * (members - 1) / 2);
 }
 
 TEST(Mutation, ChangesTheStatedShareByFactorsAcrossTheRange) {
-  std::set<std::size_t> indices;
-  std::vector<float> drawn;
-  for (const WeightChange& change : draw_mutation(100'000, {}, Rng(1))) {
-    indices.insert(change.index);
-    drawn.push_back(change.factor);
-  }
+  const auto mutated_ones = [](std::size_t count, const MutationSettings& settings) {
+    Tensors weights{{"a", {.values = std::vector(count, 1.0F)}}};
+    mutate(weights, settings, Rng(1));
+    return weights["a"].values;
+  };
+  std::vector<float> drawn = mutated_ones(100'000, {});
+  EXPECT_LT(std::ranges::count(std::span(drawn).first(1000), 1.0F), 1000);
+  EXPECT_LT(std::ranges::count(std::span(drawn).last(1000), 1.0F), 1000);
+  std::erase(drawn, 1.0F);
   EXPECT_EQ(drawn.size(), 1000U);
-  EXPECT_EQ(indices.size(), 1000U);
-  EXPECT_LT(*indices.begin(), 1000U);
-  EXPECT_THAT(*indices.rbegin(), AllOf(testing::Gt(99'000U), testing::Lt(100'000U)));
   EXPECT_THAT(std::ranges::min(drawn), AllOf(testing::Ge(-2), testing::Lt(-1.95)));
   EXPECT_THAT(std::ranges::max(drawn), AllOf(testing::Le(2), testing::Gt(1.95)));
   EXPECT_NEAR(std::accumulate(drawn.begin(), drawn.end(), 0.0) / 1000, 0, 0.1);
-  EXPECT_EQ(draw_mutation(50, {.rate = 0}, Rng(1)).size(), 0U);
-  EXPECT_EQ(draw_mutation(50, {.rate = 1}, Rng(1)).size(), 50U);
+  EXPECT_EQ(std::ranges::count(mutated_ones(50, {.rate = 0}), 1.0F), 50);
+  EXPECT_EQ(std::ranges::count(mutated_ones(50, {.rate = 1}), 1.0F), 0);
 }
 
 TEST(Cull, TheBestSurvivorsReplaceTheWorst) {
@@ -118,7 +60,7 @@ TEST(Cull, TheBestSurvivorsReplaceTheWorst) {
   EXPECT_THAT(ranking, ElementsAre(1, 3, 4, 0, 2));
   const auto parents = [&](int cull) {
     std::map<int, int> parent_of;
-    for (const Replacement& replacement : plan_cull(ranking, cull)) {
+    for (const Replacement& replacement : plan_cull({.members = ranking}, cull, {}, Rng(1))) {
       parent_of[replacement.removed] = replacement.parent;
     }
     return parent_of;
@@ -148,7 +90,7 @@ TEST(GeneticTrainer, SurvivorsAreUntouchedAndTheRestAreTheirMutatedCopies) {
       const auto ratios = [&](int i) { return factors(population.save(i).weights, child.weights); };
       const int parent = std::ranges::min(survivors, {}, [&](int i) { return ratios(i).size(); });
       parents.insert(parent);
-      EXPECT_NEAR(ratios(parent).size(), population.weight_count() / 100.0, 1);
+      EXPECT_NEAR(ratios(parent).size(), weight_count(child.weights) / 100.0, 1);
       EXPECT_THAT(ratios(parent), testing::Each(testing::FloatNear(0, 2)));
       EXPECT_EQ(child.optimiser.steps, inherit ? 5 : 0);
       for (const int survivor : survivors) {
@@ -172,7 +114,7 @@ TEST(GeneticTrainer, TheChampionIsTheLastRoundRobinsWinnerUntilTheNextEnds) {
                 std::ranges::max(population.wins));
       EXPECT_EQ(report.ranking.front().wins, std::ranges::max(population.wins));
       EXPECT_EQ(trainer.champion().generation, generation);
-      EXPECT_EQ(trainer.champion().games, generation * series_count(size) * 50);
+      EXPECT_EQ(trainer.champion().games, generation * size * (size - 1) * 25);
     }
     const Tensors champion = trainer.champion().weights;
     trainer.step();
@@ -198,7 +140,7 @@ TEST(GeneticTrainer, ADivergedMemberIsCulledEvenWithNoCullAndIsNeverChampion) {
     const GenerationReport report = play_generation(trainer, population);
     EXPECT_EQ(report.diverged, 3);
     EXPECT_EQ(report.ranking.front().lineage.id, 2U);
-    EXPECT_LT(diversity(population), 0.3);
+    EXPECT_LT(diversity(population, 4), 0.3);
     for (int member = 0; member < 4; ++member) {
       EXPECT_TRUE(population.is_sound(member));
       ruin(member);
@@ -209,11 +151,11 @@ TEST(GeneticTrainer, ADivergedMemberIsCulledEvenWithNoCullAndIsNeverChampion) {
 
 TEST(Population, StrangersAreDiverseAndClonesAreNot) {
   Watched population(8);
-  EXPECT_NEAR(diversity(population), std::sqrt(7.0 / 8), 0.01);
+  EXPECT_NEAR(diversity(population, 8), std::sqrt(7.0 / 8), 0.01);
   for (int member = 1; member < 8; ++member) {
-    population.copy(0, member, true);
+    population.load(member, population.save(0));
   }
-  EXPECT_NEAR(diversity(population), 0, 1e-6);
+  EXPECT_NEAR(diversity(population, 8), 0, 1e-6);
 }
 
 }  // namespace

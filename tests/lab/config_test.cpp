@@ -126,7 +126,6 @@ TEST(Config, FaultsInArmsAreNamed) {
   for (const auto& [yaml, message] : std::vector<std::pair<std::string, std::string>>{
            {"arms: {a: {sed: 1}, b: {}}", "the nearest key is \"arms.a.seed\""},
            {"arms: {a: {budget.time: 1s}, b: {}}", "all arms share this key"},
-           {"arms: {a: , b: , c: }", "two arms"},
            {"arms: {a/b: , b: }", "letters, digits"},
            {"trainer: normal", "c4lab train"},
        }) {

@@ -19,7 +19,7 @@ TEST(Run, TheSameSeedGivesTheSameFilesOnAnyThreadsAndWithAnyComparisons) {
                        contents(runs / folder / "genetic/model.safetensors"));
     };
     const auto one_thread = models("a", "threads=1", "compare.every=never");
-    EXPECT_TRUE(models("b", "threads=2", "compare.every=10%") == one_thread);
+    EXPECT_TRUE(models("b", "threads=2", "compare.every=34%") == one_thread);
     EXPECT_TRUE(models("c", "threads=7", "checkpoint.every=400") == one_thread);
     EXPECT_FALSE(models("d", "threads=1", "seed=2") == one_thread);
   }

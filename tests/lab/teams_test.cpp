@@ -8,19 +8,19 @@
 namespace c4 {
 namespace {
 
-RC_GTEST_PROP(Teams, EachSeedAndEachRankIsInOneTeam, ()) {
-  const int seeds = *rc::gen::inRange(1, 12);
+RC_GTEST_PROP(Teams, EachJobAndEachRankIsInOneTeam, ()) {
+  const int jobs = *rc::gen::inRange(1, 12);
   const int size = *rc::gen::inRange(1, 12);
-  std::multiset<int> all_seeds;
+  std::multiset<int> all_jobs;
   for (int rank = 0; rank < size; ++rank) {
-    const Team team = team_of(rank, seeds, size);
+    const Team team = team_of(rank, jobs, size);
     RC_ASSERT(std::ranges::count(team.helpers, rank) == (rank == team.leader ? 0 : 1));
     if (rank == team.leader) {
-      all_seeds.insert(team.seeds.begin(), team.seeds.end());
+      all_jobs.insert(team.jobs.begin(), team.jobs.end());
     }
   }
-  RC_ASSERT(std::ssize(all_seeds) == seeds);
-  RC_ASSERT(std::set(all_seeds.begin(), all_seeds.end()).size() == all_seeds.size());
+  RC_ASSERT(std::ssize(all_jobs) == jobs);
+  RC_ASSERT(std::set(all_jobs.begin(), all_jobs.end()).size() == all_jobs.size());
 }
 
 TEST(Teams, APopulationGetsTheSpareRanksUnlessTimeMustBeEqual) {

@@ -1,7 +1,6 @@
 #include <map>
 
-#include "genetic/mutation.hpp"
-#include "genetic/round_robin.hpp"
+#include "genetic/pairing.hpp"
 #include "nn/shapes.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/backends.hpp"
@@ -38,15 +37,17 @@ TEST(Stacked, WithoutChanceItDoesWhatSeparateMembersDoUnderEveryOption) {
     const std::array both{make_population(BackendKind::stacked, settings, Rng(options), workers),
                           make_population(BackendKind::eigen, settings, Rng(options), workers)};
     for (int number = 0; number < 2; ++number) {
-      const auto round = is_self_play ? std::vector{Pairing{1, 1}} : round_pairings(5, number);
+      auto round = is_self_play ? std::vector{Pairing{1, 1}} : round_pairings(5, number);
+      round.front().of_a = {.rate = 0.5, .momentum = number == 0 ? 1 : 0.3};
+      round.back().of_b.rate = number;
       const auto stacked = both[0]->play(round, Rng(number));
       const auto separate = both[1]->play(round, Rng(number));
       for (std::size_t i = 0; i < round.size(); ++i) {
         expect_same_results(stacked[i], separate[i]);
       }
       for (const auto& population : both) {
-        population->copy(1, 2, number == 0);
-        population->mutate(2, draw_mutation(population->weight_count(), {}, Rng(number)));
+        const NetworkState parent = population->save(1);
+        population->load(2, number == 0 ? parent : NetworkState{.weights = parent.weights});
       }
     }
     for (int member = 0; member < 5; ++member) {

@@ -44,9 +44,11 @@ class StackedNetworks {
     return values;
   }
 
-  /// One Adam step for each of these distinct members where `learns` is true.
+  /// One Adam step for each of these distinct members where `learns` is true. Each has its own
+  /// rate and beta1, in a column.
   void update(const torch::Tensor& members, const torch::Tensor& learns,
-              const torch::Tensor& gradients, const AdamSettings& adam) {
+              const torch::Tensor& gradients, const torch::Tensor& rates,
+              const torch::Tensor& beta1s, const AdamSettings& adam) {
     const auto change = [&](torch::Tensor& all, auto next) {
       const torch::Tensor old = all.index_select(0, members);
       torch::Tensor updated = next(old);
@@ -54,30 +56,18 @@ class StackedNetworks {
       return updated;
     };
     const torch::Tensor steps = change(steps_, [](const auto& old) { return old + 1; });
-    const auto corrected = [&](const torch::Tensor& moment, double beta) {
+    const auto corrected = [&](const torch::Tensor& moment, const auto& beta) {
       return moment / (1 - torch::pow(beta, steps)).to(torch::kFloat);
     };
-    const torch::Tensor first =
-        change(first_, [&](const auto& old) { return old.lerp(gradients, 1 - adam.beta1); });
+    const torch::Tensor first = change(first_, [&](const auto& old) {
+      return old.lerp(gradients, (1 - beta1s).to(torch::kFloat));
+    });
     const torch::Tensor second = change(
         second_, [&](const auto& old) { return old.lerp(gradients.square(), 1 - adam.beta2); });
     change(weights_, [&](const auto& old) {
-      return old.addcdiv(corrected(first, adam.beta1),
-                         corrected(second, adam.beta2).sqrt() + adam.epsilon, -adam.rate);
+      return old.addcdiv(corrected(first, beta1s) * rates.to(torch::kFloat),
+                         corrected(second, adam.beta2).sqrt() + adam.epsilon, -1);
     });
-  }
-
-  void copy(int from, int to, bool with_optimiser) {
-    weights_[to].copy_(weights_[from]);
-    for (const torch::Tensor& state : {first_, second_, steps_}) {
-      state[to].copy_(with_optimiser ? state[from] : torch::zeros_like(state[from]));
-    }
-  }
-
-  /// The indices must be distinct.
-  void scale(int member, const torch::Tensor& indices, const torch::Tensor& factors) {
-    const torch::Tensor row = weights_[member];
-    row.index_copy_(0, indices, row.index_select(0, indices) * factors);
   }
 
   [[nodiscard]] NetworkState save(int member) const {

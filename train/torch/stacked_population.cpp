@@ -24,31 +24,12 @@ class OnDevice final : public StackedPopulation {
         networks_(settings.architecture, settings.members, device_) {}
 
   [[nodiscard]] int size() const override { return settings_.members; }
-  [[nodiscard]] std::size_t weight_count() const override {
-    return settings_.architecture.parameter_count();
-  }
 
   std::vector<SeriesResult> play(std::span<const Pairing> round, Rng rng) override {
     return with_torch(memory_keys, [&] { return play_round(round, rng); });
   }
 
   void set_rate_share(double share) override { rate_share_ = share; }
-
-  void copy(int from, int to, bool with_optimiser) override {
-    with_torch(memory_keys, [&] { networks_.copy(from, to, with_optimiser); });
-  }
-
-  void mutate(int member, std::span<const WeightChange> changes) override {
-    std::vector<std::int64_t> indices;
-    std::vector<float> factors;
-    for (const WeightChange& change : changes) {
-      indices.push_back(static_cast<std::int64_t>(change.index));
-      factors.push_back(change.factor);
-    }
-    with_torch(memory_keys, [&] {
-      networks_.scale(member, sent(indices), torch::tensor(factors, torch::kFloat).to(device_));
-    });
-  }
 
   [[nodiscard]] bool is_sound(int member) const override {
     return with_torch(memory_keys, [&] {
@@ -86,12 +67,25 @@ class OnDevice final : public StackedPopulation {
     return torch::tensor(values, torch::kLong).to(device_);
   }
 
+  /// For each seat: whether it learns, its rate and its beta1.
+  [[nodiscard]] torch::Tensor traits_of(std::span<const Pairing> round) const {
+    std::vector<double> rows;
+    for (const Pairing& pairing : round) {
+      for (const Traits& traits : {pairing.of_a, pairing.of_b}) {
+        const AdamSettings adam = traits.applied_to(settings_.learner.adam);
+        rows.insert(rows.end(), {traits.learns() ? 1.0 : 0.0, adam.rate * rate_share_, adam.beta1});
+      }
+    }
+    return torch::tensor(rows, torch::kDouble).reshape({-1, 3}).to(device_);
+  }
+
   std::vector<SeriesResult> play_round(std::span<const Pairing> round, Rng rng) {
     std::vector<std::int64_t> members;
     for (const Pairing& pairing : round) {
       members.insert(members.end(), {pairing.a, pairing.b});
     }
     const torch::Tensor seats = sent(members);
+    const torch::Tensor traits = traits_of(round);
     const bool is_self_play = round.front().a == round.front().b;
     const int batch = settings_.learner.update == UpdateAfter::game ? 1 : settings_.series_games;
 
@@ -103,7 +97,7 @@ class OnDevice final : public StackedPopulation {
       games_ = play_tensor_games(rules_, settings_.architecture.encoding,
                                  {networks_.layers_of(rows), networks_.layers_of(other_seat(rows))},
                                  seeds, is_live, settings_.learner);
-      totals = totals + torch::cat({results(), learn(seats, seeds, is_self_play)}, 1);
+      totals = totals + torch::cat({results(), learn(seats, traits, seeds, is_self_play)}, 1);
     }
 
     // The round's one wait for the device.
@@ -116,6 +110,7 @@ class OnDevice final : public StackedPopulation {
                              .draws = settings_.series_games - count(0) - count(1),
                              .losses = count(1)},
                    .moves = count(2),
+                   .evaluations = count(2),
                    .loss = {.sum = total[i][3], .positions = count(4)}};
     }
     return series;
@@ -157,7 +152,8 @@ class OnDevice final : public StackedPopulation {
   }
 
   /// Updates every seat from the games. Returns each series' summed loss and its positions.
-  torch::Tensor learn(const torch::Tensor& seats, const torch::Tensor& seeds, bool is_self_play) {
+  torch::Tensor learn(const torch::Tensor& seats, const torch::Tensor& traits,
+                      const torch::Tensor& seeds, bool is_self_play) {
     const LearnerSettings& learner = settings_.learner;
     const TensorLabels labels = label_tensor_games(games_, seeds, learner.extra_good_moves);
     // A learner's lesson is its own row and then the other. In self-play a series has one learner.
@@ -173,10 +169,12 @@ class OnDevice final : public StackedPopulation {
     };
 
     const torch::Tensor by_second = labels.plies % 2 == 1;
-    const torch::Tensor is_used =
+    const torch::Tensor is_labelled =
         is_self_play || learner.learn_from == LearnFrom::both
             ? lesson(labels.is_used)
             : lesson_of(labels.is_used & ~by_second, labels.is_used & by_second);
+    const std::vector<torch::Tensor> trait = learners_of(traits).split(1, 1);
+    const torch::Tensor is_used = is_labelled & (trait[0] > 0);
     const TensorBoards boards{picked(games_.boards.mine), picked(games_.boards.taken)};
     const torch::Tensor members = learners_of(seats);
     const torch::Tensor rows = networks_.rows(members).requires_grad_();
@@ -192,9 +190,7 @@ class OnDevice final : public StackedPopulation {
     const torch::Tensor counts = is_used.sum(1);
     const torch::Tensor gradients =
         torch::autograd::grad({(sums / counts.clamp_min(1)).sum()}, {rows}).front();
-    AdamSettings adam = learner.adam;
-    adam.rate *= rate_share_;
-    networks_.update(members, counts > 0, gradients, adam);
+    networks_.update(members, counts > 0, gradients, trait[1], trait[2], learner.adam);
     return torch::stack({sums.detach().to(torch::kDouble), counts.to(torch::kDouble)}, 1)
         .reshape({seats.size(0) / 2, -1, 2})
         .sum(1);

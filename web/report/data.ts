@@ -28,6 +28,8 @@ export interface Placing {
   parent: number | null;
   born: number;
   wins: number;
+  /** In runs without it, the last of the ranking were culled. */
+  culled?: boolean;
 }
 
 interface Events {

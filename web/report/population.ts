@@ -12,12 +12,11 @@ function familyTree(run: string, { label, colour }: Contender, generations: Gene
   let before = new Map<Placing["id"] | null, Point>();
   for (const { generation, ranking, culled } of generations) {
     const now: typeof before = new Map();
-    ranking.forEach(({ id, parent }, place) => {
+    ranking.forEach(({ id, parent, culled: isCulled }, place) => {
+      const fate = (isCulled ?? place >= ranking.length - culled) ? "culled" : "kept";
       const point = { x: generation, y: place + 1 };
       now.set(id, point);
-      dots[place === 0 ? "winner" : place < ranking.length - culled ? "kept" : "culled"].push(
-        point,
-      );
+      dots[place === 0 ? "winner" : fate].push(point);
       const origin = before.get(id) ?? before.get(parent);
       if (origin) {
         links[before.has(id) ? "same" : "child"].push(origin, point, null);
@@ -74,7 +73,7 @@ export function populationCharts(entries: Entry[]): Chart[] {
   return [
     {
       title: "Fitness spread",
-      note: "Games won in the round robin: the median member, in a band from the worst to the best.",
+      note: "Games won in the generation: the median member, in a band from the worst to the best.",
       x,
       y: "Games won",
       series: each((row) => ({ y: row.median_wins, low: row.worst_wins, high: row.best_wins })),
@@ -97,7 +96,7 @@ export function populationCharts(entries: Entry[]): Chart[] {
     },
     {
       title: "The champions' ages",
-      note: "Round robins that each champion had played. At 1, it was a new copy or a founder.",
+      note: "Generations that each champion had played. At 1, it was a new copy or a founder.",
       x,
       y: "Generations lived",
       yAxis: { rangemode: "tozero" },

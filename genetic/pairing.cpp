@@ -1,4 +1,4 @@
-#include "genetic/round_robin.hpp"
+#include "genetic/pairing.hpp"
 
 namespace c4 {
 
@@ -14,6 +14,22 @@ std::vector<Pairing> round_pairings(int members, int round) {
     pairings.push_back({.a = (round + offset) % circle,
                         .b = (round + circle - offset) % circle,
                         .number = static_cast<int>(pairings.size())});
+  }
+  return pairings;
+}
+
+std::vector<Pairing> neighbour_pairings(std::span<const int> order) {
+  std::vector<Pairing> pairings(order.size() / 2);
+  for (int i = 0; i < std::ssize(pairings); ++i) {
+    pairings[i] = {.a = order[2 * i], .b = order[(2 * i) + 1], .number = i};
+  }
+  return pairings;
+}
+
+std::vector<Pairing> hall_pairings(int members, int champions, int round) {
+  std::vector<Pairing> pairings(champions);
+  for (int i = 0; i < champions; ++i) {
+    pairings[i] = {.a = (round + i) % members, .b = members + i, .number = i};
   }
   return pairings;
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace c4::cli {
+namespace c4 {
 
 using Rows = std::vector<std::vector<std::string>>;
 
@@ -13,4 +13,4 @@ std::string aligned(const Rows& rows);
 /// A text that a spreadsheet would run as a formula gets an apostrophe in front.
 std::string csv_text_field(std::string text);
 
-}  // namespace c4::cli
+}  // namespace c4

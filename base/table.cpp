@@ -1,10 +1,10 @@
-#include "cli/table.hpp"
+#include "base/table.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
-namespace c4::cli {
+namespace c4 {
 
 std::string aligned(const Rows& rows) {
   std::vector<std::size_t> widths;
@@ -36,4 +36,4 @@ std::string csv_text_field(std::string text) {
   return field + '"';
 }
 
-}  // namespace c4::cli
+}  // namespace c4

@@ -1,0 +1,229 @@
+#include "lab/config/arms.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+#include <fmt/ranges.h>
+
+#include "base/input_error.hpp"
+#include "base/text.hpp"
+#include "lab/config/sweep.hpp"
+
+namespace c4 {
+namespace {
+
+constexpr std::string_view arms_prefix = "arms.";
+constexpr std::size_t max_comparisons = 2000;
+
+void check_arm_name(const std::string& name, std::string_view where) {
+  const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
+  if (name.size() > 64 || name.starts_with('-') || !std::ranges::all_of(name, fits)) {
+    throw InputError("{}: the arm name {} must be up to 64 letters, digits, _ or -", where,
+                     quote(name));
+  }
+  if (name == "inconclusive" || name == "checkpoints" || name.starts_with("seed-")) {
+    throw InputError("{}: the arm name {} is reserved", where, quote(name));
+  }
+}
+
+bool is_sweep(const Setting& setting) { return (own_key(setting) + '.').starts_with(sweep_prefix); }
+
+/// The arms before any sweep. A sweep with no arms starts from one that has no name.
+std::vector<std::string> family_names(std::span<const Setting> in_file,
+                                      std::span<const Setting> settings) {
+  std::vector<std::string> names;
+  for (const Setting& setting : in_file) {
+    const std::string name = arm_of(setting);
+    if (!name.empty() && std::ranges::count(names, name) == 0) {
+      check_arm_name(name, setting.where);
+      names.push_back(name);
+    }
+    if (names.size() > max_arms) {
+      throw InputError("{}: an experiment may have {} arms", setting.where, max_arms);
+    }
+  }
+  const auto sweeps_all = [](const Setting& one) { return is_sweep(one) && arm_of(one).empty(); };
+  if (names.empty() && std::ranges::any_of(settings, sweeps_all)) {
+    return {""};
+  }
+  if (names.empty() || (names.size() == 1 && trainer_names.find(names[0]))) {
+    return {"normal", "genetic"};
+  }
+  return names;
+}
+
+/// An arm's own value or sweep outranks a shared sweep, and a later sweep an earlier one.
+std::vector<Setting> sweeps_for(const std::string& family, std::span<const Setting> settings) {
+  std::vector<Setting> sweeps;
+  for (const std::string& owner : {std::string(), family}) {
+    for (Setting setting : settings) {
+      if (arm_of(setting) != owner || (owner.empty() && !is_sweep(setting))) {
+        continue;
+      }
+      const bool is_listed = is_sweep(setting);
+      setting.key = (own_key(setting) + (own_key(setting) == "sweep" ? "." : ""))
+                        .substr(is_listed ? sweep_prefix.size() : 0);
+      std::erase_if(sweeps, [&](const Setting& earlier) { return earlier.key == setting.key; });
+      if (is_listed) {
+        sweeps.push_back(std::move(setting));
+      }
+    }
+  }
+  return sweeps;
+}
+
+std::vector<Variant> variants_of(const std::string& family, Draft draft,
+                                 std::span<const Setting> settings) {
+  draft.config().trainer = trainer_names.find(lower_case(family)).value_or(draft.config().trainer);
+  for (const Setting& setting : settings) {
+    if (!family.empty() && arm_of(setting) == family && !is_sweep(setting)) {
+      draft.apply(setting, fmt::format("{}{}.", arms_prefix, family));
+    }
+  }
+  std::vector<Variant> variants{{.family = family, .name = family, .draft = std::move(draft)}};
+  for (const Setting& values : sweeps_for(family, settings)) {
+    const auto is_genetic = [](Variant& one) { return one.draft.config().is_genetic(); };
+    const bool is_idle = values.key.starts_with("genetic.") && !family.empty() &&
+                         std::ranges::none_of(variants, is_genetic);
+    const std::string own = fmt::format("{}{}.{}{}", arms_prefix, family, sweep_prefix, values.key);
+    if (is_idle && std::ranges::count(settings, own, &Setting::key) > 0) {
+      throw InputError("{}: {} does not train genetically; add `trainer: genetic`", values.where,
+                       family);
+    }
+    if (!is_idle) {
+      variants = sweep(variants, values);
+      check_arm_name(
+          std::ranges::max(variants, {}, [](const Variant& one) { return one.name.size(); }).name,
+          values.where);
+    }
+  }
+  return variants;
+}
+
+/// A family's name stands for those of its variants that agree with this one.
+std::vector<std::string> opponents_of(const Variant& own, std::span<const std::string> wanted,
+                                      std::span<const Variant> all) {
+  std::vector<std::string> names;
+  for (const std::string& name : wanted) {
+    bool exists = false;
+    for (const Variant& other : all) {
+      exists |= other.name == name || other.family == name;
+      if (other.name != own.name &&
+          (other.name == name || (other.family == name && own.agrees_with(other)))) {
+        names.push_back(other.name);
+      }
+    }
+    if (!exists) {
+      own.draft.refuse({"compare.against"}, fmt::format("there is no arm {}", quote(name)));
+    }
+  }
+  return names;
+}
+
+void check_overrides(std::span<const std::string> families, std::span<const Setting> settings,
+                     std::span<const Setting> overrides) {
+  for (const Setting& setting : overrides) {
+    if (const std::string name = arm_of(setting);
+        !name.empty() && std::ranges::count(families, name) == 0) {
+      throw InputError("--set: there is no arm {}; the arms are {}", quote(name),
+                       families.front().empty() ? "made by the sweep"
+                                                : fmt::to_string(fmt::join(families, ", ")));
+    }
+    if (std::ranges::all_of(families, [&](const std::string& name) {
+          const std::string own = fmt::format("{}{}.{}", arms_prefix, name, setting.key);
+          return std::ranges::count(settings, own, &Setting::key) > 0 ||
+                 std::ranges::count(sweeps_for(name, settings), setting.key, &Setting::key) > 0;
+        })) {
+      throw InputError(
+          "--set: each arm has its own {0}, so this would do nothing; set arms.NAME.{0}",
+          setting.key);
+    }
+  }
+}
+
+void check_arms(const std::vector<ArmPlan>& arms, std::string_view where) {
+  if (arms.size() < 2 || arms.size() > max_arms) {
+    throw InputError("{}: an experiment has from 2 to {} arms, and this one has {}", where,
+                     max_arms, arms.size());
+  }
+  std::set<std::string> names;
+  for (const ArmPlan& arm : arms) {
+    if (!names.insert(arm.name).second) {
+      throw InputError("{}: two arms are named {}", where, quote(arm.name));
+    }
+  }
+  if (const std::size_t count = compared_arms(arms).size(); count > max_comparisons) {
+    throw InputError("{}: {} pass the limit of {}; choose fewer with compare.against", where,
+                     counted(count, "comparison"), with_commas(max_comparisons));
+  }
+}
+
+}  // namespace
+
+std::string arm_of(const Setting& setting) {
+  if (!setting.key.starts_with(arms_prefix)) {
+    return "";
+  }
+  const std::string rest = setting.key.substr(arms_prefix.size());
+  return rest.substr(0, rest.find('.'));
+}
+
+std::string own_key(const Setting& setting) {
+  const std::string arm = arm_of(setting);
+  const std::size_t prefix = arm.empty() ? 0 : arms_prefix.size() + arm.size() + 1;
+  return setting.key.substr(std::min(prefix, setting.key.size()));
+}
+
+bool makes_arms(const Setting& setting) { return !arm_of(setting).empty() || is_sweep(setting); }
+
+std::vector<ArmPlan> plan_arms(const Draft& base, std::span<const Setting> settings,
+                               std::span<const Setting> overrides) {
+  const std::vector<std::string> families =
+      family_names(settings.first(settings.size() - overrides.size()), settings);
+  check_overrides(families, settings, overrides);
+  std::vector<Variant> variants;
+  for (auto family = families.begin(); family != families.end() && variants.size() <= max_arms;
+       ++family) {
+    std::ranges::move(variants_of(*family, base, settings), std::back_inserter(variants));
+  }
+  std::vector<ArmPlan> arms;
+  for (const Variant& variant : variants) {
+    Config config = variant.draft.checked();
+    const bool names_some = !config.against.empty();
+    config.against = opponents_of(variant, config.against, variants);
+    if (config.against.empty() &&
+        std::ranges::count(settings,
+                           fmt::format("{}{}.compare.against", arms_prefix, variant.family),
+                           &Setting::key) > 0 &&
+        names_some) {
+      variant.draft.refuse({"compare.against"}, "this names no other arm");
+    }
+    if (variants.size() == 2) {
+      config.against.clear();  // there is only one comparison to make
+    }
+    arms.push_back({.name = variant.name, .config = std::move(config)});
+  }
+  const auto last = std::ranges::find_if(settings | std::views::reverse, makes_arms);
+  check_arms(arms, last.base() == settings.begin() ? "" : last->where);
+  return arms;
+}
+
+std::vector<ArmPair> compared_arms(std::span<const ArmPlan> arms) {
+  const auto names = [&](std::size_t a, std::size_t b) {
+    return std::ranges::count(arms[a].config.against, arms[b].name) > 0;
+  };
+  const bool is_all_pairs =
+      std::ranges::all_of(arms, [](const ArmPlan& arm) { return arm.config.against.empty(); });
+  std::vector<ArmPair> pairs;
+  for (std::size_t a = 0; a < arms.size(); ++a) {
+    for (std::size_t b = 0; b < arms.size(); ++b) {
+      if (b < a ? is_all_pairs || names(a, b) : names(a, b) && !names(b, a)) {
+        pairs.push_back({.a = arms[a].name, .b = arms[b].name});
+      }
+    }
+  }
+  return pairs;
+}
+
+}  // namespace c4

@@ -1,0 +1,63 @@
+#include "lab/launch.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/ranks.hpp"
+#include "lab/config/config_text.hpp"
+#include "lab/config/plan.hpp"
+#include "lab/store/run_folder.hpp"
+#include "lab/study/jobs.hpp"
+#include "lab/study/runner.hpp"
+
+namespace c4 {
+namespace {
+
+namespace fs = std::filesystem;
+
+Team own_team(const Plan& plan) {
+  const int jobs = plan.is_study() ? static_cast<int>(jobs_of(plan).size()) : 1;
+  return team_of(this_launch().rank, jobs, this_launch().size);
+}
+
+}  // namespace
+
+Json lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop) {
+  const int size = this_launch().size;
+  for (int rank = 1; rank < size; ++rank) {
+    ranks().send(rank, plan_yaml(start.plan));
+    ranks().send(rank, fs::absolute(start.lock.folder()).string());
+  }
+  const Team team = own_team(start.plan);
+  Json summary = start.plan.is_study()
+                     ? lead_study(start.plan, start.lock.folder(), team, console, stop)
+                     : run(std::move(start), {.helpers = team.helpers}, console, stop);
+  if (size > 1) {
+    dismiss(team.helpers);
+    ranks().finish();
+  }
+  return summary;
+}
+
+void join_launch(Console& console, const std::atomic<bool>& stop) {
+  const Launch launch = this_launch();
+  const Plan plan = read_plan(ranks().receive(0), "the job's config");
+  const fs::path folder = ranks().receive(0);
+  const Team team = own_team(plan);
+  if (launch.rank == team.leader) {
+    if (!is_run(folder)) {
+      throw std::runtime_error(
+          fmt::format("rank {} cannot see {}; a study needs a shared file system", launch.rank,
+                      folder.string()));
+    }
+    run_share_of_study(plan, folder, team, console, stop);
+    dismiss(team.helpers);
+    ranks().send(0, "done");
+  } else {
+    help(team.leader);
+  }
+  ranks().finish();
+}
+
+}  // namespace c4

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "lab/run.hpp"
+
+/// All that one `train`, `experiment` or `resume` does: its jobs, on its ranks.
+namespace c4 {
+
+/// For rank 0, or a process on its own. Returns the summary, with the run's `folder`.
+Json lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop);
+
+/// For every other rank. It gets its orders from rank 0.
+void join_launch(Console& console, const std::atomic<bool>& stop);
+
+}  // namespace c4

@@ -1,0 +1,103 @@
+#include "lab/study/jobs.hpp"
+
+#include <algorithm>
+
+#include "base/input_error.hpp"
+#include "lab/memory.hpp"
+#include "lab/placement.hpp"
+#include "lab/status.hpp"
+#include "lab/store/run_folder.hpp"
+#include "lab/summary.hpp"
+
+namespace c4 {
+
+std::vector<Job> jobs_of_seed(const Plan& study, int seed) {
+  if (study.is_paired()) {
+    return {{.seed = seed}};
+  }
+  std::vector<Job> jobs(study.arms.size());
+  for (std::size_t arm = 0; arm < jobs.size(); ++arm) {
+    jobs[arm] = {.seed = seed, .arm = arm};
+  }
+  std::ranges::stable_sort(jobs, std::greater(),
+                           [&](Job job) { return study.arms[*job.arm].config.budget_times; });
+  return jobs;
+}
+
+std::vector<Job> jobs_of(const Plan& study) {
+  std::vector<Job> jobs;
+  for (int seed = 0; seed < study.base.seeds; ++seed) {
+    std::ranges::copy(jobs_of_seed(study, seed), std::back_inserter(jobs));
+  }
+  return jobs;
+}
+
+Plan job_plan(const Plan& study, Job job) {
+  const auto narrow = [&](Config& config) {
+    config.seeds = 1;
+    config.seed += job.seed;
+  };
+  if (!job.arm) {
+    Plan plan = study;
+    narrow(plan.base);
+    for (ArmPlan& arm : plan.arms) {
+      narrow(arm.config);
+    }
+    return plan;
+  }
+  ArmPlan arm = study.arms[*job.arm];
+  Config& config = arm.config;
+  narrow(config);
+  // A training run knows no arm's name, so the name goes into the seed.
+  config.seed = arm.rng().next() % largest_seed;
+  config.name = arm.name;
+  config.budget = config.budget.times(config.budget_times);
+  config.budget_times = 1;
+  config.against.clear();
+  return training_plan(config);
+}
+
+std::filesystem::path job_folder(const Plan& study, Job job) {
+  return job.arm ? seed_folder("", job.seed) / study.arms[*job.arm].name
+                 : seed_folder("", job.seed);
+}
+
+Json job_status(const Plan& study, const std::filesystem::path& folder, Job job) {
+  const std::filesystem::path place = folder / job_folder(study, job);
+  Json status{{"status", waiting}};
+  try {
+    status = is_run(place) ? read_status(place) : status;
+  } catch (const InputError& error) {
+    return {{"status", run_status_names.of(RunStatus::interrupted)}, {"warnings", {error.what()}}};
+  }
+  const Budget budget = job_plan(study, job).base.budget;
+  for (const Json& arm : arms_of(status)) {
+    if (has_status(status, RunStatus::finished) && budget.share_used(spent_from(arm)) < 1) {
+      status["status"] = waiting;
+    }
+  }
+  return status;
+}
+
+std::string said_by(const Plan& study, Job job, std::string text) {
+  const std::string subject =
+      job.arm ? std::string(trainer_names.of(study.arms[*job.arm].config.trainer)) + ' ' : "";
+  const std::string name = job_folder(study, job).string();
+  return job.arm && text.starts_with(subject) ? text.replace(0, subject.size() - 1, name)
+                                              : name + ": " + text;
+}
+
+int jobs_at_once(const Plan& study) {
+  // On a GPU they take turns, as a run's arms do.
+  if (std::ranges::any_of(study.arms, [](const ArmPlan& arm) {
+        return place(arm.config).device.gpu.has_value();
+      })) {
+    return 1;
+  }
+  const int threads = threads_or_all_cores(study.base.threads);
+  const auto that_fit = static_cast<int>(memory_available() / memory_needed(study));
+  return std::max(1, std::min({study.is_paired() ? threads / 2 : threads, that_fit,
+                               static_cast<int>(jobs_of(study).size())}));
+}
+
+}  // namespace c4

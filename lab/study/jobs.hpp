@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "base/json.hpp"
+#include "lab/config/config.hpp"
+
+/// A study is cut into jobs, each a run with a folder and checkpoints of its own. Two arms on one
+/// budget make one job a seed, and meet as they go. Otherwise each arm of each seed is a job.
+namespace c4 {
+
+struct Job {
+  int seed = 0;                    ///< counting from 0
+  std::optional<std::size_t> arm;  ///< or both
+};
+
+/// The longest first, so that the cores finish together.
+std::vector<Job> jobs_of_seed(const Plan& study, int seed);
+std::vector<Job> jobs_of(const Plan& study);
+
+Plan job_plan(const Plan& study, Job job);
+
+/// Relative to the study's folder.
+std::filesystem::path job_folder(const Plan& study, Job job);
+
+/// As read_status(), but also for a job whose summary is damaged. One that has not begun, or whose
+/// budget has grown since it ended, is `waiting`.
+Json job_status(const Plan& study, const std::filesystem::path& folder, Job job);
+
+/// What a job said, with its folder's name. A job of one arm calls that after its trainer.
+std::string said_by(const Plan& study, Job job, std::string text);
+
+/// How many jobs one process runs at once: enough to fill its threads, if memory allows.
+int jobs_at_once(const Plan& study);
+
+}  // namespace c4

@@ -1,0 +1,228 @@
+#include "lab/study/runner.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/clocks.hpp"
+#include "base/files.hpp"
+#include "base/numbers.hpp"
+#include "base/ranks.hpp"
+#include "base/text.hpp"
+#include "lab/config/config_text.hpp"
+#include "lab/lanes.hpp"
+#include "lab/report/report.hpp"
+#include "lab/run_start.hpp"
+#include "lab/store/run_folder.hpp"
+#include "lab/study/outcome.hpp"
+#include "lab/study/seed.hpp"
+#include "lab/summary.hpp"
+
+namespace c4 {
+namespace {
+
+namespace fs = std::filesystem;
+
+class StudyRunner {
+ public:
+  StudyRunner(const Plan& study, fs::path folder, const Team& team, Console& console,
+              const std::atomic<bool>& stop)
+      : study_(study), folder_(std::move(folder)), team_(team), console_(console), stop_(stop) {
+    const std::vector<Job> all = jobs_of(study);
+    for (const int number : team.jobs) {
+      if (!is_done(all[number])) {
+        jobs_.push_back(all[number]);
+        budgets_left_ += budgets_of(all[number]);
+      }
+    }
+    lanes_ = team.helpers.empty() ? jobs_at_once(study) : 1;
+    threads_ = threads_or_all_cores(study.base.threads) / lanes_;
+  }
+
+  void run_jobs(const std::function<void(Job)>& after_each, const std::function<void()>& tick) {
+    const auto run_once = [&](std::size_t i) {
+      if (!stop_) {
+        run_job(jobs_[i]);
+        after_each(jobs_[i]);
+      }
+      return false;
+    };
+    step_in_lanes(jobs_.size(), lanes_, run_once, tick);
+  }
+
+  void throw_any_failure() const {
+    if (failure_) {
+      std::rethrow_exception(failure_);
+    }
+  }
+
+  Json lead() {
+    announce();
+    for (const ArmPlan& arm : study_.arms) {
+      // So that DIR/genetic is a player, as in any experiment. Some file systems have no links.
+      std::error_code ignored;
+      fs::create_directory_symlink(seed_folder("", 0) / arm.name, folder_ / arm.name, ignored);
+    }
+    publish(RunStatus::running);
+    try {
+      run_jobs([&](Job job) { play_matches(job.seed, threads_); }, [&] { show_progress(); });
+      const int teams = team_count(static_cast<int>(jobs_of(study_).size()), this_launch().size);
+      for (int leader = 1; leader < teams; ++leader) {
+        ranks().receive(leader);
+      }
+      for (int seed = 0; seed < study_.base.seeds; ++seed) {
+        play_matches(seed, threads_ * lanes_);
+      }
+      if (study_.is_paired()) {
+        throw_any_failure();
+      }
+    } catch (const std::exception& error) {
+      publish(RunStatus::failed, {{"error", error.what()}});
+      throw;
+    }
+    console_.clear_status();
+    const std::string error = fmt::format(
+        "{} failed, and the comparisons leave that out. `c4lab resume` tries again with the same "
+        "settings",
+        counted(failures_, "job"));
+    return joined(
+        failure_ ? publish(RunStatus::failed, {{"error", error}}) : publish(RunStatus::stopped),
+        {{"folder", folder_.string()}});
+  }
+
+ private:
+  [[nodiscard]] bool is_done(Job job) const {
+    return has_status(job_status(study_, folder_, job), RunStatus::finished) &&
+           plan_yaml(stored_plan(folder_ / job_folder(study_, job))) ==
+               plan_yaml(job_plan(study_, job));
+  }
+
+  [[nodiscard]] double budgets_of(Job job) const {
+    return job.arm ? study_.arms[*job.arm].config.budget_times : 1;
+  }
+
+  /// Whether each job in turn has the console to itself.
+  [[nodiscard]] bool jobs_speak() const { return study_.is_paired() && lanes_ == 1; }
+
+  void run_job(Job job) {
+    const std::string name = job_folder(study_, job).string();
+    const fs::path place = folder_ / name;
+    const Plan plan = job_plan(study_, job);
+    const bool is_new = !is_run(place);
+    // A new job of a later seed has only the first seed's warnings to repeat.
+    Console quiet =
+        is_new && job.seed > 0 ? Console(Console::Style::silent) : Console(console_, name);
+    Console& console = jobs_speak() ? console_ : quiet;
+    try {
+      const Json summary = run(
+          is_new ? new_run(plan, place) : resumed_run(place, plan, console),
+          {.helpers = team_.helpers, .threads = threads_, .is_one_of_many = job.arm.has_value()},
+          console, stop_);
+      if (has_status(summary, RunStatus::finished) && !jobs_speak()) {
+        console_.say(said_by(study_, job, summary.value("verdict_text", "")));
+      }
+    } catch (const std::exception& error) {
+      const std::scoped_lock lock(mutex_);
+      console_.warn(said_by(study_, job, error.what()));
+      failure_ = failure_ ? failure_ : std::current_exception();
+      ++failures_;
+    }
+    const std::scoped_lock lock(mutex_);
+    ++jobs_done_;
+    budgets_done_ += budgets_of(job);
+    budgets_left_ -= budgets_of(job);
+    end_ = wall_clock() + (budgets_left_ * (wall_clock() - start_) / budgets_done_);
+  }
+
+  void play_matches(int seed, int threads) {
+    const std::scoped_lock lock(matches_mutex_);
+    Workers workers(threads);
+    workers.interrupt_on(&stop_);
+    try {
+      play_due_matches(study_, folder_, seed, workers);
+    } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch)
+      // A resume plays them.
+    }
+  }
+
+  void announce() {
+    const Budget& budget = study_.base.budget;
+    std::string line =
+        fmt::format("Study {} in {}: {} and {}. {} to run here, {} at a time", study_.base.name,
+                    folder_.string(), counted(study_.arms.size(), "arm"),
+                    counted(study_.base.seeds, "seed"), counted(jobs_.size(), "job"), lanes_);
+    if (const std::optional<double> seconds = budget.time ? budget.time : budget.cpu) {
+      line += fmt::format(", for about {} of training",
+                          rough_duration(*seconds * budgets_left_ / lanes_));
+    }
+    console_.say(line + '.');
+  }
+
+  /// The files wait their turn, and take at most a fiftieth of one thread's time.
+  void show_progress() {
+    std::unique_lock lock(mutex_);
+    const int done = jobs_done_;
+    const std::string left =
+        done > 0 ? fmt::format(", {} left", rough_duration(std::max(0.0, end_ - wall_clock())))
+                 : "";
+    lock.unlock();
+    if (!jobs_speak()) {
+      console_.status(fmt::format("{} of {}{}", done, counted(jobs_.size(), "job"), left));
+    }
+    if (const double now = wall_clock(); done > jobs_published_ && now >= next_publication_) {
+      publish(RunStatus::running);
+      jobs_published_ = done;
+      next_publication_ = wall_clock() + (50 * (wall_clock() - now));
+    }
+  }
+
+  /// `status` applies unless all has finished.
+  Json publish(RunStatus status, const Json& more = Json::object()) {
+    Json summary = joined(study_summary(study_, folder_), more);
+    if (!has_status(summary, RunStatus::finished)) {
+      summary["status"] = run_status_names.of(status);
+    }
+    replace_file(folder_ / summary_file_name, json_text(summary, 2));
+    replace_file(folder_ / report_file_name, report_page(std::array{folder_}), Flush::to_system);
+    return summary;
+  }
+
+  const Plan& study_;
+  fs::path folder_;
+  const Team& team_;
+  Console& console_;
+  const std::atomic<bool>& stop_;
+  std::vector<Job> jobs_;
+  int lanes_ = 1;
+  int threads_ = 1;  // of each job
+  double start_ = wall_clock();
+  int jobs_published_ = 0;
+  double next_publication_ = 0;
+  std::mutex matches_mutex_;
+
+  std::mutex mutex_;  // for the rest
+  int jobs_done_ = 0;
+  double budgets_done_ = 0;
+  double budgets_left_ = 0;
+  double end_ = 0;
+  int failures_ = 0;
+  std::exception_ptr failure_;  // the first
+};
+
+}  // namespace
+
+Json lead_study(const Plan& study, const fs::path& folder, const Team& team, Console& console,
+                const std::atomic<bool>& stop) {
+  return StudyRunner(study, folder, team, console, stop).lead();
+}
+
+void run_share_of_study(const Plan& study, const fs::path& folder, const Team& team,
+                        Console& console, const std::atomic<bool>& stop) {
+  StudyRunner runner(study, folder, team, console, stop);
+  runner.run_jobs([](Job /*job*/) {}, [] {});
+  runner.throw_any_failure();
+}
+
+}  // namespace c4

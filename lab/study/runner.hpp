@@ -1,0 +1,22 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+
+#include "base/json.hpp"
+#include "lab/console.hpp"
+#include "lab/teams.hpp"
+
+/// Runs a study's jobs, several at once. Those that have finished are skipped and the others
+/// resume. If one fails, the rest still run.
+namespace c4 {
+
+/// For rank 0, which also plays the matches and publishes. Returns the summary, with its `folder`.
+Json lead_study(const Plan& study, const std::filesystem::path& folder, const Team& team,
+                Console& console, const std::atomic<bool>& stop);
+
+/// For the leaders of the other teams.
+void run_share_of_study(const Plan& study, const std::filesystem::path& folder, const Team& team,
+                        Console& console, const std::atomic<bool>& stop);
+
+}  // namespace c4

@@ -1,0 +1,113 @@
+#include "lab/study/seed.hpp"
+
+#include <algorithm>
+
+#include "arena/player_names.hpp"
+#include "base/files.hpp"
+#include "base/input_error.hpp"
+#include "lab/store/run_folder.hpp"
+#include "lab/summary.hpp"
+
+namespace c4 {
+namespace {
+
+bool has_finished(const SeedState& state, const std::string& arm) {
+  return state.arms.contains(arm) && has_status(state.arms[arm], RunStatus::finished);
+}
+
+/// What tells a match from one between these arms at another time.
+Json spent_by(const SeedState& state, const ArmPair& pair) {
+  return {{pair.a, record(spent_from(state.arms.at(pair.a)))},
+          {pair.b, record(spent_from(state.arms.at(pair.b)))}};
+}
+
+Json stored_matches(const std::filesystem::path& seed_place) {
+  try {
+    return read_json_object(seed_place / matches_file_name)["matches"];
+  } catch (const InputError&) {
+    return {};  // they are played again
+  }
+}
+
+/// The status of its jobs that most needs saying.
+Json overall_status(const std::vector<Json>& statuses, bool has_all_matches) {
+  for (const RunStatus status :
+       {RunStatus::running, RunStatus::failed, RunStatus::interrupted, RunStatus::stopped}) {
+    if (std::ranges::count(statuses, Json(run_status_names.of(status))) > 0) {
+      return run_status_names.of(status);
+    }
+  }
+  return has_all_matches && std::ranges::count(statuses, Json(waiting)) == 0
+             ? run_status_names.of(RunStatus::finished)
+             : waiting;
+}
+
+}  // namespace
+
+const Json* find_match(const Json& matches, const ArmPair& pair) {
+  const auto match = std::ranges::find_if(matches, [&](const Json& each) {
+    return each.is_object() && each.value("a", Json()) == pair.a &&
+           each.value("b", Json()) == pair.b;
+  });
+  return match == matches.end() ? nullptr : &*match;
+}
+
+SeedState read_seed(const Plan& study, const std::filesystem::path& folder, int seed) {
+  SeedState state;
+  std::vector<Json> statuses;
+  for (const Job job : jobs_of_seed(study, seed)) {
+    Json status = job_status(study, folder, job);
+    statuses.push_back(status["status"]);
+    const std::string owner = job.arm ? study.arms[*job.arm].name : "";
+    for (const Json& warning : status.value("warnings", Json::array())) {
+      state.warnings.push_back({.arm = owner, .text = said_by(study, job, warning)});
+    }
+    if (status.contains("error")) {
+      state.warnings.push_back(
+          {.arm = owner, .text = said_by(study, job, status["error"]), .is_failure = true});
+    }
+    const Json arms = arms_of(status);
+    for (const auto& [name, arm] : arms.items()) {
+      state.arms[job.arm ? owner : name] = joined(arm, {{"status", status["status"]}});
+    }
+    state.comparison = status["comparison"];
+  }
+  const Json stored = study.is_paired() ? Json::array({state.comparison})
+                                        : stored_matches(seed_folder(folder, seed));
+  const std::vector<ArmPair> pairs = compared_arms(study.arms);
+  for (const ArmPair& pair : pairs) {
+    const Json* match = find_match(stored, pair);
+    if (match != nullptr && has_finished(state, pair.a) && has_finished(state, pair.b) &&
+        (study.is_paired() || (match->value("arms", Json()) == spent_by(state, pair) &&
+                               match->value("games", Json()) == study.base.compare_games))) {
+      state.matches.push_back(*match);
+    }
+  }
+  state.status = overall_status(statuses, state.matches.size() == pairs.size());
+  return state;
+}
+
+void play_due_matches(const Plan& study, const std::filesystem::path& folder, int seed,
+                      Workers& workers) {
+  SeedState state = read_seed(study, folder, seed);
+  const std::filesystem::path place = seed_folder(folder, seed);
+  const auto player = [&](const std::string& arm) {
+    return make_model_player(load_model(place / arm / model_file_name));
+  };
+  const std::size_t known = state.matches.size();
+  for (const ArmPair& pair : compared_arms(study.arms)) {
+    if (has_finished(state, pair.a) && has_finished(state, pair.b) &&
+        find_match(state.matches, pair) == nullptr) {
+      const MatchResult match =
+          play_match(*player(pair.a), *player(pair.b),
+                     {.games = study.base.compare_games, .seed = study.base.seed + seed}, workers);
+      state.matches.push_back(joined(joined({{"a", pair.a}, {"b", pair.b}}, record(match)),
+                                     {{"arms", spent_by(state, pair)}}));
+    }
+  }
+  if (state.matches.size() > known) {
+    replace_file(place / matches_file_name, json_text({{"matches", state.matches}}));
+  }
+}
+
+}  // namespace c4

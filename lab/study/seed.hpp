@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+
+#include "base/workers.hpp"
+#include "lab/study/jobs.hpp"
+
+/// One seed of a study: its arms, and the matches between their final models.
+namespace c4 {
+
+struct JobWarning {
+  std::string arm;  ///< empty for paired arms
+  std::string text;
+  bool is_failure = false;
+};
+
+struct SeedState {
+  Json status;                   ///< a run's status, or `waiting`
+  Json arms = Json::object();    ///< the summary of each that has begun, with its `status`
+  Json matches = Json::array();  ///< those that are up to date
+  Json comparison;               ///< of paired arms: their latest match
+  std::vector<JobWarning> warnings;
+};
+
+/// Null if they have none.
+const Json* find_match(const Json& matches, const ArmPair& pair);
+
+SeedState read_seed(const Plan& study, const std::filesystem::path& folder, int seed);
+
+/// Plays and stores the matches that are due, because both of their arms have finished.
+void play_due_matches(const Plan& study, const std::filesystem::path& folder, int seed,
+                      Workers& workers);
+
+}  // namespace c4

@@ -1,0 +1,54 @@
+#include "lab/study/tables.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "lab/findings.hpp"
+#include "lab/records.hpp"
+
+namespace c4 {
+
+Rows arm_table(const Json& summary) {
+  Rows rows{{"Arm", "Seeds", "CPU s", "Games", "Evaluations", "Generations", "Beats random",
+             "Mistakes", "Blocks", "Top column"}};
+  for (const auto& [name, means] : summary.at("means").items()) {
+    if (means.at("seeds") == 0) {
+      continue;
+    }
+    const auto count = [&](const char* key) {
+      return with_commas(std::llround(means.at(key).get<double>()));
+    };
+    rows.push_back({name, count("seeds"), fmt::format("{:.1f}", means.value("cpu_seconds", 0.0)),
+                    count("games"), count("evaluations"), count("generations"),
+                    percent(means.at("beats_random")), percent(means.at("mistakes")),
+                    percent(means.at("blocks")), percent(means.at("top_column_share"))});
+  }
+  return rows;
+}
+
+Rows comparison_table(const Json& summary) {
+  Rows rows{{"Arm", "Against", "Elo", "Interval", "Seeds ahead", "Stronger"}};
+  for (const Json& comparison : summary.at("comparisons")) {
+    const bool has_elo = comparison.contains("elo");
+    const auto ahead = std::ranges::count_if(comparison.at("by_seed"),
+                                             [](const Json& match) { return match["elo"] > 0; });
+    rows.push_back({comparison.at("a"), comparison.at("b"),
+                    has_elo ? fmt::format("{:+}", std::lround(elo_from(comparison).estimate)) : "",
+                    has_elo ? interval_text(elo_from(comparison)) : "",
+                    fmt::format("{} of {}", ahead, comparison.value("seeds", 0)),
+                    comparison.at("verdict")});
+  }
+  return rows;
+}
+
+std::string comparison_note(const Json& summary) {
+  const std::size_t count = summary.at("comparisons").size();
+  return (count == 1 ? "The interval holds with 95% confidence."
+                     : fmt::format("All {} intervals hold together with 95% confidence.", count)) +
+         (summary.at("seeds").size() == 1 ? std::string(" ") + one_seed_caveat : "");
+}
+
+}  // namespace c4
