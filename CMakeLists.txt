@@ -5,6 +5,7 @@ set(C4LAB_ARCH native CACHE STRING "The processor to build for, as -march takes 
 option(C4LAB_MPI "Run on several ranks with Open MPI" ON)
 option(C4LAB_ONNX "Export models to ONNX" ON)
 option(C4LAB_PAGE "Export the play page; its target, c4lab_page, needs Emscripten" ON)
+option(C4LAB_VISION "Read photos with OpenCV" ON)
 option(C4LAB_TESTS "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -41,7 +42,7 @@ function(c4_light_work target)
 endfunction()
 
 # Each folder includes only the folders before it.
-foreach(folder base engine nn nn/torch nn/onnx arena train train/torch genetic lab web cli)
+foreach(folder base engine nn nn/torch nn/onnx arena train train/torch genetic lab vision web cli)
   add_subdirectory(${folder})
 endforeach()
 

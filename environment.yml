@@ -16,6 +16,7 @@ dependencies:
   - openmpi=5.0
   # It brings Protobuf and Abseil.
   - onnx=1.21
+  - libopencv=4.13.0=headless*
   # The report page. This package is where plotly.js's makers ship its bundle.
   - plotly=7.1.0
   - esbuild=0.28.0
@@ -39,6 +40,7 @@ dependencies:
   - onnxruntime=1.26=*cpu
   - tensorboard=2.20.0
   - nodejs=22
+  - pillow=12.3.0
   - pytest=9
   - ruff=0.16.9
   - mypy=2.3.0

@@ -94,6 +94,7 @@ Command move_command();
 Command evaluate_command();
 Command play_command();
 Command export_command();
+Command photo_command();
 Command solve_command();
 Command replay_command();
 Command sample_command();

@@ -13,16 +13,23 @@ add_executable(c4lab_tests
   train/devices_test.cpp train/experience_test.cpp train/last_move_test.cpp train/stacked_test.cpp
   genetic/genetic_test.cpp genetic/options_test.cpp
   lab/arms_test.cpp lab/config_test.cpp lab/run_test.cpp lab/teams_test.cpp lab/verdict_test.cpp
- )
-target_link_libraries(c4lab_tests PRIVATE c4_lab GTest::gmock_main rapidcheck)
+  vision/position_test.cpp)
+target_link_libraries(c4lab_tests PRIVATE c4_grid c4_lab GTest::gmock_main rapidcheck)
 target_precompile_headers(c4lab_tests PRIVATE <gmock/gmock.h> <rapidcheck.h>)
 # The tests' own code needs no speed, and compiles three times as fast without it.
 target_compile_options(c4lab_tests PRIVATE -O0)
 add_dependencies(c4lab_tests c4_modules)
 gtest_discover_tests(c4lab_tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 
+# A program of its own, so that the other tests do not wait for OpenCV to load.
+if(C4LAB_VISION)
+  add_executable(c4lab_vision_tests vision/reader_test.cpp vision/scene.cpp)
+  target_link_libraries(c4lab_vision_tests PRIVATE c4_vision GTest::gmock_main rapidcheck)
+  target_compile_options(c4lab_vision_tests PRIVATE -O0)
+  gtest_discover_tests(c4lab_vision_tests DISCOVERY_MODE PRE_TEST)
+endif()
 
-foreach(name commands export launcher learners mishaps play players ranks resume runs search
+foreach(name commands export launcher learners mishaps photo play players ranks resume runs search
              seeds stored study)
   add_test(NAME cli.${name}
            COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py")

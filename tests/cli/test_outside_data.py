@@ -1,7 +1,8 @@
-"""The solver against scores that others computed. $C4LAB_DATA is the folder that holds them."""
+"""Checks against data that others made. $C4LAB_DATA is the folder that holds it."""
 
 import os
 import random
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -29,3 +30,19 @@ def test_the_random_players_rate_is_the_published_one(lab):
     file = Path(os.environ["C4LAB_DATA"]) / "pons/Test_L1_R3.txt"
     [graded] = lab.json("grade", "random", file)["sets"]
     assert (graded["possible"], round(graded["of_all"]["random"], 3)) == (739, 0.520)
+
+
+def test_photos_are_read_or_doubted_and_other_pictures_refused(lab):
+    outcomes = Counter()
+    for picture in sorted((Path(os.environ["C4LAB_DATA"]) / "photos").glob("*.jpg")):
+        label = picture.with_suffix(".txt").read_text().split()
+        if label == ["none"]:
+            assert "no whole board" in lab.refusal("photo", picture)
+            outcomes["refused"] += 1
+        else:
+            answer = lab.json("photo", picture, "--player", "random")
+            reading = "right" if answer["grid"] == label else "wrong"
+            outcomes[f"{reading} and {'sure' if answer['confident'] else 'in doubt'}"] += 1
+    print(outcomes)
+    assert outcomes["right and sure"] + outcomes["right and in doubt"] >= 30
+    assert outcomes["wrong and sure"] <= 1

@@ -1,0 +1,193 @@
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
+#include "arena/player_names.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "cli/answers.hpp"
+#include "engine/notation.hpp"
+#include "vision/module.hpp"
+#include "vision/position.hpp"
+
+namespace c4::cli {
+namespace {
+
+using vision::Cell;
+using vision::cell_names;
+
+vision::Grid grid_argument(const std::string& text) {
+  std::error_code unreachable;
+  const bool is_file = text == "-" || std::filesystem::exists(text, unreachable) ||
+                       lower_case(text).ends_with(".txt");
+  return vision::parse_grid(is_file ? read_file(text == "-" ? "/dev/stdin" : text, 1U << 16U)
+                                    : text);
+}
+
+Cell parse_side(const std::string& text) {
+  const std::string word = lower_case(trimmed(text));
+  if (word != "red" && word != "r" && word != "yellow" && word != "y") {
+    throw InputError("{} is neither red nor yellow, which stand for R and Y in the grid",
+                     quote(text));
+  }
+  return vision::parse_cell(word);
+}
+
+std::vector<vision::Correction> corrections(const Arguments& arguments) {
+  std::vector<vision::Correction> all;
+  try {
+    std::ranges::transform(arguments.all("--cell"), std::back_inserter(all),
+                           vision::parse_correction);
+  } catch (const InputError& error) {
+    throw InputError("--cell: {}", error.what());
+  }
+  return all;
+}
+
+std::optional<std::filesystem::path> hint_file(const Arguments& arguments) {
+  const std::optional<std::filesystem::path> file = arguments.output_file("--out");
+  if (!file) {
+    return file;
+  }
+  constexpr std::array kinds{".png", ".jpg", ".jpeg", ".webp"};
+  if (std::ranges::count(kinds, lower_case(file->extension().string())) == 0) {
+    throw InputError("--out: {} does not end in .png, .jpg or .webp", quote(file->string()));
+  }
+  if (!arguments.has("PICTURE")) {
+    throw InputError("--out needs a picture to draw on");
+  }
+  if (std::error_code missing;
+      std::filesystem::equivalent(*file, arguments.text("PICTURE"), missing)) {
+    throw InputError("--out would replace the picture itself; choose another name");
+  }
+  return file;
+}
+
+std::unique_ptr<vision::Photo> read_photo(const std::string& file) {
+  const std::string bytes = read_file(file, vision::max_picture_bytes);
+  try {
+    return vision::load().read(bytes);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", file, error.what());
+  }
+}
+
+Answer describe_reading(const vision::Reading& reading, bool is_confident) {
+  const auto word = [](const std::string& colour) {
+    return colour.empty() ? Json() : Json(colour);
+  };
+  Answer answer{
+      .fields = {{"grid", vision::grid_rows(reading.grid)},
+                 {"colours", {{"R", word(reading.red_looks)}, {"Y", word(reading.yellow_looks)}}},
+                 {"confident", is_confident},
+                 {"doubtful", Json::array()}}};
+  for (int row = row_count - 1; row >= 0; --row) {
+    std::string line = std::to_string(row + 1) + " ";
+    for (Column column = 0; column < column_count; ++column) {
+      const int cell = vision::cell_index(column, row);
+      line += fmt::format(" {}{}", vision::cell_letters[static_cast<int>(reading.grid[cell])],
+                          std::ranges::count(reading.doubtful, cell) > 0 ? '?' : ' ');
+    }
+    answer.text += fmt::format("{}\n", trimmed(line));
+  }
+  answer.text += "   1  2  3  4  5  6  7\n\n";
+  for (const auto& [name, looks] :
+       {std::pair("red", reading.red_looks), {"yellow", reading.yellow_looks}}) {
+    if (!looks.empty() && looks != name) {
+      answer.text += fmt::format("The discs that look {} count as {}.\n", looks, name);
+    }
+  }
+  for (const int cell : reading.doubtful) {
+    answer.fields["doubtful"].push_back(
+        {{"column", (cell % column_count) + 1}, {"row", (cell / column_count) + 1}});
+  }
+  if (!is_confident) {
+    answer.text +=
+        fmt::format("Check the {}. Correct a cell with --cell COLUMN,ROW=red|yellow|empty.\n",
+                    reading.doubtful.empty() ? "grid" : "cells marked ?");
+  }
+  return answer;
+}
+
+/// Adds the position and the player's advice to the answer.
+std::optional<Column> advise(Answer& answer, const vision::Position& position, const Player& player,
+                             Rng rng) {
+  const auto& [game, first, to_move, is_assumed, why_no_move] = position;
+  answer.fields.update({{"position", game ? Json(position_text(*game)) : Json()},
+                        {"first", game ? Json(cell_names.of(first)) : Json()},
+                        {"to_move", to_move ? Json(cell_names.of(*to_move)) : Json()},
+                        {"to_move_assumed", is_assumed},
+                        {"column", nullptr},
+                        {"scores", nullptr},
+                        {"reason", to_move ? Json() : Json(why_no_move)}});
+  answer.text +=
+      game ? fmt::format("Position: {} ({} began)\n", position_text(*game), cell_names.of(first))
+           : "";
+  if (!to_move) {
+    answer.text += fmt::format("There is no move: {}.\n", why_no_move);
+    return std::nullopt;
+  }
+  Column column = 0;
+  player.choose({&game->board(), 1}, {&rng, 1}, {&column, 1});
+  answer.fields["column"] = column + 1;
+  answer.text +=
+      fmt::format("To move: {}{}\nScores:", cell_names.of(*to_move),
+                  is_assumed ? " (assumed, since the counts are equal; see --to-move)" : "");
+  answer.add_scores(player.scores(game->board()));
+  answer.text += fmt::format("\nPlay column {}.\n", column + 1);
+  return column;
+}
+
+int advise_on_photo(const Arguments& arguments) {
+  if (!arguments.has("PICTURE") && !arguments.has("--grid")) {
+    throw InputError("name a picture, or give the board with --grid");
+  }
+  const std::optional<vision::Grid> given = arguments.parsed("--grid", grid_argument);
+  const std::optional<Cell> to_move = arguments.parsed("--to-move", parse_side);
+  const std::vector<vision::Correction> corrected = corrections(arguments);
+  const std::optional<std::filesystem::path> file = hint_file(arguments);
+  const auto player =
+      make_player(arguments.has("--player") ? arguments.text("--player") : "perfect");
+  const Rng rng(arguments.seed());
+
+  const auto photo = !given || file ? read_photo(arguments.text("PICTURE")) : nullptr;
+  vision::Reading reading = given ? vision::Reading{.grid = *given} : photo->reading();
+  for (const auto [cell, value] : corrected) {
+    reading.grid[cell] = value;
+    std::erase(reading.doubtful, cell);
+  }
+  const vision::Position position = vision::position_of(reading.grid, to_move);
+  // A board that no game leads to was filled by hand, or else misread.
+  Answer answer = describe_reading(reading, reading.doubtful.empty() && (given || position.game));
+  const std::optional<Column> column = advise(answer, position, *player, rng);
+  if (file) {
+    write_file(*file, photo->with_hint(reading, column, lower_case(file->extension().string())));
+  }
+  arguments.print(answer.fields, answer.text);
+  return 0;
+}
+
+}  // namespace
+
+Command photo_command() {
+  using Takes = Parameter::Takes;
+  return {
+      .name = "photo",
+      .help = "Read a board from a picture, and say where to play",
+      .parameters = {{"PICTURE", "A JPEG, PNG or WebP file", Takes::at_most_one},
+                     {"--player", "Who advises (default: perfect)", Takes::at_most_one, "PLAYER"},
+                     {"--to-move", "The side to move, if the counts are equal", Takes::at_most_one,
+                      "red|yellow"},
+                     {"--out", "Write the picture with the reading and an arrow",
+                      Takes::at_most_one, "PICTURE"},
+                     {"--cell", "Correct a cell, counting from the bottom left: 4,1=red",
+                      Takes::any_number, "COLUMN,ROW=VALUE"},
+                     {"--grid",
+                      "The board as six rows of . R Y, top first: with / between them, or a file "
+                      "of them, or -",
+                      Takes::at_most_one, "TEXT"},
+                     seed_parameter()},
+      .run = advise_on_photo};
+}
+
+}  // namespace c4::cli

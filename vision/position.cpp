@@ -1,0 +1,107 @@
+#include "vision/position.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+
+namespace c4::vision {
+namespace {
+
+Bitboard discs_of(const Grid& grid, Cell side) {
+  Bitboard discs = 0;
+  for (int cell = 0; cell < cell_count; ++cell) {
+    discs |= grid[cell] == side ? cell_at(cell % column_count, cell / column_count) : 0;
+  }
+  return discs;
+}
+
+/// Plays on from `game` until it shows these discs. False if no order does.
+bool play_up_to(Game& game, const std::array<Bitboard, 2>& by_turn,
+                std::unordered_set<Bitboard>& dead_ends) {
+  const Board board = game.board();
+  if (board.taken() == (by_turn[0] | by_turn[1])) {
+    return true;
+  }
+  if (board.is_lost() || !dead_ends.insert(board.taken()).second) {
+    return false;
+  }
+  for (const Column column : centre_first) {
+    if ((board.playable() & column_cells(column) & by_turn[board.ply() % 2]) != 0) {
+      Game next = game;
+      next.play(column);
+      if (play_up_to(next, by_turn, dead_ends)) {
+        game = next;
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+std::optional<Game> game_begun_by(Cell first, const Grid& grid) {
+  Game game;
+  std::unordered_set<Bitboard> dead_ends;
+  return play_up_to(game, {discs_of(grid, first), discs_of(grid, opposite(first))}, dead_ends)
+             ? std::optional(game)
+             : std::nullopt;
+}
+
+/// What shows, without trying orders of moves, that the game cannot go on.
+std::string plain_obstacle(const Grid& grid, std::optional<Cell> to_move) {
+  for (int cell = column_count; cell < cell_count; ++cell) {
+    if (grid[cell] != Cell::empty && grid[cell - column_count] == Cell::empty) {
+      return fmt::format("the disc at {} has nothing under it", cell_text(cell));
+    }
+  }
+  const auto reds = std::ranges::count(grid, Cell::red);
+  const auto yellows = std::ranges::count(grid, Cell::yellow);
+  const std::string counts =
+      fmt::format("red has {} and yellow {}", counted(reds, "disc"), yellows);
+  if (std::abs(reds - yellows) > 1) {
+    return counts + ", which no game leads to";
+  }
+  const bool red_won = has_four(discs_of(grid, Cell::red));
+  const bool yellow_won = has_four(discs_of(grid, Cell::yellow));
+  if (red_won || yellow_won) {
+    return red_won && yellow_won ? "both sides have four in a row, which no game leads to"
+                                 : fmt::format("{} has four in a row", red_won ? "red" : "yellow");
+  }
+  if (reds + yellows == cell_count) {
+    return "the board is full";
+  }
+  if (to_move && reds != yellows && (reds > yellows) == (to_move == Cell::red)) {
+    return fmt::format("{}, so {} cannot be to move", counts, cell_names.of(*to_move));
+  }
+  return "";
+}
+
+}  // namespace
+
+Position position_of(const Grid& grid, std::optional<Cell> to_move) {
+  Position position{.why_no_move = plain_obstacle(grid, to_move)};
+  const bool is_first_to_move = (cell_count - std::ranges::count(grid, Cell::empty)) % 2 == 0;
+  for (const Cell first : {Cell::yellow, Cell::red}) {
+    const Cell mover = is_first_to_move ? first : opposite(first);
+    const std::optional<Game> game = game_begun_by(first, grid);
+    if (game && !game->board().is_over() && to_move.value_or(mover) == mover) {
+      position = {.game = game,
+                  .first = first,
+                  .to_move = mover,
+                  .is_assumed = position.to_move.has_value()};
+    } else if (game && !position.to_move) {
+      position.game = game;
+      position.first = first;
+    }
+  }
+  if (!position.to_move && position.why_no_move.empty()) {
+    position.why_no_move =
+        "no order of moves leads to these discs" +
+        (to_move ? fmt::format(" with {} to move", cell_names.of(*to_move)) : "");
+  }
+  return position;
+}
+
+}  // namespace c4::vision
