@@ -103,7 +103,7 @@ enter_environment() {
   choose_torch
   prefix=$(environment_folder)
   [[ -e $prefix/.complete ]] ||
-    create_environment "$prefix" "the compiler and libraries (once; 4 GB, or 11 for CUDA)" \
+    create_environment "$prefix" "the compiler and libraries (once; 5 GB, or 11 for CUDA)" \
       "${packages[@]}"
   export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH
   export CCACHE_DIR=${prefix%/*}/ccache CCACHE_BASEDIR=$root CCACHE_MAXSIZE=1G
