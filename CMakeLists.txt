@@ -6,6 +6,7 @@ option(C4LAB_MPI "Run on several ranks with Open MPI" ON)
 option(C4LAB_ONNX "Export models to ONNX" ON)
 option(C4LAB_PAGE "Export the play page; its target, c4lab_page, needs Emscripten" ON)
 option(C4LAB_VISION "Read photos with OpenCV" ON)
+option(C4LAB_BUNDLE "Install the libraries that c4lab uses along with it, as a package needs" OFF)
 option(C4LAB_TESTS "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -15,7 +16,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-# Programs find the LibTorch back end here. RPATH, unlike RUNPATH, outranks LD_LIBRARY_PATH.
+# Programs find the modules here. RPATH, unlike RUNPATH, outranks LD_LIBRARY_PATH.
 list(APPEND CMAKE_BUILD_RPATH "${PROJECT_BINARY_DIR}")
 add_link_options(LINKER:--disable-new-dtags)
 add_compile_options(-march=${C4LAB_ARCH} -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
@@ -45,6 +46,8 @@ endfunction()
 foreach(folder base engine nn nn/torch nn/onnx arena train train/torch genetic lab vision web cli)
   add_subdirectory(${folder})
 endforeach()
+
+include(cmake/install.cmake)
 
 if(C4LAB_TESTS)
   enable_testing()

@@ -64,11 +64,9 @@ MatchResult play_match(const Player& a, const Player& b, const MatchSettings& se
           {.game = openings[pair % openings.size()], .rng = rng.stream(pair), .first = first});
     }
   }
-  workers.for_each((games.size() + games_per_task - 1) / games_per_task, [&](std::size_t task) {
-    const auto rest = std::span(games).subspan(task * games_per_task);
-    play_games(rest.first(std::min(games_per_task, rest.size())), a, b, workers);
+  workers.for_each_batch(games.size(), games_per_task, [&](std::size_t start, std::size_t length) {
+    play_games(std::span(games).subspan(start, length), a, b, workers);
   });
-
   MatchResult result = score(games);
   result.opening_plies = openings.front().board().ply();
   if (games_played != nullptr) {

@@ -8,8 +8,6 @@
 /// The champions that an arm kept along the way. A file's name says when it was kept.
 namespace c4 {
 
-inline constexpr const char* milestones_folder_name = "milestones";
-
 struct Milestone {
   std::filesystem::path file;
   std::uint64_t games = 0;

@@ -75,14 +75,12 @@ std::vector<Column> choose_moves(const Player& player, std::span<const Board> bo
                                  Workers& workers) {
   constexpr std::size_t batch = 32;
   std::vector<Column> moves(boards.size());
-  workers.for_each((boards.size() + batch - 1) / batch, [&](std::size_t task) {
-    const std::size_t start = task * batch;
-    std::vector<Rng> rngs(std::min(batch, boards.size() - start));
+  workers.for_each_batch(boards.size(), batch, [&](std::size_t start, std::size_t length) {
+    std::vector<Rng> rngs(length);
     for (std::size_t i = 0; i < rngs.size(); ++i) {
       rngs[i] = streams.stream(start + i);
     }
-    player.choose(boards.subspan(start, rngs.size()), rngs,
-                  std::span(moves).subspan(start, rngs.size()));
+    player.choose(boards.subspan(start, length), rngs, std::span(moves).subspan(start, length));
   });
   return moves;
 }

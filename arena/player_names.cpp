@@ -8,9 +8,11 @@
 #include <fmt/ranges.h>
 
 #include "arena/milestones.hpp"
+#include "arena/run_files.hpp"
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "base/words.hpp"
 #include "engine/search/graph_search.hpp"
 #include "engine/search/lookahead.hpp"
 
@@ -92,12 +94,7 @@ class Options {
   std::vector<std::string> known_;
 };
 
-Heuristic parse_heuristic(std::string_view word) {
-  if (const std::optional<Heuristic> heuristic = heuristic_names.find(word)) {
-    return *heuristic;
-  }
-  throw InputError("{} is not one of: {}", quote(word), fmt::join(heuristic_names.words, ", "));
-}
+Heuristic parse_heuristic(std::string_view word) { return parse_word(heuristic_names, word); }
 
 PlayerSpec read_options(PlayerKind kind, Options& options) {
   PlayerSpec spec{.kind = kind};
@@ -120,7 +117,7 @@ Model find_model(const std::string& path) {
   // A user's own model or run of this name comes first.
   if (path == "best" && !fs::is_regular_file(path) &&
       !is_present(fs::path(path) / model_file_name) &&
-      !is_present(fs::path(path) / "config.yaml")) {
+      !is_present(fs::path(path) / config_file_name)) {
     return decode_model(embedded::best_model());
   }
   if (const std::size_t at = path.rfind('@');

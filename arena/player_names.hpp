@@ -7,9 +7,6 @@
 
 namespace c4 {
 
-/// The champion's file in a run's folder.
-inline constexpr const char* model_file_name = "model.safetensors";
-
 inline constexpr const char* player_help =
     "random, minimax, negamax, lookahead, perfect, best, a model file, a run's folder or its "
     "milestone, as in DIR@5d. Options follow a colon, as in best:search=600 or "

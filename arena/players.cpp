@@ -6,6 +6,7 @@
 #include "arena/effort.hpp"
 #include "arena/value_player.hpp"
 #include "engine/search/graph_search.hpp"
+#include "engine/softmax.hpp"
 #include "nn/eigen/backend.hpp"
 
 namespace c4 {

@@ -33,7 +33,7 @@ Eigen::VectorXd fit(std::span<const Encounter> encounters, std::span<const doubl
       curvature(a, b) -= weight;
       curvature(b, a) -= weight;
     }
-    const Eigen::VectorXd step = curvature.llt().solve(slope);
+    const Eigen::VectorXd step = curvature.ldlt().solve(slope);
     const double length = step.lpNorm<Eigen::Infinity>();
     strengths += step / std::max(1.0, 2 * length);
     if (length < 1e-7) {

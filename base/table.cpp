@@ -20,6 +20,7 @@ std::string aligned(const Rows& rows) {
     for (std::size_t i = 1; i < row.size(); ++i) {
       text += fmt::format("  {:>{}}", row[i], widths[i]);
     }
+    text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';
   }
   return text;

@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include "base/input_error.hpp"
+
 namespace c4 {
 namespace {
 
@@ -27,6 +29,14 @@ std::string lower_case(std::string_view text) {
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   }
   return lower;
+}
+
+std::string_view utf8_text(std::string_view bytes) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (bytes.find('\0') != std::string_view::npos) {
+    throw InputError("this is UTF-16 or is not text; save it as UTF-8");
+  }
+  return bytes.substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
 std::string quote(std::string_view text) {

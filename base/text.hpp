@@ -10,6 +10,9 @@ namespace c4 {
 std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 
+/// Without a byte order mark. Throws InputError for UTF-16, and for what is no text.
+std::string_view utf8_text(std::string_view bytes);
+
 /// The user's text in quotes, fit for a message: shortened, with control characters escaped.
 std::string quote(std::string_view text);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <exception>
@@ -26,6 +27,14 @@ class Workers {
 
   /// Runs task(0) to task(count - 1), in any order, and rethrows what one of them throws.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& task);
+
+  /// Cuts `count` items into batches of `size`, and runs task(start, length) for each.
+  void for_each_batch(std::size_t count, std::size_t size,
+                      const std::function<void(std::size_t, std::size_t)>& task) {
+    for_each((count + size - 1) / size, [&](std::size_t batch) {
+      task(batch * size, std::min(size, count - (batch * size)));
+    });
+  }
 
   /// Once this flag is set, no task starts and check_interruption() throws. Null for never.
   void interrupt_on(const std::atomic<bool>* flag) { interruption_ = flag; }

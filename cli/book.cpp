@@ -67,6 +67,7 @@ Command book_command() {
   using Takes = Parameter::Takes;
   return {.name = "book",
           .help = "Make an opening book, or go on with one",
+          .examples = {"book my-book.bin --from 4453445 --plies 0"},
           .parameters = {{"FILE", "The book", Takes::one},
                          {"--plies", "Cover perfect play after any opening this long (default 4)"},
                          {"--nodes", "Keep positions that take this many (default 1000000)"},

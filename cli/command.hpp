@@ -77,6 +77,7 @@ Parameter positions_parameter();
 struct Command {
   std::string name;
   std::string help;
+  std::vector<std::string> examples;         ///< what follows `c4lab`
   std::vector<Parameter> parameters;         ///< besides `--json`, which all have
   std::function<int(const Arguments&)> run;  ///< returns the exit status
 };
@@ -100,8 +101,10 @@ Command replay_command();
 Command sample_command();
 Command book_command();
 Command devices_command();
+Command bench_command();
 Command show_command();
 Command perft_command();
 Command keys_command();
+Command completion_command();
 
 }  // namespace c4::cli

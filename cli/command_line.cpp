@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include <CLI/CLI.hpp>
+#include <fmt/ranges.h>
 
 #include "base/text.hpp"
+#include "cli/completion.hpp"
 
 namespace c4::cli {
 namespace {
@@ -30,6 +32,11 @@ std::vector<Parameter> parameters_of(const Command& command) {
   return parameters;
 }
 
+std::string examples_text(std::span<const std::string> examples) {
+  return fmt::format("{}:\n  c4lab {}", examples.size() == 1 ? "Example" : "Examples",
+                     fmt::join(examples, "\n  c4lab "));
+}
+
 void refuse_unknown_command(std::span<const Command> commands, std::string_view word) {
   const Command& nearest = *std::ranges::min_element(commands, {}, [&](const Command& command) {
     return edit_distance(word.substr(0, 100), command.name);
@@ -43,13 +50,20 @@ void refuse_unknown_command(std::span<const Command> commands, std::string_view 
 }  // namespace
 
 int run_command_line(std::span<const Command> commands, int argc, char** argv) {
+  if (argc > 2 && argv[1] == completion_request) {
+    fmt::print("{}", complete(commands, std::vector<std::string>(argv + 2, argv + argc)));
+    return 0;
+  }
   CLI::App app("Trains Connect Four networks by self-play and by evolution, and compares them.",
                "c4lab");
   app.set_version_flag("--version", "c4lab " C4LAB_VERSION);
   app.add_flag("--json")->group("");
   app.require_subcommand(1);
+  app.get_formatter()->enable_footer_formatting(false);
+  app.footer(examples_text(std::vector<std::string>{"experiment quick", "play", "compare --help"}));
   for (const Command& command : commands) {
     CLI::App* subcommand = app.add_subcommand(command.name, command.help);
+    subcommand->footer(examples_text(command.examples));
     for (const Parameter& parameter : parameters_of(command)) {
       declare(*subcommand, parameter);
     }

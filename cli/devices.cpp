@@ -52,6 +52,7 @@ int check_devices(const Arguments& arguments) {
 Command devices_command() {
   return {.name = "devices",
           .help = "List the GPUs, and check each device against the CPU",
+          .examples = {"devices"},
           .run = check_devices};
 }
 

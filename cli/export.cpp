@@ -1,6 +1,5 @@
 #include <set>
 
-#include "arena/milestones.hpp"
 #include "arena/player_names.hpp"
 #include "base/files.hpp"
 #include "base/modules.hpp"
@@ -106,6 +105,7 @@ Command export_command() {
   using Takes = Parameter::Takes;
   return {.name = "export",
           .help = "Write a page to play on, or a model as ONNX or safetensors",
+          .examples = {"export best --out play.html", "export runs/first/normal --out model.onnx"},
           .parameters = {{"PLAYER", player_help, Takes::any_number},
                          {"--out", "Ends in .html, .onnx or .safetensors", Takes::one, "FILE"},
                          {"--name", "What the page calls a player; once for each",

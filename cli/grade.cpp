@@ -97,6 +97,7 @@ Command grade_command() {
   using Takes = Parameter::Takes;
   return {.name = "grade",
           .help = "Count a player's mistakes against perfect play",
+          .examples = {"grade best", "grade runs/first/normal:search=50"},
           .parameters = {{"PLAYER", player_help, Takes::one},
                          {"FILE",
                           "Lines of `position s1 ... s7`, or positions alone (default: a built-in "

@@ -34,6 +34,7 @@ Command init_command() {
   using Takes = Parameter::Takes;
   return {.name = "init",
           .help = "Write a commented config to edit",
+          .examples = {"init quick --out mine.yaml"},
           .parameters = {{"PRESET",
                           fmt::format("One of: {}", fmt::join(std::views::keys(presets()), ", ")),
                           Takes::one},

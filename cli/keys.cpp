@@ -18,7 +18,7 @@ int list_keys(const Arguments& arguments) {
 }  // namespace
 
 Command keys_command() {
-  return {.name = "keys", .help = "List the config keys", .run = list_keys};
+  return {.name = "keys", .help = "List the config keys", .examples = {"keys"}, .run = list_keys};
 }
 
 }  // namespace c4::cli

@@ -20,6 +20,7 @@ int count(const Arguments& arguments) {
 Command perft_command() {
   return {.name = "perft",
           .help = "Count the move sequences of a given length",
+          .examples = {"perft 8"},
           .parameters = {{"DEPTH", fmt::format("From 0 to {}", deepest), Parameter::Takes::one}},
           .run = count};
 }

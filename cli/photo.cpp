@@ -174,6 +174,8 @@ Command photo_command() {
   return {
       .name = "photo",
       .help = "Read a board from a picture, and say where to play",
+      .examples = {"photo board.jpg --out hint.png",
+                   "photo --grid ......./......./......./......./...Y.../..YRR.. --to-move red"},
       .parameters = {{"PICTURE", "A JPEG, PNG or WebP file", Takes::at_most_one},
                      {"--player", "Who advises (default: perfect)", Takes::at_most_one, "PLAYER"},
                      {"--to-move", "The side to move, if the counts are equal", Takes::at_most_one,

@@ -46,6 +46,7 @@ Command play_command() {
   return {
       .name = "play",
       .help = "Play a game in the terminal",
+      .examples = {"play", "play minimax:depth=4 --second"},
       .parameters = {{"PLAYER", fmt::format("The opponent (default best): human, {}", player_help)},
                      {"--second", "Let the computer move first", Takes::nothing},
                      {"--position", "Start from these moves", Takes::at_most_one, "MOVES"},

@@ -47,6 +47,7 @@ Command report_command() {
   using Takes = Parameter::Takes;
   return {.name = "report",
           .help = "Write a run's report, or one that overlays several runs",
+          .examples = {"report runs/first", "report runs/first runs/second --out both.html"},
           .parameters =
               {{"DIR", "A run's folder", Takes::any_number},
                {"--out",

@@ -27,6 +27,7 @@ int sample(const Arguments& arguments) {
 Command sample_command() {
   return {.name = "sample",
           .help = "List positions from a player's games against itself",
+          .examples = {"sample lookahead --count 10"},
           .parameters = {{"PLAYER", player_help, Parameter::Takes::one},
                          {"--count", "How many (default 1000)"},
                          {"--first-ply", "The fewest discs (default 6)"},

@@ -37,6 +37,7 @@ int show(const Arguments& arguments) {
 Command show_command() {
   return {.name = "show",
           .help = "Draw a position; X moves first",
+          .examples = {"show 4453"},
           .parameters = {positions_parameter()},
           .run = show};
 }

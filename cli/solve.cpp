@@ -46,6 +46,7 @@ Command solve_command() {
   using Takes = Parameter::Takes;
   return {.name = "solve",
           .help = "Give exact scores under perfect play",
+          .examples = {"solve 4453 --all-moves"},
           .parameters = {positions_parameter(),
                          {"--all-moves", "Score each of the seven moves", Takes::nothing},
                          {"--outcome", "Only 1, 0 or -1 for a win, draw or loss; faster",

@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/summary.hpp"
+#include "lab/summary_text.hpp"
 
 namespace c4::cli {
 namespace {
@@ -28,6 +29,7 @@ int show_status(const Arguments& arguments) {
 Command status_command() {
   return {.name = "status",
           .help = "Say where a run stands, also while it goes on",
+          .examples = {"status runs/first"},
           .parameters = {{"DIR", "The run's folder", Parameter::Takes::one}},
           .run = show_status};
 }

@@ -38,7 +38,7 @@ std::string short_score(double score) {
 std::string draw_game(const Game& game, bool in_colour) {
   using Colour = fmt::terminal_color;
   const Board& board = game.board();
-  const Bitboard red = board.first_to_move() ? board.mine() : board.theirs();
+  const Bitboard red = board.firsts();
   const Bitboard four = fours_among(board.theirs());
   const Bitboard last = board.taken() ^ game.up_to(std::max(0, board.ply() - 1)).board().taken();
   const std::string wall = painted("|", Colour::blue, in_colour);

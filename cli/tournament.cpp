@@ -112,6 +112,7 @@ Command tournament_command() {
   using Takes = Parameter::Takes;
   return {.name = "tournament",
           .help = "Play a round robin and rate the players",
+          .examples = {"tournament best lookahead random --csv ratings.csv"},
           .parameters = with_match_parameters(
               {{"PLAYER", player_help, Takes::any_number},
                {"--csv", "Write the ratings and the cross-table here", Takes::at_most_one, "FILE"}},

@@ -12,6 +12,7 @@
 #include "lab/store/run_folder.hpp"
 #include "lab/study/jobs.hpp"
 #include "lab/summary.hpp"
+#include "lab/summary_text.hpp"
 
 namespace c4::cli {
 namespace {
@@ -72,10 +73,12 @@ int resume(const Arguments& arguments) {
   });
 }
 
-Command start_command(RunKind kind, std::string help, std::string_view presets) {
+Command start_command(RunKind kind, std::string help, std::string_view presets,
+                      std::vector<std::string> examples) {
   return {
       .name = std::string(run_kind_names.of(kind)),
       .help = std::move(help),
+      .examples = std::move(examples),
       .parameters = {{"CONFIG", fmt::format("A YAML file, or a preset: {}", presets), Takes::one},
                      {"--out", "The run's folder (default: a new one in runs/)", Takes::at_most_one,
                       "DIR"},
@@ -90,16 +93,21 @@ Command start_command(RunKind kind, std::string help, std::string_view presets) 
 Command experiment_command() {
   return start_command(RunKind::experiment,
                        "Train several arms on the same budget and compare them",
-                       "quick, study, original, gpu");
+                       "quick, study, original, gpu",
+                       {"experiment quick --out runs/first",
+                        "experiment mine.yaml --set seeds=5 --set budget.cpu=30s"});
 }
 
 Command train_command() {
-  return start_command(RunKind::train, "Train one arm", "strong, alphazero, normal, genetic, best");
+  return start_command(RunKind::train, "Train one arm", "strong, alphazero, normal, genetic, best",
+                       {"train strong --out runs/second",
+                        "train genetic --set genetic.population=10 --set budget.time=5m"});
 }
 
 Command resume_command() {
   return {.name = "resume",
           .help = "Go on with a run, or extend it with a larger budget",
+          .examples = {"resume runs/first --set budget.time=2m"},
           .parameters = {{"DIR", "The run's folder", Takes::one}, set_parameter()},
           .run = resume};
 }

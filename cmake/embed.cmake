@@ -9,14 +9,14 @@ function(c4_embed target name file)
   target_sources(${target} PRIVATE "${source}")
 endfunction()
 
-# The same for a TypeScript program, bundled from its first file. After that come its imports.
+# The same for a TypeScript program, bundled from its first file.
 find_program(C4LAB_ESBUILD esbuild REQUIRED)
 function(c4_embed_script target name entry)
   set(entry "${PROJECT_SOURCE_DIR}/${entry}")
   cmake_path(GET entry PARENT_PATH folder)
-  list(TRANSFORM ARGN REPLACE "(.+)" "${folder}/\\1.ts" OUTPUT_VARIABLE imports)
+  file(GLOB sources "${folder}/*.ts" "${folder}/../*.ts")
   set(script "${CMAKE_CURRENT_BINARY_DIR}/${name}.js")
-  add_custom_command(OUTPUT "${script}" DEPENDS "${entry}" ${imports} VERBATIM
+  add_custom_command(OUTPUT "${script}" DEPENDS ${sources} VERBATIM
     COMMAND "${C4LAB_ESBUILD}" "${entry}" --bundle --minify --target=es2022 --log-level=warning
             "--outfile=${script}")
   c4_embed(${target} ${name} "${script}")

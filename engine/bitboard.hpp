@@ -25,6 +25,11 @@ constexpr Bitboard cell_at(Column column, int row) {
   return Bitboard{1} << ((column * column_stride) + row);
 }
 
+/// Cells are numbered as in a network's planes: row by row, from the bottom left.
+constexpr Bitboard numbered_cell(int cell) {
+  return cell_at(cell % column_count, cell / column_count);
+}
+
 constexpr Bitboard column_cells(Column column) {
   return cell_at(column, row_count) - cell_at(column, 0);
 }

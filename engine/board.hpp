@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 
 #include "engine/bitboard.hpp"
@@ -23,6 +24,8 @@ class Board {
   [[nodiscard]] constexpr Bitboard taken() const { return taken_; }
   [[nodiscard]] constexpr int ply() const { return std::popcount(taken_); }
   [[nodiscard]] constexpr bool first_to_move() const { return ply() % 2 == 0; }
+  /// The first player's discs.
+  [[nodiscard]] constexpr Bitboard firsts() const { return first_to_move() ? mine() : theirs(); }
 
   /// The lowest empty cell of each column that is not full.
   [[nodiscard]] constexpr Bitboard playable() const { return (taken_ + bottom_row) & all_cells; }
@@ -56,6 +59,10 @@ class Board {
 
   /// Differs for any two positions; 49 bits.
   [[nodiscard]] constexpr std::uint64_t key() const { return mine_ + taken_; }
+  /// The same for a position and its mirror image.
+  [[nodiscard]] constexpr std::uint64_t symmetric_key() const {
+    return std::min(key(), mirrored(key()));
+  }
 
   /// Seven bits of the key: 2^height - 1, plus the mover's discs with the lowest as bit 0.
   [[nodiscard]] constexpr unsigned column_state(Column column) const {

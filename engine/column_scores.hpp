@@ -26,29 +26,15 @@ constexpr Column highest_column(const ColumnScores& scores, Bitboard moves) {
   return best;
 }
 
-/// Zero for the other columns.
-inline ColumnScores softmax(const ColumnScores& scores, Bitboard moves) {
-  const float top = scores[highest_column(scores, moves)];
-  ColumnScores shares{};
-  float sum = 0;
-  for_each_column(moves,
-                  [&](Column column) { sum += shares[column] = std::exp(scores[column] - top); });
-  for (float& share : shares) {
-    share /= sum;
-  }
-  return shares;
-}
-
-/// The shares sum to 1 over the moves.
+/// The shares sum to 1 over the moves, and are zero for the other columns.
 constexpr Column sampled_column(const ColumnScores& shares, Bitboard moves, Rng& rng) {
   double draw = rng.uniform();
-  for (Bitboard rest = moves; rest != 0; rest &= rest - 1) {
-    draw -= shares[first_column(rest)];
-    if (draw < 0) {
-      return first_column(rest);
-    }
+  Column passed = 0;  // counted, since a branch on chance is mispredicted
+  for (const float share : shares) {
+    draw -= share;
+    passed += draw >= 0 ? 1 : 0;
   }
-  return highest_column(shares, moves);
+  return (moves & column_cells(passed)) != 0 ? passed : highest_column(shares, moves);
 }
 
 }  // namespace c4

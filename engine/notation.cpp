@@ -63,22 +63,15 @@ void require_playing(const Game& game) {
 
 void read_positions(std::istream& lines, std::string_view source,
                     const std::function<void(const Game&, std::string_view rest)>& visit) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   constexpr int longest_line = 4096;
   constexpr int most_lines = 10'000'000;
   std::array<char, longest_line + 1> buffer{};
   int number = 1;
   for (; lines.getline(buffer.data(), buffer.size()); ++number) {
-    std::string_view line(buffer.data(), lines.gcount() - (lines.eof() ? 0 : 1));
-    if (line.starts_with(byte_order_mark)) {
-      line.remove_prefix(byte_order_mark.size());
-    }
-    line = trimmed(line);
-    const std::string_view word = line.substr(0, line.find_first_of(" \t#"));
     try {
-      if (line.find('\0') != std::string_view::npos) {
-        throw InputError("this is UTF-16 or is not text; save it as UTF-8");
-      }
+      const std::string_view line = trimmed(
+          utf8_text(std::string_view(buffer.data(), lines.gcount() - (lines.eof() ? 0 : 1))));
+      const std::string_view word = line.substr(0, line.find_first_of(" \t#"));
       if (line.find('\r') != std::string_view::npos) {
         throw InputError(
             "a carriage return stands inside the line; save it with LF or CRLF line ends");
@@ -100,7 +93,7 @@ void read_positions(std::istream& lines, std::string_view source,
 }
 
 std::string draw_board(const Board& board) {
-  const Bitboard first = board.first_to_move() ? board.mine() : board.theirs();
+  const Bitboard first = board.firsts();
   std::string picture;
   for (int row = row_count - 1; row >= 0; --row) {
     for (Column column = 0; column < column_count; ++column) {

@@ -24,6 +24,10 @@ int GeneticTrainer::champions_in_hall() const {
   return static_cast<int>(std::min<std::uint64_t>(generations_, settings_.hall_of_fame));
 }
 
+int GeneticTrainer::rounds_in_generation() const {
+  return round_count(settings_) + (champions_in_hall() > 0 ? settings_.population : 0);
+}
+
 std::vector<Pairing> GeneticTrainer::pairings() const {
   const int members = settings_.population;
   if (const int hall_round = round_ - round_count(settings_); hall_round >= 0) {
@@ -65,7 +69,7 @@ StepReport GeneticTrainer::step() {
   count_wins(round, results);
   StepReport report = StepReport::of(results);
   games_ += report.games;
-  if (++round_ == round_count(settings_) + (champions_in_hall() > 0 ? settings_.population : 0)) {
+  if (++round_ == rounds_in_generation()) {
     report.generation = finish_generation();
   } else if (report.has_bad_loss) {
     static_cast<void>(ranking());  // to stop now if nobody is left
@@ -183,6 +187,9 @@ void GeneticTrainer::load(SavedState saved) {
   games_ = fields.at("games");
   fields.at("wins").get_to(wins_);
   next_id_ = fields.at("next_id");
+  require_fit(wins_.size() == lineages_.size() && fields.at("lineages").size() == lineages_.size(),
+              "its population");
+  require_fit(round_ >= 0 && round_ < rounds_in_generation(), "its round");
   std::ranges::transform(fields.at("lineages"), lineages_.begin(), [](const Json& row) {
     return Lineage{.id = row.at(0),
                    .parent = row.at(1).is_null() ? std::nullopt
@@ -195,6 +202,7 @@ void GeneticTrainer::load(SavedState saved) {
     champion_ = {.weights = saved.take_tensors("champion"),
                  .games = fields.at("champion_games"),
                  .generation = generations_};
+    require_fit(same_shapes(champion_->weights, population_.save(0).weights), "its champion");
   }
 }
 

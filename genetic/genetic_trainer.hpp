@@ -24,6 +24,7 @@ class GeneticTrainer final : public Trainer {
 
  private:
   [[nodiscard]] int champions_in_hall() const;
+  [[nodiscard]] int rounds_in_generation() const;
   [[nodiscard]] std::vector<Pairing> pairings() const;
   void count_wins(std::span<const Pairing> round, std::span<const SeriesResult> results);
   [[nodiscard]] Ranking ranking() const;

@@ -11,10 +11,11 @@ add_library(c4_lab STATIC
   config/arms.cpp config/budget.cpp config/changes.cpp config/codecs.cpp config/config_text.cpp
   config/draft.cpp config/options.cpp config/plan.cpp config/settings.cpp config/sweep.cpp
   store/checkpoints.cpp store/folder_lock.cpp store/metrics_log.cpp store/run_folder.cpp
-  store/tensorboard.cpp
-  announcer.cpp arm.cpp comparison.cpp console.cpp findings.cpp forecast.cpp lanes.cpp launch.cpp
-  memory.cpp placement.cpp publisher.cpp records.cpp run.cpp run_start.cpp status.cpp summary.cpp
-  teams.cpp
+  store/metrics_sample.cpp store/tensorboard.cpp
+  announcer.cpp arm.cpp comparison.cpp console.cpp extra_files.cpp findings.cpp forecast.cpp
+  helpers.cpp lanes.cpp launch.cpp memory.cpp placement.cpp publisher.cpp records.cpp run.cpp
+  run_start.cpp status.cpp summary.cpp summary_text.cpp teams.cpp
+  bench/parts.cpp bench/timing.cpp
   study/jobs.cpp study/outcome.cpp study/runner.cpp study/seed.cpp study/tables.cpp
   study/verdict.cpp
   report/comparison_plot.cpp report/report.cpp "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
@@ -28,6 +29,5 @@ target_compile_definitions(c4_lab PUBLIC C4LAB_VERSION="${PROJECT_VERSION}")
 find_file(C4LAB_PLOTLY plotly.min.js REQUIRED PATHS ${CMAKE_PREFIX_PATH}
           PATH_SUFFIXES lib/python3.11/site-packages/plotly/package_data)
 c4_embed(c4_lab plotly "${C4LAB_PLOTLY}")
-c4_embed_script(c4_lab report_script web/report/main.ts
-                ../dom chart data download learning matches population series view)
+c4_embed_script(c4_lab report_script web/report/main.ts)
 c4_embed(c4_lab report_style "${PROJECT_SOURCE_DIR}/web/report/report.css")

@@ -6,11 +6,12 @@
 #include <fmt/format.h>
 
 #include "arena/milestones.hpp"
-#include "arena/player_names.hpp"
+#include "arena/run_files.hpp"
 #include "base/clocks.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "genetic/genetic_trainer.hpp"
+#include "lab/helpers.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/store/thinning.hpp"
 #include "train/normal_trainer.hpp"
@@ -21,6 +22,23 @@ namespace {
 constexpr std::uint64_t rows_per_doubling = 128;
 constexpr std::size_t generations_remembered = 12;
 
+void put_model(SavedState& saved, const std::string& name, const Model& model) {
+  saved.put(name, SavedState{.fields = {{"games", model.origin.games},
+                                        {"generation", model.origin.generation}},
+                             .tensors = model.weights});
+}
+
+Champion take_champion(SavedState& saved, const std::string& name,
+                       const Architecture& architecture) {
+  auto [fields, weights] = saved.take_part(name);
+  require_fit(has_shapes_of(weights, architecture), "an earlier champion");
+  return {.weights = std::move(weights),
+          .games = fields.at("games"),
+          .generation = fields.at("generation")};
+}
+
+}  // namespace
+
 std::unique_ptr<Trainer> make_trainer(const ArmPlan& plan, Population& population) {
   const Rng rng = plan.rng().stream("training");
   if (plan.config.is_genetic()) {
@@ -28,21 +46,6 @@ std::unique_ptr<Trainer> make_trainer(const ArmPlan& plan, Population& populatio
   }
   return std::make_unique<NormalTrainer>(population, rng);
 }
-
-void put_model(SavedState& saved, const std::string& name, const Model& model) {
-  saved.put(name, SavedState{.fields = {{"games", model.origin.games},
-                                        {"generation", model.origin.generation}},
-                             .tensors = model.weights});
-}
-
-Champion take_champion(SavedState& saved, const std::string& name) {
-  auto [fields, weights] = saved.take_part(name);
-  return {.weights = std::move(weights),
-          .games = fields.at("games"),
-          .generation = fields.at("generation")};
-}
-
-}  // namespace
 
 Arm::Arm(ArmPlan plan, std::filesystem::path folder, int threads, RankShare ranks)
     : plan_(std::move(plan)),
@@ -101,9 +104,10 @@ bool Arm::open(std::optional<SavedState> saved) {
     unlogged_loss_ = {.sum = fields.at("unlogged_loss").at(0),
                       .positions = fields.at("unlogged_loss").at(1)};
     recent_generations_ = fields.at("recent_generations");
-    earlier_self_ = model_of(take_champion(*saved, "earlier_self"));
+    require_fit(recent_generations_.is_array(), "its family tree");
+    earlier_self_ = model_of(take_champion(*saved, "earlier_self", architecture_));
     if (generations_ > 0) {
-      first_champion_ = model_of(take_champion(*saved, "first_champion"));
+      first_champion_ = model_of(take_champion(*saved, "first_champion", architecture_));
     }
   }
   for (const Milestone& milestone : list_milestones(folder_)) {

@@ -17,6 +17,8 @@
 
 namespace c4 {
 
+std::unique_ptr<Trainer> make_trainer(const ArmPlan& plan, Population& population);
+
 /// One trainer, with its clocks and its folder.
 class Arm {
  public:

@@ -23,7 +23,7 @@ std::string interval_text(const Elo& elo);
 /// "+56 Elo (95% interval +28 to +83)".
 std::string describe(const Elo& elo);
 
-/// "a against b: 1,200 wins, 40 draws, 760 losses; +78 Elo (...)".
+/// "a against b: 1,200 won, 40 drawn, 760 lost; +78 Elo (...)".
 std::string describe(const MatchResult& match, std::string_view a, std::string_view b);
 
 std::string describe(const Effort& effort);

@@ -7,6 +7,8 @@
 #include "base/ranks.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/config/plan.hpp"
+#include "lab/helpers.hpp"
+#include "lab/memory.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/jobs.hpp"
 #include "lab/study/runner.hpp"
@@ -24,6 +26,7 @@ Team own_team(const Plan& plan) {
 }  // namespace
 
 Json lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop) {
+  use_one_heap_for(start.plan);
   const int size = this_launch().size;
   for (int rank = 1; rank < size; ++rank) {
     ranks().send(rank, plan_yaml(start.plan));
@@ -51,9 +54,10 @@ void join_launch(Console& console, const std::atomic<bool>& stop) {
           fmt::format("rank {} cannot see {}; a study needs a shared file system", launch.rank,
                       folder.string()));
     }
-    run_share_of_study(plan, folder, team, console, stop);
+    use_one_heap_for(plan);
+    const int failures = run_share_of_study(plan, folder, team, console, stop);
     dismiss(team.helpers);
-    ranks().send(0, "done");
+    ranks().send(0, std::to_string(failures));
   } else {
     help(team.leader);
   }

@@ -78,13 +78,11 @@ double memory_needed(const Plan& plan) {
   constexpr double program = 60e6;
   constexpr double libtorch = 400e6;
   double networks = 0;
-  bool uses_torch = false;
   for (const auto& [name, config] : plan.arms) {
     networks =
         plan.is_paired() ? networks + arm_bytes(config) : std::max(networks, arm_bytes(config));
-    uses_torch |= place(config).backend != BackendKind::eigen;
   }
-  return program + networks + (uses_torch ? libtorch : 0);
+  return program + networks + (uses_libtorch(plan) ? libtorch : 0);
 }
 
 void require_memory(const Plan& plan) {
@@ -104,6 +102,10 @@ void require_memory(const Plan& plan) {
 
 void release_memory() { malloc_trim(0); }
 
-void use_one_heap() { mallopt(M_ARENA_MAX, 1); }
+void use_one_heap_for(const Plan& plan) {
+  if (!uses_libtorch(plan)) {
+    mallopt(M_ARENA_MAX, 1);
+  }
+}
 
 }  // namespace c4

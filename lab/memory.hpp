@@ -17,7 +17,8 @@ void require_memory(const Plan& plan);
 void release_memory();
 
 /// Lets release_memory() reach what any thread has freed, by giving all threads one heap. That
-/// would slow LibTorch, which allocates all the time. Call it before threads start.
-void use_one_heap();
+/// would slow LibTorch, which allocates all the time, so a plan that uses it is left alone. Call it
+/// before threads start.
+void use_one_heap_for(const Plan& plan);
 
 }  // namespace c4

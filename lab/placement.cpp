@@ -29,4 +29,10 @@ Placement place(const Config& config, const Hardware& hardware) {
           .reason = reason};
 }
 
+bool uses_libtorch(const Plan& plan) {
+  return std::ranges::any_of(plan.arms, [](const ArmPlan& arm) {
+    return place(arm.config).backend != BackendKind::eigen;
+  });
+}
+
 }  // namespace c4

@@ -17,4 +17,6 @@ struct Placement {
 /// Throws InputError if the config names a device that is not here.
 Placement place(const Config& config, const Hardware& hardware = this_machine());
 
+bool uses_libtorch(const Plan& plan);
+
 }  // namespace c4

@@ -9,7 +9,6 @@
 #include "base/files.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/memory.hpp"
-#include "lab/report/report.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4 {
@@ -58,22 +57,11 @@ void Publisher::write_summaries() {
 
 void Publisher::refresh_extras() {
   if (state_.status != RunStatus::running) {
-    write_extra(progress_file_name, [](const auto& file) { std::filesystem::remove(file); });
+    extras_.write(progress_file_name, [](const auto& file) { std::filesystem::remove(file); });
     next_report_ = 0;
   }
   report_is_stale_ = writes_report_;
   refresh_report();
-}
-
-void Publisher::write_extra(const char* name,
-                            const std::function<void(const std::filesystem::path&)>& write) {
-  try {
-    write(folder_ / name);
-  } catch (const std::runtime_error& error) {
-    if (failed_extras_.insert(name).second) {
-      console_.warn(fmt::format("{} is not up to date: {}", name, error.what()));
-    }
-  }
 }
 
 /// The page is megabytes, so it waits its turn, and takes at most a hundredth of the run's time.
@@ -82,9 +70,7 @@ void Publisher::refresh_report() {
   if (!report_is_stale_ || start < next_report_) {
     return;
   }
-  write_extra(report_file_name, [&](const auto& file) {
-    replace_file(file, report_page(std::array{folder_}), Flush::to_system);
-  });
+  extras_.write_report();
   release_memory();
   report_is_stale_ = false;
   next_report_ = wall_clock() + std::max(3.0, 100 * (wall_clock() - start));
@@ -102,8 +88,9 @@ void Publisher::progress(std::optional<double> seconds_left) {
   }
   const Json progress{{"seconds_left", seconds_left ? Json(*seconds_left) : Json()},
                       {"arms", arms}};
-  write_extra(progress_file_name,
-              [&](const auto& file) { replace_file(file, json_text(progress), Flush::to_system); });
+  extras_.write(progress_file_name, [&](const auto& file) {
+    replace_file(file, json_text(progress), Flush::to_system);
+  });
 }
 
 }  // namespace c4

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <optional>
-#include <set>
 
-#include "lab/console.hpp"
+#include "lab/extra_files.hpp"
 #include "lab/summary.hpp"
 
 namespace c4 {
@@ -20,7 +18,7 @@ class Publisher {
         folder_(std::move(folder)),
         arms_(arms),
         state_(state),
-        console_(console),
+        extras_(folder_, console),
         writes_report_(writes_report) {}
 
   /// Models, summaries and, unless it is fresh enough, the report. Only between steps.
@@ -36,20 +34,16 @@ class Publisher {
   void write_summaries();
   void refresh_extras();
   void refresh_report();
-  /// A file that training can do without. If it fails, there is one warning.
-  void write_extra(const char* name,
-                   const std::function<void(const std::filesystem::path&)>& write);
 
   const Plan& plan_;
   std::filesystem::path folder_;
   const std::deque<Arm>& arms_;
   const RunState& state_;
-  Console& console_;
+  ExtraFiles extras_;
   bool writes_report_;
   double next_progress_ = 0;
   double next_report_ = 0;
   bool report_is_stale_ = false;
-  std::set<std::string> failed_extras_;
 };
 
 }  // namespace c4

@@ -10,7 +10,6 @@
 #include "lab/announcer.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/lanes.hpp"
-#include "lab/memory.hpp"
 #include "lab/publisher.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/store/thinning.hpp"
@@ -52,10 +51,6 @@ class Run {
     for (const ArmPlan& arm : plan.arms) {
       arms_.emplace_back(arm, folder / arm_subfolder(plan, arm), threads_per_arm_,
                          shares[arms_.size()]);
-    }
-    if (std::ranges::all_of(
-            arms_, [](const Arm& arm) { return arm.placement().backend == BackendKind::eigen; })) {
-      use_one_heap();
     }
     match_workers_.interrupt_on(&stop);
   }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "arena/player_names.hpp"
+#include "arena/run_files.hpp"
 #include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "lab/config/config_text.hpp"
@@ -27,10 +27,8 @@ bool has_trained_model(const Plan& plan, const std::filesystem::path& folder) {
 
 RunStart new_run(const Plan& plan, const std::optional<std::filesystem::path>& folder) {
   require_memory(plan);
-  for (const auto& [name, config] : plan.arms) {
-    if (place(config).backend != BackendKind::eigen) {
-      torch_module();  // a failure to load must not leave a folder behind
-    }
+  if (uses_libtorch(plan)) {
+    torch_module();  // a failure to load must not leave a folder behind
   }
   return {.plan = plan, .lock = claim_folder(plan, folder)};
 }

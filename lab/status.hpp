@@ -11,7 +11,7 @@ namespace c4 {
 /// whose process has gone is `interrupted`. Throws InputError if the folder holds no run.
 Json read_status(const std::filesystem::path& folder);
 
-/// "running, 45% done, about 11d left".
+/// How it stands and, while it runs, the share of its budget that is used and the time left.
 std::string describe_status(const Json& status);
 
 }  // namespace c4

@@ -41,7 +41,4 @@ Json arm_summary(const Arm& arm, const RunState& state);
 /// Each arm's part of a summary, by name.
 Json arms_of(const Json& summary);
 
-/// A summary for people.
-std::string summary_text(const Json& summary);
-
 }  // namespace c4

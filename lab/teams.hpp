@@ -23,12 +23,4 @@ Team team_of(int rank, int jobs, int rank_count);
 /// For each arm. With a time budget they get equal shares, even if a rank is left idle.
 std::vector<RankShare> share_ranks(const Plan& plan, std::span<const int> helpers);
 
-/// The arm's members, on its device and spread over its ranks.
-std::unique_ptr<Population> make_population(const ArmPlan& arm, const RankShare& share,
-                                            Workers& workers);
-
-/// A helper's whole life: it serves one arm after another, until dismissed.
-void help(int leader);
-void dismiss(std::span<const int> helpers);
-
 }  // namespace c4

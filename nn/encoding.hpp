@@ -29,7 +29,7 @@ void for_each_active_input(const Board& board, Encoding encoding, Visit visit) {
   static constexpr auto input_of_bit = [] {
     std::array<std::uint8_t, 64> inputs{};
     for (int cell = 0; cell < cell_count; ++cell) {
-      inputs[std::countr_zero(cell_at(cell % column_count, cell / column_count))] = cell;
+      inputs[std::countr_zero(numbered_cell(cell))] = cell;
     }
     return inputs;
   }();

@@ -49,7 +49,7 @@ json groups_to_json(const Patterns& patterns) {
   for (const Bitboard group : patterns.groups()) {
     json& cells = groups.emplace_back();
     for (int cell = 0; cell < cell_count; ++cell) {
-      if ((group & cell_at(cell % column_count, cell / column_count)) != 0) {
+      if ((group & numbered_cell(cell)) != 0) {
         cells.push_back(cell);
       }
     }
@@ -63,7 +63,7 @@ Patterns patterns_from_json(const json& description, Encoding encoding) {
     Bitboard& group = groups.emplace_back();
     for (const json& number : cells) {
       const int cell = int_from_json(number, cell_count - 1);
-      group |= cell_at(cell % column_count, cell / column_count);
+      group |= numbered_cell(cell);
     }
   }
   return {std::move(groups), encoding};
@@ -112,10 +112,7 @@ Architecture architecture_from_json(const json& description, Encoding encoding) 
 }
 
 void check_weights(const Model& model) {
-  const auto same_shape = [](const auto& one, const auto& other) {
-    return one.first == other.first && one.second.shape == other.second.shape;
-  };
-  if (!std::ranges::equal(model.weights, zero_tensors(model.architecture), same_shape)) {
+  if (!has_shapes_of(model.weights, model.architecture)) {
     throw InputError("the file is damaged: its tensors do not match its architecture");
   }
   if (!all_finite(model.weights)) {

@@ -22,7 +22,7 @@ struct Origin {
   std::string backend;
   std::uint64_t seed = 0;
   std::uint64_t games = 0;       ///< played by the whole arm up to these weights
-  std::uint64_t generation = 0;  ///< the round robin that it won, or 0
+  std::uint64_t generation = 0;  ///< that it won, or 0
 
   bool operator==(const Origin&) const = default;
 };

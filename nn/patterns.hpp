@@ -41,6 +41,9 @@ class Patterns {
   Patterns(std::vector<Bitboard> groups, Encoding encoding);
 
   [[nodiscard]] std::span<const Bitboard> groups() const { return groups_; }
+  [[nodiscard]] int table_count() const {
+    return static_cast<int>(groups_.size()) + 1 + (has_threats_ ? column_count : 0);
+  }
   [[nodiscard]] int row_total() const { return block_starts_.back(); }
   [[nodiscard]] int block_count() const { return static_cast<int>(block_starts_.size()) - 1; }
   [[nodiscard]] int block_start(int block) const { return block_starts_[block]; }
@@ -59,7 +62,7 @@ class Patterns {
     }
     Block found{.size =
                     std::min(block_size, static_cast<int>(groups_.size()) - (block * block_size))};
-    Bitboard states = (board.first_to_move() ? board.mine() : board.theirs()) + board.taken();
+    Bitboard states = board.firsts() + board.taken();
     for (Column column = 0; column < column_count; ++column, states >>= column_stride) {
       const auto state = static_cast<int>(states % state_count);
       found.own += terms_[place(column, state, block)];

@@ -29,6 +29,21 @@ Tensors initial_weights(const Architecture& architecture, Rng rng) {
   return weights;
 }
 
+bool has_shapes_of(const Tensors& tensors, const Architecture& architecture) {
+  Tensors shapes;  // with no values, since a damaged file can claim any size
+  for (const Layer& layer : architecture.layers) {
+    shapes[layer.weight_name()].shape = layer.weight_shape();
+    shapes[layer.bias_name()].shape = {layer.outputs};
+  }
+  return same_shapes(tensors, shapes);
+}
+
+bool same_shapes(const Tensors& one, const Tensors& other) {
+  return std::ranges::equal(one, other, [](const auto& a, const auto& b) {
+    return a.first == b.first && a.second.shape == b.second.shape;
+  });
+}
+
 std::size_t weight_count(const Tensors& tensors) {
   std::size_t count = 0;
   for (const auto& [name, tensor] : tensors) {

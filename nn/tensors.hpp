@@ -27,6 +27,9 @@ Tensors zero_tensors(const Architecture& architecture);
 /// are from U(-0.02, 0.02).
 Tensors initial_weights(const Architecture& architecture, Rng rng);
 
+bool has_shapes_of(const Tensors& tensors, const Architecture& architecture);
+bool same_shapes(const Tensors& one, const Tensors& other);
+
 std::size_t weight_count(const Tensors& tensors);
 
 bool all_finite(const Tensors& tensors);

@@ -97,8 +97,6 @@ environment_folder() {
 enter_environment() {
   require_supported_system
   local packages prefix
-  read_packages "$root/web/environment.yml"
-  emscripten_folder=$(environment_folder)
   read_packages "$root/environment.yml"
   choose_torch
   prefix=$(environment_folder)
@@ -113,6 +111,7 @@ enter_environment() {
 install_emscripten() {
   local packages
   read_packages "$root/web/environment.yml"
+  emscripten_folder=$(environment_folder)
   [[ -e $emscripten_folder/.complete ]] ||
     create_environment "$emscripten_folder" "Emscripten for the play page (once; 2 GB)" \
       "${packages[@]}"
@@ -136,12 +135,12 @@ build() {
     # Flags meant for another toolchain would mix its libraries with ours.
     unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CPATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_LIBRARY_PATH
     local stamp=$build_folder/.configured wanted
-    wanted="$root $CONDA_PREFIX $torch_folder $emscripten_folder"
+    wanted="$root $CONDA_PREFIX $torch_folder"
     wanted+=" $(sha256sum <"$root/CMakePresets.json")"
     if [[ ! -e $stamp || $(<"$stamp") != "$wanted" || ! -e $build_folder/build.ninja ]]; then
       rm -f "$stamp"
       cmake -S "$root" --preset "$preset" --fresh --log-level=WARNING \
-        -DC4LAB_TORCH="$torch_folder" -DC4LAB_EMSCRIPTEN="$emscripten_folder/bin/em++" || exit
+        -DC4LAB_TORCH="$torch_folder" || exit
       echo "$wanted" >"$stamp"
     fi
     [[ $(ninja -C "$build_folder" -n "$@" 2>&1) == *"no work to do"* ]] && exit

@@ -8,12 +8,13 @@ configure_file(.clang-tidy .clang-tidy COPYONLY)
 add_executable(c4lab_tests
   base/numbers_test.cpp
   engine/guided_search_test.cpp engine/rules_test.cpp engine/search_test.cpp engine/solver_test.cpp
-  nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp
+  nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp nn/products_test.cpp
   arena/grade_test.cpp arena/match_test.cpp arena/tournament_test.cpp
   train/devices_test.cpp train/experience_test.cpp train/last_move_test.cpp train/stacked_test.cpp
   genetic/genetic_test.cpp genetic/options_test.cpp
-  lab/arms_test.cpp lab/config_test.cpp lab/run_test.cpp lab/teams_test.cpp lab/verdict_test.cpp
-  vision/position_test.cpp)
+  lab/arms_test.cpp lab/checkpoint_test.cpp lab/config_test.cpp lab/run_test.cpp lab/teams_test.cpp
+  lab/verdict_test.cpp
+  vision/position_test.cpp fuzz/mutations_test.cpp fuzz/targets.cpp)
 target_link_libraries(c4lab_tests PRIVATE c4_grid c4_lab GTest::gmock_main rapidcheck)
 target_precompile_headers(c4lab_tests PRIVATE <gmock/gmock.h> <rapidcheck.h>)
 # The tests' own code needs no speed, and compiles three times as fast without it.
@@ -29,8 +30,14 @@ if(C4LAB_VISION)
   gtest_discover_tests(c4lab_vision_tests DISCOVERY_MODE PRE_TEST)
 endif()
 
-foreach(name commands export launcher learners mishaps photo play players ranks resume runs search
-             seeds stored study)
+# It links only in the `fuzz` preset.
+add_executable(c4lab_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp)
+target_link_libraries(c4lab_fuzz PRIVATE c4_grid c4_lab)
+target_link_options(c4lab_fuzz PRIVATE -fsanitize=fuzzer)
+set_target_properties(c4lab_fuzz PROPERTIES UNITY_BUILD OFF)
+
+foreach(name bench commands completion export help install launcher learners mishaps photo play
+             players ranks resume runs search seeds stored study)
   add_test(NAME cli.${name}
            COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py")
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "C4LAB=$<TARGET_FILE:c4lab>")

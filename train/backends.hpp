@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "base/names.hpp"
-#include "train/torch/module.hpp"
+#include "train/torch_module.hpp"
 
 namespace c4 {
 

@@ -7,6 +7,7 @@
 
 #include "base/clocks.hpp"
 #include "base/text.hpp"
+#include "engine/softmax.hpp"
 #include "nn/eigen/backend.hpp"
 #include "nn/shapes.hpp"
 #include "train/backends.hpp"
@@ -141,21 +142,9 @@ bool replays(const TensorGame& played) {
   return board.is_over() && board.is_lost() == played.is_won;
 }
 
-}  // namespace
-
-double largest_gap(const Tensors& one, const Tensors& other) {
-  double gap = 0;
-  for (const auto& [name, tensor] : one) {
-    const std::vector<float>& others = other.at(name).values;
-    for (std::size_t i = 0; i < tensor.values.size(); ++i) {
-      const double difference = std::abs(tensor.values[i] - others.at(i));
-      gap = std::isnan(difference) ? INFINITY : std::max(gap, difference);
-    }
-  }
-  return gap;
-}
-
-DeviceCheck check_tensor_engine(Device device, int games) {
+/// Replays random games of the tensor engine on bitboards, and counts those that differ.
+DeviceCheck check_tensor_engine(Device device) {
+  constexpr int games = 100'000;
   constexpr int batch = 2000;
   Workers one_thread(1);
   const auto population =
@@ -173,12 +162,26 @@ DeviceCheck check_tensor_engine(Device device, int games) {
           .error = static_cast<double>(games - agreed)};
 }
 
+}  // namespace
+
+double largest_gap(const Tensors& one, const Tensors& other) {
+  double gap = 0;
+  for (const auto& [name, tensor] : one) {
+    const std::vector<float>& others = other.at(name).values;
+    for (std::size_t i = 0; i < tensor.values.size(); ++i) {
+      const double difference = std::abs(tensor.values[i] - others.at(i));
+      gap = std::isnan(difference) ? INFINITY : std::max(gap, difference);
+    }
+  }
+  return gap;
+}
+
 std::vector<DeviceCheck> check_device(Device device) {
   std::vector<DeviceCheck> checks;
   check_network(checks, NetworkKind::perceptron, device);
   check_network(checks, NetworkKind::residual, device);
   check_network(checks, NetworkKind::patterns, device);
-  checks.push_back(check_tensor_engine(device, 100'000));
+  checks.push_back(check_tensor_engine(device));
   checks.push_back(check_stacked_round(device));
   if (device.gpu) {
     checks.push_back(check_sampled_games(device));

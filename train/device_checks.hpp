@@ -21,9 +21,6 @@ struct DeviceCheck {
 /// The largest difference between two sets of tensors of the same shapes.
 double largest_gap(const Tensors& one, const Tensors& other);
 
-/// Replays random games of the tensor engine on bitboards, and counts those that differ.
-DeviceCheck check_tensor_engine(Device device, int games);
-
 /// Outputs and gradients of each kind of network, the tensor engine, and a stacked round of 40
 /// members against 40 separate ones.
 std::vector<DeviceCheck> check_device(Device device);

@@ -75,11 +75,9 @@ SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games&
               .first = number % 2 == 0 ? opener : other(opener)};
       ++number;
     }
-    own_workers.for_each(
-        (games.size() + games_in_step_ - 1) / games_in_step_, [&](std::size_t task) {
-          const auto rest = std::span(games).subspan(task * games_in_step_);
-          evaluations +=
-              play_lot(rest.first(std::min(games_in_step_, rest.size())), a, b, own_workers);
+    own_workers.for_each_batch(
+        games.size(), games_in_step_, [&](std::size_t start, std::size_t length) {
+          evaluations += play_lot(std::span(games).subspan(start, length), a, b, own_workers);
         });
     for (const SeatedGame& game : games) {
       result.tally.add(game);

@@ -56,6 +56,7 @@ LossTally Learner::teach(const Lesson& lesson, Workers& workers) {
 std::unique_ptr<Learner> make_learner(std::unique_ptr<TrainableNetwork> network,
                                       const LearnerSettings& settings) {
   constexpr std::array makers{make_last_move_learner, make_td_learner, make_alphazero_learner};
+  static_assert(makers.size() == learner_names.words.size());
   return makers.at(static_cast<std::size_t>(settings.kind))(std::move(network), settings);
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/numbers.hpp"
 #include "train/saved_state.hpp"
 
 namespace c4 {
@@ -24,14 +25,21 @@ SavedState save_members(const Population& population) {
 }
 
 void load_members(Population& population, SavedState saved) {
+  const Tensors like = population.save(0).weights;
   for (int member = 0; member < population.size(); ++member) {
     const std::string name = std::to_string(member);
-    population.load(member,
-                    {.weights = saved.take_tensors(name + "/weights"),
-                     .optimiser = {.steps = saved.fields.at("optimiser_steps").at(member),
-                                   .first_moments = saved.take_tensors(name + "/first_moments"),
-                                   .second_moments = saved.take_tensors(name + "/second_moments")},
-                     .memory = std::move(saved.tensors[name + "/memory"].values)});
+    const NetworkState state{
+        .weights = saved.take_tensors(name + "/weights"),
+        .optimiser = {.steps = saved.fields.at("optimiser_steps").at(member),
+                      .first_moments = saved.take_tensors(name + "/first_moments"),
+                      .second_moments = saved.take_tensors(name + "/second_moments")},
+        .memory = std::move(saved.tensors[name + "/memory"].values)};
+    const auto& [steps, first, second] = state.optimiser;
+    require_fit(same_shapes(state.weights, like), "a member's weights");
+    require_fit(steps == 0 || (steps > 0 && steps < largest_whole_number &&
+                               same_shapes(first, like) && same_shapes(second, like)),
+                "a member's optimiser");
+    population.load(member, state);
   }
 }
 

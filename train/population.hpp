@@ -24,6 +24,15 @@ struct SeriesResult {
   LossTally loss;
 };
 
+struct PopulationSettings {
+  Architecture architecture;
+  int members = 1;
+  int series_games = 100;
+  int shared_series = 0;  ///< not for a stacked population
+  LearnerSettings learner;
+  Device device;
+};
+
 /// All that a trainer can do with its members. Threads and devices stay behind this interface.
 class Population {
  public:

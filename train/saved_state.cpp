@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/input_error.hpp"
+
 namespace c4 {
 
 void SavedState::put(const std::string& name, Tensors group) {
@@ -28,6 +30,15 @@ Tensors SavedState::take_tensors(const std::string& name) {
 
 SavedState SavedState::take_part(const std::string& name) {
   return {.fields = std::move(fields.at(name)), .tensors = take_tensors(name)};
+}
+
+void require_fit(bool fits, std::string_view part) {
+  if (!fits) {
+    throw InputError(
+        "the newest checkpoint does not fit this run, in {}; remove it to go on from the one "
+        "before",
+        part);
+  }
 }
 
 }  // namespace c4

@@ -20,4 +20,8 @@ struct SavedState {
   SavedState take_part(const std::string& name);
 };
 
+/// A checksum shows only that a checkpoint is as it was written, perhaps by another program. So
+/// whatever is used as a size or an index goes through this, which throws InputError.
+void require_fit(bool fits, std::string_view part);
+
 }  // namespace c4

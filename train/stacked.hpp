@@ -7,15 +7,6 @@
 
 namespace c4 {
 
-struct PopulationSettings {
-  Architecture architecture;
-  int members = 1;
-  int series_games = 100;
-  int shared_series = 0;  ///< not for a stacked population
-  LearnerSettings learner;
-  Device device;
-};
-
 /// A game as the tensor engine saw it.
 struct TensorGame {
   std::vector<Column> moves;

@@ -12,15 +12,8 @@ namespace {
 
 /// Each has its letters alone, and blank lines and comments are left out.
 std::vector<std::string> rows_in(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) {
-    text.remove_prefix(byte_order_mark.size());
-  }
-  if (text.find('\0') != std::string_view::npos) {
-    throw InputError("this is UTF-16 or is not text; save it as UTF-8");
-  }
   std::vector<std::string> rows;
-  std::istringstream lines(escaped(text, {{'\r', "\n"}, {' ', ""}, {'\t', ""}}));
+  std::istringstream lines(escaped(utf8_text(text), {{'\r', "\n"}, {' ', ""}, {'\t', ""}}));
   for (std::string line; std::getline(lines, line);) {
     std::istringstream parts(line.substr(0, line.find('#')));
     for (std::string row; std::getline(parts, row, '/');) {

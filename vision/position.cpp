@@ -13,7 +13,7 @@ namespace {
 Bitboard discs_of(const Grid& grid, Cell side) {
   Bitboard discs = 0;
   for (int cell = 0; cell < cell_count; ++cell) {
-    discs |= grid[cell] == side ? cell_at(cell % column_count, cell / column_count) : 0;
+    discs |= grid[cell] == side ? numbered_cell(cell) : 0;
   }
   return discs;
 }

@@ -15,7 +15,7 @@ set(rules
   web/engine/platform)
 set(networks
   nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward
-  nn/eigen/kernels nn/eigen/pattern_layer
+  nn/eigen/input_layer nn/eigen/pattern_layer nn/eigen/products
   web/engine/entry)
 # With -msse4.2, Eigen's intrinsics become WebAssembly SIMD.
 set(flags -std=c++20 -O3 -DNDEBUG -DFMT_HEADER_ONLY -msimd128 -msse4.2 -Wno-psabi
@@ -29,7 +29,7 @@ foreach(name rules networks)
   set(file "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
   list(JOIN ${name} ".cpp\"\n#include \"" includes)
   file(CONFIGURE OUTPUT "${file}" CONTENT "#include \"${includes}.cpp\"\n")
-  add_custom_command(OUTPUT "${object}" DEPENDS "${file}" DEPFILE "${object}.d"
+  add_custom_command(OUTPUT "${object}" DEPENDS "${file}" environment.yml DEPFILE "${object}.d"
     COMMAND "${C4LAB_EMSCRIPTEN}" ${flags} -MD -MF "${object}.d" -c "${file}" -o "${object}"
     COMMAND_EXPAND_LISTS VERBATIM)
   list(APPEND objects "${object}")
@@ -55,6 +55,5 @@ target_compile_options(c4lab_page PRIVATE -O1)
 c4_embed(c4lab_page play_engine "${engine}")
 c4_embed(c4lab_page play_body "${CMAKE_CURRENT_SOURCE_DIR}/play/body.html")
 c4_embed(c4lab_page play_style "${CMAKE_CURRENT_SOURCE_DIR}/play/play.css")
-c4_embed_script(c4lab_page play_worker web/play/worker.ts engine)
-c4_embed_script(c4lab_page play_script web/play/main.ts
-                ../dom address board engine game players readouts seat series thinker)
+c4_embed_script(c4lab_page play_worker web/play/worker.ts)
+c4_embed_script(c4lab_page play_script web/play/main.ts)

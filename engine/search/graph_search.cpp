@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/search/one_ahead.hpp"
+#include "engine/softmax.hpp"
 
 namespace c4 {
 namespace {
@@ -105,7 +106,7 @@ class Graph {
   Graph(const Evaluator& network, bool has_policy) : network_(network), has_policy_(has_policy) {}
 
   Node& root(const Board& board) {
-    Node& node = nodes_.try_emplace(key_of(board), Node{.board = board}).first->second;
+    Node& node = nodes_.try_emplace(board.symmetric_key(), Node{.board = board}).first->second;
     if (has_policy_) {
       unevaluated_.push_back(&node);
     }
@@ -132,13 +133,9 @@ class Graph {
   }
 
  private:
-  static std::uint64_t key_of(const Board& board) {
-    return std::min(board.key(), mirrored(board.key()));
-  }
-
   /// Forced moves are played out, and the position after them is evaluated instead.
   Node& node_of(const Board& board) {
-    const auto [entry, is_new] = nodes_.try_emplace(key_of(board), Node{.board = board});
+    const auto [entry, is_new] = nodes_.try_emplace(board.symmetric_key(), Node{.board = board});
     Node& node = entry->second;
     if (const std::optional<int> outcome = dead_end_outcome(board)) {
       node.value = static_cast<float>(node.low = node.high = *outcome);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/evaluator.hpp"
+#include "engine/softmax.hpp"
 
 namespace c4 {
 
@@ -42,16 +43,19 @@ struct TreeNode {
   [[nodiscard]] ColumnScores move_values() const {
     float sum = 0;
     float weight = 1e-30F;
-    for_each_column(moves, [&](Column move) {
-      const float prior = visits[move] > 0 ? priors[move] : 0;
+    // Over all columns, which needs no branch. The others have no visits.
+    for (Column move = 0; move < column_count; ++move) {
+      const float prior = priors[move] * static_cast<float>(visits[move] > 0);
       sum += prior * means[move];
       weight += prior;
-    });
+    }
     const auto count = static_cast<float>(visit_count);
     const float guess = (value + (count * sum / weight)) / (1 + count);
     ColumnScores values{};
-    for_each_column(moves,
-                    [&](Column move) { values[move] = visits[move] > 0 ? means[move] : guess; });
+    for (Column move = 0; move < column_count; ++move) {
+      const auto tried = static_cast<float>(visits[move] > 0);
+      values[move] = (tried * means[move]) + ((1 - tried) * guess);
+    }
     return values;
   }
 

@@ -68,7 +68,7 @@ void Book::add(const Board& board, Solution solution) {
   if (find(board.key())) {
     return;
   }
-  const std::uint64_t stored_key = std::min(board.key(), mirrored(board.key()));
+  const std::uint64_t stored_key = board.symmetric_key();
   const unsigned columns =
       stored_key == board.key() ? solution.best_columns : mirrored_columns(solution.best_columns);
   const std::uint64_t entry = (stored_key << key_shift) | (columns << score_bits) |

@@ -17,8 +17,7 @@ bool BookBuilder::cover(const Board& board, int plies) {
 }
 
 bool BookBuilder::follow(const Board& board) {
-  if (board.winning_moves() != 0 ||
-      !followed_.insert(std::min(board.key(), mirrored(board.key()))).second) {
+  if (board.winning_moves() != 0 || !followed_.insert(board.symmetric_key()).second) {
     return true;
   }
   if (!book_.find(board.key())) {

@@ -9,6 +9,7 @@
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "lab/config/sweep.hpp"
+#include "lab/store/run_folder.hpp"
 
 namespace c4 {
 namespace {
@@ -22,7 +23,8 @@ void check_arm_name(const std::string& name, std::string_view where) {
     throw InputError("{}: the arm name {} must be up to 64 letters, digits, _ or -", where,
                      quote(name));
   }
-  if (name == "inconclusive" || name == "checkpoints" || name.starts_with("seed-")) {
+  if (name == "inconclusive" || name == checkpoints_folder_name ||
+      name.starts_with(seed_folder_prefix)) {
     throw InputError("{}: the arm name {} is reserved", where, quote(name));
   }
 }

@@ -11,6 +11,7 @@
 #include "base/names.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "base/words.hpp"
 #include "lab/config/budget.hpp"
 #include "lab/config/settings.hpp"
 
@@ -41,12 +42,7 @@ template <class Enum, std::size_t Count>
 Codec<Enum> one_of(const Names<Enum, Count>& names) {
   return {fmt::format("`{}`", fmt::join(names.words, "`, `")),
           [=](const Setting& setting) {
-            const std::optional<Enum> value = names.find(lower_case(trimmed(single(setting))));
-            if (!value) {
-              throw InputError("{} is not one of: {}", quote(single(setting)),
-                               fmt::join(names.words, ", "));
-            }
-            return *value;
+            return parse_word(names, lower_case(trimmed(single(setting))));
           },
           [=](Enum value) { return std::string(names.of(value)); }};
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/input_error.hpp"
+#include "base/text.hpp"
 #include "base/workers.hpp"
 #include "lab/config/codecs.hpp"
 #include "nn/patterns.hpp"
@@ -216,7 +218,11 @@ std::span<const Option> all_options() {
 }
 
 const Option& option_named(std::string_view key) {
-  return *std::ranges::find(all_options(), key, &Option::key);
+  const auto option = std::ranges::find(all_options(), key, &Option::key);
+  if (option == all_options().end()) {
+    throw InputError("{} is not a key that takes a value", quote(key));
+  }
+  return *option;
 }
 
 std::span<const OtherDefaults> other_defaults() {

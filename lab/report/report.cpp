@@ -9,7 +9,7 @@
 #include "lab/report/comparison_plot.hpp"
 #include "lab/report/markup.hpp"
 #include "lab/status.hpp"
-#include "lab/store/metrics_log.hpp"
+#include "lab/store/metrics_sample.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/seed.hpp"
 #include "lab/study/tables.hpp"
@@ -26,74 +26,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Keeps evenly spaced lines of however many it is given, and always the last.
-class Sample {
- public:
-  void add(const std::string& line) {
-    constexpr std::size_t most = 4096;
-    if (seen_++ % stride_ == 0) {
-      kept_.push_back(line);
-    }
-    last_ = line;
-    if (kept_.size() == most) {
-      for (std::size_t i = 1; i < most / 2; ++i) {
-        kept_[i] = std::move(kept_[2 * i]);
-      }
-      kept_.resize(most / 2);
-      stride_ *= 2;
-    }
-  }
-
-  void append_rows_to(Json& rows) {
-    if (kept_.back() != last_) {
-      kept_.push_back(last_);
-    }
-    for (const std::string& line : kept_) {
-      if (Json row = Json::parse(line, nullptr, false); row.is_object()) {
-        rows.push_back(std::move(row));
-      }
-    }
-  }
-
- private:
-  std::vector<std::string> kept_;
-  std::string last_;
-  std::size_t seen_ = 0;
-  std::size_t stride_ = 1;
-};
-
-/// Found without parsing, so that only the rows that are kept need that.
-std::string event_of(const std::string& line) {
-  constexpr std::string_view key = "\"event\"";
-  const std::size_t place = line.find(key);
-  const std::size_t start = place == std::string::npos ? place : line.find('"', place + key.size());
-  return start == std::string::npos ? "" : line.substr(start, line.find('"', start + 1) - start);
-}
-
-/// A sample of each event's rows.
-Json metric_rows(const fs::path& folder) {
-  std::map<std::string, Sample> samples;
-  read_metric_lines(folder, [&](const std::string& line) { samples[event_of(line)].add(line); });
-  Json rows = Json::array();
-  for (auto& [event, sample] : samples) {
-    sample.append_rows_to(rows);
-  }
-  return rows;
-}
-
 Json run_data(const fs::path& folder, const Json& status, const fs::path& config) {
   const bool is_experiment = status.contains("arms");
   Json run{{"name", status.value("name", "")},
            {"folder", folder.string()},
            {"config", read_file(config, 1U << 20U)},
            {"changes", status.value("changes", Json::array())},
-           {"comparisons", is_experiment ? metric_rows(folder) : Json::array()},
+           {"comparisons", is_experiment ? sample_metrics(folder) : Json::array()},
            {"arms", Json::array()}};
   const Json arms = arms_of(status);
   for (const auto& [name, summary] : arms.items()) {
     const fs::path arm_folder = is_experiment ? folder / name : folder;
     run["arms"].push_back({{"name", name},
-                           {"rows", metric_rows(arm_folder)},
+                           {"rows", sample_metrics(arm_folder)},
                            {"lineage", read_json_object(arm_folder / lineage_file_name)}});
   }
   return run;

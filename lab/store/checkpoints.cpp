@@ -52,8 +52,7 @@ std::string name_of(const fs::path& file) {
   return (checkpoints_folder_name / file.filename()).string();
 }
 
-Safetensors read_whole(const fs::path& file) {
-  const std::string bytes = read_file(file, std::numeric_limits<std::size_t>::max());
+Safetensors verified(std::string_view bytes) {
   if (bytes.size() < checksum_start + checksum_size ||
       bytes.substr(checksum_start, checksum_size) != checksum_of(bytes)) {
     throw InputError("its checksum does not match");
@@ -95,9 +94,11 @@ std::optional<Checkpoint> load_checkpoint(const fs::path& run_folder, Console& c
   std::vector<std::string> faults;
   std::vector<fs::path> damaged;
   for (const auto& [number, file] : list_checkpoints(run_folder)) {
+    // A file that cannot be read just now may well be whole, so that is no reason to go back.
+    const std::string bytes = read_file(file, std::numeric_limits<std::size_t>::max());
     Safetensors contents;
     try {
-      contents = read_whole(file);
+      contents = verified(bytes);
     } catch (const InputError& error) {
       faults.push_back(fmt::format("{} is damaged ({})", file.string(), error.what()));
       damaged.push_back(file);

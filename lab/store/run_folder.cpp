@@ -5,7 +5,7 @@
 #include <system_error>
 
 #include "arena/milestones.hpp"
-#include "arena/player_names.hpp"
+#include "arena/run_files.hpp"
 #include "base/clocks.hpp"
 #include "base/files.hpp"
 #include "base/input_error.hpp"
@@ -80,7 +80,7 @@ fs::path make_new_folder(const std::string& run_name) {
 }  // namespace
 
 fs::path seed_folder(const fs::path& folder, int seed) {
-  return folder / fmt::format("seed-{}", seed + 1);
+  return folder / fmt::format("{}{}", seed_folder_prefix, seed + 1);
 }
 
 fs::path arm_subfolder(const Plan& plan, const ArmPlan& arm) {
@@ -154,8 +154,8 @@ fs::path whole_run_of(const fs::path& folder) {
 
 fs::path resumable_run_of(const fs::path& folder) {
   const fs::path seed = fs::canonical(folder).parent_path();
-  const bool is_job =
-      seed.filename().string().starts_with("seed-") && !is_run(seed) && is_run(seed.parent_path());
+  const bool is_job = seed.filename().string().starts_with(seed_folder_prefix) && !is_run(seed) &&
+                      is_run(seed.parent_path());
   return is_job ? seed.parent_path() : whole_run_of(folder);
 }
 

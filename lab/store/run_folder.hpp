@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "arena/run_files.hpp"
 #include "base/json.hpp"
 #include "lab/config/config.hpp"
 #include "lab/store/folder_lock.hpp"
@@ -12,7 +13,6 @@ namespace c4 {
 
 inline constexpr int run_format_version = 1;
 
-inline constexpr const char* config_file_name = "config.yaml";
 inline constexpr const char* metrics_file_name = "metrics.jsonl";
 inline constexpr const char* summary_file_name = "summary.json";
 inline constexpr const char* progress_file_name = "progress.json";
@@ -21,6 +21,7 @@ inline constexpr const char* matches_file_name = "matches.json";
 inline constexpr const char* report_file_name = "report.html";
 inline constexpr const char* first_champion_file_name = "first-champion.safetensors";
 inline constexpr const char* checkpoints_folder_name = "checkpoints";
+inline constexpr const char* seed_folder_prefix = "seed-";
 
 /// Seeds count from 0 here, and from 1 in the name.
 std::filesystem::path seed_folder(const std::filesystem::path& folder, int seed);

@@ -29,7 +29,7 @@ Json measures_of(const Json& arm) {
 Json seed_record(const Plan& study, int seed, const SeedState& state) {
   Json arms = Json::object();
   for (const ArmPlan& arm : study.arms) {
-    if (state.arms.contains(arm.name) && has_status(state.arms[arm.name], RunStatus::finished)) {
+    if (state.has_finished(arm.name)) {
       arms[arm.name] = measures_of(state.arms[arm.name]);
     }
   }

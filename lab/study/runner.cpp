@@ -12,8 +12,8 @@
 #include "base/ranks.hpp"
 #include "base/text.hpp"
 #include "lab/config/config_text.hpp"
+#include "lab/extra_files.hpp"
 #include "lab/lanes.hpp"
-#include "lab/report/report.hpp"
 #include "lab/run_start.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/outcome.hpp"
@@ -29,7 +29,12 @@ class StudyRunner {
  public:
   StudyRunner(const Plan& study, fs::path folder, const Team& team, Console& console,
               const std::atomic<bool>& stop)
-      : study_(study), folder_(std::move(folder)), team_(team), console_(console), stop_(stop) {
+      : study_(study),
+        folder_(std::move(folder)),
+        team_(team),
+        console_(console),
+        stop_(stop),
+        extras_(folder_, console) {
     const std::vector<Job> all = jobs_of(study);
     for (const int number : team.jobs) {
       if (!is_done(all[number])) {
@@ -52,11 +57,7 @@ class StudyRunner {
     step_in_lanes(jobs_.size(), lanes_, run_once, tick);
   }
 
-  void throw_any_failure() const {
-    if (failure_) {
-      std::rethrow_exception(failure_);
-    }
-  }
+  [[nodiscard]] int failures() const { return failures_; }
 
   Json lead() {
     announce();
@@ -70,13 +71,13 @@ class StudyRunner {
       run_jobs([&](Job job) { play_matches(job.seed, threads_); }, [&] { show_progress(); });
       const int teams = team_count(static_cast<int>(jobs_of(study_).size()), this_launch().size);
       for (int leader = 1; leader < teams; ++leader) {
-        ranks().receive(leader);
+        failures_ += std::stoi(ranks().receive(leader));
       }
       for (int seed = 0; seed < study_.base.seeds; ++seed) {
         play_matches(seed, threads_ * lanes_);
       }
-      if (study_.is_paired()) {
-        throw_any_failure();
+      if (study_.is_paired() && failure_) {
+        std::rethrow_exception(failure_);
       }
     } catch (const std::exception& error) {
       publish(RunStatus::failed, {{"error", error.what()}});
@@ -87,9 +88,9 @@ class StudyRunner {
         "{} failed, and the comparisons leave that out. `c4lab resume` tries again with the same "
         "settings",
         counted(failures_, "job"));
-    return joined(
-        failure_ ? publish(RunStatus::failed, {{"error", error}}) : publish(RunStatus::stopped),
-        {{"folder", folder_.string()}});
+    return joined(failures_ > 0 ? publish(RunStatus::failed, {{"error", error}})
+                                : publish(RunStatus::stopped),
+                  {{"folder", folder_.string()}});
   }
 
  private:
@@ -185,7 +186,7 @@ class StudyRunner {
       summary["status"] = run_status_names.of(status);
     }
     replace_file(folder_ / summary_file_name, json_text(summary, 2));
-    replace_file(folder_ / report_file_name, report_page(std::array{folder_}), Flush::to_system);
+    extras_.write_report();
     return summary;
   }
 
@@ -194,6 +195,7 @@ class StudyRunner {
   const Team& team_;
   Console& console_;
   const std::atomic<bool>& stop_;
+  ExtraFiles extras_;
   std::vector<Job> jobs_;
   int lanes_ = 1;
   int threads_ = 1;  // of each job
@@ -218,11 +220,11 @@ Json lead_study(const Plan& study, const fs::path& folder, const Team& team, Con
   return StudyRunner(study, folder, team, console, stop).lead();
 }
 
-void run_share_of_study(const Plan& study, const fs::path& folder, const Team& team,
-                        Console& console, const std::atomic<bool>& stop) {
+int run_share_of_study(const Plan& study, const fs::path& folder, const Team& team,
+                       Console& console, const std::atomic<bool>& stop) {
   StudyRunner runner(study, folder, team, console, stop);
   runner.run_jobs([](Job /*job*/) {}, [] {});
-  runner.throw_any_failure();
+  return runner.failures();
 }
 
 }  // namespace c4

@@ -15,8 +15,8 @@ namespace c4 {
 Json lead_study(const Plan& study, const std::filesystem::path& folder, const Team& team,
                 Console& console, const std::atomic<bool>& stop);
 
-/// For the leaders of the other teams.
-void run_share_of_study(const Plan& study, const std::filesystem::path& folder, const Team& team,
-                        Console& console, const std::atomic<bool>& stop);
+/// For the leaders of the other teams. Returns how many jobs failed, which rank 0 waits to hear.
+int run_share_of_study(const Plan& study, const std::filesystem::path& folder, const Team& team,
+                       Console& console, const std::atomic<bool>& stop);
 
 }  // namespace c4

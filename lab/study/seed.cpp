@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "arena/player_names.hpp"
+#include "arena/run_files.hpp"
 #include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "lab/store/run_folder.hpp"
@@ -10,10 +10,6 @@
 
 namespace c4 {
 namespace {
-
-bool has_finished(const SeedState& state, const std::string& arm) {
-  return state.arms.contains(arm) && has_status(state.arms[arm], RunStatus::finished);
-}
 
 /// What tells a match from one between these arms at another time.
 Json spent_by(const SeedState& state, const ArmPair& pair) {
@@ -43,6 +39,10 @@ Json overall_status(const std::vector<Json>& statuses, bool has_all_matches) {
 }
 
 }  // namespace
+
+bool SeedState::has_finished(const std::string& arm) const {
+  return arms.contains(arm) && has_status(arms[arm], RunStatus::finished);
+}
 
 const Json* find_match(const Json& matches, const ArmPair& pair) {
   const auto match = std::ranges::find_if(matches, [&](const Json& each) {
@@ -77,7 +77,7 @@ SeedState read_seed(const Plan& study, const std::filesystem::path& folder, int 
   const std::vector<ArmPair> pairs = compared_arms(study.arms);
   for (const ArmPair& pair : pairs) {
     const Json* match = find_match(stored, pair);
-    if (match != nullptr && has_finished(state, pair.a) && has_finished(state, pair.b) &&
+    if (match != nullptr && state.has_finished(pair.a) && state.has_finished(pair.b) &&
         (study.is_paired() || (match->value("arms", Json()) == spent_by(state, pair) &&
                                match->value("games", Json()) == study.base.compare_games))) {
       state.matches.push_back(*match);
@@ -96,7 +96,7 @@ void play_due_matches(const Plan& study, const std::filesystem::path& folder, in
   };
   const std::size_t known = state.matches.size();
   for (const ArmPair& pair : compared_arms(study.arms)) {
-    if (has_finished(state, pair.a) && has_finished(state, pair.b) &&
+    if (state.has_finished(pair.a) && state.has_finished(pair.b) &&
         find_match(state.matches, pair) == nullptr) {
       const MatchResult match =
           play_match(*player(pair.a), *player(pair.b),

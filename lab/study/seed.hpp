@@ -20,6 +20,8 @@ struct SeedState {
   Json matches = Json::array();  ///< those that are up to date
   Json comparison;               ///< of paired arms: their latest match
   std::vector<JobWarning> warnings;
+
+  [[nodiscard]] bool has_finished(const std::string& arm) const;
 };
 
 /// Null if they have none.

@@ -32,20 +32,29 @@ class AdamStep {
         root_scale_(static_cast<float>(1 / std::sqrt(1 - std::pow(adam.beta2, step)))) {}
 
   void apply(const Slice& slice) const {
-    constexpr Eigen::Index block = 256;  // so that the three passes find it in the nearest cache
-    for (Eigen::Index start = 0; start < slice.size; start += block) {
-      const Eigen::Index size = std::min(block, slice.size - start);
-      const auto gradient = Eigen::ArrayXf::Map(slice.gradient + start, size);
-      auto first = Eigen::ArrayXf::Map(slice.first + start, size);
-      auto second = Eigen::ArrayXf::Map(slice.second + start, size);
-      first = (beta1_ * first) + (gain1_ * gradient);
-      second = (beta2_ * second) + (gain2_ * gradient.square());
-      Eigen::ArrayXf::Map(slice.weight + start, size) -=
-          (step_size_ * slice.boost) * first / ((second.sqrt() * root_scale_) + epsilon_);
+    constexpr int block = 32;  // stays in registers
+    Eigen::Index start = 0;
+    for (; start + block <= slice.size; start += block) {
+      apply_to<block>(slice, start);
+    }
+    for (; start < slice.size; ++start) {
+      apply_to<1>(slice, start);
     }
   }
 
  private:
+  template <int Size>
+  void apply_to(const Slice& slice, Eigen::Index start) const {
+    using Block = Eigen::Array<float, Size, 1>;
+    const Block gradient = Block::Map(slice.gradient + start);
+    const Block first = (beta1_ * Block::Map(slice.first + start)) + (gain1_ * gradient);
+    const Block second = (beta2_ * Block::Map(slice.second + start)) + (gain2_ * gradient.square());
+    Block::Map(slice.weight + start) -=
+        (step_size_ * slice.boost) * first / ((second.sqrt() * root_scale_) + epsilon_);
+    Block::Map(slice.first + start) = first;
+    Block::Map(slice.second + start) = second;
+  }
+
   float beta1_, beta2_, gain1_, gain2_, epsilon_, step_size_, root_scale_;
 };
 

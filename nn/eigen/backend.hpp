@@ -16,4 +16,13 @@ bool eigen_can_train(const Architecture& architecture);
 std::unique_ptr<TrainableNetwork> make_eigen_network(const Architecture& architecture,
                                                      const Tensors& weights);
 
+/// The multiply-adds that layers have made on this thread. A zero that was skipped is none.
+inline std::uint64_t& multiply_adds_on_this_thread() {
+  thread_local std::uint64_t count = 0;
+  return count;
+}
+
+/// One product of a size and shape that runs at the processor's full rate, for measuring that.
+void multiply_dense_matrices();
+
 }  // namespace c4

@@ -1,7 +1,8 @@
 #include "nn/eigen/backward.hpp"
 
-#include "nn/eigen/kernels.hpp"
+#include "nn/eigen/input_layer.hpp"
 #include "nn/eigen/loss.hpp"
+#include "nn/eigen/products.hpp"
 
 namespace c4::eigen {
 namespace {
@@ -12,15 +13,19 @@ double policy_errors(const Lesson& lesson, std::size_t start, float share, Batch
   double loss = 0;
   for (Eigen::Index i = 0; i < scores.cols(); ++i) {
     const std::size_t at = start + i;
+    ColumnScores own{};
+    std::copy_n(scores.col(i).data(), column_count, own.begin());
     PositionLoss position;
     if (!lesson.targets.empty()) {
-      position += move_loss(lesson.loss, lesson.boards[at], lesson.targets[at], scores.col(i));
+      position += move_loss(lesson.loss, lesson.boards[at], lesson.targets[at], own);
     }
     if (!lesson.policies.empty()) {
-      position += policy_loss(lesson.boards[at], lesson.policies[at], scores.col(i));
+      position += policy_loss(lesson.boards[at], lesson.policies[at], own);
     }
     loss += position.loss;
-    scores.col(i) = position.gradient * share;
+    for (Column column = 0; column < column_count; ++column) {
+      scores(column, i) = position.gradient[column] * share;
+    }
   }
   return loss;
 }
@@ -41,25 +46,20 @@ double value_errors(const Lesson& lesson, std::size_t start, float share, Batch 
   return loss;
 }
 
-/// It belongs to the calling thread, until its next call.
-Batch transposed(const Eigen::MatrixXf& weight) {
-  // Eigen turns a square block of a fixed size in registers.
-  constexpr int side = 16;
-  thread_local Buffer buffer;
-  Batch turned = buffer.reshape(weight.cols(), weight.rows());
-  const Eigen::Index rows = weight.rows() / side * side;
-  const Eigen::Index columns = weight.cols() / side * side;
-  for (Eigen::Index x = 0; x < columns; x += side) {
-    for (Eigen::Index y = 0; y < rows; y += side) {
-      Eigen::Matrix<float, side, side> square = weight.block<side, side>(y, x);
-      square.transposeInPlace();
-      turned.block<side, side>(x, y) = square;
-    }
+/// Adds the gradients of a layer that is not the first, and the errors of its inputs.
+void pass_down(const Layer& layer, const LayerArrays& weights, const Batch& error,
+               const Batch& inputs, LayerArrays& gradients, Batch& input_errors) {
+  gradients.bias += error.rowwise().sum();
+  if (is_narrow(layer)) {
+    add_product_with_transposed(gradients.weight, inputs, error);
+    add_product(input_errors, weights.weight, error);
+    return;
   }
-  turned.rightCols(weight.rows() - rows) = weight.bottomRows(weight.rows() - rows).transpose();
-  turned.bottomRows(weight.cols() - columns) =
-      weight.rightCols(weight.cols() - columns).transpose();
-  return turned;
+  thread_local Buffer buffer;
+  Batch turned = buffer.reshape(layer.inputs, layer.outputs);
+  set_transposed(turned, weights.weight);
+  add_product_with_transposed(gradients.weight, error, inputs);
+  add_product(input_errors, turned, error);
 }
 
 }  // namespace
@@ -82,10 +82,8 @@ double add_gradients(const Architecture& architecture, const Arrays& weights, co
     passed_down.setZero();
     for (std::size_t above = layer + 1; above < weights.size(); ++above) {
       if (architecture.layers[above].source == layer) {
-        const Batch error = outputs[above].batch();
-        add_product_with_transposed(gradients[above].weight, error, below);
-        gradients[above].bias += error.rowwise().sum();
-        add_product(passed_down, transposed(weights[above].weight), error);
+        pass_down(architecture.layers[above], weights[above], outputs[above].batch(), below,
+                  gradients[above], passed_down);
       }
     }
     below = (below.array() > 0).select(passed_down, 0.0F);
@@ -95,11 +93,8 @@ double add_gradients(const Architecture& architecture, const Arrays& weights, co
   gradients[0].bias += error.rowwise().sum();
   if (architecture.layers[0].patterns) {
     table_errors.middleCols(static_cast<Eigen::Index>(start), error.cols()) = error;
-    return loss;
-  }
-  for (Eigen::Index i = 0; i < error.cols(); ++i) {
-    add_to_columns(gradients[0].weight, ActiveInputs(boards[i], architecture.encoding).indices(),
-                   error.col(i).data());
+  } else {
+    add_input_gradient(architecture.encoding, boards, error, gradients[0].weight);
   }
   return loss;
 }

@@ -4,23 +4,27 @@
 #include <utility>
 
 #include "nn/eigen/backend.hpp"
-#include "nn/eigen/kernels.hpp"
+#include "nn/eigen/input_layer.hpp"
 #include "nn/eigen/pattern_layer.hpp"
+#include "nn/eigen/products.hpp"
 #include "nn/flush_denormals.hpp"
 
 namespace c4 {
 namespace eigen {
 namespace {
 
-using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+/// The matrix that holds a layer's weights. Unless it is in a tensor's own order, it is transposed.
+struct Layout {
+  Eigen::Index rows, columns;
+  bool is_as_tensor;
+};
 
-/// Inputs are 0 or 1 and mostly 0, so the first dense layer is a sum of a few columns.
-void sum_active_inputs(const LayerArrays& layer, Encoding encoding, std::span<const Board> boards,
-                       Batch& out) {
-  for (Eigen::Index i = 0; i < out.cols(); ++i) {
-    sum_columns(out.col(i).data(), layer.bias, layer.weight,
-                ActiveInputs(boards[i], encoding).indices());
+Layout layout_of(const Layer& layer) {
+  if (layer.patterns) {
+    return {layer.outputs / 2, layer.inputs, true};
   }
+  return is_narrow(layer) ? Layout{layer.inputs, layer.outputs, true}
+                          : Layout{layer.outputs, layer.fan_in(), false};
 }
 
 /// Lays out, for each cell, the window around it. Entries beyond the edge are left as they are.
@@ -90,10 +94,12 @@ Arrays to_arrays(const Architecture& architecture, const Tensors& tensors) {
     const float* bias = tensors.at(layer.bias_name()).values.data();
     LayerArrays& added = arrays.emplace_back();
     added.bias = Eigen::VectorXf::Map(bias, layer.outputs);
-    if (layer.patterns) {
-      added.weight = Eigen::MatrixXf::Map(weight, layer.outputs / 2, layer.inputs);
+    const auto [rows, columns, is_as_tensor] = layout_of(layer);
+    added.weight.resize(rows, columns);
+    if (is_as_tensor) {
+      std::copy_n(weight, rows * columns, added.weight.data());
     } else {
-      added.weight = RowMajor::Map(weight, layer.outputs, layer.fan_in());
+      set_transposed(added.weight, Eigen::MatrixXf::Map(weight, columns, rows));
     }
   }
   return arrays;
@@ -104,10 +110,11 @@ Tensors to_tensors(const Architecture& architecture, const Arrays& arrays) {
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     const Layer& layer = architecture.layers[i];
     float* weight = tensors[layer.weight_name()].values.data();
-    if (layer.patterns) {
-      Eigen::MatrixXf::Map(weight, layer.outputs / 2, layer.inputs) = arrays[i].weight;
+    const auto [rows, columns, is_as_tensor] = layout_of(layer);
+    if (is_as_tensor) {
+      std::copy_n(arrays[i].weight.data(), rows * columns, weight);
     } else {
-      RowMajor::Map(weight, layer.outputs, layer.fan_in()) = arrays[i].weight;
+      set_transposed(Eigen::MatrixXf::Map(weight, columns, rows), arrays[i].weight);
     }
     Eigen::VectorXf::Map(tensors[layer.bias_name()].values.data(), layer.outputs) = arrays[i].bias;
   }
@@ -134,22 +141,26 @@ std::span<Buffer> forward(const Architecture& architecture, const Arrays& weight
   for (std::size_t i = 0; i < weights.size(); ++i) {
     const Layer& layer = architecture.layers[i];
     Batch out = outputs[i].reshape(layer.output_width(), std::ssize(boards));
+    const bool is_fused =
+        layer.kind == LayerKind::dense && !layer.skip && layer.activation == Activation::relu;
+    const Finish finish{.bias = weights[i].bias.data(), .floor = is_fused ? 0 : Finish().floor};
     if (layer.kind == LayerKind::convolution) {
       convolve(layer, weights[i],
                layer.source ? outputs[*layer.source].batch() : encoded_planes(architecture, boards),
                out);
     } else if (layer.patterns) {
       sum_patterns(*layer.patterns, weights[i], boards, out);
-    } else if (layer.source) {
-      out.colwise() = weights[i].bias;
-      add_product(out, weights[i].weight, outputs[*layer.source].batch());
+    } else if (!layer.source) {
+      sum_active_inputs(architecture.encoding, weights[i], boards, finish.floor, out);
+    } else if (is_narrow(layer)) {
+      set_transposed_product(out, weights[i].weight, outputs[*layer.source].batch(), finish);
     } else {
-      sum_active_inputs(weights[i], architecture.encoding, boards, out);
+      set_product(out, weights[i].weight, outputs[*layer.source].batch(), finish);
     }
     if (layer.skip) {
       out += outputs[*layer.skip].batch();
     }
-    activate(layer.activation, out);
+    activate(is_fused ? Activation::none : layer.activation, out);
   }
   return outputs;
 }

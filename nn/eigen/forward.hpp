@@ -13,9 +13,14 @@ namespace c4::eigen {
 /// One column for each position of a batch.
 using Batch = Eigen::Map<Eigen::MatrixXf, Eigen::AlignedMax>;
 
-/// A layer's numbers. Each input's weights are contiguous, which suits the sparse first layer.
+/// A head has too few outputs to fill a register, so its sums run along its inputs.
+inline bool is_narrow(const Layer& layer) {
+  return layer.kind == LayerKind::dense && layer.source && layer.outputs <= column_count;
+}
+
+/// A layer's numbers. Each input's weights are contiguous, so that an input of 0 can be skipped.
 struct LayerArrays {
-  Eigen::MatrixXf weight;  ///< a column for each input
+  Eigen::MatrixXf weight;  ///< a column for each input, or in a narrow layer for each output
   Eigen::VectorXf bias;
 };
 using Arrays = std::vector<LayerArrays>;
@@ -33,19 +38,6 @@ class Buffer {
   Eigen::VectorXf storage_;
   Eigen::Index rows_ = 0;
   Eigen::Index columns_ = 0;
-};
-
-/// The inputs that are 1 in a position.
-class ActiveInputs {
- public:
-  ActiveInputs(const Board& board, Encoding encoding) {
-    for_each_active_input(board, encoding, [&](int input) { indices_[count_++] = input; });
-  }
-  [[nodiscard]] std::span<const int> indices() const { return {indices_.data(), count_}; }
-
- private:
-  std::array<int, input_count(Encoding::threats)> indices_;
-  std::size_t count_ = 0;
 };
 
 /// How many positions to pass to forward() at once, so that their activations stay in the cache.

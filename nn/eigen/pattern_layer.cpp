@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "nn/eigen/backend.hpp"
 #include "nn/flush_denormals.hpp"
 
 namespace c4::eigen {
@@ -24,14 +25,22 @@ void sum_patterns(const Patterns& patterns, const LayerArrays& layer, std::span<
                   Batch& out) {
   const Eigen::Index width = layer.weight.rows();
   const int blocks = patterns.block_count();
-  // Each position's rows are found a turn early, so that fetching them overlaps with the sums.
-  thread_local std::vector<Patterns::Block> storage;
-  storage.resize(2 * static_cast<std::size_t>(blocks));
-  std::span<Patterns::Block> current = std::span(storage).first(blocks);
-  std::span<Patterns::Block> next = std::span(storage).last(blocks);
+  multiply_adds_on_this_thread() += out.size() * patterns.table_count();
+  // Each position's rows are found a turn early, so that the sums need not wait for them.
+  const int tables = patterns.table_count();
+  const int room = blocks * Patterns::block_size;
+  thread_local std::vector<int> storage;
+  storage.resize(4 * static_cast<std::size_t>(room));
+  int* current = storage.data();
+  int* next = current + (2 * room);
   const auto look_up = [&](const Board& board) {
-    for (int block = 0; block < blocks; ++block) {
-      next[block] = patterns.look_up(board, block);
+    for (int block = 0, at = 0; block < blocks; ++block) {
+      const Patterns::Block rows = patterns.look_up(board, block);
+      const std::array starts{rows.own * static_cast<int>(width),
+                              rows.mirrored * static_cast<int>(width)};
+      std::memcpy(next + at, starts.data(), sizeof starts[0]);
+      std::memcpy(next + room + at, &starts[1], sizeof starts[1]);
+      at += rows.size;
     }
   };
   look_up(boards.front());
@@ -43,14 +52,9 @@ void sum_patterns(const Patterns& patterns, const LayerArrays& layer, std::span<
     for (Eigen::Index start = 0; start < width; start += step) {
       const float* table = layer.weight.data() + start;
       std::array<Piece, 2> sums{Piece::Zero(), Piece::Zero()};
-      for (int block = 0; block < blocks; ++block) {
-        const Patterns::Block& rows = current[block];
-        for (int k = 0; k < rows.size; ++k) {
-          __builtin_prefetch(table + (next[block].own[k] * width));
-          __builtin_prefetch(table + (next[block].mirrored[k] * width));
-          sums[0] += Piece::Map(table + (rows.own[k] * width));
-          sums[1] += Piece::Map(table + (rows.mirrored[k] * width));
-        }
+      for (int k = 0; k < tables; ++k) {
+        sums[0] += Piece::Map(table + current[k]);
+        sums[1] += Piece::Map(table + current[room + k]);
       }
       for (const Eigen::Index side : {0, 1}) {
         for (const Eigen::Index part : {0, half}) {
@@ -65,6 +69,7 @@ void sum_patterns(const Patterns& patterns, const LayerArrays& layer, std::span<
 void set_table_gradient(const Patterns& patterns, std::span<const Board> boards,
                         const Batch& errors, Eigen::MatrixXf& gradient, Workers& workers) {
   const Eigen::Index width = gradient.rows();
+  multiply_adds_on_this_thread() += errors.size() * patterns.table_count();
   workers.for_each(patterns.block_count(), [&](std::size_t task) {
     const FlushDenormals flush;
     const auto block = static_cast<int>(task);

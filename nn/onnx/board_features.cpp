@@ -53,7 +53,7 @@ std::string BoardFeatures::winning_cells(const std::string& discs) {
   const std::vector<Bitboard> lines = all_lines();
   const std::string members =
       graph_.constant(matrix(cell_count, std::ssize(lines), [&](int cell, int line) {
-        return (lines[line] & cell_at(cell % column_count, cell / column_count)) != 0;
+        return (lines[line] & numbered_cell(cell)) != 0;
       }));
   const std::string beyond_two = graph_.apply("Gemm", {discs, members, graph_.scalar(-2)});
   const std::string threes =

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("C4LAB", ROOT / "build/c4lab"))
 
 
 class Lab:
@@ -13,12 +14,14 @@ class Lab:
 
     def __init__(self, folder):
         self.folder = folder
-        self.binary = os.environ.get("C4LAB", ROOT / "build/c4lab")
+        self.binary = BINARY
+        self.variables = {}
 
     def start(self, *arguments, **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         command = [self.binary, *map(str, arguments)]
-        return subprocess.Popen(command, cwd=self.folder, env={}, text=True, **pipes | options)
+        options = pipes | {"cwd": self.folder, "env": self.variables} | options
+        return subprocess.Popen(command, text=True, **options)
 
     def run(self, *arguments, stdin="", status=0, **options):
         process = self.start(*arguments, **options)
@@ -52,6 +55,17 @@ class Lab:
 @pytest.fixture
 def lab(tmp_path):
     return Lab(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def shared_lab(tmp_path_factory):
+    """For a run that several tests copy or compare with."""
+    return Lab(tmp_path_factory.mktemp("shared"))
+
+
+@pytest.fixture(scope="session")
+def build_folder():
+    return BINARY.parent
 
 
 @pytest.fixture

@@ -44,6 +44,7 @@ def test_the_reference_page_is_current(lab, root):
         ("train typo.yaml", 'typo.yaml, line 2: unknown key "learner.rat"'),
         ("train normal --set seed", "KEY=VALUE"),
         ("train normal --out typo.yaml", "cannot make a run"),
+        ("experiment quick --set sweep.learner=[[]]", "not a key that takes a value"),
         ("train normal --bogus", "--bogus"),
         ("experiment quick --set genetic.mutation.rate=5", "write 0.05"),
         ("train normal --set device=cuda:99", "there is no cuda"),

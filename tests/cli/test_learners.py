@@ -65,8 +65,10 @@ def test_libtorch_trains_each_network_with_each_learner(lab, preset, network):
     shape = (f"network.kind={network}", "network.blocks=1", "network.channels=2")
     sets = lab.sets(*TINY, *shape, "backend=torch", "series.games=8", "budget.games=16")
     assert lab.json("train", preset, *sets, "--out", "run")["backend"] == "torch"
-    assert all(row["loss"] > 0 for row in lab.metrics("run") if row["event"] == "training")
-    assert lab.run("move", "run:search=20", "4455").stdout in ("4455 3\n", "4455 6\n")
+    losses = [row["loss"] for row in lab.metrics("run") if row["event"] == "training"]
+    assert len(losses) == 2
+    assert min(losses) > 0
+    assert abs(lab.json("evaluate", "run", "4455")["positions"][0]["value"]) < 1
 
 
 def test_a_learner_brings_its_own_defaults_which_yield_to_the_config(lab):

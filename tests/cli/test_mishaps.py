@@ -4,11 +4,16 @@ import shutil
 import pytest
 
 
+@pytest.fixture(scope="module")
+def trained(shared_lab):
+    sets = shared_lab.sets("budget.games=900", "genetic.population=3", "compare.games=20")
+    shared_lab.run("train", "genetic", "--out", "run", *sets)
+    return shared_lab.folder / "run"
+
+
 @pytest.fixture
-def run(lab):
-    sets = lab.sets("budget.games=900", "genetic.population=3", "compare.games=20")
-    lab.run("train", "genetic", "--out", "run", *sets)
-    return lab.folder / "run"
+def run(lab, trained):
+    return shutil.copytree(trained, lab.folder / "run")
 
 
 def checkpoints(run):
@@ -48,6 +53,17 @@ def test_a_run_with_no_whole_checkpoint_is_not_started_over(lab, run):
     shutil.rmtree(run / "checkpoints")
     (run / "summary.json").unlink()
     assert "are gone" in lab.refusal("resume", "run")
+
+
+def test_a_checkpoint_that_cannot_be_read_is_not_set_aside_as_damaged(lab, run):
+    (run / "checkpoints/00000099.checkpoint").mkdir()
+    assert "cannot read" in lab.refusal("resume", "run")
+
+
+def test_edited_metrics_do_not_stop_a_resume(lab, run):
+    file = run / "metrics.jsonl"
+    file.write_text('{"event": "a", "arms": []}\n{"event": "b", "arms": {}}\n' + file.read_text())
+    assert lab.json("resume", "run")["status"] == "finished"
 
 
 def test_a_failed_write_stops_the_run_and_leaves_the_checkpoints_whole(lab, run):

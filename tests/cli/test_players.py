@@ -49,14 +49,14 @@ def test_grade_takes_labelled_and_bare_positions_alike(lab):
 
 
 def test_a_run_logs_the_grade_that_grade_gives(lab):
-    summary = lab.json("train", "normal", "--out", "run", *lab.sets("budget.games=500"))
+    summary = lab.json("train", "normal", "--out", "run", *lab.sets("budget.games=500", "compare.games=2"))
     graded = lab.json("grade", "run")
     assert graded["sets"] == [{"name": "built-in"} | summary["diagnosis"]["grade"]]
     assert graded["habits"]["blocks"] == summary["diagnosis"]["blocks"]
 
 
 def test_a_tournament_writes_csv_and_games_that_replay(lab):
-    lab.run("train", "normal", "--out", "run", *lab.sets("budget.games=100"))
+    lab.run("train", "normal", "--out", "run", *lab.sets("budget.games=100", "compare.games=2"))
     shutil.copy(lab.folder / "run/model.safetensors", lab.folder / '=1+1,"a:b"')
     players = ["random", '=1+1,"a:b"', "lookahead:depth=2,blunder=5%"]
     files = ["--csv", "table.csv", "--save-games", "games.txt"]

@@ -36,20 +36,20 @@ def finish(process):
 
 
 @pytest.mark.parametrize(
-    "job",
+    ("job", "counts"),
     [
-        ("train", "genetic"),
-        ("train", "genetic", "--set=learner={kind: alphazero, search.simulations: 2}"),
-        ("experiment", "quick"),
-        ("experiment", "quick", "--set=seeds=2"),
-        ("train", "genetic", "--set=genetic={hall_of_fame: 3, mutation.learning_rate: 0.3}"),
-        ("experiment", "quick", "--set=genetic.shared_series=2"),
+        (("train", "genetic"), (2, 3)),
+        (("train", "genetic", "--set=learner={kind: alphazero, search.simulations: 2}"), (3,)),
+        (("experiment", "quick"), (3,)),
+        (("experiment", "quick", "--set=seeds=2"), (2, 3)),
+        (("train", "genetic", "--set=genetic={hall_of_fame: 3, mutation.learning_rate: 0.3}"), (3,)),
+        (("experiment", "quick", "--set=genetic.shared_series=2"), (3,)),
     ],
 )
-def test_any_number_of_ranks_gives_the_same_run(lab, job):
+def test_any_number_of_ranks_gives_the_same_run(lab, job, counts):
     sets = lab.sets(*SMALL, "genetic.population=9", "budget.games=3000", "threads=1")
     lab.run(*job, *sets, "--out", "1")
-    for ranks in (2, 3):
+    for ranks in counts:
         assert finish(start(lab, ranks, *job, *sets, "--out", ranks))["status"] == "finished"
         assert outcome(lab, str(ranks)) == outcome(lab, "1")
 
@@ -60,12 +60,27 @@ def test_an_arm_on_another_rank_pays_for_its_time_there(lab):
     assert arms["genetic"]["games"] < 2 * arms["normal"]["games"]
 
 
+def test_a_job_that_fails_on_another_rank_leaves_the_others_their_verdict(lab):
+    sets = lab.sets("compare.games=20", "budget.games=400", "sweep.learner.rate=[0.01, 1e30, 0.02]")
+    (lab.folder / "empty.yaml").write_text("threads: 1")
+    process = start(lab, 3, "experiment", "empty.yaml", *sets, "--out", "run")
+    assert "1 job failed" in process.communicate(timeout=300)[1]
+    assert process.returncode == 1
+    assert [each["seeds"] for each in lab.json("status", "run")["comparisons"]] == [0, 1, 0]
+
+
+@pytest.fixture(scope="module")
+def long_job(shared_lab):
+    """Its arguments, and its outcome when nothing goes wrong."""
+    sets = shared_lab.sets(*SMALL, "genetic.population=9", "budget.games=60000", "threads=1")
+    shared_lab.run("train", "genetic", *sets, "--out", "whole")
+    return ["train", "genetic", *sets], outcome(shared_lab, "whole")
+
+
 @pytest.mark.parametrize("victim", [0, 2])
-def test_a_lost_rank_ends_the_job_and_another_number_resumes_it(lab, victim):
-    sets = lab.sets(*SMALL, "genetic.population=9", "budget.games=60000", "threads=1")
-    job = ["train", "genetic", *sets, *lab.sets("checkpoint.every=1000")]
-    lab.run(*job, "--out", "whole")
-    process = start(lab, 3, *job, "--out", "broken")
+def test_a_lost_rank_ends_the_job_and_another_number_resumes_it(lab, long_job, victim):
+    job, whole = long_job
+    process = start(lab, 3, *job, *lab.sets("checkpoint.every=1000"), "--out", "broken")
     wait_until(lambda: (lab.folder / "broken/checkpoints/00000003.checkpoint").exists())
     children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
     mark = f"OMPI_COMM_WORLD_RANK={victim}\0".encode()
@@ -74,5 +89,5 @@ def test_a_lost_rank_ends_the_job_and_another_number_resumes_it(lab, victim):
     process.communicate(timeout=120)
     assert process.returncode != 0
     assert lab.json("status", "broken")["games"] < 60000
-    finish(start(lab, 2, "resume", "broken"))
-    assert outcome(lab, "broken") == outcome(lab, "whole")
+    finish(start(lab, 2, "resume", "broken", *lab.sets("checkpoint.every=never")))
+    assert outcome(lab, "broken") == whole

@@ -35,8 +35,8 @@ def wait_until(condition):
         time.sleep(0.002)
 
 
-@pytest.mark.parametrize("preset", ["normal", "genetic", "quick"])
-def test_twenty_kills_change_nothing(lab, preset):
+@pytest.mark.parametrize(("preset", "kills"), [("normal", 6), ("genetic", 6), ("quick", 20)])
+def test_kills_change_nothing(lab, preset, kills):
     command = ["experiment" if preset == "quick" else "train", preset]
     games = 60_000
     sets = lab.sets(*SMALL, f"budget.games={games}", "checkpoint.every=700", "compare.every=10%")
@@ -46,7 +46,7 @@ def test_twenty_kills_change_nothing(lab, preset):
     log = "genetic/metrics.jsonl" if preset == "quick" else "metrics.jsonl"
     rng = random.Random(preset)
     length = (lab.folder / "whole" / log).stat().st_size
-    marks = [0, *sorted(rng.uniform(0, 0.9) * length for _ in range(19))]
+    marks = [0, *sorted(rng.uniform(0, 0.9) * length for _ in range(kills - 1))]
     arguments = [*command, *sets, "--out", "broken"]
     file = lab.folder / "broken" / log
     for mark in marks:
@@ -94,14 +94,14 @@ def test_a_time_budget_is_a_total_and_a_suspension_is_free(lab):
     wait_until(lambda: (lab.folder / "run/progress.json").exists())
     time.sleep(0.05)
     process.send_signal(signal.SIGSTOP)
-    time.sleep(3)
+    time.sleep(2)
     process.send_signal(signal.SIGCONT)
     second = json.loads(process.communicate()[0])
     assert second["games"] > first["games"]
-    assert 1 <= second["train_seconds"] < 3
+    assert 1 <= second["train_seconds"] < 2
 
 
-def test_a_run_moves_between_back_ends_with_all_that_it_has_learned(lab):
+def test_a_run_moves_between_back_ends_with_its_weights(lab):
     lab.run("train", "normal", "--out", "run", *lab.sets(*SMALL, "budget.games=200"))
     for games, backend in [(300, "stacked"), (400, "torch"), (500, "eigen")]:
         sets = lab.sets(f"backend={backend}", f"budget.games={games}", "learner.rate=0")

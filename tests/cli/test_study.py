@@ -104,6 +104,14 @@ def test_a_job_that_fails_leaves_the_others_their_verdict(lab, config):
     assert [each["seeds"] for each in status["comparisons"]] == [0, 2, 0]
 
 
+def test_a_blocked_report_does_not_stop_a_study(lab, config):
+    lab.run("experiment", config, *lab.sets("budget.games=100"), "--out", "run")
+    (lab.folder / "run/report.html").unlink()
+    (lab.folder / "run/report.html").mkdir()
+    log = lab.run("resume", "run", *lab.sets("budget.games=200")).stderr
+    assert log.count("report.html is not up to date") == 1
+
+
 def test_one_seed_of_a_sweep_is_about_those_models(lab):
     sets = lab.sets("budget.games=200", "compare.games=20", "sweep.genetic.population=[2, 4]")
     text = lab.run("experiment", "quick", *sets, "--out", "run").stdout

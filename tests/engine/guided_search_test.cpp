@@ -35,7 +35,7 @@ Evaluation nonsense(const Board& board) {
 
 /// The first player is ahead while it holds the foot of column 2.
 Evaluation likes_column_2(const Board& board) {
-  const Bitboard firsts = board.first_to_move() ? board.mine() : board.theirs();
+  const Bitboard firsts = board.firsts();
   const float for_first = (firsts & cell_at(1, 0)) != 0 ? 0.8F : -0.8F;
   const bool is_open = (board.taken() & cell_at(1, 0)) == 0;
   const float for_mover = board.first_to_move() ? for_first : -for_first;

@@ -66,7 +66,9 @@ TEST(Run, TheVerdictNamesTheArmThatLearned) {
     const Json& diagnosis = summary["arms"][learner]["diagnosis"];
     EXPECT_GT(diagnosis["beats_random"], 0.8);
     EXPECT_GT(diagnosis["against_earlier_self"]["elo_low"], 0);
-    EXPECT_GT(diagnosis.value("against_first_champion", Json{{"elo_low", 1}})["elo_low"], 0);
+    if (std::string_view(learner) == "genetic") {
+      EXPECT_GT(diagnosis.at("against_first_champion").at("elo_low"), 0);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/softmax.hpp"
 #include "nn/eigen/backend.hpp"
 #include "nn/shapes.hpp"
 #include "tests/support/helpers.hpp"

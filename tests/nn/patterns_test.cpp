@@ -11,8 +11,7 @@ namespace {
 
 /// The group's cells that are the first player's, taken, and playable.
 std::array<Bitboard, 3> picture(const Board& board, Bitboard group) {
-  return {group & (board.first_to_move() ? board.mine() : board.theirs()), group & board.taken(),
-          group & board.playable()};
+  return {group & board.firsts(), group & board.taken(), group & board.playable()};
 }
 
 TEST(Patterns, TwoPositionsShareARowExactlyWhenAGroupLooksTheSame) {

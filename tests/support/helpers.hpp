@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdlib>
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,13 +11,13 @@
 #include "base/workers.hpp"
 #include "engine/notation.hpp"
 #include "engine/random.hpp"
+#include "tests/support/temporary_folder.hpp"
 
 namespace c4 {
 
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::Not;
 
 /// The message of the InputError that the call throws, or "no error".
 template <class Call>
@@ -62,24 +60,5 @@ inline std::vector<Board> random_boards(std::size_t count, Rng rng) {
 }
 
 inline constexpr const char* drawn_game = "547125662261271266215743771576315353334444";
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    std::string name = testing::TempDir() + "c4lab-XXXXXX";
-    path_ = mkdtemp(name.data());
-  }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
-};
 
 }  // namespace c4

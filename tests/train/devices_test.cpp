@@ -1,6 +1,7 @@
 #include "train/devices.hpp"
 
 #include "base/files.hpp"
+#include "lab/placement.hpp"
 #include "nn/shapes.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/backends.hpp"
@@ -19,6 +20,18 @@ TEST(Devices, AutoSaysWhatItChoseAndWhy) {
   const DeviceChoice objected = choose_device("auto", two_radeons, "too small");
   EXPECT_EQ(two_radeons.name_of(objected.device), "cpu");
   EXPECT_EQ(objected.reason, "too small");
+}
+
+TEST(Devices, AutoTakesAGpuOnlyForWorkThatRepaysIt) {
+  const auto choice = [](const Config& config) {
+    const Placement placement = place(config, two_radeons);
+    return fmt::format("{} {}", two_radeons.name_of(placement.device),
+                       backend_names.of(placement.backend));
+  };
+  EXPECT_EQ(choice({}), "rocm:0 stacked");
+  EXPECT_EQ(choice({.network = {.kind = NetworkKind::residual}}), "rocm:0 torch");
+  EXPECT_EQ(choice({.network = {.kind = NetworkKind::patterns}}), "cpu eigen");
+  EXPECT_EQ(choice({.learner = {.update = UpdateAfter::game}}), "cpu eigen");
 }
 
 TEST(Devices, ANamedGpuNeverFallsBack) {

@@ -1,5 +1,3 @@
-#include "train/torch/module.hpp"
-
 #include <array>
 
 #include <dlfcn.h>
@@ -8,6 +6,7 @@
 #include "nn/torch/network.hpp"
 #include "nn/torch/support.hpp"
 #include "train/torch/stacked_population.hpp"
+#include "train/torch_module.hpp"
 
 namespace c4 {
 namespace {

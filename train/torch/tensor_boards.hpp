@@ -21,9 +21,7 @@ class TensorRules {
       : one_step_(on(device, {1, column_stride - 1, column_stride, column_stride + 1})),
         two_steps_(2 * one_step_),
         columns_(on(device, listed(column_count, column_cells))),
-        cells_(on(device, listed(cell_count, [](int cell) {
-                    return cell_at(cell % column_count, cell / column_count);
-                  }))) {}
+        cells_(on(device, listed(cell_count, [](int cell) { return numbered_cell(cell); }))) {}
 
   [[nodiscard]] static torch::Tensor playable(const TensorBoards& boards) {
     return (boards.taken + std::int64_t{bottom_row}) & std::int64_t{all_cells};

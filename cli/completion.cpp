@@ -1,0 +1,130 @@
+#include "cli/completion.hpp"
+
+#include "arena/player_spec.hpp"
+#include "base/words.hpp"
+#include "lab/bench/parts.hpp"
+#include "lab/config/options.hpp"
+#include "lab/config/plan.hpp"
+#include "lab/config/presets.hpp"
+
+namespace c4::embedded {
+std::string_view bash_completion();
+std::string_view fish_completion();
+std::string_view zsh_completion();
+}  // namespace c4::embedded
+
+namespace c4::cli {
+namespace {
+
+enum class Shell : std::uint8_t { bash, zsh, fish };
+constexpr Names<Shell, 3> shell_names{{"bash", "zsh", "fish"}};
+
+struct Candidates {
+  std::vector<std::string> words;
+  bool or_files = false;
+};
+
+template <class Words>
+Candidates any_of(const Words& words) {
+  return {{words.begin(), words.end()}};
+}
+
+/// By what the help calls the value.
+Candidates values_of(const Command& command, const std::string& label) {
+  const auto is = [&](std::initializer_list<std::string_view> labels) {
+    return std::ranges::count(labels, label) > 0;
+  };
+  Candidates found{.or_files =
+                       is({"CONFIG", "PLAYER", "A", "B", "MODEL", "FILE", "DIR", "PICTURE"})};
+  if (is({"CONFIG", "PRESET"})) {
+    for (const auto& [name, text] : presets()) {
+      if (is({"PRESET"}) || run_kind_names.of(kind_of(read_settings(text, name))) == command.name) {
+        found.words.push_back(name);
+      }
+    }
+  } else if (is({"PLAYER", "A", "B"})) {
+    found.words = any_of(player_kind_names.words).words;
+    found.words.at(static_cast<std::size_t>(PlayerKind::model)) = "best";
+  } else if (is({"MODEL"})) {
+    found.words = {"best"};
+  } else if (is({"KEY=VALUE"})) {
+    std::ranges::transform(all_options(), std::back_inserter(found.words),
+                           [](const Option& option) { return fmt::format("{}=", option.key); });
+  } else if (is({"PART", "SHELL"})) {
+    found = is({"PART"}) ? any_of(bench_part_names.words) : any_of(shell_names.words);
+  } else if (is({"red|yellow"})) {
+    found.words = {"red", "yellow"};
+  }
+  return found;
+}
+
+/// `before` are the words between the command's name and the one being typed.
+Candidates after_command(const Command& command, std::span<const std::string> before,
+                         std::string_view typed) {
+  const std::vector<Parameter>& parameters = command.parameters;
+  const Parameter* open_flag = nullptr;
+  std::size_t positional = 0;
+  for (const std::string& word : before) {
+    const auto flag = std::ranges::find(parameters, word, &Parameter::name);
+    positional += open_flag == nullptr && !word.starts_with("--") ? 1 : 0;
+    open_flag = word.starts_with("--") && flag != parameters.end() &&
+                        flag->takes != Parameter::Takes::nothing
+                    ? &*flag
+                    : nullptr;
+  }
+  if (open_flag != nullptr) {
+    return values_of(command, open_flag->value_name);
+  }
+  Candidates flags{{"--help", "--json"}};
+  for (const Parameter& parameter : parameters) {
+    if (parameter.name.starts_with("--")) {
+      flags.words.push_back(parameter.name);
+    } else if (!typed.starts_with('-') &&
+               (parameter.takes == Parameter::Takes::any_number || positional-- == 0)) {
+      return values_of(command, parameter.name);
+    }
+  }
+  return flags;
+}
+
+int print_script(const Arguments& arguments) {
+  constexpr std::array scripts{embedded::bash_completion, embedded::zsh_completion,
+                               embedded::fish_completion};
+  const Shell shell = parse_word(shell_names, arguments.text("SHELL"));
+  const std::string_view script = scripts.at(static_cast<std::size_t>(shell))();
+  arguments.print({{"script", script}}, script);
+  return 0;
+}
+
+}  // namespace
+
+std::string complete(std::span<const Command> commands, std::span<const std::string> words) {
+  if (words.size() > 1 && words.front() == "--json") {
+    words = words.subspan(1);
+  }
+  const std::string& typed = words.back();
+  const auto command = std::ranges::find(commands, words.front(), &Command::name);
+  Candidates found;
+  if (words.size() == 1 && typed.starts_with('-')) {
+    found.words = {"--help", "--version"};
+  } else if (words.size() == 1) {
+    std::ranges::transform(commands, std::back_inserter(found.words), &Command::name);
+  } else if (command != commands.end()) {
+    found = after_command(*command, words.subspan(1, words.size() - 2), typed);
+  }
+  std::string lines;
+  for (const std::string& word : found.words) {
+    lines += word.starts_with(typed) ? word + '\n' : "";
+  }
+  return lines + (found.or_files ? ":files\n" : "");
+}
+
+Command completion_command() {
+  return {.name = "completion",
+          .help = "Print the script that lets a shell complete c4lab's commands",
+          .examples = {"completion bash >> ~/.bashrc"},
+          .parameters = {{"SHELL", "bash, zsh or fish", Parameter::Takes::one}},
+          .run = print_script};
+}
+
+}  // namespace c4::cli

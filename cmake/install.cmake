@@ -1,0 +1,47 @@
+# The program and its modules. Presets, book, page and model are built into those.
+set(private lib/c4lab)
+set(modules)
+foreach(name mpi onnx page torch vision)
+  if(TARGET c4lab_${name})
+    list(APPEND modules c4lab_${name})
+  endif()
+endforeach()
+set_target_properties(c4lab PROPERTIES INSTALL_RPATH "$ORIGIN/../${private}")
+set_target_properties(${modules} PROPERTIES INSTALL_RPATH "$ORIGIN")
+
+if(TARGET c4lab_page)
+  install(CODE "if(NOT EXISTS [[$<TARGET_FILE:c4lab_page>]])
+    execute_process(COMMAND [[${CMAKE_COMMAND}]] --build [[${PROJECT_BINARY_DIR}]]
+                            --target c4lab_page COMMAND_ERROR_IS_FATAL ANY)
+  endif()")
+endif()
+
+if(C4LAB_BUNDLE)
+  set(bundle RUNTIME_DEPENDENCY_SET libraries)
+else()
+  set_target_properties(c4lab ${modules} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+install(TARGETS c4lab ${modules} ${bundle} RUNTIME DESTINATION bin LIBRARY DESTINATION ${private})
+
+install(FILES cli/shells/c4lab.bash DESTINATION share/bash-completion/completions RENAME c4lab)
+install(FILES cli/shells/c4lab.zsh DESTINATION share/zsh/site-functions RENAME _c4lab)
+install(FILES cli/shells/c4lab.fish DESTINATION share/fish/vendor_completions.d)
+install(FILES LICENSE README.md DESTINATION share/doc/c4lab)
+install(DIRECTORY configs docs results DESTINATION share/doc/c4lab
+        FILES_MATCHING REGEX "[.](md|png|svg|yaml)$")
+
+if(C4LAB_BUNDLE)
+  # glibc is the system's, and Open MPI's library must be that of the mpirun which starts the job.
+  list(TRANSFORM CMAKE_PREFIX_PATH APPEND /lib OUTPUT_VARIABLE library_folders)
+  install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${private} DIRECTORIES ${library_folders}
+          PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|dl|m|mpi|mvec|pthread|resolv|rt|util)[.]so")
+  # MKL loads the kernels for the processor by name.
+  foreach(kernels def avx2 avx512 vml_def vml_avx2 vml_avx512)
+    find_file(mkl_${kernels} libmkl_${kernels}.so.2 PATHS ${library_folders} NO_DEFAULT_PATH REQUIRED)
+    install(FILES "${mkl_${kernels}}" DESTINATION ${private})
+  endforeach()
+
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_FILE_NAME c4lab-${PROJECT_VERSION}-linux-${C4LAB_ARCH})
+  include(CPack)
+endif()

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <numbers>
+
+#include "engine/column_scores.hpp"
+
+/// The softmax over columns, with all of them in one vector. It is taken once for each move of
+/// training, where seven calls of std::exp would cost as much as a layer.
+namespace c4 {
+
+/// A lane for each column, and a spare one.
+using ColumnLanes [[gnu::vector_size(8 * sizeof(float))]] = float;
+using ColumnBits [[gnu::vector_size(8 * sizeof(float))]] = std::uint32_t;
+
+inline ColumnLanes lanes_of(const ColumnScores& s) {
+  return ColumnLanes{s[0], s[1], s[2], s[3], s[4], s[5], s[6], 0};
+}
+
+template <class Combine>
+float across_lanes(ColumnLanes x, Combine combine) {
+  x = combine(x, __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3));
+  x = combine(x, __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5));
+  return combine(x, __builtin_shufflevector(x, x, 1, 0, 3, 2, 5, 4, 7, 6))[0];
+}
+
+inline float total(ColumnLanes x) {
+  return across_lanes(x, [](ColumnLanes a, ColumnLanes b) { return a + b; });
+}
+
+/// For x of at most 0, as 2^n times a Taylor series in the rest. What would be denormal is 0.
+inline ColumnLanes exponential(ColumnLanes x) {
+  constexpr float rounder = 0x1.8p23F;      // adding it leaves a whole number in the lowest bits
+  constexpr float coarse_ln2 = 0x1.63p-1F;  // short, so that its multiples are exact
+  constexpr auto rest_of_ln2 = static_cast<float>(std::numbers::ln2 - coarse_ln2);
+  const ColumnLanes rounded = (x * std::numbers::log2e_v<float>)+rounder;
+  const ColumnLanes n = rounded - rounder;
+  const ColumnLanes rest = x - (n * coarse_ln2) - (n * rest_of_ln2);
+  ColumnLanes series = (rest * (1.0F / 720)) + (1.0F / 120);
+  for (const float coefficient : {1.0F / 24, 1.0F / 6, 1.0F / 2, 1.0F, 1.0F}) {
+    series = (series * rest) + coefficient;
+  }
+  const auto power = std::bit_cast<ColumnLanes>((std::bit_cast<ColumnBits>(rounded) + 127) << 23);
+  return x < -87 ? ColumnLanes{} : series * power;
+}
+
+struct Softmax {
+  ColumnLanes shares;  ///< zero for the other columns
+  float top;           ///< the highest score
+  float sum;           ///< of exp(score - top)
+
+  /// Over the columns of these cells, of which there must be at least one.
+  Softmax(const ColumnScores& scores, Bitboard moves) {
+    const auto left = static_cast<std::uint32_t>(moves);
+    const auto right = static_cast<std::uint32_t>(moves >> (4 * column_stride));
+    constexpr auto cells = [](Column c) { return static_cast<std::uint32_t>(column_cells(c)); };
+    const ColumnBits counted =
+        ColumnBits{left, left, left, left, right, right, right, right} &
+        ColumnBits{cells(0), cells(1), cells(2), cells(3), cells(0), cells(1), cells(2), 0};
+    const ColumnLanes masked =
+        counted != 0 ? lanes_of(scores) : ColumnLanes{} - std::numeric_limits<float>::infinity();
+    top = across_lanes(masked, [](ColumnLanes a, ColumnLanes b) { return a > b ? a : b; });
+    shares = exponential(masked - top);
+    sum = total(shares);
+    shares /= sum;
+  }
+};
+
+inline ColumnScores softmax(const ColumnScores& scores, Bitboard moves) {
+  const ColumnLanes s = Softmax(scores, moves).shares;
+  return {s[0], s[1], s[2], s[3], s[4], s[5], s[6]};
+}
+
+}  // namespace c4

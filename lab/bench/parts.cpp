@@ -1,0 +1,237 @@
+#include "lab/bench/parts.hpp"
+
+#include "arena/graded_set.hpp"
+#include "arena/match.hpp"
+#include "arena/player_names.hpp"
+#include "engine/perft.hpp"
+#include "engine/solver/solver.hpp"
+#include "lab/arm.hpp"
+#include "lab/config/plan.hpp"
+#include "lab/helpers.hpp"
+#include "nn/eigen/backend.hpp"
+
+namespace c4 {
+namespace {
+
+using Measurements = std::vector<Measurement>;
+
+ArmPlan preset_on_cpu(const std::string& preset, std::vector<std::string> sets) {
+  sets.emplace_back("device=cpu");
+  return make_plan(read_config(preset, sets), RunKind::train).arms.front();
+}
+
+/// A preset in training, with no folder and no comparisons.
+struct Practice {
+  Practice(const std::string& preset, int threads, std::vector<std::string> sets = {})
+      : plan(preset_on_cpu(preset, std::move(sets))),
+        workers(threads),
+        population(make_population(plan, {}, workers)),
+        trainer(make_trainer(plan, *population)) {}
+
+  /// A series, or a whole generation with its cull. It counts moves.
+  Work work() {
+    return [this] {
+      std::uint64_t moves = 0;
+      StepReport report;
+      do {
+        report = trainer->step();
+        moves += report.moves;
+        evaluations += report.evaluations;
+        lessons += report.loss.positions;
+      } while (plan.config.is_genetic() && !report.generation);
+      return moves;
+    };
+  }
+
+  /// For the work so far, if no zero were skipped. A pattern layer still sums only its rows.
+  [[nodiscard]] double dense_multiply_adds() const {
+    double total = 0;
+    for (const Layer& layer : plan.config.architecture().layers) {
+      const std::int64_t forward =
+          layer.patterns ? layer.patterns->table_count() * layer.outputs : layer.weight_count();
+      // A lesson adds the weights' gradient, and above the first layer the inputs' errors.
+      total += static_cast<double>(forward * (evaluations + (lessons * (layer.source ? 2 : 1))));
+    }
+    return total;
+  }
+
+  ArmPlan plan;
+  Workers workers;
+  std::unique_ptr<Population> population;
+  std::unique_ptr<Trainer> trainer;
+  std::uint64_t evaluations = 0;
+  std::uint64_t lessons = 0;
+};
+
+/// The default network, after enough training to have a trained one's zeros and length of games.
+Model trained_model(int seed) {
+  Practice practice("normal", 1, {fmt::format("seed={}", seed)});
+  for (int series = 0; series < 200; ++series) {
+    practice.trainer->step();
+  }
+  return {.architecture = practice.plan.config.architecture(),
+          .weights = practice.trainer->champion().weights};
+}
+
+struct MatchPractice {
+  explicit MatchPractice(int threads) : workers(threads) {}
+
+  Work work(int games) {
+    return [this, games] { return play_match(*a, *b, {.games = games}, workers).all.games(); };
+  }
+
+  Workers workers;
+  std::unique_ptr<Player> a = make_model_player(trained_model(1));
+  std::unique_ptr<Player> b = make_model_player(trained_model(2));
+};
+
+Timing time_alone(const Work& work, const BenchSettings& settings) {
+  return time_in_turns({work}, settings.seconds).front();
+}
+
+Measurements measure_engine(const BenchSettings& settings) {
+  const Work random_games = [rng = Rng()]() mutable {
+    std::vector<SeatedGame> games(100);
+    for (SeatedGame& game : games) {
+      game.rng = Rng(rng.next());
+    }
+    const RandomPlayer player;
+    play_games(games, player, player, Workers(1));
+    return std::transform_reduce(games.begin(), games.end(), 0, std::plus(),
+                                 [](const SeatedGame& game) { return game.game.board().ply(); });
+  };
+  return {{"random games", "moves", time_alone(random_games, settings)},
+          {"perft 8", "sequences", time_alone([] { return perft(Board(), 8); }, settings)}};
+}
+
+Measurements measure_inference(const BenchSettings& settings) {
+  std::vector<Board> boards;
+  std::ranges::transform(built_in_set().positions, std::back_inserter(boards),
+                         &GradedPosition::board);
+  const Architecture residual = build_architecture({.kind = NetworkKind::residual});
+  const std::vector<std::pair<std::string, Model>> models{
+      {"perceptron", trained_model(1)},
+      {"patterns (best)", *parse_model("best")},
+      {"residual", {.architecture = residual, .weights = initial_weights(residual, Rng())}}};
+  Measurements all;
+  for (const auto& [name, model] : models) {
+    const auto network = make_eigen_evaluator(model.architecture, model.weights);
+    std::vector<Evaluation> results(boards.size());
+    const Work work = [&] {
+      network->evaluate(boards, results);
+      return boards.size();
+    };
+    all.push_back({name, "positions", time_alone(work, settings)});
+  }
+  return all;
+}
+
+Measurements measure_learners(const BenchSettings& settings) {
+  const Work matrices = [] {
+    for (int repeat = 0; repeat < 10;
+         ++repeat) {  // so that the first, from a cold cache, counts little
+      multiply_dense_matrices();
+    }
+    return 1;
+  };
+  Measurements all;
+  for (const char* preset : {"normal", "strong", "alphazero"}) {
+    Practice practice(preset, 1);
+    const std::vector<Timing> both = time_in_turns({matrices, practice.work()}, settings.seconds);
+    const double rate = both[0].multiply_adds / both[0].seconds;
+    const double possible = rate * both[1].seconds;
+    all.push_back({.name = fmt::format("{} ({})",
+                                       learner_names.of(practice.plan.config.learner.kind), preset),
+                   .unit = "moves",
+                   .timing = both[1],
+                   .share = MatrixShare{.matrix_rate = rate,
+                                        .made = both[1].multiply_adds / possible,
+                                        .if_dense = practice.dense_multiply_adds() / possible}});
+  }
+  return all;
+}
+
+Measurements measure_genetic(const BenchSettings& settings) {
+  Practice alone("genetic", 1);
+  Measurement one{.name = "a generation of 40", .unit = "moves", .is_one_job = true};
+  if (settings.threads == 1) {
+    one.timing = time_alone(alone.work(), settings);
+    return {one};
+  }
+  Practice together("genetic", settings.threads);
+  const std::vector<Timing> both = time_in_turns({alone.work(), together.work()}, settings.seconds);
+  Measurement several = one;
+  one.timing = both[0];
+  several.timing = both[1];
+  several.threads = settings.threads;
+  several.speed_up = both[0].seconds / both[1].seconds;
+  return {one, several};
+}
+
+Measurements measure_match(const BenchSettings& settings) {
+  MatchPractice match(settings.threads);
+  return {{.name = "a match of 2,000",
+           .unit = "games",
+           .timing = time_alone(match.work(2000), settings),
+           .threads = settings.threads,
+           .is_one_job = true}};
+}
+
+Measurements measure_solver(const BenchSettings& settings) {
+  std::vector<Board> boards;
+  for (const GradedPosition& position : built_in_set().positions) {
+    if (position.board.ply() >= 14 && position.board.ply() <= 20 && boards.size() < 100) {
+      boards.push_back(position.board);
+    }
+  }
+  const Work work = [&] {
+    solver::Table table(64U << 20U);
+    const solver::Book no_book;
+    solver::Solver solver(table, no_book);
+    for (const Board& board : boards) {
+      solver.score(board);
+    }
+    return solver.nodes();
+  };
+  return {{.name = "100 exact scores, at 14 to 20 discs",
+           .unit = "nodes",
+           .timing = time_alone(work, settings),
+           .is_one_job = true}};
+}
+
+Measurements measure_scaling(const BenchSettings& settings) {
+  Measurements all;
+  const auto grow = [&](Measurement larger, const std::vector<Work>& works, double size_of_unit) {
+    const std::vector<Timing> both = time_in_turns(works, settings.seconds);
+    larger.timing = both[1];
+    larger.growth = {.work = size_of_unit * both[1].units / both[0].units,
+                     .time = both[1].seconds / both[0].seconds};
+    all.push_back(larger);
+  };
+  // A round robin of 400 would be a hundred times the games.
+  Practice few("genetic", settings.threads, {"genetic.pairing=swiss"});
+  Practice many("genetic", settings.threads, {"genetic.pairing=swiss", "genetic.population=400"});
+  grow({"a Swiss generation of 400", "moves", {}, settings.threads, true},
+       {few.work(), many.work()}, 1);
+
+  Practice narrow("normal", 1);
+  Practice wide("normal", 1, {"network.hidden=[496, 496]"});
+  grow({"last-move, 85-496-496-7", "moves"}, {narrow.work(), wide.work()},
+       static_cast<double>(wide.plan.config.architecture().parameter_count()) /
+           static_cast<double>(narrow.plan.config.architecture().parameter_count()));
+
+  MatchPractice match(settings.threads);
+  grow({"a match of 20,000", "games", {}, settings.threads, true},
+       {match.work(2000), match.work(20'000)}, 1);
+  return all;
+}
+
+}  // namespace
+
+Measurements measure(BenchPart part, const BenchSettings& settings) {
+  constexpr std::array parts{measure_engine, measure_inference, measure_learners, measure_genetic,
+                             measure_match,  measure_solver,    measure_scaling};
+  return parts.at(static_cast<std::size_t>(part))(settings);
+}
+
+}  // namespace c4

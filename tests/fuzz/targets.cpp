@@ -1,0 +1,234 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <sstream>
+
+#include "arena/player_names.hpp"
+#include "base/files.hpp"
+#include "base/input_error.hpp"
+#include "base/numbers.hpp"
+#include "engine/notation.hpp"
+#include "engine/solver/book.hpp"
+#include "lab/arm.hpp"
+#include "lab/config/config_text.hpp"
+#include "lab/config/plan.hpp"
+#include "lab/config/presets.hpp"
+#include "lab/run_start.hpp"
+#include "nn/safetensors.hpp"
+#include "tests/support/temporary_folder.hpp"
+#include "vision/position.hpp"
+
+namespace c4::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+using Samples = std::vector<std::string>;
+
+void require(bool holds, const char* what) {
+  if (!holds) {
+    throw std::logic_error(what);
+  }
+}
+
+/// A safetensors file with a newline in place of its header's length, which a change to the header
+/// would otherwise have to match.
+std::string without_length(const std::string& file) {
+  std::uint64_t length = 0;
+  std::memcpy(&length, file.data(), sizeof length);
+  return file.substr(sizeof length).insert(length, "\n");
+}
+
+std::string with_length(std::string input) {
+  const std::uint64_t length = input.find('\n');
+  if (length == std::string::npos) {
+    return input;
+  }
+  return std::string(reinterpret_cast<const char*>(&length), sizeof length) +
+         input.erase(length, 1);
+}
+
+/// A finished run of each shape of checkpoint.
+struct TinyRuns {
+  TinyRuns() {
+    for (const char* kind :
+         {"learner.kind=last-move", "genetic={pairing: swiss, hall_of_fame: 1, population: 3}",
+          "learner={kind: alphazero, search.simulations: 2, replay: {positions: 4, batch: 4}}"}) {
+      const std::vector<std::string> sets{"network.hidden=[1]",
+                                          "series.games=2",
+                                          "genetic.population=2",
+                                          "budget.games=10",
+                                          "compare.games=2",
+                                          "compare.every=never",
+                                          "threads=1",
+                                          kind};
+      plans.push_back(make_plan(read_config("genetic", sets), RunKind::train));
+      run(new_run(plans.back(), folder(plans.size() - 1)), {.is_one_of_many = true}, quiet, stop);
+    }
+    stop = true;
+  }
+
+  [[nodiscard]] fs::path folder(std::size_t number) const { return root / std::to_string(number); }
+
+  TemporaryFolder root;
+  Console quiet{Console::Style::silent};
+  std::atomic<bool> stop = false;
+  std::vector<Plan> plans;
+};
+
+TinyRuns& tiny_runs() {
+  static TinyRuns runs;
+  return runs;
+}
+
+void read_position_lines(const std::string& input) {
+  std::istringstream lines(input);
+  read_positions(lines, "input", [](const Game& game, std::string_view /*rest*/) {
+    require(parse_position(position_text(game)).board() == game.board(), "it reads back changed");
+  });
+}
+
+Samples model_samples() {
+  Samples samples;
+  for (const NetworkKind kind :
+       {NetworkKind::perceptron, NetworkKind::residual, NetworkKind::patterns}) {
+    const Architecture architecture = build_architecture(
+        {.kind = kind, .hidden = {2}, .blocks = 1, .channels = 1, .patterns = {1, 4}},
+        {.policy = kind == NetworkKind::perceptron, .value = true});
+    samples.push_back(without_length(encode_model(
+        {.architecture = architecture, .weights = initial_weights(architecture, Rng())})));
+  }
+  return samples;
+}
+
+void read_model(const std::string& input) {
+  const Model model = decode_model(with_length(input));
+  require(decode_model(encode_model(model)).weights == model.weights, "it reads back changed");
+  const Board board = parse_position("1111114453").board();
+  for (const int expansions : {0, 3}) {
+    Rng rng;
+    Column move = -1;
+    make_model_player(model, expansions)->choose({&board, 1}, {&rng, 1}, {&move, 1});
+    require(move >= 0 && move < column_count && board.can_play(move), "its move is illegal");
+  }
+}
+
+/// Each begins with the number of its run.
+Samples checkpoint_samples() {
+  Samples samples;
+  for (std::size_t number = 0; number < tiny_runs().plans.size(); ++number) {
+    const fs::path file = *fs::directory_iterator(tiny_runs().folder(number) / "checkpoints");
+    samples.push_back(static_cast<char>(number) + without_length(read_file(file, 1U << 20U)));
+  }
+  return samples;
+}
+
+/// With the checksum put right, as a program that edits a checkpoint would.
+void read_checkpoint(const std::string& input) {
+  TinyRuns& runs = tiny_runs();
+  const std::size_t number = static_cast<unsigned char>(input[0]) % runs.plans.size();
+  auto [metadata, tensors] = read_safetensors(with_length(input.substr(input.empty() ? 0 : 1)));
+  SavedState state{.fields = Json::parse(metadata["state"]), .tensors = tensors};
+  const TemporaryFolder copy;
+  fs::copy(runs.folder(number) / "config.yaml", copy / "config.yaml");
+  save_checkpoint(copy / "", state);
+  try {
+    run(resumed_run(copy / "", runs.plans[number], runs.quiet), {.is_one_of_many = true},
+        runs.quiet, runs.stop);
+    Arm arm(runs.plans[number].arms.front(), copy / "", 1, {});
+    arm.open(state.take_part("arms/genetic"));
+    for (int step = 0; step < 3; ++step) {
+      arm.step(std::atomic(false));
+    }
+  } catch (const std::runtime_error& error) {
+    if (std::string_view(error.what()).find("has diverged") == std::string_view::npos) {
+      throw;
+    }
+  }
+}
+
+/// A `$` stands for a run's folder, and no other path is tried.
+void read_player(const std::string& input) {
+  const std::string folder = tiny_runs().folder(0).string();
+  const std::string name = escaped(input, {{'/', ""}, {'$', folder}});
+  short_name(name, parse_player(name));
+}
+
+void read_duration(const std::string& input) {
+  const double seconds = parse_duration(input);
+  require(parse_duration(exact_duration(seconds)) == seconds, "it reads back changed");
+  require(!rough_duration(seconds).empty(), "it cannot be shown");
+}
+
+Samples config_samples() {
+  Samples samples{
+      "x-a: &a {rate: 1e-2}\nlearner: {<<: *a}\nsweep: {network.hidden: [[8], [4, 4]]}"};
+  std::ranges::copy(std::views::values(presets()), std::back_inserter(samples));
+  std::erase(samples, presets().at("study"));  // its arms take too long to plan
+  return samples;
+}
+
+void read_yaml(const std::string& input) {
+  const std::string resolved = plan_yaml(read_plan(input, "input"));
+  try {
+    require(plan_yaml(read_plan(resolved, "resolved")) == resolved, "it reads back changed");
+  } catch (const InputError& error) {
+    require(false, error.what());
+  }
+}
+
+Samples book_samples() {
+  solver::Book book;
+  book.add(Board(), {.score = 1, .best_columns = 8});
+  book.add(Board().after(0), {.score = 2, .best_columns = 8});
+  return {book.encode()};
+}
+
+void read_book(const std::string& input) {
+  solver::Book book = solver::Book::decode(input);
+  book.add(Board().after(6), {});
+  require(solver::Book::decode(book.encode()).find(Board().after(0).key()).has_value(),
+          "it loses an entry");
+}
+
+void read_grid(const std::string& input) {
+  const vision::Grid grid = vision::parse_grid(input);
+  if (const std::optional<Game> game = vision::position_of(grid).game) {
+    require(game->board().ply() + std::ranges::count(grid, vision::Cell::empty) == cell_count,
+            "its game has other discs");
+  }
+}
+
+}  // namespace
+
+bool Parser::accepts(const std::string& input) const {
+  try {
+    read(input);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  } catch (const Json::exception&) {  // as main() takes it
+    return false;
+  }
+}
+
+std::span<const Parser> parsers() {
+  static constexpr std::array<Parser, 8> all{{
+      {"position", [] { return Samples{"4453 a note\r\n# b\n-\n", "1212121"}; },
+       read_position_lines},
+      {"model", model_samples, read_model},
+      {"checkpoint", checkpoint_samples, read_checkpoint},
+      {"player",
+       [] {
+         return Samples{"minimax:depth=6,heuristic=weighted,blunder=5%", "$:search=9", "$@10games",
+                        "$@0.1s"};
+       },
+       read_player},
+      {"duration", [] { return Samples{"1h30m", "1.5 hours", "20_000 ms"}; }, read_duration},
+      {"config", config_samples, read_yaml},
+      {"book", book_samples, read_book},
+      {"grid", [] { return Samples{"......./......./...R.../...Y.../..RYY../..YRR.."}; },
+       read_grid},
+  }};
+  return all;
+}
+
+}  // namespace c4::fuzz
