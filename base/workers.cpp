@@ -1,7 +1,9 @@
 #include "base/workers.hpp"
 
 #include <algorithm>
+#include <future>
 #include <thread>
+#include <vector>
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
@@ -22,6 +24,27 @@ struct Workers::Arena {
   tbb::task_arena threads;
 
   explicit Arena(int count) : threads(count) {}
+
+  template <class Task>
+  void run(std::size_t count, const Task& task) {
+#ifdef __SANITIZE_THREAD__
+    // The sanitizer cannot see how oneTBB's library orders tasks, so it checks them on plain
+    // threads.
+    std::atomic<std::size_t> next = 0;
+    const auto take_tasks = [&] {
+      for (std::size_t i = 0; (i = next.fetch_add(1, std::memory_order_relaxed)) < count;) {
+        task(i);
+      }
+    };
+    std::vector<std::future<void>> helpers(threads.max_concurrency() - 1);
+    std::ranges::generate(helpers, [&] { return std::async(std::launch::async, take_tasks); });
+    take_tasks();
+    std::ranges::for_each(helpers, &std::future<void>::get);
+#else
+    threads.execute(
+        [&] { tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner()); });
+#endif
+  }
 };
 
 Workers::Workers(int threads) : Workers(threads, nullptr) {}
@@ -53,8 +76,7 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>
       helper_cpu_seconds_ += thread_clock() - start;
     }
   };
-  arena_->threads.execute(
-      [&] { tbb::parallel_for(std::size_t{0}, count, timed_task, tbb::simple_partitioner()); });
+  arena_->run(count, timed_task);
 }
 
 }  // namespace c4

@@ -122,7 +122,7 @@ std::string complete(std::span<const Command> commands, std::span<const std::str
 Command completion_command() {
   return {.name = "completion",
           .help = "Print the script that lets a shell complete c4lab's commands",
-          .examples = {"completion bash >> ~/.bashrc"},
+          .examples = {"completion bash > c4lab.bash && source c4lab.bash"},
           .parameters = {{"SHELL", "bash, zsh or fish", Parameter::Takes::one}},
           .run = print_script};
 }

@@ -12,7 +12,7 @@ std::optional<std::string> objection_to_a_gpu(const Config& config) {
     return "a perceptron that updates after each game cannot keep a GPU busy";
   }
   if (config.network.kind != NetworkKind::residual && config.backend == BackendKind::automatic &&
-      (!can_be_stacked(config.architecture()) || config.shares_series())) {
+      (!can_be_stacked(config.architecture(), config.learner.kind) || config.shares_series())) {
     return "this network is too small to repay a trip to a GPU for each move";
   }
   return std::nullopt;
@@ -22,7 +22,8 @@ std::optional<std::string> objection_to_a_gpu(const Config& config) {
 
 Placement place(const Config& config, const Hardware& hardware) {
   const auto [device, reason] = choose_device(config.device, hardware, objection_to_a_gpu(config));
-  const BackendKind backend = choose_backend(config.backend, config.architecture(), device);
+  const BackendKind backend =
+      choose_backend(config.backend, config.architecture(), device, config.learner.kind);
   const bool must_keep_games = backend == BackendKind::stacked && config.shares_series();
   return {.device = device,
           .backend = must_keep_games ? BackendKind::torch : backend,

@@ -7,19 +7,20 @@
 
 namespace c4 {
 
-bool can_be_stacked(const Architecture& architecture) {
-  return eigen_can_train(architecture) && !architecture.value &&
+bool can_be_stacked(const Architecture& architecture, LearnerKind learner) {
+  return learner == LearnerKind::last_move && eigen_can_train(architecture) &&
          architecture.layers.front().kind == LayerKind::dense;
 }
 
-BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device) {
+BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device,
+                           LearnerKind learner) {
   if (wanted == BackendKind::automatic && device.gpu) {
-    return can_be_stacked(architecture) ? BackendKind::stacked : BackendKind::torch;
+    return can_be_stacked(architecture, learner) ? BackendKind::stacked : BackendKind::torch;
   }
   if (wanted == BackendKind::automatic) {
     return eigen_can_train(architecture) ? BackendKind::eigen : BackendKind::torch;
   }
-  if (wanted == BackendKind::stacked && !can_be_stacked(architecture)) {
+  if (wanted == BackendKind::stacked && !can_be_stacked(architecture, learner)) {
     throw InputError(
         "stacked trains only perceptrons, by the last-move rule; use auto or torch for this");
   }

@@ -10,12 +10,13 @@ namespace c4 {
 enum class BackendKind : std::uint8_t { automatic, torch, eigen, stacked };
 inline constexpr Names<BackendKind, 4> backend_names{{"auto", "torch", "eigen", "stacked"}};
 
-/// Whether it is a perceptron with a policy head alone, as the last-move rule has.
-bool can_be_stacked(const Architecture& architecture);
+/// Whether it is a perceptron that learns by the last-move rule.
+bool can_be_stacked(const Architecture& architecture, LearnerKind learner);
 
 /// Settles `automatic`: Eigen on the CPU and `stacked` on a GPU where they can do the job, and
 /// otherwise LibTorch. Throws InputError if the one asked for cannot do the job.
-BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device);
+BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device,
+                           LearnerKind learner = LearnerKind::last_move);
 
 /// Loads LibTorch the first time.
 const TorchModule& torch_module();

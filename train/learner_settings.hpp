@@ -71,7 +71,15 @@ struct LearnerSettings {
     return {.share = explore, .lead = handicap.lead, .share_in_lead = handicap.explore};
   }
   [[nodiscard]] Heads heads() const {
-    return {.policy = kind != LearnerKind::td, .value = kind != LearnerKind::last_move};
+    switch (kind) {
+      case LearnerKind::last_move:
+        return {.policy = true, .value = false};
+      case LearnerKind::td:
+        return {.policy = false, .value = true};
+      case LearnerKind::alphazero:
+        break;
+    }
+    return {.policy = true, .value = true};
   }
 };
 

@@ -7,6 +7,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "base/workers.hpp"
+
 namespace c4::vision {
 namespace {
 
@@ -111,10 +113,8 @@ std::vector<Blob> find_blobs(const cv::Mat3b& lab) {
   cv::GaussianBlur(lab, smooth, {}, 1);
   const std::vector<Cut> cuts = cuts_through(smooth);
   std::vector<std::vector<Blob>> found(cuts.size());
-  cv::parallel_for_({0, static_cast<int>(cuts.size())}, [&](const cv::Range& range) {
-    for (int i = range.start; i < range.end; ++i) {
-      found[i] = blobs_in(cuts[i].channel > cuts[i].level);
-    }
+  Workers(threads_or_all_cores(0)).for_each(cuts.size(), [&](std::size_t i) {
+    found[i] = blobs_in(cuts[i].channel > cuts[i].level);
   });
   std::vector<Blob> sightings;
   for (const std::vector<Blob>& some : found) {

@@ -161,7 +161,8 @@ Config Draft::checked() const {
   }
   try {
     const bool on_gpu = config.device != "auto" && config.device != "cpu";
-    choose_backend(config.backend, config.architecture(), on_gpu ? Device{.gpu = 0} : Device{});
+    choose_backend(config.backend, config.architecture(), on_gpu ? Device{.gpu = 0} : Device{},
+                   config.learner.kind);
   } catch (const InputError& error) {
     refuse({"network.hidden", "network.channels", "network.blocks", "network.kind",
             "network.patterns.groups", "network.patterns.cells", "network.patterns.width",

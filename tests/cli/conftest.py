@@ -7,6 +7,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("C4LAB", ROOT / "build/c4lab"))
+SANITIZER_OPTIONS = {key: text for key, text in os.environ.items() if key.endswith("SAN_OPTIONS")}
 
 
 class Lab:
@@ -15,7 +16,7 @@ class Lab:
     def __init__(self, folder):
         self.folder = folder
         self.binary = BINARY
-        self.variables = {}
+        self.variables = dict(SANITIZER_OPTIONS)
 
     def start(self, *arguments, **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

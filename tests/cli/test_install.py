@@ -27,7 +27,7 @@ def installed(lab, prefix, root, tmp_path_factory):
     """Afterwards, checks where the loader found each library."""
     log = tmp_path_factory.mktemp("loader")
     lab.binary = prefix / "bin/c4lab"
-    lab.variables = {"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": str(log / "log")}
+    lab.variables |= {"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": str(log / "log")}
     yield lab
     text = "".join(file.read_text() for file in log.iterdir())
     loaded = {Path(path).resolve() for path in re.findall("calling init: (.*)", text)}

@@ -2,6 +2,7 @@ import resource
 import shutil
 
 import pytest
+from conftest import SANITIZER_OPTIONS
 
 
 @pytest.fixture(scope="module")
@@ -115,6 +116,7 @@ def test_a_damaged_summary_or_a_blocked_report_does_not_stop_a_resume(lab, run):
     assert checkpoints(run) == before
 
 
+@pytest.mark.skipif(bool(SANITIZER_OPTIONS), reason="a sanitizer cannot start under such a limit")
 def test_running_out_of_device_memory_names_the_key_to_lower(lab):
     def limit_memory():
         resource.setrlimit(resource.RLIMIT_DATA, (500_000_000, 500_000_000))

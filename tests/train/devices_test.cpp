@@ -66,6 +66,8 @@ TEST(Devices, EachGetsItsFastestBackEnd) {
   const Device gpu{.gpu = 0};
   EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, {}), BackendKind::eigen);
   EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, gpu), BackendKind::stacked);
+  EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, gpu, LearnerKind::td),
+            BackendKind::torch);
   EXPECT_EQ(choose_backend(BackendKind::automatic, residual, gpu), BackendKind::torch);
   EXPECT_THAT(refusal([&] { choose_backend(BackendKind::eigen, perceptron, gpu); }),
               HasSubstr("only on the CPU"));
