@@ -118,7 +118,7 @@ Model find_model(const std::string& path) {
   if (path == "best" && !fs::is_regular_file(path) &&
       !is_present(fs::path(path) / model_file_name) &&
       !is_present(fs::path(path) / config_file_name)) {
-    return decode_model(embedded::best_model());
+    return shipped_model();
   }
   if (const std::size_t at = path.rfind('@');
       at != std::string::npos && !is_present(path) && is_present(path.substr(0, at))) {
@@ -139,6 +139,8 @@ std::size_t options_colon(const std::string& name) {
 }
 
 }  // namespace
+
+Model shipped_model() { return decode_model(embedded::best_model()); }
 
 PlayerSpec parse_player(const std::string& name) {
   const std::size_t colon = options_colon(name);

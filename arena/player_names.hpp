@@ -12,6 +12,9 @@ inline constexpr const char* player_help =
     "milestone, as in DIR@5d. Options follow a colon, as in best:search=600 or "
     "minimax:depth=6,blunder=0.1";
 
+/// `best`, whatever files have that name.
+Model shipped_model();
+
 /// Throws InputError for an unknown player or option.
 PlayerSpec parse_player(const std::string& name);
 

@@ -76,10 +76,13 @@ int bench(const Arguments& arguments) {
     }
   }
   console.clear_status();
+  const char* legend =
+      std::ranges::count(parts, BenchPart::learners) > 0
+          ? "A share is the multiply-adds made, against one core's rate on a dense matrix product\n"
+            "with c4lab's own kernel. \"If dense\" also counts the zeros that were skipped.\n"
+          : "";
   arguments.print({{"built_for", C4LAB_ARCH}, {"measurements", measurements}},
-                  fmt::format("{}Built for {}. GFLOP/s is one core's measured rate on a dense "
-                              "matrix product.\n",
-                              aligned(rows), C4LAB_ARCH));
+                  fmt::format("{}{}Built for {}.\n", aligned(rows), legend, C4LAB_ARCH));
   return 0;
 }
 

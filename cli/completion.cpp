@@ -109,7 +109,7 @@ std::string complete(std::span<const Command> commands, std::span<const std::str
     found.words = {"--help", "--version"};
   } else if (words.size() == 1) {
     std::ranges::transform(commands, std::back_inserter(found.words), &Command::name);
-  } else if (command != commands.end()) {
+  } else if (command != commands.end() && typed.find('=') == std::string::npos) {
     found = after_command(*command, words.subspan(1, words.size() - 2), typed);
   }
   std::string lines;

@@ -6,20 +6,24 @@ foreach(name mpi onnx page torch vision)
     list(APPEND modules c4lab_${name})
   endif()
 endforeach()
-set_target_properties(c4lab PROPERTIES INSTALL_RPATH "$ORIGIN/../${private}")
-set_target_properties(${modules} PROPERTIES INSTALL_RPATH "$ORIGIN")
 
-if(TARGET c4lab_page)
-  install(CODE "if(NOT EXISTS [[$<TARGET_FILE:c4lab_page>]])
-    execute_process(COMMAND [[${CMAKE_COMMAND}]] --build [[${PROJECT_BINARY_DIR}]]
-                            --target c4lab_page COMMAND_ERROR_IS_FATAL ANY)
-  endif()")
-endif()
-
+# One search path serves before and after installing. For a path that it must rewrite, CMake leaves
+# room with empty entries, which the loader takes for the current folder.
+set(search_path "$ORIGIN" "$ORIGIN/../${private}")
 if(C4LAB_BUNDLE)
   set(bundle RUNTIME_DEPENDENCY_SET libraries)
 else()
+  list(APPEND search_path ${CMAKE_BUILD_RPATH} "${torch_libraries}")
+  list(REMOVE_ITEM search_path "${PROJECT_BINARY_DIR}")
   set_target_properties(c4lab ${modules} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+set_target_properties(c4lab ${modules} PROPERTIES INSTALL_RPATH "${search_path}"
+                                                  BUILD_WITH_INSTALL_RPATH ON)
+
+# The page's module is no part of `all`, and must match the program that loads it.
+if(TARGET c4lab_page)
+  install(CODE "execute_process(COMMAND [[${CMAKE_COMMAND}]] --build [[${PROJECT_BINARY_DIR}]]
+                                        --target c4lab c4lab_page COMMAND_ERROR_IS_FATAL ANY)")
 endif()
 install(TARGETS c4lab ${modules} ${bundle} RUNTIME DESTINATION bin LIBRARY DESTINATION ${private})
 

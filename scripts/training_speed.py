@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Compares the moves per CPU second of `c4lab train normal` with a PyTorch script's.
 
-The two take turns on one thread, so that both meet the same machine. The baseline is called as
-`SCRIPT batched --seconds N`, and prints JSON with `moves` and `cpu_seconds`.
+They take turns on one thread, so that all meet the same machine. The baseline is called as
+`SCRIPT batched|loop --seconds N`, and prints JSON with `moves` and `cpu_seconds`.
 """
 
 import argparse
@@ -26,21 +26,26 @@ def main() -> None:
     parser.add_argument("baseline", help="the PyTorch script")
     parser.add_argument("--seconds", type=int, default=10)
     parser.add_argument("--turns", type=int, default=3)
+    parser.add_argument("--c4lab", default=str(C4LAB), help="another build to measure")
     arguments = parser.parse_args()
 
-    ratios = []
+    ratios: dict[str, list[float]] = {"batched": [], "loop": []}
     for _ in range(arguments.turns):
         with tempfile.TemporaryDirectory() as folder:
-            train = [str(C4LAB), "train", "normal", "--json", "--out", folder]
+            train = [arguments.c4lab, "train", "normal", "--json", "--out", folder]
             sets = ["--set", "threads=1", "--set", f"budget.cpu={arguments.seconds}s"]
             sets += ["--set", "learner.explore=0.1"]  # as in the baseline: random moves are cheap
             ours = moves_per_cpu_second(train + sets)
-        theirs = moves_per_cpu_second(
-            [sys.executable, arguments.baseline, "batched", "--seconds", str(arguments.seconds)]
-        )
-        ratios.append(ours / theirs)
-        print(f"c4lab {ours:,.0f}, PyTorch {theirs:,.0f} moves per CPU second: {ratios[-1]:.1f}x")
-    print(f"median: {statistics.median(ratios):.1f}x")
+        line = f"moves per CPU second: c4lab {ours:,.0f}"
+        for style, found in ratios.items():
+            theirs = moves_per_cpu_second(
+                [sys.executable, arguments.baseline, style, "--seconds", str(arguments.seconds)]
+            )
+            found.append(ours / theirs)
+            line += f", {style} {theirs:,.0f} ({found[-1]:.1f}x)"
+        print(line, flush=True)
+    for style, found in ratios.items():
+        print(f"median against {style}: {statistics.median(found):.1f}x")
 
 
 if __name__ == "__main__":

@@ -2,9 +2,10 @@
 function __c4lab_complete
     set -l words (commandline -opc)
     set -l typed (commandline -ct)
-    for found in ($words[1] __complete $words[2..] "$typed" 2>/dev/null)
+    set -l program (string replace -r '^~' $HOME -- $words[1])
+    for found in ($program __complete $words[2..] "$typed" 2>/dev/null)
         if test "$found" = :files
-            __fish_complete_path "$typed"
+            complete -C "__c4lab_no_such_command $typed" # fish's own completion of paths
         else
             echo $found
         end

@@ -17,7 +17,11 @@ using Measurements = std::vector<Measurement>;
 
 ArmPlan preset_on_cpu(const std::string& preset, std::vector<std::string> sets) {
   sets.emplace_back("device=cpu");
-  return make_plan(read_config(preset, sets), RunKind::train).arms.front();
+  ConfigSource source{.name = preset, .settings = read_settings(preset_text(preset), preset)};
+  for (const std::string& assignment : sets) {
+    std::ranges::move(read_override(assignment), std::back_inserter(source.overrides));
+  }
+  return make_plan(source, RunKind::train).arms.front();
 }
 
 /// A preset in training, with no folder and no comparisons.
@@ -27,6 +31,13 @@ struct Practice {
         workers(threads),
         population(make_population(plan, {}, workers)),
         trainer(make_trainer(plan, *population)) {}
+
+  /// Gives a last-move network the zeros, and the length of games, that it has for most of a run.
+  void warm_up() {
+    for (int series = 0; series < 300; ++series) {
+      trainer->step();
+    }
+  }
 
   /// A series, or a whole generation with its cull. It counts moves.
   Work work() {
@@ -63,12 +74,9 @@ struct Practice {
   std::uint64_t lessons = 0;
 };
 
-/// The default network, after enough training to have a trained one's zeros and length of games.
 Model trained_model(int seed) {
   Practice practice("normal", 1, {fmt::format("seed={}", seed)});
-  for (int series = 0; series < 200; ++series) {
-    practice.trainer->step();
-  }
+  practice.warm_up();
   return {.architecture = practice.plan.config.architecture(),
           .weights = practice.trainer->champion().weights};
 }
@@ -111,7 +119,7 @@ Measurements measure_inference(const BenchSettings& settings) {
   const Architecture residual = build_architecture({.kind = NetworkKind::residual});
   const std::vector<std::pair<std::string, Model>> models{
       {"perceptron", trained_model(1)},
-      {"patterns (best)", *parse_model("best")},
+      {"patterns (best)", shipped_model()},
       {"residual", {.architecture = residual, .weights = initial_weights(residual, Rng())}}};
   Measurements all;
   for (const auto& [name, model] : models) {
@@ -128,8 +136,8 @@ Measurements measure_inference(const BenchSettings& settings) {
 
 Measurements measure_learners(const BenchSettings& settings) {
   const Work matrices = [] {
-    for (int repeat = 0; repeat < 10;
-         ++repeat) {  // so that the first, from a cold cache, counts little
+    // Several, so that the first, from a cold cache, counts little.
+    for (int repeat = 0; repeat < 10; ++repeat) {
       multiply_dense_matrices();
     }
     return 1;
@@ -137,6 +145,9 @@ Measurements measure_learners(const BenchSettings& settings) {
   Measurements all;
   for (const char* preset : {"normal", "strong", "alphazero"}) {
     Practice practice(preset, 1);
+    if (practice.plan.config.learner.kind == LearnerKind::last_move) {
+      practice.warm_up();
+    }
     const std::vector<Timing> both = time_in_turns({matrices, practice.work()}, settings.seconds);
     const double rate = both[0].multiply_adds / both[0].seconds;
     const double possible = rate * both[1].seconds;

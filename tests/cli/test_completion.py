@@ -14,6 +14,7 @@ import pytest
         ("experiment --out x m", ["my run.yaml"]),
         ("experiment quick --d", ["--dry-run"]),
         ("train normal --set genetic.pop", ["genetic.population="]),
+        ("train normal --set seed =", []),
         ("train --set seed = 2 no", ["normal"]),
         ("compare minimax : depth = 2 m", ["minimax", "my run.yaml"]),
         ("compare random b", ["best"]),

@@ -55,6 +55,13 @@ def test_it_has_libtorch_and_opencv(installed):
     assert "board" in installed.refusal("photo", "dark.png")
 
 
+def test_no_library_is_taken_from_the_current_folder(installed, build_folder):
+    (installed.folder / "libm.so.6").write_text("not a library")
+    assert installed.run("solve", "-").stdout == "- 1\n"
+    if not PACKAGE:
+        subprocess.run([build_folder / "c4lab", "--version"], cwd=installed.folder, check=True)
+
+
 def test_each_shell_finds_its_completion(installed, prefix):
     places = {
         "bash": "bash-completion/completions/c4lab",

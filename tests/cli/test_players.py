@@ -49,7 +49,9 @@ def test_grade_takes_labelled_and_bare_positions_alike(lab):
 
 
 def test_a_run_logs_the_grade_that_grade_gives(lab):
-    summary = lab.json("train", "normal", "--out", "run", *lab.sets("budget.games=500", "compare.games=2"))
+    summary = lab.json(
+        "train", "normal", "--out", "run", *lab.sets("budget.games=500", "compare.games=2")
+    )
     graded = lab.json("grade", "run")
     assert graded["sets"] == [{"name": "built-in"} | summary["diagnosis"]["grade"]]
     assert graded["habits"]["blocks"] == summary["diagnosis"]["blocks"]

@@ -42,7 +42,10 @@ def finish(process):
         (("train", "genetic", "--set=learner={kind: alphazero, search.simulations: 2}"), (3,)),
         (("experiment", "quick"), (3,)),
         (("experiment", "quick", "--set=seeds=2"), (2, 3)),
-        (("train", "genetic", "--set=genetic={hall_of_fame: 3, mutation.learning_rate: 0.3}"), (3,)),
+        (
+            ("train", "genetic", "--set=genetic={hall_of_fame: 3, mutation.learning_rate: 0.3}"),
+            (3,),
+        ),
         (("experiment", "quick", "--set=genetic.shared_series=2"), (3,)),
     ],
 )
