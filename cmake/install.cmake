@@ -7,18 +7,18 @@ foreach(name mpi onnx page torch vision)
   endif()
 endforeach()
 
-# One search path serves before and after installing. For a path that it must rewrite, CMake leaves
-# room with empty entries, which the loader takes for the current folder.
 set(search_path "$ORIGIN" "$ORIGIN/../${private}")
 if(C4LAB_BUNDLE)
   set(bundle RUNTIME_DEPENDENCY_SET libraries)
 else()
+  # One search path serves before and after installing. For a path that it must rewrite, CMake
+  # leaves room with empty entries, which the loader takes for the current folder.
   list(APPEND search_path ${CMAKE_BUILD_RPATH} "${torch_libraries}")
   list(REMOVE_ITEM search_path "${PROJECT_BINARY_DIR}")
-  set_target_properties(c4lab ${modules} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(c4lab ${modules} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                                                    INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
-set_target_properties(c4lab ${modules} PROPERTIES INSTALL_RPATH "${search_path}"
-                                                  BUILD_WITH_INSTALL_RPATH ON)
+set_target_properties(c4lab ${modules} PROPERTIES INSTALL_RPATH "${search_path}")
 
 # The page's module is no part of `all`, and must match the program that loads it.
 if(TARGET c4lab_page)
@@ -35,6 +35,9 @@ install(DIRECTORY configs docs results DESTINATION share/doc/c4lab
         FILES_MATCHING REGEX "[.](md|png|svg|yaml)$")
 
 if(C4LAB_BUNDLE)
+  if(POLICY CMP0207)
+    install(CODE "cmake_policy(SET CMP0207 NEW)")
+  endif()
   # glibc is the system's, and Open MPI's library must be that of the mpirun which starts the job.
   list(TRANSFORM CMAKE_PREFIX_PATH APPEND /lib OUTPUT_VARIABLE library_folders)
   install(RUNTIME_DEPENDENCY_SET libraries DESTINATION ${private} DIRECTORIES ${library_folders}
