@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include <nlohmann/json.hpp>
-
 #include "base/files.hpp"
 #include "base/input_error.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 #include "nn/safetensors.hpp"
 
@@ -16,21 +15,21 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Origin, program, run, arm, train
 
 namespace {
 
-using nlohmann::json;
-
 constexpr const char* format_name = "c4lab-model";
 constexpr std::size_t largest_file = std::size_t{512} << 20U;
 
-json index_to_json(std::optional<int> index) { return index ? json(*index) : json(); }
+SortedJson index_to_json(std::optional<int> index) {
+  return index ? SortedJson(*index) : SortedJson();
+}
 
-int int_from_json(const json& number, int largest = std::numeric_limits<int>::max()) {
+int int_from_json(const SortedJson& number, int largest = std::numeric_limits<int>::max()) {
   if (!number.is_number_unsigned() || number > largest) {
     throw InputError("the file is damaged: its architecture has an impossible number");
   }
   return number;
 }
 
-std::optional<int> index_from_json(const json& index) {
+std::optional<int> index_from_json(const SortedJson& index) {
   return index.is_null() ? std::nullopt : std::optional(int_from_json(index));
 }
 
@@ -44,10 +43,10 @@ Enum known(const Names<Enum, Count>& names, const std::string& word) {
 }
 
 /// Each group as its cells, numbered as in a plane.
-json groups_to_json(const Patterns& patterns) {
-  json groups;
+SortedJson groups_to_json(const Patterns& patterns) {
+  SortedJson groups;
   for (const Bitboard group : patterns.groups()) {
-    json& cells = groups.emplace_back();
+    SortedJson& cells = groups.emplace_back();
     for (int cell = 0; cell < cell_count; ++cell) {
       if ((group & numbered_cell(cell)) != 0) {
         cells.push_back(cell);
@@ -57,11 +56,11 @@ json groups_to_json(const Patterns& patterns) {
   return groups;
 }
 
-Patterns patterns_from_json(const json& description, Encoding encoding) {
+Patterns patterns_from_json(const SortedJson& description, Encoding encoding) {
   std::vector<Bitboard> groups;
-  for (const json& cells : description) {
+  for (const SortedJson& cells : description) {
     Bitboard& group = groups.emplace_back();
-    for (const json& number : cells) {
+    for (const SortedJson& number : cells) {
       const int cell = int_from_json(number, cell_count - 1);
       group |= numbered_cell(cell);
     }
@@ -69,8 +68,8 @@ Patterns patterns_from_json(const json& description, Encoding encoding) {
   return {std::move(groups), encoding};
 }
 
-json architecture_to_json(const Architecture& architecture) {
-  json layers;
+SortedJson architecture_to_json(const Architecture& architecture) {
+  SortedJson layers;
   for (const Layer& layer : architecture.layers) {
     layers.push_back({{"name", layer.name},
                       {"kind", layer_kind_names.of(layer.kind)},
@@ -89,11 +88,11 @@ json architecture_to_json(const Architecture& architecture) {
           {"value", index_to_json(architecture.value)}};
 }
 
-Architecture architecture_from_json(const json& description, Encoding encoding) {
+Architecture architecture_from_json(const SortedJson& description, Encoding encoding) {
   Architecture architecture{.encoding = encoding,
                             .policy = index_from_json(description.at("policy")),
                             .value = index_from_json(description.at("value"))};
-  for (const json& layer : description.at("layers")) {
+  for (const SortedJson& layer : description.at("layers")) {
     architecture.layers.push_back({.name = layer.at("name"),
                                    .kind = known(layer_kind_names, layer.at("kind")),
                                    .inputs = int_from_json(layer.at("inputs")),
@@ -128,8 +127,8 @@ std::string encode_model(const Model& model) {
                     {"format_version", std::to_string(model_format_version)},
                     {"encoding", std::string(encoding_names.of(model.architecture.encoding))},
                     {"architecture", architecture_to_json(model.architecture).dump()},
-                    {"origin",
-                     json(model.origin).dump(-1, ' ', false, json::error_handler_t::replace)}},
+                    {"origin", SortedJson(model.origin)
+                                   .dump(-1, ' ', false, SortedJson::error_handler_t::replace)}},
        .tensors = model.weights});
 }
 
@@ -143,13 +142,13 @@ Model decode_model(std::string_view bytes) {
                      quote(metadata["format_version"]), model_format_version);
   }
   try {
-    Model model{.architecture = architecture_from_json(json::parse(metadata["architecture"]),
+    Model model{.architecture = architecture_from_json(SortedJson::parse(metadata["architecture"]),
                                                        known(encoding_names, metadata["encoding"])),
                 .weights = std::move(tensors),
-                .origin = json::parse(metadata["origin"])};
+                .origin = SortedJson::parse(metadata["origin"])};
     check_weights(model);
     return model;
-  } catch (const json::exception&) {
+  } catch (const SortedJson::exception&) {
     throw InputError("the file is damaged: its architecture or origin cannot be read");
   }
 }

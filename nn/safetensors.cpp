@@ -5,15 +5,12 @@
 #include <span>
 #include <utility>
 
-#include <nlohmann/json.hpp>
-
 #include "base/input_error.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
 
 namespace c4 {
 namespace {
-
-using nlohmann::json;
 
 static_assert(std::endian::native == std::endian::little);
 
@@ -22,7 +19,7 @@ using HeaderLength = std::uint64_t;
 constexpr HeaderLength longest_header = 100'000'000;
 constexpr const char* metadata_key = "__metadata__";
 
-Tensor read_tensor(const std::string& name, const json& entry, std::string_view data) {
+Tensor read_tensor(const std::string& name, const SortedJson& entry, std::string_view data) {
   if (entry.at("dtype") != "F32") {
     throw InputError("it is not a c4lab model: tensor {} is not float32", quote(name));
   }
@@ -43,7 +40,7 @@ Tensor read_tensor(const std::string& name, const json& entry, std::string_view 
   return tensor;
 }
 
-Safetensors read_contents(const json& header, std::string_view data) {
+Safetensors read_contents(const SortedJson& header, std::string_view data) {
   Safetensors contents;
   std::size_t claimed = 0;
   for (const auto& [name, entry] : header.items()) {
@@ -63,7 +60,7 @@ Safetensors read_contents(const json& header, std::string_view data) {
 }  // namespace
 
 std::string write_safetensors(const Safetensors& contents) {
-  json header{{metadata_key, contents.metadata}};
+  SortedJson header{{metadata_key, contents.metadata}};
   std::size_t size = 0;
   for (const auto& [name, tensor] : contents.tensors) {
     const std::size_t begin = std::exchange(size, size + std::span(tensor.values).size_bytes());
@@ -97,8 +94,8 @@ Safetensors read_safetensors(std::string_view bytes) {
     throw InputError("the file is cut short: it ends inside its header");
   }
   try {
-    return read_contents(json::parse(bytes.substr(0, length)), bytes.substr(length));
-  } catch (const json::exception&) {
+    return read_contents(SortedJson::parse(bytes.substr(0, length)), bytes.substr(length));
+  } catch (const SortedJson::exception&) {
     throw InputError("the file is damaged: its safetensors header cannot be read");
   }
 }

@@ -6,7 +6,7 @@ include(GoogleTest)
 configure_file(.clang-tidy .clang-tidy COPYONLY)
 
 add_executable(c4lab_tests
-  base/numbers_test.cpp
+  base/json_test.cpp base/numbers_test.cpp
   engine/guided_search_test.cpp engine/rules_test.cpp engine/search_test.cpp engine/solver_test.cpp
   nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp nn/products_test.cpp
   arena/grade_test.cpp arena/match_test.cpp arena/tournament_test.cpp

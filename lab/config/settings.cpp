@@ -6,10 +6,9 @@
 #include <sstream>
 #include <utility>
 
-#include <yaml-cpp/yaml.h>
-
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "lab/config/yaml_documents.hpp"
 
 namespace c4 {
 namespace {
@@ -146,8 +145,7 @@ std::vector<Setting> read_settings(const std::string& yaml, std::string_view sou
   refuse_misread_text(yaml, source);
   std::vector<YAML::Node> documents;
   try {
-    std::ranges::copy_if(YAML::LoadAll(yaml), std::back_inserter(documents),
-                         [](const YAML::Node& document) { return !document.IsNull(); });
+    documents = yaml_documents(yaml);
   } catch (const YAML::Exception& error) {
     throw InputError("{}, line {}: this is not valid YAML: {}", source, error.mark.line + 1,
                      error.msg);
@@ -182,7 +180,11 @@ std::vector<Setting> read_override(std::string_view assignment) {
     return {{.key = key, .values = {value}, .where = "--set"}};
   }
   try {
-    return Flattener("--set", false).flatten(key, YAML::Load(value));
+    const std::vector<YAML::Node> documents = yaml_documents(value);
+    if (documents.size() != 1) {
+      throw InputError("--set: {} is more than one value", quote(value));
+    }
+    return Flattener("--set", false).flatten(key, documents[0]);
   } catch (const YAML::Exception& error) {
     throw InputError("--set: {} is not valid YAML: {}", quote(value), error.msg);
   }

@@ -63,6 +63,11 @@ TEST(Config, ABudgetSetOnTheCommandLineReplacesTheFiles) {
             (Budget{.cpu = 2, .games = 500}));
 }
 
+TEST(Config, NothingThatFollowsAValueOnTheCommandLineIsDropped) {
+  EXPECT_THAT(refusal([] { read_override("network.hidden=[64], [32]"); }), HasSubstr("comma"));
+  EXPECT_THAT(refusal([] { read_override("network.hidden=[64] [32]"); }), HasSubstr("one value"));
+}
+
 TEST(Config, FilesAsPeopleSaveThemGiveTheSameRun) {
   const std::string clean = plan_yaml(
       plan_of("device: cpu\nbudget: {time: 90m, games: 1000000}\nlearner:\n  rate: 0.002\n"));
@@ -112,6 +117,8 @@ TEST(Config, EachFaultIsNamedWithItsLine) {
            {"seed: 1\nseed: 2", "line 2: duplicate key"},
            {"learner.rate: 1\nlearner:\n  rate: 2", "line 3: duplicate key"},
            {"seed: 1\n---\nseed: 2", "line 3: a second YAML document"},
+           {"{seed: 1},", "line 1: this is not valid YAML: a stray comma"},
+           {"seed: 1\n---\n,", "line 3: this is not valid YAML: a stray comma"},
            {"seed:1", "a space after the colon"},
            {"network.hidden: [1, 2\nseed: 1", "not valid YAML"},
            {"a: &a\n  <<: *a", "refers to itself"},
