@@ -10,10 +10,10 @@ from pathlib import Path
 
 C4LAB = Path(__file__).resolve().parents[1] / "build/c4lab"
 JOBS = [
-    "experiment quick seeds=2 budget.games=156000",
-    "train genetic budget.games=156000",
-    "train genetic budget.games=31200 series.games=10",
-    "train genetic budget.games=15600 series.games=2",
+    "experiment quick seeds=2 budget.games=780000",
+    "train genetic budget.games=780000",
+    "train genetic budget.games=312000 series.games=10",
+    "train genetic budget.games=156000 series.games=2",
 ]
 
 
