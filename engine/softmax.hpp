@@ -32,8 +32,8 @@ inline float total(ColumnLanes x) {
 
 /// For x of at most 0, as 2^n times a Taylor series in the rest. What would be denormal is 0.
 inline ColumnLanes exponential(ColumnLanes x) {
-  constexpr float rounder = 0x1.8p23F;      // adding it leaves a whole number in the lowest bits
-  constexpr float coarse_ln2 = 0x1.63p-1F;  // short, so that its multiples are exact
+  constexpr float rounder = 0x1.8p23F;        // adding it leaves a whole number in the lowest bits
+  constexpr float coarse_ln2 = 355.0F / 512;  // short, so that its multiples are exact
   constexpr auto rest_of_ln2 = static_cast<float>(std::numbers::ln2 - coarse_ln2);
   const ColumnLanes rounded = (x * std::numbers::log2e_v<float>)+rounder;
   const ColumnLanes n = rounded - rounder;

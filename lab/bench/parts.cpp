@@ -33,7 +33,7 @@ struct Practice {
         trainer(make_trainer(plan, *population)) {}
 
   /// Gives a last-move network the zeros, and the length of games, that it has for most of a run.
-  void warm_up() {
+  void warm_up() const {
     for (int series = 0; series < 300; ++series) {
       trainer->step();
     }
@@ -75,7 +75,7 @@ struct Practice {
 };
 
 Model trained_model(int seed) {
-  Practice practice("normal", 1, {fmt::format("seed={}", seed)});
+  const Practice practice("normal", 1, {fmt::format("seed={}", seed)});
   practice.warm_up();
   return {.architecture = practice.plan.config.architecture(),
           .weights = practice.trainer->champion().weights};

@@ -56,7 +56,7 @@ void pass_down(const Layer& layer, const LayerArrays& weights, const Batch& erro
     return;
   }
   thread_local Buffer buffer;
-  Batch turned = buffer.reshape(layer.inputs, layer.outputs);
+  const Batch turned = buffer.reshape(layer.inputs, layer.outputs);
   set_transposed(turned, weights.weight);
   add_product_with_transposed(gradients.weight, error, inputs);
   add_product(input_errors, turned, error);
