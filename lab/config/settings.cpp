@@ -139,10 +139,19 @@ void refuse_misread_text(const std::string& yaml, std::string_view source) {
   }
 }
 
-}  // namespace
+/// Text that is pasted from a web page has these, and the parser then fails somewhere else.
+void blame_no_break_space(const std::string& yaml, std::string_view source) {
+  std::istringstream lines(yaml);
+  int number = 1;
+  for (std::string line; std::getline(lines, line); ++number) {
+    if (line.find("\u00A0") < line.find_first_of("#\"'")) {
+      throw InputError("{}, line {}: this line has a no-break space; type a plain one", source,
+                       number);
+    }
+  }
+}
 
-std::vector<Setting> read_settings(const std::string& yaml, std::string_view source) {
-  refuse_misread_text(yaml, source);
+std::vector<Setting> parse_settings(const std::string& yaml, std::string_view source) {
   std::vector<YAML::Node> documents;
   try {
     documents = yaml_documents(yaml);
@@ -163,6 +172,18 @@ std::vector<Setting> read_settings(const std::string& yaml, std::string_view sou
   }
   return documents[0].size() == 0 ? std::vector<Setting>()
                                   : Flattener(source, true).flatten("", documents[0]);
+}
+
+}  // namespace
+
+std::vector<Setting> read_settings(const std::string& yaml, std::string_view source) {
+  refuse_misread_text(yaml, source);
+  try {
+    return parse_settings(yaml, source);
+  } catch (const InputError&) {
+    blame_no_break_space(yaml, source);
+    throw;
+  }
 }
 
 std::vector<Setting> read_override(std::string_view assignment) {

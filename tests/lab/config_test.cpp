@@ -119,6 +119,7 @@ TEST(Config, EachFaultIsNamedWithItsLine) {
            {"seed: 1\n---\nseed: 2", "line 3: a second YAML document"},
            {"{seed: 1},", "line 1: this is not valid YAML: a stray comma"},
            {"seed: 1\n---\n,", "line 3: this is not valid YAML: a stray comma"},
+           {"# a:\u00A0b\nseed:\u00A01\nthreads: 2", "line 2: this line has a no-break space"},
            {"seed:1", "a space after the colon"},
            {"network.hidden: [1, 2\nseed: 1", "not valid YAML"},
            {"a: &a\n  <<: *a", "refers to itself"},
