@@ -20,6 +20,7 @@ struct Close {
 };
 using File = std::unique_ptr<std::FILE, Close>;
 
+// NOLINTNEXTLINE(clang-analyzer-unix.Stream): File closes it, in a call the analyser skips
 File open(const fs::path& path, const char* mode) { return File(std::fopen(path.c_str(), mode)); }
 
 constexpr const char* draft_extension = ".c4lab-draft";
