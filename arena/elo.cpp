@@ -9,7 +9,7 @@
 namespace c4 {
 
 double short_of_a_sweep(double score, double games) {
-  return std::clamp(score, 0.25 / games, 1 - (0.25 / games));
+  return std::clamp(score, sweep_shortfall / games, 1 - (sweep_shortfall / games));
 }
 
 Elo estimate_elo(const PairCounts& counts, std::uint64_t distinct_pairs, double miss) {

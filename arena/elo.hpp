@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <numbers>
+#include <optional>
 #include <span>
 
 namespace c4 {
@@ -12,7 +14,10 @@ inline constexpr double deviations_95 = 1.959963984540054;
 /// The chance that an interval misses the truth, unless it is one of several that must all hold.
 inline constexpr double usual_miss = 0.05;
 
-/// A score of 0 or 1 is infinite in Elo, so it counts as a quarter of a point short of that.
+inline constexpr double elo_per_logit = 400 / std::numbers::ln10;
+
+/// A score of 0 or 1 is infinite in Elo, so it counts as so many points short of that.
+inline constexpr double sweep_shortfall = 0.25;
 double short_of_a_sweep(double score, double games);
 
 /// How many pairs of games ended with 0, 0.5, 1, 1.5 and 2 points.
@@ -25,6 +30,14 @@ struct Elo {
   double high = 0;
 
   [[nodiscard]] bool is_conclusive() const { return low > 0 || high < 0; }
+};
+
+/// A player's place on a scale, in Elo, and its 95% interval. An end that no result limits is
+/// empty.
+struct Rating {
+  double estimate = 0;
+  std::optional<double> low;
+  std::optional<double> high;
 };
 
 /// The estimate uses every pair, and the interval's width only the `distinct_pairs` among them.

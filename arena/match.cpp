@@ -22,16 +22,16 @@ MatchResult score(std::span<const SeatedGame> games) {
   std::unordered_set<std::string> distinct_games;
   std::unordered_set<std::string> distinct_pairs;
   for (std::size_t i = 0; i < games.size(); i += 2) {
-    Tally pair;
     std::string pair_moves;
     for (const SeatedGame& game : games.subspan(i, 2)) {
-      pair.add(game);
       result.all.add(game);
       pair_moves += *distinct_games.insert(position_text(game.game)).first + ' ';
     }
     result.as_first.add(games[i]);
-    ++result.pairs.at((2 * pair.wins) + pair.draws);
     distinct_pairs.insert(pair_moves);
+  }
+  for (const std::uint8_t half_points : half_points_by_pair(games)) {
+    ++result.pairs.at(half_points);
   }
   result.distinct_games = distinct_games.size();
   result.distinct_pairs = distinct_pairs.size();
@@ -48,6 +48,17 @@ int parse_match_games(std::string_view text) {
                      games + 1);
   }
   return games;
+}
+
+std::vector<std::uint8_t> half_points_by_pair(std::span<const SeatedGame> games) {
+  std::vector<std::uint8_t> half_points;
+  for (std::size_t i = 0; i < games.size(); i += 2) {
+    Tally pair;
+    pair.add(games[i]);
+    pair.add(games[i + 1]);
+    half_points.push_back((2 * pair.wins) + pair.draws);
+  }
+  return half_points;
 }
 
 MatchResult play_match(const Player& a, const Player& b, const MatchSettings& settings,

@@ -34,6 +34,9 @@ struct MatchResult {
 /// Reads a match's number of games. Throws InputError unless it is even and within the limit.
 int parse_match_games(std::string_view text);
 
+/// What seat A scored in each pair of a match's games, from 0 to 4.
+std::vector<std::uint8_t> half_points_by_pair(std::span<const SeatedGame> games);
+
 /// Plays each opening twice, with the sides swapped and the same random stream.
 MatchResult play_match(const Player& a, const Player& b, const MatchSettings& settings,
                        Workers& workers, std::vector<SeatedGame>* games_played = nullptr);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,10 +14,12 @@ struct Encounter {
   int a = 0;
   int b = 0;
   MatchResult result;
+  std::vector<std::uint8_t> half_points;  ///< a's, from 0 to 4, in each opening's pair of games
 };
 
-/// Maximum-likelihood Elo ratings with a mean of zero, and their 95% intervals from refitting to
-/// resampled results. The matches must connect all the players.
-std::vector<Elo> rate(int players, std::span<const Encounter> encounters);
+/// Maximum-likelihood Elo ratings, with the `anchor` or else their mean at zero. Every two players
+/// must have met once, all from the same openings.
+std::vector<Rating> rate_field(int players, std::span<const Encounter> encounters,
+                               std::optional<int> anchor = std::nullopt);
 
 }  // namespace c4

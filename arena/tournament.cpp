@@ -17,10 +17,11 @@ Tally Tournament::total(int player) const {
 
 Tournament play_tournament(
     std::span<const std::unique_ptr<Player>> players, const MatchSettings& settings,
-    Workers& workers,
+    std::optional<int> anchor, Workers& workers,
     const std::function<void(const Encounter&, std::span<const SeatedGame>)>& after_match) {
   const int count = static_cast<int>(players.size());
-  Tournament tournament{.cross_table = std::vector(count, std::vector<Tally>(count)),
+  Tournament tournament{.anchor = anchor,
+                        .cross_table = std::vector(count, std::vector<Tally>(count)),
                         .ranking = std::vector<int>(count)};
   std::vector<SeatedGame> games;
   for (int a = 0; a < count; ++a) {
@@ -29,11 +30,12 @@ Tournament play_tournament(
       tournament.cross_table[a][b] = result.all;
       tournament.cross_table[b][a] = {
           .wins = result.all.losses, .draws = result.all.draws, .losses = result.all.wins};
-      tournament.encounters.push_back({.a = a, .b = b, .result = result});
+      tournament.encounters.push_back(
+          {.a = a, .b = b, .result = result, .half_points = half_points_by_pair(games)});
       after_match(tournament.encounters.back(), games);
     }
   }
-  tournament.ratings = rate(count, tournament.encounters);
+  tournament.ratings = rate_field(count, tournament.encounters, anchor);
   std::iota(tournament.ranking.begin(), tournament.ranking.end(), 0);
   std::ranges::stable_sort(tournament.ranking, std::greater(),
                            [&](int player) { return tournament.ratings[player].estimate; });

@@ -17,27 +17,56 @@ constexpr int default_games = 200;
 
 using PlayerNames = std::span<const std::string>;
 
+/// Scripts rely on both ends being numbers, so an open one is a number that no rating reaches.
+Elo with_closed_ends(const Rating& rating) {
+  constexpr double far = 99'999;
+  return {.estimate = rating.estimate,
+          .low = rating.low.value_or(-far),
+          .high = rating.high.value_or(far)};
+}
+
 Json as_json(const Tournament& tournament, PlayerNames names) {
-  Json json;
+  Json json{{"anchor", tournament.anchor ? Json(names[*tournament.anchor]) : Json()}};
   for (const int player : tournament.ranking) {
     const Tally total = tournament.total(player);
-    json["players"].push_back(
-        joined(joined({{"name", names[player]}}, record(tournament.ratings[player])),
-               joined(record(total), {{"score", total.score()}})));
+    json["players"].push_back(joined(
+        joined({{"name", names[player]}}, record(with_closed_ends(tournament.ratings[player]))),
+        joined(record(total), {{"score", total.score()}})));
   }
-  for (const auto& [a, b, result] : tournament.encounters) {
+  for (const auto& [a, b, result, half_points] : tournament.encounters) {
     json["matches"].push_back(joined({{"a", names[a]}, {"b", names[b]}}, record(result)));
   }
   return json;
 }
 
+std::string notes_on(const Tournament& tournament, PlayerNames names) {
+  std::string notes = fmt::format(
+      "{} Results are the row's wins, draws and losses.\n",
+      tournament.anchor ? fmt::format("Ratings are relative to {}.", names[*tournament.anchor])
+                        : "Ratings average zero.");
+  if (std::ranges::any_of(tournament.ratings,
+                          [](const Rating& rating) { return !rating.low || !rating.high; })) {
+    notes +=
+        "Some players won every game against all below them, so their lead could be any size.\n";
+    notes += tournament.anchor ? ""
+                               : "That leaves the average unknown too. For closer intervals, set "
+                                 "one player at zero with --anchor.\n";
+  }
+  if (std::ranges::any_of(tournament.encounters, &MatchResult::is_mostly_repeats,
+                          &Encounter::result)) {
+    notes += "Some matches were mostly repeats of a few games, and so say little.\n";
+  }
+  return notes;
+}
+
 std::string as_text(const Tournament& tournament, PlayerNames names) {
   Rows rows{{"Player", "Elo", "95% interval", "Score"}};
   for (const int player : tournament.ranking) {
-    const Elo& elo = tournament.ratings[player];
+    const Rating& rating = tournament.ratings[player];
     rows[0].push_back(fmt::format("vs {}", rows.size()));
     std::vector<std::string> row{fmt::format("{} {}", rows.size(), names[player]),
-                                 fmt::format("{:+}", std::lround(elo.estimate)), interval_text(elo),
+                                 fmt::format("{:+}", std::lround(rating.estimate)),
+                                 player == tournament.anchor ? "anchor" : interval_text(rating),
                                  percent(tournament.total(player).score())};
     for (const int other : tournament.ranking) {
       const auto [wins, draws, losses] = tournament.cross_table[player][other];
@@ -45,17 +74,14 @@ std::string as_text(const Tournament& tournament, PlayerNames names) {
     }
     rows.push_back(row);
   }
-  const bool repeats = std::ranges::any_of(tournament.encounters, &MatchResult::is_mostly_repeats,
-                                           &Encounter::result);
-  return aligned(rows) + "Ratings average zero. Results are the row's wins, draws and losses.\n" +
-         (repeats ? "Some matches were mostly repeats of a few games, and so say little.\n" : "");
+  return aligned(rows) + notes_on(tournament, names);
 }
 
 std::string as_csv(const Tournament& tournament, PlayerNames names) {
   std::string header = "player,elo,elo_low,elo_high,games,wins,draws,losses,score";
   std::string body;
   for (const int player : tournament.ranking) {
-    const Elo& elo = tournament.ratings[player];
+    const Elo elo = with_closed_ends(tournament.ratings[player]);
     const Tally total = tournament.total(player);
     header += "," + csv_text_field("score against " + names[player]);
     body += fmt::format("{},{:.1f},{:.1f},{:.1f},{},{},{},{},{:.6f}", csv_text_field(names[player]),
@@ -72,7 +98,13 @@ std::string as_csv(const Tournament& tournament, PlayerNames names) {
 }
 
 int hold_tournament(const Arguments& arguments) {
-  const PlayerNames names = arguments.all("PLAYER");
+  std::vector<std::string> names = arguments.all("PLAYER");
+  const std::optional<int> anchor = arguments.parsed("--anchor", [&](const std::string& name) {
+    if (std::ranges::count(names, name) == 0) {
+      names.push_back(name);
+    }
+    return static_cast<int>(std::ranges::find(names, name) - names.begin());
+  });
   if (names.size() < 2 || names.size() > max_tournament_players) {
     throw InputError("a tournament takes from 2 to {} players", max_tournament_players);
   }
@@ -93,7 +125,8 @@ int hold_tournament(const Arguments& arguments) {
     write_file(*games_file, "");
   }
   const Tournament tournament = play_tournament(
-      players, settings, workers, [&](const Encounter& match, std::span<const SeatedGame> games) {
+      players, settings, anchor, workers,
+      [&](const Encounter& match, std::span<const SeatedGame> games) {
         fmt::print(stderr, "{}\n", describe(match.result, names[match.a], names[match.b]));
         if (games_file) {
           append_to_file(*games_file, games_text(games, names[match.a], names[match.b]));
@@ -112,9 +145,12 @@ Command tournament_command() {
   using Takes = Parameter::Takes;
   return {.name = "tournament",
           .help = "Play a round robin and rate the players",
-          .examples = {"tournament best lookahead random --csv ratings.csv"},
+          .examples = {"tournament best lookahead --anchor random --csv ratings.csv"},
           .parameters = with_match_parameters(
               {{"PLAYER", player_help, Takes::any_number},
+               {"--anchor",
+                "Rate this player 0, in place of the average; it joins the field if need be",
+                Takes::at_most_one, "PLAYER"},
                {"--csv", "Write the ratings and the cross-table here", Takes::at_most_one, "FILE"}},
               default_games),
           .run = hold_tournament};

@@ -10,15 +10,23 @@ namespace c4 {
 
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
-std::string interval_text(const Elo& elo) {
-  const long low = std::lround(elo.low);
-  const long high = std::lround(elo.high);
-  // Only a sweep puts the estimate at an end, and a sweep sets no bound on that side.
-  if (elo.high - elo.estimate < 1e-3) {
-    return fmt::format("at least {:+}", low);
+std::string interval_text(const Rating& rating) {
+  const auto& [estimate, low, high] = rating;
+  if (low && high) {
+    return fmt::format("{:+} to {:+}", std::lround(*low), std::lround(*high));
   }
-  return elo.estimate - elo.low < 1e-3 ? fmt::format("at most {:+}", high)
-                                       : fmt::format("{:+} to {:+}", low, high);
+  if (low || high) {
+    return fmt::format("at {} {:+}", low ? "least" : "most", std::lround(low ? *low : *high));
+  }
+  return "unknown";
+}
+
+std::string interval_text(const Elo& elo) {
+  // Only a sweep puts the estimate at an end, and a sweep sets no bound on that side.
+  const bool is_won = elo.high - elo.estimate < 1e-3;
+  const bool is_lost = !is_won && elo.estimate - elo.low < 1e-3;
+  return interval_text(Rating{.low = is_lost ? std::nullopt : std::optional(elo.low),
+                              .high = is_won ? std::nullopt : std::optional(elo.high)});
 }
 
 std::string describe(const Elo& elo) {

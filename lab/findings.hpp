@@ -19,6 +19,7 @@ std::string percent(double share);
 
 /// "+28 to +83", or after a sweep "at least +570".
 std::string interval_text(const Elo& elo);
+std::string interval_text(const Rating& rating);
 
 /// "+56 Elo (95% interval +28 to +83)".
 std::string describe(const Elo& elo);
