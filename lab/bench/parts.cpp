@@ -1,5 +1,7 @@
 #include "lab/bench/parts.hpp"
 
+#include <deque>
+
 #include "arena/graded_set.hpp"
 #include "arena/match.hpp"
 #include "arena/player_names.hpp"
@@ -39,17 +41,17 @@ struct Practice {
     }
   }
 
-  /// A series, or a whole generation with its cull. It counts moves.
-  Work work() {
-    return [this] {
+  /// So many series, or whole generations with their culls. It counts moves.
+  Work work(int count = 1) {
+    return [this, count] {
       std::uint64_t moves = 0;
-      StepReport report;
-      do {
-        report = trainer->step();
+      for (int done = 0; done < count;) {
+        const StepReport report = trainer->step();
+        done += !plan.config.is_genetic() || report.generation ? 1 : 0;
         moves += report.moves;
         evaluations += report.evaluations;
         lessons += report.loss.positions;
-      } while (plan.config.is_genetic() && !report.generation);
+      }
       return moves;
     };
   }
@@ -162,21 +164,47 @@ Measurements measure_learners(const BenchSettings& settings) {
   return all;
 }
 
-Measurements measure_genetic(const BenchSettings& settings) {
-  Practice alone("genetic", 1);
-  Measurement one{.name = "a generation of 40", .unit = "moves", .is_one_job = true};
+/// On one thread and then, if there are more, on all of them.
+Measurements measure_threads(Measurement one, const std::function<Work(int threads)>& work_on,
+                             const BenchSettings& settings) {
   if (settings.threads == 1) {
-    one.timing = time_alone(alone.work(), settings);
+    one.timing = time_alone(work_on(1), settings);
     return {one};
   }
-  Practice together("genetic", settings.threads);
-  const std::vector<Timing> both = time_in_turns({alone.work(), together.work()}, settings.seconds);
+  const std::vector<Timing> both =
+      time_in_turns({work_on(1), work_on(settings.threads)}, settings.seconds);
   Measurement several = one;
   one.timing = both[0];
   several.timing = both[1];
   several.threads = settings.threads;
   several.speed_up = both[0].seconds / both[1].seconds;
   return {one, several};
+}
+
+Measurements measure_normal(const BenchSettings& settings) {
+  constexpr int games_in_a_turn = 4000;  // so that waking the threads counts little
+  Measurements all;
+  for (const int games : {100, 1000}) {
+    std::deque<Practice> practices;
+    const auto work_on = [&](int threads) {
+      Practice& practice = practices.emplace_back(
+          "normal", threads, std::vector{fmt::format("series.games={}", games)});
+      practice.warm_up();
+      return practice.work(games_in_a_turn / games);
+    };
+    std::ranges::copy(
+        measure_threads({.name = fmt::format("series of {}", with_commas(games)), .unit = "moves"},
+                        work_on, settings),
+        std::back_inserter(all));
+  }
+  return all;
+}
+
+Measurements measure_genetic(const BenchSettings& settings) {
+  std::deque<Practice> practices;
+  return measure_threads(
+      {.name = "a generation of 40", .unit = "moves", .is_one_job = true},
+      [&](int threads) { return practices.emplace_back("genetic", threads).work(); }, settings);
 }
 
 Measurements measure_match(const BenchSettings& settings) {
@@ -240,8 +268,8 @@ Measurements measure_scaling(const BenchSettings& settings) {
 }  // namespace
 
 Measurements measure(BenchPart part, const BenchSettings& settings) {
-  constexpr std::array parts{measure_engine, measure_inference, measure_learners, measure_genetic,
-                             measure_match,  measure_solver,    measure_scaling};
+  constexpr std::array parts{measure_engine,  measure_inference, measure_learners, measure_normal,
+                             measure_genetic, measure_match,     measure_solver,   measure_scaling};
   return parts.at(static_cast<std::size_t>(part))(settings);
 }
 

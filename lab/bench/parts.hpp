@@ -13,13 +13,14 @@ enum class BenchPart : std::uint8_t {
   engine,
   inference,
   learners,
+  normal,
   genetic,
   match,
   solver,
   scaling
 };
-inline constexpr Names<BenchPart, 7> bench_part_names{
-    {"engine", "inference", "learners", "genetic", "match", "solver", "scaling"}};
+inline constexpr Names<BenchPart, 8> bench_part_names{
+    {"engine", "inference", "learners", "normal", "genetic", "match", "solver", "scaling"}};
 
 struct BenchSettings {
   double seconds = 1;  ///< for each measurement, at least

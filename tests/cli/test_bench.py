@@ -12,7 +12,7 @@ def test_learners_make_fewer_multiply_adds_than_dense_networks_would(lab):
 
 
 def test_each_part_gives_its_rate(lab):
-    parts = ["engine", "inference", "genetic", "match", "solver"]
+    parts = ["engine", "inference", "normal", "genetic", "match", "solver"]
     rows = lab.json("bench", *parts, "--seconds", 0, "--threads", 2)["measurements"]
     assert list(dict.fromkeys(row["part"] for row in rows)) == parts
     assert all(row["per_second"] > 0 for row in rows)
