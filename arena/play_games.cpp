@@ -9,6 +9,12 @@ namespace {
 /// The games in which one player is to move.
 class Turns {
  public:
+  explicit Turns(std::size_t most) {
+    games_.reserve(most);
+    boards_.reserve(most);
+    rngs_.reserve(most);
+  }
+
   void add(SeatedGame& game) {
     games_.push_back(&game);
     boards_.push_back(game.game.board());
@@ -56,8 +62,8 @@ void play_games(std::span<SeatedGame> games, const Player& a, const Player& b,
   for (SeatedGame& game : games) {
     live.push_back(&game);
   }
-  Turns turns_of_a;
-  Turns turns_of_b;
+  Turns turns_of_a(games.size());
+  Turns turns_of_b(&a == &b ? 0 : games.size());
   while (!live.empty()) {
     workers.check_interruption();
     std::erase_if(live, [](const SeatedGame* game) { return game->game.board().is_over(); });

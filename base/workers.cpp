@@ -61,7 +61,7 @@ Workers Workers::alone() const { return {1, interruption_}; }
 double Workers::cpu_clock() const { return thread_clock() + helper_cpu_seconds_; }
 
 void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>& task) {
-  if (!arena_ || count == 1) {
+  if (!arena_ || count <= 1) {
     for (std::size_t index = 0; index < count; ++index) {
       check_interruption();
       task(index);
@@ -70,11 +70,13 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>
   }
   const auto timed_task = [&, caller = std::this_thread::get_id()](std::size_t index) {
     check_interruption();
+    if (std::this_thread::get_id() == caller) {
+      task(index);
+      return;
+    }
     const double start = thread_clock();
     task(index);
-    if (std::this_thread::get_id() != caller) {
-      helper_cpu_seconds_ += thread_clock() - start;
-    }
+    helper_cpu_seconds_ += thread_clock() - start;
   };
   arena_->run(count, timed_task);
 }

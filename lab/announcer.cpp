@@ -27,14 +27,12 @@ std::string describe_ranks(RankShare share) {
 
 std::string describe_placement(const Arm& arm, int threads) {
   const auto& [device, backend, reason] = arm.placement();
-  const bool uses_threads =
-      backend != BackendKind::stacked &&
-      (arm.config().is_genetic() || arm.config().learner.kind != LearnerKind::last_move);
-  return fmt::format(
-      "on {} ({}) with {}{}{}", this_machine().name_of(device),
-      device.gpu ? this_machine().gpus[*device.gpu] : counted(uses_threads ? threads : 1, "thread"),
-      backend_names.of(backend), describe_ranks(arm.ranks()),
-      reason.empty() ? "" : "; device auto: " + reason);
+  return fmt::format("on {} ({}) with {}{}{}", this_machine().name_of(device),
+                     device.gpu
+                         ? this_machine().gpus[*device.gpu]
+                         : counted(std::min(threads, useful_threads(arm.config())), "thread"),
+                     backend_names.of(backend), describe_ranks(arm.ranks()),
+                     reason.empty() ? "" : "; device auto: " + reason);
 }
 
 }  // namespace

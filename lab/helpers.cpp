@@ -11,14 +11,8 @@ std::unique_ptr<Population> make_population(const ArmPlan& arm, const RankShare&
                                             Workers& workers) {
   const Config& config = arm.config;
   const Placement placement = place(config);
-  std::unique_ptr<Population> own = make_population(placement.backend,
-                                                    {.architecture = config.architecture(),
-                                                     .members = config.networks(),
-                                                     .series_games = config.series_games,
-                                                     .shared_series = config.genetic.shared_series,
-                                                     .learner = config.learner,
-                                                     .device = placement.device},
-                                                    arm.rng().stream("weights"), workers);
+  std::unique_ptr<Population> own = make_population(
+      placement.backend, config.population(placement.device), arm.rng().stream("weights"), workers);
   // Settled here, so that a helper with no GPU fails instead of falling back.
   Config settled = config;
   if (settled.device == "auto") {

@@ -30,6 +30,12 @@ Placement place(const Config& config, const Hardware& hardware) {
           .reason = reason};
 }
 
+int useful_threads(const Config& config) {
+  const auto [device, backend, reason] = place(config);
+  const int series = backend == BackendKind::stacked ? 1 : config.members() / 2;
+  return series > 1 ? series : lots_in_a_series(backend, config.population(device));
+}
+
 bool uses_libtorch(const Plan& plan) {
   return std::ranges::any_of(plan.arms, [](const ArmPlan& arm) {
     return place(arm.config).backend != BackendKind::eigen;

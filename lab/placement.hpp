@@ -17,6 +17,9 @@ struct Placement {
 /// Throws InputError if the config names a device that is not here.
 Placement place(const Config& config, const Hardware& hardware = this_machine());
 
+/// The most threads that its training has work for.
+int useful_threads(const Config& config);
+
 bool uses_libtorch(const Plan& plan);
 
 }  // namespace c4

@@ -48,6 +48,19 @@ Backend open_backend(BackendKind kind) {
   return torch_module().make_network;
 }
 
+int lots_in_a_series(BackendKind kind, const PopulationSettings& settings) {
+  if (kind == BackendKind::stacked || settings.device.gpu ||
+      settings.learner.update == UpdateAfter::game) {
+    return 1;
+  }
+  // A call to LibTorch costs more than a small network's work on a few dozen positions.
+  const bool is_mostly_calls = kind == BackendKind::torch &&
+                               settings.learner.kind == LearnerKind::last_move &&
+                               eigen_can_train(settings.architecture);
+  const int most_games = is_mostly_calls ? 256 : 32;
+  return (settings.series_games + most_games - 1) / most_games;
+}
+
 std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSettings& settings,
                                             Rng weights, Workers& workers) {
   const auto weights_of = [&](int member) {
@@ -66,10 +79,9 @@ std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSe
         make_learner(open_backend(kind)(settings.architecture, weights_of(member), settings.device),
                      settings.learner);
   }
-  // A GPU wants the largest batch, and a last-move series is too quick to be worth sharing out.
-  const bool is_one_batch = settings.device.gpu || settings.learner.kind == LearnerKind::last_move;
+  const int lots = lots_in_a_series(kind, settings);
   return std::make_unique<HostPopulation>(std::move(members), settings.series_games,
-                                          is_one_batch ? settings.series_games : 32, workers,
+                                          (settings.series_games + lots - 1) / lots, workers,
                                           settings.shared_series);
 }
 

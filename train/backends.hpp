@@ -24,6 +24,9 @@ const TorchModule& torch_module();
 /// For `eigen` or `torch`, which keep each network apart.
 Backend open_backend(BackendKind kind);
 
+/// The games of a series are played in so many lots, each on a thread of its own if there is one.
+int lots_in_a_series(BackendKind kind, const PopulationSettings& settings);
+
 /// Members on this back end, each with its own random weights.
 std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSettings& settings,
                                             Rng weights, Workers& workers);

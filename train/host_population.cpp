@@ -63,20 +63,22 @@ SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games&
   // Drawn, so that the extra first move of an odd series favours nobody.
   const Seat opener = rng.below(2) == 0 ? Seat::a : Seat::b;
   const Rng openings = rng.stream("openings");
+  const auto new_game = [&](std::size_t number) -> SeatedGame {
+    // Two members play each opening from both sides, so that its luck cancels out.
+    return {.game = a.opening(openings.stream(&a == &b ? number : number / 2)),
+            .rng = rng.stream(number),
+            .first = number % 2 == 0 ? opener : other(opener)};
+  };
   SeriesResult result;
   std::atomic<std::uint64_t> evaluations = 0;
   Games games;
-  for (int number = 0; number < series_games_;) {
-    games.resize(std::min(a.games_per_lesson(series_games_), series_games_ - number));
-    for (SeatedGame& game : games) {
-      // Two members play each opening from both sides, so that its luck cancels out.
-      game = {.game = a.opening(openings.stream(&a == &b ? number : number / 2)),
-              .rng = rng.stream(number),
-              .first = number % 2 == 0 ? opener : other(opener)};
-      ++number;
-    }
+  for (std::size_t played = 0; played < series_games_; played += games.size()) {
+    games.resize(std::min(a.games_per_lesson(series_games_), series_games_ - played));
     own_workers.for_each_batch(
         games.size(), games_in_step_, [&](std::size_t start, std::size_t length) {
+          for (std::size_t i = start; i < start + length; ++i) {
+            games[i] = new_game(played + i);
+          }
           evaluations += play_lot(std::span(games).subspan(start, length), a, b, own_workers);
         });
     for (const SeatedGame& game : games) {

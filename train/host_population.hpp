@@ -33,7 +33,7 @@ class HostPopulation final : public Population {
                   Workers& own_workers);
 
   std::vector<std::unique_ptr<Learner>> members_;
-  int series_games_;
+  std::size_t series_games_;
   std::size_t games_in_step_;
   std::size_t shared_series_;
   Workers& workers_;

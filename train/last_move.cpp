@@ -16,25 +16,37 @@ class LastMoveLearner final : public Learner {
 
   LossTally learn(std::span<const SeatedGame> games, std::optional<Seat> seat,
                   Workers& workers) override {
-    Lesson lesson{.loss = settings().loss};
-    for (const SeatedGame& game : games) {
-      add_labelled_moves(lesson, game, only_seat(seat));
+    constexpr std::size_t per_task = 128;
+    std::vector<Lesson> parts((games.size() + per_task - 1) / per_task);
+    workers.for_each_batch(games.size(), per_task, [&](std::size_t start, std::size_t length) {
+      parts[start / per_task] = lesson_of(games.subspan(start, length), only_seat(seat));
+    });
+    Lesson& lesson = parts.front();
+    for (const Lesson& part : std::span(parts).subspan(1)) {
+      lesson.boards.insert(lesson.boards.end(), part.boards.begin(), part.boards.end());
+      lesson.targets.insert(lesson.targets.end(), part.targets.begin(), part.targets.end());
     }
-    Workers alone = workers.alone();  // its lessons are too small to share out
-    return teach(lesson, alone);
+    return teach(lesson, workers);
   }
 
  private:
-  void add_labelled_moves(Lesson& lesson, const SeatedGame& seated,
-                          std::optional<Seat> only) const {
-    const auto moves = seated.game.moves();
-    const auto before = seated.game.boards_before();
-    for (const Label& label : label_moves(seated.game, settings().extra_good_moves, seated.rng)) {
-      if (!only || seated.won_by(*only) == label.good) {
-        lesson.boards.push_back(before[label.ply]);
-        lesson.targets.push_back({.move = moves[label.ply], .good = label.good});
+  [[nodiscard]] Lesson lesson_of(std::span<const SeatedGame> games,
+                                 std::optional<Seat> only) const {
+    Lesson lesson{.loss = settings().loss};
+    const std::size_t most_labels = games.size() * (settings().extra_good_moves + 2);
+    lesson.boards.reserve(most_labels);
+    lesson.targets.reserve(most_labels);
+    for (const SeatedGame& seated : games) {
+      const auto moves = seated.game.moves();
+      const auto before = seated.game.boards_before();
+      for (const Label& label : label_moves(seated.game, settings().extra_good_moves, seated.rng)) {
+        if (!only || seated.won_by(*only) == label.good) {
+          lesson.boards.push_back(before[label.ply]);
+          lesson.targets.push_back({.move = moves[label.ply], .good = label.good});
+        }
       }
     }
+    return lesson;
   }
 
   PolicyPlayer player_;

@@ -42,7 +42,7 @@ class Learner {
   [[nodiscard]] virtual Game opening(Rng rng) const;
 
   /// How many games of a series to play before each call of learn().
-  [[nodiscard]] int games_per_lesson(int series_games) const {
+  [[nodiscard]] std::size_t games_per_lesson(std::size_t series_games) const {
     return settings_.update == UpdateAfter::game ? 1 : series_games;
   }
 

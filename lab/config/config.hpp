@@ -49,6 +49,14 @@ struct Config {
     return members() + (is_genetic() ? genetic.hall_of_fame : 0);
   }
   [[nodiscard]] bool shares_series() const { return is_genetic() && genetic.shared_series > 0; }
+  [[nodiscard]] PopulationSettings population(Device on) const {
+    return {.architecture = architecture(),
+            .members = networks(),
+            .series_games = series_games,
+            .shared_series = genetic.shared_series,
+            .learner = learner,
+            .device = on};
+  }
 };
 
 enum class RunKind : std::uint8_t { train, experiment };

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -27,7 +28,9 @@ class Network final : public TrainableNetwork {
   /// The lesson is cut into shards by its size alone, so any number of threads gives the same sums.
   double backward(const Lesson& lesson, Workers& workers) override {
     const std::size_t count = lesson.boards.size();
-    const std::size_t shards = std::clamp<std::size_t>(count / least_per_shard, 1, most_shards());
+    // A power of two, so that the usual numbers of threads finish together.
+    const std::size_t shards =
+        std::bit_floor(std::clamp<std::size_t>(count / least_per_shard, 1, most_shards()));
     thread_local Scratch callers_scratch;
     Scratch& scratch = callers_scratch;
     scratch.gradients.resize(std::max(scratch.gradients.size(), shards));
@@ -46,9 +49,7 @@ class Network final : public TrainableNetwork {
                                        std::min(chunk, end - start), sums, table_errors);
       }
     });
-    for (std::size_t shard = 1; shard < shards; ++shard) {
-      add(scratch.gradients[shard]);
-    }
+    add(std::span(scratch.gradients).subspan(1, shards - 1), workers);
     if (patterns) {
       set_table_gradient(*patterns, lesson.boards, table_errors, gradients_[0].weight, workers);
     }
@@ -58,12 +59,11 @@ class Network final : public TrainableNetwork {
   [[nodiscard]] Tensors gradients() const override { return to_tensors(architecture_, gradients_); }
 
   void update(const AdamSettings& adam, Workers& workers) override {
-    constexpr Eigen::Index per_task = 65'536;
     std::vector<AdamStep::Slice> slices;
     const auto cut = [&](auto& weight, auto& gradient, auto& first, auto& second, double boost) {
-      for (Eigen::Index at = 0; at < weight.size(); at += per_task) {
+      for (Eigen::Index at = 0; at < weight.size(); at += weights_per_task) {
         slices.push_back({weight.data() + at, gradient.data() + at, first.data() + at,
-                          second.data() + at, std::min(per_task, weight.size() - at),
+                          second.data() + at, std::min(weights_per_task, weight.size() - at),
                           static_cast<float>(boost)});
       }
     };
@@ -99,7 +99,9 @@ class Network final : public TrainableNetwork {
   }
 
  private:
-  static constexpr std::size_t least_per_shard = 512;
+  static constexpr std::size_t least_per_shard = 160;
+
+  static constexpr Eigen::Index weights_per_task = 8192;
 
   struct Scratch {
     std::vector<Arrays> gradients;
@@ -124,13 +126,26 @@ class Network final : public TrainableNetwork {
     }
   }
 
-  void add(const Arrays& sums) {
-    for (std::size_t i = 0; i < gradients_.size(); ++i) {
-      gradients_[i].bias += sums[i].bias;
-      if (!architecture_.layers[i].patterns) {
-        gradients_[i].weight += sums[i].weight;
+  /// Threads take stretches of the gradient, and add the shards to each in order.
+  void add(std::span<const Arrays> shards, Workers& workers) {
+    std::vector<std::pair<std::size_t, Eigen::Index>> stretches;
+    for (std::size_t i = 0; i < gradients_.size() && !shards.empty(); ++i) {
+      for (const Arrays& sums : shards) {
+        gradients_[i].bias += sums[i].bias;
+      }
+      const Eigen::Index size = architecture_.layers[i].patterns ? 0 : weights_[i].weight.size();
+      for (Eigen::Index at = 0; at < size; at += weights_per_task) {
+        stretches.emplace_back(i, at);
       }
     }
+    workers.for_each(stretches.size(), [&](std::size_t task) {
+      const auto [layer, at] = stretches[task];
+      const Eigen::Index size = std::min(weights_per_task, weights_[layer].weight.size() - at);
+      for (const Arrays& sums : shards) {
+        Eigen::ArrayXf::Map(gradients_[layer].weight.data() + at, size) +=
+            Eigen::ArrayXf::Map(sums[layer].weight.data() + at, size);
+      }
+    });
   }
 
   Architecture architecture_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <torch/csrc/autograd/autograd.h>
 #include <torch/optim/adam.h>
 #include <torch/utils.h>
 
@@ -68,7 +69,7 @@ class TorchNetwork final : public TrainableNetwork {
   TorchNetwork(Architecture architecture, const Tensors& weights, Device device)
       : architecture_(std::move(architecture)),
         device_(torch_device(device)),
-        chunk_(architecture_.positions_within(device.gpu ? 64'000'000 : 4'000'000)) {
+        chunk_(architecture_.positions_within(device.gpu ? 64'000'000 : 1'000'000)) {
     if (const std::optional<Patterns>& patterns = architecture_.layers[0].patterns) {
       with_torch(memory_keys, [&] { patterns_.emplace(*patterns, device_); });
     }
@@ -85,25 +86,21 @@ class TorchNetwork final : public TrainableNetwork {
     }
   }
 
-  double backward(const Lesson& lesson, Workers& /*workers*/) override {
+  /// On the CPU, threads take whole chunks, whose gradients are then added in order.
+  double backward(const Lesson& lesson, Workers& workers) override {
     adam_->zero_grad();
-    const std::size_t total = lesson.boards.size();
+    const std::size_t chunks = (lesson.boards.size() + chunk_ - 1) / chunk_;
+    const std::size_t at_once = device_.is_cpu() ? workers.threads() : 1;
     double loss = 0;
-    for (std::size_t start = 0; start < total; start += chunk_) {
-      loss += with_torch(memory_keys, [&] {
-        const Pass pass =
-            forward(std::span(lesson.boards).subspan(start, std::min(chunk_, total - start)));
-        torch::Tensor sum = torch::zeros({}, device_);
-        if (architecture_.policy) {
-          sum = sum + policy_loss(lesson, start, pass.outputs[*architecture_.policy]);
-        }
-        if (!lesson.values.empty()) {
-          sum = sum + value_loss(lesson, start, pass.value_sums);
-        }
-        const torch::Tensor share = sum / static_cast<double>(total);
-        share.backward();
-        return share.item<double>();
+    for (std::size_t first = 0; first < chunks; first += at_once) {
+      std::vector<Part> parts(std::min(at_once, chunks - first));
+      workers.for_each(parts.size(), [&](std::size_t i) {
+        parts[i] = with_torch(memory_keys, [&] { return part_of(lesson, (first + i) * chunk_); });
       });
+      for (const Part& part : parts) {
+        loss += part.loss;
+        with_torch(memory_keys, [&] { add_gradients(part.gradients); });
+      }
     }
     return loss;
   }
@@ -150,6 +147,44 @@ class TorchNetwork final : public TrainableNetwork {
     std::vector<torch::Tensor> outputs;  // of each layer
     torch::Tensor value_sums;
   };
+
+  /// One chunk's share of a lesson's mean loss.
+  struct Part {
+    double loss = 0;
+    std::vector<torch::Tensor> gradients;  // in the order of the parameters; undefined if unused
+  };
+
+  [[nodiscard]] Part part_of(const Lesson& lesson, std::size_t start) const {
+    const std::size_t total = lesson.boards.size();
+    const Pass pass =
+        forward(std::span(lesson.boards).subspan(start, std::min(chunk_, total - start)));
+    torch::Tensor sum = torch::zeros({}, device_);
+    if (architecture_.policy) {
+      sum = sum + policy_loss(lesson, start, pass.outputs[*architecture_.policy]);
+    }
+    if (!lesson.values.empty()) {
+      sum = sum + value_loss(lesson, start, pass.value_sums);
+    }
+    const torch::Tensor share = sum / static_cast<double>(total);
+    std::vector<torch::Tensor> parameters;
+    for (const auto& [name, parameter] : parameters_) {
+      parameters.push_back(parameter);
+    }
+    return {.loss = share.item<double>(),
+            .gradients = torch::autograd::grad({share}, parameters, {}, /*retain_graph=*/false,
+                                               /*create_graph=*/false, /*allow_unused=*/true)};
+  }
+
+  void add_gradients(const std::vector<torch::Tensor>& gradients) {
+    auto gradient = gradients.begin();
+    for (auto& [name, parameter] : parameters_) {
+      if (const torch::Tensor& more = *gradient++; more.defined()) {
+        parameter.mutable_grad() = parameter.grad().defined()
+                                       ? parameter.grad() + more
+                                       : more.clone(torch::MemoryFormat::Contiguous);
+      }
+    }
+  }
 
   void send_to_device(const NetworkState& state) {
     std::vector<torch::Tensor> tables;

@@ -48,6 +48,23 @@ def test_threads_and_a_break_change_nothing(lab, preset, trainer):
 
 
 @pytest.mark.parametrize(
+    "network",
+    [
+        "{kind: perceptron, hidden: [128, 128]}",
+        "{kind: patterns, patterns.cells: 4}",
+        "{kind: residual, blocks: 1}",
+    ],
+)
+def test_threads_share_a_last_move_series_and_change_nothing(lab, network):
+    sets = lab.sets(f"network={network}", "series.games=150", "budget.games=450")
+    sets += lab.sets("compare.games=2", "compare.every=never")
+    for threads in (1, 3):
+        log = lab.run("train", "normal", *sets, "--set", f"threads={threads}", "--out", threads)
+        assert f"({threads} thread" in log.stderr
+    assert outcome(lab, "1") == outcome(lab, "3")
+
+
+@pytest.mark.parametrize(
     ("opening_share", "main_line", "handicapped"), [(0, 0.1, False), (0.5, 0.1, True), (0, 0, True)]
 )
 def test_only_main_lines_escape_the_handicap(lab, opening_share, main_line, handicapped):
