@@ -12,7 +12,7 @@ double short_of_a_sweep(double score, double games) {
   return std::clamp(score, sweep_shortfall / games, 1 - (sweep_shortfall / games));
 }
 
-Elo estimate_elo(const PairCounts& counts, std::uint64_t distinct_pairs, double miss) {
+Score estimate_score(const PairCounts& counts, std::uint64_t distinct_pairs, double miss) {
   const double pairs = std::accumulate(counts.begin(), counts.end(), 0.0);
   const auto mean_of = [&](auto of_score) {
     double sum = 0;
@@ -30,9 +30,14 @@ Elo estimate_elo(const PairCounts& counts, std::uint64_t distinct_pairs, double 
   // A result as common as this can be missing from so many pairs by chance. Allowing for it keeps
   // the interval honest when the variance is zero or the pairs are few.
   const double unseen = 1 - std::pow(miss / 2, 1 / evidence);
-  const double low = mean - std::max(margin, unseen * mean);
-  const double high = mean + std::max(margin, unseen * (1 - mean));
+  return {.mean = mean,
+          .low = mean - std::max(margin, unseen * mean),
+          .high = mean + std::max(margin, unseen * (1 - mean))};
+}
 
+Elo estimate_elo(const PairCounts& counts, std::uint64_t distinct_pairs, double miss) {
+  const double pairs = std::accumulate(counts.begin(), counts.end(), 0.0);
+  const auto [mean, low, high] = estimate_score(counts, distinct_pairs, miss);
   const auto to_elo = [pairs](double score) {
     score = short_of_a_sweep(score, 2 * pairs);
     return 400 * (std::log10(score) - std::log10(1 - score));

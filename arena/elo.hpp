@@ -40,7 +40,16 @@ struct Rating {
   std::optional<double> high;
 };
 
+/// A share of the points, and its interval.
+struct Score {
+  double mean = 0;
+  double low = 0;
+  double high = 0;
+};
+
 /// The estimate uses every pair, and the interval's width only the `distinct_pairs` among them.
+Score estimate_score(const PairCounts& counts, std::uint64_t distinct_pairs,
+                     double miss = usual_miss);
 Elo estimate_elo(const PairCounts& counts, std::uint64_t distinct_pairs, double miss = usual_miss);
 
 /// The mean of two or more independent runs' results, with Student's t interval. Their spread is

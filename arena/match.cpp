@@ -61,13 +61,8 @@ std::vector<std::uint8_t> half_points_by_pair(std::span<const SeatedGame> games)
   return half_points;
 }
 
-MatchResult play_match(const Player& a, const Player& b, const MatchSettings& settings,
-                       Workers& workers, std::vector<SeatedGame>* games_played) {
-  const Rng rng = Rng(settings.seed).stream("match");
-  const std::size_t pairs = settings.games / 2;
-  const std::vector<Game> openings =
-      choose_openings(pairs, settings.opening_plies, rng.stream("openings"));
-
+std::vector<SeatedGame> play_pairs(const Player& a, const Player& b, std::span<const Game> openings,
+                                   std::size_t pairs, Rng rng, Workers& workers) {
   std::vector<SeatedGame> games;
   for (std::size_t pair = 0; pair < pairs; ++pair) {
     for (const Seat first : {Seat::a, Seat::b}) {
@@ -78,6 +73,16 @@ MatchResult play_match(const Player& a, const Player& b, const MatchSettings& se
   workers.for_each_batch(games.size(), games_per_task, [&](std::size_t start, std::size_t length) {
     play_games(std::span(games).subspan(start, length), a, b, workers);
   });
+  return games;
+}
+
+MatchResult play_match(const Player& a, const Player& b, const MatchSettings& settings,
+                       Workers& workers, std::vector<SeatedGame>* games_played) {
+  const Rng rng = Rng(settings.seed).stream("match");
+  const std::size_t pairs = settings.games / 2;
+  const std::vector<Game> openings =
+      choose_openings(pairs, settings.opening_plies, rng.stream("openings"));
+  std::vector<SeatedGame> games = play_pairs(a, b, openings, pairs, rng, workers);
   MatchResult result = score(games);
   result.opening_plies = openings.front().board().ply();
   if (games_played != nullptr) {

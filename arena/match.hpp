@@ -37,7 +37,11 @@ int parse_match_games(std::string_view text);
 /// What seat A scored in each pair of a match's games, from 0 to 4.
 std::vector<std::uint8_t> half_points_by_pair(std::span<const SeatedGame> games);
 
-/// Plays each opening twice, with the sides swapped and the same random stream.
+/// Plays the openings in turn, each twice, with the sides swapped and the same random stream.
+std::vector<SeatedGame> play_pairs(const Player& a, const Player& b, std::span<const Game> openings,
+                                   std::size_t pairs, Rng rng, Workers& workers);
+
+/// Such pairs, from openings that are distinct as far as the settings allow.
 MatchResult play_match(const Player& a, const Player& b, const MatchSettings& settings,
                        Workers& workers, std::vector<SeatedGame>* games_played = nullptr);
 

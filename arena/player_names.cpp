@@ -20,7 +20,8 @@ namespace c4 {
 
 namespace embedded {
 std::string_view best_model();
-}
+std::string_view gauge_model();
+}  // namespace embedded
 
 namespace {
 
@@ -113,13 +114,16 @@ PlayerSpec read_options(PlayerKind kind, Options& options) {
   return spec;
 }
 
-Model find_model(const std::string& path) {
-  // A user's own model or run of this name comes first.
-  if (path == "best" && !fs::is_regular_file(path) &&
-      !is_present(fs::path(path) / model_file_name) &&
-      !is_present(fs::path(path) / config_file_name)) {
-    return shipped_model();
+/// Null if none has this name.
+std::shared_ptr<const Model> built_in_model(const std::string& name) {
+  if (name == "gauge") {
+    static const auto gauge = std::make_shared<const Model>(decode_model(embedded::gauge_model()));
+    return gauge;
   }
+  return name == "best" ? std::make_shared<const Model>(shipped_model()) : nullptr;
+}
+
+Model read_model(const std::string& path) {
   if (const std::size_t at = path.rfind('@');
       at != std::string::npos && !is_present(path) && is_present(path.substr(0, at))) {
     return load_model(find_milestone(path.substr(0, at), path.substr(at + 1)));
@@ -133,6 +137,27 @@ Model find_model(const std::string& path) {
   return load_model(fs::is_directory(path) ? champion_in(path) : fs::path(path));
 }
 
+std::shared_ptr<const Model> find_model(const std::string& path) {
+  // A user's own model or run comes before a built-in one of the same name.
+  std::error_code unreachable;
+  const bool is_own = fs::is_regular_file(path, unreachable) ||
+                      is_present(fs::path(path) / model_file_name) ||
+                      is_present(fs::path(path) / config_file_name);
+  const std::shared_ptr<const Model> built_in = is_own ? nullptr : built_in_model(path);
+  return built_in ? built_in : std::make_shared<const Model>(read_model(path));
+}
+
+template <class FindModel>
+PlayerSpec read_player(const std::string& name, std::size_t colon, FindModel find) {
+  const std::string base = name.substr(0, colon);
+  Options options(colon == std::string::npos ? "" : name.substr(colon + 1));
+  const PlayerKind kind = player_kind_names.find(base).value_or(PlayerKind::model);
+  auto model = kind == PlayerKind::model ? find(base) : nullptr;
+  PlayerSpec spec = read_options(kind, options);
+  spec.model = std::move(model);
+  return spec;
+}
+
 /// Where the options begin, or npos. A path may have a colon of its own.
 std::size_t options_colon(const std::string& name) {
   return is_present(name) ? std::string::npos : name.rfind(':');
@@ -142,16 +167,13 @@ std::size_t options_colon(const std::string& name) {
 
 Model shipped_model() { return decode_model(embedded::best_model()); }
 
+PlayerSpec built_in_player(const std::string& name) {
+  return read_player(name, name.find(':'), built_in_model);
+}
+
 PlayerSpec parse_player(const std::string& name) {
-  const std::size_t colon = options_colon(name);
-  const std::string base = name.substr(0, colon);
   try {
-    Options options(colon == std::string::npos ? "" : name.substr(colon + 1));
-    const PlayerKind kind = player_kind_names.find(base).value_or(PlayerKind::model);
-    auto model = kind == PlayerKind::model ? std::make_shared<Model>(find_model(base)) : nullptr;
-    PlayerSpec spec = read_options(kind, options);
-    spec.model = std::move(model);
-    return spec;
+    return read_player(name, options_colon(name), find_model);
   } catch (const InputError& error) {
     throw InputError("player {:?}: {}", name, error.what());
   }
@@ -170,7 +192,7 @@ std::shared_ptr<const Model> parse_model(const std::string& name) {
 
 std::string short_name(const std::string& name, const PlayerSpec& spec) {
   const fs::path path = name.substr(0, options_colon(name));
-  if (!spec.model || path == "best") {
+  if (!spec.model || path == "best" || path == "gauge") {
     return path.string();
   }
   const Origin& origin = spec.model->origin;

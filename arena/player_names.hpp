@@ -8,12 +8,16 @@
 namespace c4 {
 
 inline constexpr const char* player_help =
-    "random, minimax, negamax, lookahead, perfect, best, a model file, a run's folder or its "
+    "random, minimax, negamax, lookahead, perfect, best, gauge, a model file, a run's folder or "
+    "its "
     "milestone, as in DIR@5d. Options follow a colon, as in best:search=600 or "
     "minimax:depth=6,blunder=0.1";
 
 /// `best`, whatever files have that name.
 Model shipped_model();
+
+/// A classical player or a built-in model, whatever files have its name.
+PlayerSpec built_in_player(const std::string& name);
 
 /// Throws InputError for an unknown player or option.
 PlayerSpec parse_player(const std::string& name);

@@ -21,6 +21,8 @@ struct PlayerSpec {
   Heuristic heuristic = Heuristic::windows;
   double blunder = 0;
   std::shared_ptr<const Model> model;
+
+  bool operator==(const PlayerSpec&) const = default;
 };
 
 std::unique_ptr<Player> make_player(const PlayerSpec& spec);

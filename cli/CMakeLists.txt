@@ -2,8 +2,8 @@ add_executable(c4lab
   command_line.cpp answers.cpp arguments.cpp main.cpp processor_check.cpp signals.cpp
   terminal_board.cpp terminal_game.cpp
   bench.cpp book.cpp compare.cpp completion.cpp devices.cpp evaluate.cpp export.cpp grade.cpp
-  init.cpp keys.cpp move.cpp perft.cpp photo.cpp play.cpp replay.cpp report.cpp sample.cpp show.cpp
-  solve.cpp status.cpp tournament.cpp train.cpp)
+  init.cpp keys.cpp move.cpp perft.cpp photo.cpp play.cpp rate.cpp replay.cpp report.cpp sample.cpp
+  show.cpp solve.cpp status.cpp tournament.cpp train.cpp)
 target_link_libraries(c4lab PRIVATE c4_grid c4_lab CLI11::CLI11)
 target_compile_definitions(c4lab PRIVATE C4LAB_ARCH="${C4LAB_ARCH}")
 c4_light_work(c4lab)

@@ -90,6 +90,7 @@ Command report_command();
 Command init_command();
 Command compare_command();
 Command tournament_command();
+Command rate_command();
 Command grade_command();
 Command move_command();
 Command evaluate_command();

@@ -45,8 +45,9 @@ Candidates values_of(const Command& command, const std::string& label) {
   } else if (is({"PLAYER", "A", "B"})) {
     found.words = any_of(player_kind_names.words).words;
     found.words.at(static_cast<std::size_t>(PlayerKind::model)) = "best";
+    found.words.emplace_back("gauge");
   } else if (is({"MODEL"})) {
-    found.words = {"best"};
+    found.words = {"best", "gauge"};
   } else if (is({"KEY=VALUE"})) {
     std::ranges::transform(all_options(), std::back_inserter(found.words),
                            [](const Option& option) { return fmt::format("{}=", option.key); });

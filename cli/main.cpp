@@ -11,12 +11,13 @@ int main(int argc, char** argv) {
   using namespace c4::cli;
   try {
     const std::array commands{
-        experiment_command(), train_command(), resume_command(),   status_command(),
-        report_command(),     init_command(),  compare_command(),  tournament_command(),
-        grade_command(),      move_command(),  evaluate_command(), play_command(),
-        export_command(),     photo_command(), solve_command(),    replay_command(),
-        sample_command(),     book_command(),  devices_command(),  bench_command(),
-        show_command(),       perft_command(), keys_command(),     completion_command()};
+        experiment_command(), train_command(),  resume_command(),  status_command(),
+        report_command(),     init_command(),   compare_command(), tournament_command(),
+        rate_command(),       grade_command(),  move_command(),    evaluate_command(),
+        play_command(),       export_command(), photo_command(),   solve_command(),
+        replay_command(),     sample_command(), book_command(),    devices_command(),
+        bench_command(),      show_command(),   perft_command(),   keys_command(),
+        completion_command()};
     const int status = run_command_line(commands, argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw std::system_error(errno, std::generic_category(), "cannot write the output");

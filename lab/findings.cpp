@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "arena/scale.hpp"
 #include "base/text.hpp"
 
 namespace c4 {
@@ -37,6 +38,47 @@ std::string describe(const MatchResult& match, std::string_view a, std::string_v
   return fmt::format("{} against {}: {} won, {} drawn, {} lost; {}", a, b,
                      with_commas(match.all.wins), with_commas(match.all.draws),
                      with_commas(match.all.losses), describe(match.elo));
+}
+
+std::string rating_in_words(const Rating& rating) {
+  std::string below;
+  std::string above;
+  const Reference* level = nullptr;
+  const auto gap = [&](const Reference& to) { return std::abs(to.rating - rating.estimate); };
+  for (const Reference& reference : references()) {
+    if (reference.title.empty()) {
+      continue;
+    }
+    // Nobody is stronger than the last, who is perfect.
+    const bool is_last = &reference == &references().back();
+    if (!is_last && rating.low && *rating.low > reference.rating + reference.margin) {
+      below = fmt::format("stronger than {}", reference.title);
+    } else if (rating.high && *rating.high < reference.rating - reference.margin) {
+      above = above.empty() ? fmt::format("weaker than {}", reference.title) : above;
+    } else if (level == nullptr || gap(reference) < gap(*level)) {
+      level = &reference;
+    }
+  }
+  if (level == nullptr) {
+    return below.empty() || above.empty() ? below + above : below + ", " + above;
+  }
+  constexpr double close = 50;
+  const bool is_sure = rating.low && rating.high && *rating.high - *rating.low < 2 * close;
+  return fmt::format("{} {}", is_sure ? "about as strong as" : "too few games to tell it from",
+                     level->title);
+}
+
+std::string describe(const Rating& rating) {
+  std::string interval = interval_text(rating);
+  std::erase(interval, '+');
+  return fmt::format("rates {} (95% interval {}): {}", std::lround(rating.estimate), interval,
+                     rating_in_words(rating));
+}
+
+std::string scale_note() {
+  return fmt::format(
+      "Random play rates 0 and perfect play {:.0f}. A lead of 200 scores about 3 points in 4.",
+      references().back().rating);
 }
 
 std::string describe(const Effort& effort) {

@@ -27,6 +27,15 @@ std::string describe(const Elo& elo);
 /// "a against b: 1,200 won, 40 drawn, 760 lost; +78 Elo (...)".
 std::string describe(const MatchResult& match, std::string_view a, std::string_view b);
 
+/// "stronger than lookahead, weaker than minimax at depth 4".
+std::string rating_in_words(const Rating& rating);
+
+/// "rates 712 (95% interval 695 to 729): " and those words.
+std::string describe(const Rating& rating);
+
+/// What a rating means, for someone who has not met one.
+std::string scale_note();
+
 std::string describe(const Effort& effort);
 std::string describe(const Habits& habits);
 std::string describe(const Diagnosis& diagnosis);

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "lab/findings.hpp"
+
 namespace c4 {
 namespace {
 
@@ -31,6 +33,14 @@ Json record(const Tally& tally) {
 
 Json record(const Elo& elo) {
   return {{"elo", elo.estimate}, {"elo_low", elo.low}, {"elo_high", elo.high}};
+}
+
+Json record(const Rating& rating) {
+  const auto end = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
+  return {{"rating", rating.estimate},
+          {"rating_low", end(rating.low)},
+          {"rating_high", end(rating.high)},
+          {"rating_text", rating_in_words(rating)}};
 }
 
 Json record(const MatchResult& match) {
@@ -93,6 +103,13 @@ Spent spent_from(const Json& record) {
 
 Elo elo_from(const Json& record) {
   return {.estimate = record.at("elo"), .low = record.at("elo_low"), .high = record.at("elo_high")};
+}
+
+Rating rating_from(const Json& record) {
+  const auto end = [&](const char* key) {
+    return record.at(key).is_null() ? std::nullopt : std::optional(record.at(key).get<double>());
+  };
+  return {.estimate = record.at("rating"), .low = end("rating_low"), .high = end("rating_high")};
 }
 
 MatchResult match_from(const Json& record) {

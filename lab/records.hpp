@@ -11,6 +11,8 @@ namespace c4 {
 
 Json record(const Tally& tally);
 Json record(const Elo& elo);
+/// On the fixed scale.
+Json record(const Rating& rating);
 Json record(const MatchResult& match);
 Json record(const Grade& grade);
 /// The means for one move.
@@ -23,6 +25,7 @@ Json record(const GenerationReport& generation);
 
 Spent spent_from(const Json& record);
 Elo elo_from(const Json& record);
+Rating rating_from(const Json& record);
 /// As much of it as a verdict needs.
 MatchResult match_from(const Json& record);
 

@@ -9,7 +9,8 @@ add_executable(c4lab_tests
   base/json_test.cpp base/numbers_test.cpp
   engine/guided_search_test.cpp engine/rules_test.cpp engine/search_test.cpp engine/solver_test.cpp
   nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp nn/products_test.cpp
-  arena/grade_test.cpp arena/match_test.cpp arena/ratings_test.cpp arena/tournament_test.cpp
+  arena/grade_test.cpp arena/match_test.cpp arena/ratings_test.cpp arena/scale_test.cpp
+  arena/tournament_test.cpp
   train/devices_test.cpp train/experience_test.cpp train/last_move_test.cpp train/stacked_test.cpp
   genetic/genetic_test.cpp genetic/options_test.cpp
   lab/arms_test.cpp lab/checkpoint_test.cpp lab/config_test.cpp lab/run_test.cpp lab/teams_test.cpp

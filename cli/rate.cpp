@@ -1,0 +1,73 @@
+#include <cmath>
+
+#include "arena/player_names.hpp"
+#include "arena/scale.hpp"
+#include "base/table.hpp"
+#include "cli/command.hpp"
+#include "lab/console.hpp"
+#include "lab/findings.hpp"
+
+namespace c4::cli {
+namespace {
+
+int show_scale(const Arguments& arguments) {
+  Json json{{"scale", scale_version}, {"players", Json::array()}};
+  Rows rows{{"Reference player", "Rating", "Give or take", "On the ladder"}};
+  for (const Reference& reference : references()) {
+    const Rating rating = reference.with_interval();
+    json["players"].push_back(
+        joined({{"name", reference.name}, {"is_rung", reference.is_rung}}, record(rating)));
+    rows.push_back({std::string(reference.name), fmt::format("{:.0f}", rating.estimate),
+                    fmt::format("{:.0f}", reference.margin), reference.is_rung ? "yes" : ""});
+  }
+  arguments.print(json,
+                  fmt::format("{}This is version {} of the scale. To rate a player, name it.\n",
+                              aligned(rows), scale_version));
+  return 0;
+}
+
+int rate_players(const Arguments& arguments) {
+  const std::vector<std::string>& names = arguments.all("PLAYER");
+  const int games = arguments.parsed("--games", parse_match_games).value_or(default_rating_games);
+  const std::uint64_t seed = arguments.seed();
+  Workers workers(arguments.threads());
+  if (names.empty()) {
+    return show_scale(arguments);
+  }
+  std::vector<PlayerSpec> players;
+  std::ranges::transform(names, std::back_inserter(players), parse_player);
+
+  Console console;
+  Json json{{"scale", scale_version}};
+  std::string text;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    console.status(fmt::format("Rating {} of {}", i + 1, names.size()));
+    const std::optional<Rating> fixed = fixed_rating(players[i]);
+    const Rating rating =
+        fixed ? *fixed : measure_rating(*make_player(players[i]), games, seed, workers);
+    json["players"].push_back(
+        joined({{"name", names[i]}, {"games", fixed ? 0 : games}}, record(rating)));
+    text += fmt::format("{} {}.\n", names[i], describe(rating));
+  }
+  console.clear_status();
+  arguments.print(json, text + scale_note() + '\n');
+  return 0;
+}
+
+}  // namespace
+
+Command rate_command() {
+  return {
+      .name = "rate",
+      .help = "Rate players on one fixed scale, where random is 0",
+      .examples = {"rate runs/first/normal runs/first/genetic", "rate best:search=20 --games 400"},
+      .parameters = {{"PLAYER", fmt::format("{}. With none, it lists the scale", player_help),
+                      Parameter::Takes::any_number},
+                     {"--games",
+                      fmt::format("Games for each; even (default {})", default_rating_games)},
+                     seed_parameter(),
+                     threads_parameter()},
+      .run = rate_players};
+}
+
+}  // namespace c4::cli
