@@ -72,19 +72,32 @@ StepReport GeneticTrainer::step() {
   if (++round_ == rounds_in_generation()) {
     report.generation = finish_generation();
   } else if (report.has_bad_loss) {
-    static_cast<void>(ranking());  // to stop now if nobody is left
+    static_cast<void>(ranking(wins_));  // to stop now if nobody is left
   }
   return report;
 }
 
 Champion GeneticTrainer::champion() const {
-  const int leader = ranking().members.front();  // throws once all have diverged
-  return champion_ ? *champion_
-                   : Champion{.weights = population_.save(leader).weights, .games = games_};
+  const int leader = ranking(projected_wins()).members.front();  // throws once all have diverged
+  // A checkpoint with no pace keeps the champion that it had, until its generation ends.
+  if (last_winner_ && (round_ == 0 || pace_.empty())) {
+    return *last_winner_;
+  }
+  return {.weights = population_.save(leader).weights, .games = games_, .generation = generations_};
 }
 
-Ranking GeneticTrainer::ranking() const {
-  std::vector<int> members = rank_by_wins(wins_, rng_.stream("ties").stream(generations_));
+/// A few rounds alone would crown whoever had met the weakest opponents.
+std::vector<std::uint64_t> GeneticTrainer::projected_wins() const {
+  const int rounds = rounds_in_generation();
+  std::vector<std::uint64_t> projected = wins_;
+  for (std::size_t member = 0; member < pace_.size(); ++member) {
+    projected[member] += pace_[member] * (rounds - round_) / rounds;
+  }
+  return projected;
+}
+
+Ranking GeneticTrainer::ranking(std::span<const std::uint64_t> wins) const {
+  std::vector<int> members = rank_by_wins(wins, rng_.stream("ties").stream(generations_));
   const auto diverged = std::ranges::stable_partition(
       members, [&](int member) { return population_.is_sound(member); });
   if (diverged.size() == members.size()) {
@@ -94,7 +107,7 @@ Ranking GeneticTrainer::ranking() const {
 }
 
 GenerationReport GeneticTrainer::finish_generation() {
-  const Ranking ranked = ranking();
+  const Ranking ranked = ranking(wins_);
   const std::vector<Replacement> replacements =
       plan_cull(ranked, settings_.cull_count(), settings_.selection,
                 rng_.stream("cull").stream(generations_));
@@ -107,11 +120,15 @@ GenerationReport GeneticTrainer::finish_generation() {
          .wins = wins_[member],
          .is_culled = std::ranges::count(replacements, member, &Replacement::removed) > 0});
   }
-  champion_ = {.weights = population_.save(ranked.members.front()).weights,
-               .games = games_,
-               .generation = generations_};
-  admit_to_hall(champion_->weights);
+  last_winner_ = {.weights = population_.save(ranked.members.front()).weights,
+                  .games = games_,
+                  .generation = generations_};
+  admit_to_hall(last_winner_->weights);
   breed(replacements);
+  pace_ = wins_;
+  for (const Replacement& replacement : replacements) {
+    pace_[replacement.removed] = std::ranges::min(wins_);  // a child has yet to prove itself
+  }
   std::ranges::fill(wins_, 0);
   round_ = 0;
   return report;
@@ -168,14 +185,15 @@ SavedState GeneticTrainer::save() const {
                               {"round", round_},
                               {"games", games_},
                               {"wins", wins_},
+                              {"pace", pace_},
                               {"next_id", next_id_}}};
   for (const auto& [id, parent, born, traits] : lineages_) {
     saved.fields["lineages"].push_back(
         {id, parent ? Json(*parent) : Json(), born, traits.rate, traits.momentum});
   }
-  if (champion_) {
-    saved.fields["champion_games"] = champion_->games;
-    saved.put("champion", champion_->weights);
+  if (last_winner_) {
+    saved.fields["champion_games"] = last_winner_->games;
+    saved.put("champion", last_winner_->weights);
   }
   return saved;
 }
@@ -186,8 +204,11 @@ void GeneticTrainer::load(SavedState saved) {
   round_ = fields.at("round");
   games_ = fields.at("games");
   fields.at("wins").get_to(wins_);
+  pace_ = fields.value("pace", std::vector<std::uint64_t>());
   next_id_ = fields.at("next_id");
-  require_fit(wins_.size() == lineages_.size() && fields.at("lineages").size() == lineages_.size(),
+  require_fit(wins_.size() == lineages_.size() &&
+                  fields.at("lineages").size() == lineages_.size() &&
+                  (pace_.empty() || pace_.size() == wins_.size()),
               "its population");
   require_fit(round_ >= 0 && round_ < rounds_in_generation(), "its round");
   std::ranges::transform(fields.at("lineages"), lineages_.begin(), [](const Json& row) {
@@ -197,12 +218,12 @@ void GeneticTrainer::load(SavedState saved) {
                    .born = row.at(2),
                    .traits = row.size() > 3 ? Traits{row.at(3), row.at(4)} : Traits{}};
   });
-  champion_.reset();
+  last_winner_.reset();
   if (generations_ > 0) {
-    champion_ = {.weights = saved.take_tensors("champion"),
-                 .games = fields.at("champion_games"),
-                 .generation = generations_};
-    require_fit(same_shapes(champion_->weights, population_.save(0).weights), "its champion");
+    last_winner_ = {.weights = saved.take_tensors("champion"),
+                    .games = fields.at("champion_games"),
+                    .generation = generations_};
+    require_fit(same_shapes(last_winner_->weights, population_.save(0).weights), "its champion");
   }
 }
 

@@ -16,7 +16,8 @@ class GeneticTrainer final : public Trainer {
 
   StepReport step() override;
 
-  /// The winner of the last generation as it was at its end, or the leader during the first.
+  /// At the end of a generation, its winner. During one, the member that is on course to win it, as
+  /// it is now. Asking changes nothing, so a run may end anywhere and still be extended.
   [[nodiscard]] Champion champion() const override;
 
   [[nodiscard]] SavedState save() const override;
@@ -27,7 +28,8 @@ class GeneticTrainer final : public Trainer {
   [[nodiscard]] int rounds_in_generation() const;
   [[nodiscard]] std::vector<Pairing> pairings() const;
   void count_wins(std::span<const Pairing> round, std::span<const SeriesResult> results);
-  [[nodiscard]] Ranking ranking() const;
+  [[nodiscard]] std::vector<std::uint64_t> projected_wins() const;
+  [[nodiscard]] Ranking ranking(std::span<const std::uint64_t> wins) const;
   GenerationReport finish_generation();
   void admit_to_hall(const Tensors& weights);
   void breed(std::span<const Replacement> replacements);
@@ -39,9 +41,10 @@ class GeneticTrainer final : public Trainer {
   int round_ = 0;
   std::uint64_t games_ = 0;
   std::vector<std::uint64_t> wins_;  // in this generation
+  std::vector<std::uint64_t> pace_;  // wins in the one before, if any
   std::vector<Lineage> lineages_;
   std::uint64_t next_id_ = 0;
-  std::optional<Champion> champion_;
+  std::optional<Champion> last_winner_;
 };
 
 }  // namespace c4

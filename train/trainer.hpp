@@ -62,7 +62,7 @@ struct StepReport {
 struct Champion {
   Tensors weights;
   std::uint64_t games = 0;       ///< that the whole population had played by these weights
-  std::uint64_t generation = 0;  ///< that it won, or 0
+  std::uint64_t generation = 0;  ///< the last that had finished, or 0
 };
 
 /// A way to train a population. A step is one round of series; a run can stop between any two.

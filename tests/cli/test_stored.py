@@ -52,6 +52,12 @@ def test_a_stored_run_reports_and_goes_on_from_the_middle_of_a_generation(lab, s
     assert match["pairs"] == [0, 0, 1000, 0, 0]
 
 
+def test_resuming_a_finished_stored_run_keeps_the_champion_of_its_verdict(lab, stored):
+    before = lab.run("move", "run-v1/genetic", "4453", "--scores").stdout
+    lab.run("resume", "run-v1")
+    assert lab.run("move", "run-v1/genetic", "4453", "--scores").stdout == before
+
+
 def replay_buffer(run):
     with safe_open(max(run.glob("checkpoints/*")), "np") as checkpoint:
         return checkpoint.get_tensor("arms/normal/members/0/memory").reshape(-1, 15).tolist()

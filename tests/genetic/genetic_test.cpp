@@ -6,6 +6,7 @@
 #include "genetic/pairing.hpp"
 #include "genetic/variation.hpp"
 #include "tests/genetic/watched.hpp"
+#include "train/saved_state.hpp"
 
 namespace c4 {
 namespace {
@@ -101,7 +102,7 @@ TEST(GeneticTrainer, SurvivorsAreUntouchedAndTheRestAreTheirMutatedCopies) {
   }
 }
 
-TEST(GeneticTrainer, TheChampionIsTheLastRoundRobinsWinnerUntilTheNextEnds) {
+TEST(GeneticTrainer, AGenerationEndsWithItsWinnerAsChampion) {
   for (const int size : {2, 5, 8}) {
     Watched population(size);
     GeneticTrainer trainer(population, {.population = size}, Rng(2));
@@ -116,9 +117,44 @@ TEST(GeneticTrainer, TheChampionIsTheLastRoundRobinsWinnerUntilTheNextEnds) {
       EXPECT_EQ(trainer.champion().generation, generation);
       EXPECT_EQ(trainer.champion().games, generation * size * (size - 1) * 25);
     }
-    const Tensors champion = trainer.champion().weights;
+  }
+}
+
+/// The member that the champion now is.
+int champion_among(const Watched& population, const GeneticTrainer& trainer) {
+  return static_cast<int>(std::ranges::find(population.after_round, trainer.champion().weights,
+                                            &NetworkState::weights) -
+                          population.after_round.begin());
+}
+
+TEST(GeneticTrainer, OneLuckyRoundDoesNotMakeAChampionButALeadThatLastsDoes) {
+  Watched population(12);
+  GeneticTrainer trainer(population, {.population = 12}, Rng(3));
+  play_generation(trainer, population);
+  const auto champion_with = [&](int round, const std::vector<int>& wins) {
+    SavedState saved = trainer.save();
+    saved.fields.update({{"round", round},
+                         {"wins", wins},
+                         {"pace", {200, 200, 440, 200, 200, 200, 200, 200, 200, 200, 200, 200}}});
+    GeneticTrainer later(population, {.population = 12}, Rng(3));
+    later.load(saved);
+    return champion_among(population, later);
+  };
+  trainer.step();
+  EXPECT_EQ(champion_with(1, {0, 0, 25, 0, 0, 50, 0, 0, 0, 0, 0, 0}), 2);
+  EXPECT_EQ(champion_with(8, {0, 0, 200, 0, 0, 400, 0, 0, 0, 0, 0, 0}), 5);
+}
+
+TEST(GeneticTrainer, TheChampionHasLearnedFromEveryRoundAndSurvivesASave) {
+  Watched population(8);
+  GeneticTrainer trainer(population, {.population = 8}, Rng(2));
+  for (std::uint64_t round = 1; round <= 20; ++round) {
     trainer.step();
-    EXPECT_EQ(trainer.champion().weights == champion, size > 2);
+    EXPECT_LT(champion_among(population, trainer), 8);
+    EXPECT_EQ(trainer.champion().games, round * 4 * 50);
+    GeneticTrainer resumed(population, {.population = 8}, Rng(2));
+    resumed.load(trainer.save());
+    EXPECT_TRUE(resumed.champion().weights == trainer.champion().weights);
   }
 }
 

@@ -41,7 +41,7 @@ TEST(Run, BothArmsPayForEveryGameAndMeetAtEachComparison) {
   EXPECT_THAT(games, ElementsAre(600, 1200, 1800, 2400));
 }
 
-TEST(Run, TheSavedChampionIsThatOfTheLastWholeGeneration) {
+TEST(Run, TheSavedChampionHasTheBenefitOfAnUnfinishedGeneration) {
   const TemporaryFolder runs;
   const auto champion = [&](const std::string& games) {
     run_preset("genetic", runs / games, {"budget.games=" + games, "genetic.population=4"});
@@ -49,7 +49,9 @@ TEST(Run, TheSavedChampionIsThatOfTheLastWholeGeneration) {
   };
   const Model second = champion("1200");
   EXPECT_EQ(second.origin.generation, 2U);
-  EXPECT_TRUE(champion("1600") == second);
+  const Model later = champion("1600");
+  EXPECT_EQ(later.origin.games, 1600U);
+  EXPECT_FALSE(later.weights == second.weights);
   EXPECT_TRUE(champion("600") == load_model(runs / "1200/first-champion.safetensors"));
 }
 
