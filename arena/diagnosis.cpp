@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "arena/players.hpp"
+#include "arena/scale.hpp"
 
 namespace c4 {
 namespace {
@@ -60,7 +61,8 @@ bool Habits::is_collapsed() const { return top_column_share() >= 0.6 && blocks <
 
 Habits measure_habits(const Player& player, Workers& workers) {
   Habits habits{.takes = share_right(player, winning_move, workers),
-                .blocks = share_right(player, only_block, workers)};
+                .blocks = share_right(player, only_block, workers),
+                .looks_ahead = player.looks_ahead()};
   const std::vector<Column> moves = choose_moves(player, probe_positions(any_move), Rng(), workers);
   for (Column column = 0; column < column_count; ++column) {
     habits.column_use.at(column) =
@@ -69,10 +71,12 @@ Habits measure_habits(const Player& player, Workers& workers) {
   return habits;
 }
 
-Diagnosis diagnose(const Player& player, const MatchSettings& against_random, Workers& workers) {
-  return {.against_random = play_match(player, RandomPlayer(), against_random, workers).all,
+Diagnosis diagnose(const Player& player, const MatchSettings& matches, Workers& workers) {
+  const int rating_games = std::clamp(2 * matches.games, 200, default_rating_games);
+  return {.rating = measure_rating(player, rating_games, matches.seed, workers),
+          .against_random = play_match(player, RandomPlayer(), matches, workers).all,
           .habits = measure_habits(player, workers),
-          .grade = grade(player, built_in_set(), against_random.seed, workers)};
+          .grade = grade(player, built_in_set(), matches.seed, workers)};
 }
 
 }  // namespace c4

@@ -10,6 +10,7 @@ struct Habits {
   double takes = 0;   ///< where it can win at once, it does
   double blocks = 0;  ///< where it cannot, and the opponent threatens one cell, it plays there
   std::array<double, column_count> column_use{};
+  bool looks_ahead = false;  ///< then the rules, and not what it learned, give its takes and blocks
 
   [[nodiscard]] Column top_column() const;
   [[nodiscard]] double top_column_share() const { return column_use.at(top_column()); }
@@ -19,6 +20,7 @@ struct Habits {
 };
 
 struct Diagnosis {
+  Rating rating;  ///< on the fixed scale
   Tally against_random;
   Habits habits;
   Grade grade;  ///< on the built-in set
@@ -26,6 +28,6 @@ struct Diagnosis {
 
 Habits measure_habits(const Player& player, Workers& workers);
 
-Diagnosis diagnose(const Player& player, const MatchSettings& against_random, Workers& workers);
+Diagnosis diagnose(const Player& player, const MatchSettings& matches, Workers& workers);
 
 }  // namespace c4

@@ -33,6 +33,7 @@ class MeteredPlayer final : public Player {
   [[nodiscard]] MoveScores scores(const Board& board) const override {
     return player_.scores(board);
   }
+  [[nodiscard]] bool looks_ahead() const override { return player_.looks_ahead(); }
 
   /// Once no thread is playing.
   [[nodiscard]] const Effort& effort() const { return effort_; }

@@ -33,6 +33,9 @@ class Player {
 
   /// What it thinks of each move, before any chance.
   [[nodiscard]] virtual MoveScores scores(const Board& board) const = 0;
+
+  /// Whether it tries moves out, so that the rules show it wins and threats.
+  [[nodiscard]] virtual bool looks_ahead() const { return true; }
 };
 
 /// A player that has thoughts.

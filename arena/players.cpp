@@ -57,6 +57,7 @@ class Blunderer final : public Player {
   [[nodiscard]] MoveScores scores(const Board& board) const override {
     return player_->scores(board);
   }
+  [[nodiscard]] bool looks_ahead() const override { return player_->looks_ahead(); }
 
  private:
   std::unique_ptr<Player> player_;

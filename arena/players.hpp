@@ -15,6 +15,7 @@ class RandomPlayer final : public Player {
   void choose(std::span<const Board> boards, std::span<Rng> rngs,
               std::span<Column> moves) const override;
   [[nodiscard]] MoveScores scores(const Board& board) const override;
+  [[nodiscard]] bool looks_ahead() const override { return false; }
 };
 
 /// The highest legal output, or a draw from the softmax of the legal outputs.
@@ -29,6 +30,7 @@ class PolicyPlayer final : public Player {
   void choose(std::span<const Board> boards, std::span<Rng> rngs,
               std::span<Column> moves) const override;
   [[nodiscard]] MoveScores scores(const Board& board) const override;
+  [[nodiscard]] bool looks_ahead() const override { return false; }
 
  private:
   std::shared_ptr<const Evaluator> network_;

@@ -81,6 +81,16 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 std::string with_commas(std::uint64_t count) { return fmt::to_string(fmt::group_digits(count)); }
 
+std::string listed(std::span<const std::string> items) {
+  constexpr std::size_t most = 12;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(most, items.size()); ++i) {
+    const char* separator = i + 1 == items.size() ? " and " : ", ";
+    text += (i == 0 ? "" : separator) + items[i];
+  }
+  return items.size() > most ? fmt::format("{} and {} more", text, items.size() - most) : text;
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }

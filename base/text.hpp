@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,9 @@ std::size_t edit_distance(std::string_view from, std::string_view to);
 
 /// 78000 as "78,000".
 std::string with_commas(std::uint64_t count);
+
+/// "a, b and c". Past 12 items, the rest are only counted.
+std::string listed(std::span<const std::string> items);
 
 /// "1 game", "78,000 games".
 std::string counted(std::uint64_t count, std::string_view noun);

@@ -2,6 +2,7 @@
 #include "arena/saved_games.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "cli/field.hpp"
 #include "cli/match_arguments.hpp"
 #include "lab/findings.hpp"
 
@@ -16,27 +17,28 @@ int compare(const Arguments& arguments) {
   Workers workers(arguments.threads());
   const std::string& a = arguments.text("A");
   const std::string& b = arguments.text("B");
-  const auto player_a = make_player(a);
-  const auto player_b = make_player(b);
+  const Field field = assemble({a, b}, workers);
 
   std::vector<SeatedGame> games;
-  const MeteredPlayer metered_a(*player_a);
-  const MeteredPlayer metered_b(*player_b);
+  const MeteredPlayer metered_a(*field.players[0]);
+  const MeteredPlayer metered_b(*field.players[1]);
   const MatchResult match = play_match(metered_a, metered_b, settings, workers, &games);
   const Tally& first = match.as_first;
-  std::string text = fmt::format(
-      "{}\nScore {}. As first player: {} won, {} drawn, {} lost. {} from {}-ply openings.\n"
-      "Verdict: {}\n",
-      describe(match, a, b), percent(match.all.score()), with_commas(first.wins),
-      with_commas(first.draws), with_commas(first.losses),
-      counted(match.distinct_games, "distinct game"), match.opening_plies,
-      verdict_sentence(match, a, b));
+  std::string text =
+      caveat_lines(field.caveats) +
+      fmt::format(
+          "{}\nScore {}. As first player: {} won, {} drawn, {} lost. {} from {}-ply openings.\n"
+          "Verdict: {}\n",
+          describe(match, a, b), percent(match.all.score()), with_commas(first.wins),
+          with_commas(first.draws), with_commas(first.losses),
+          counted(match.distinct_games, "distinct game"), match.opening_plies,
+          verdict_sentence(match, a, b));
   if (match.is_mostly_repeats()) {
     text += fmt::format("Most games were repeats: the interval rests on {}.\n",
                         counted(match.distinct_pairs, "distinct pair"));
   }
-  Json json =
-      joined(joined({{"a", a}, {"b", b}}, record(match)), {{"verdict", verdict(match.elo, a, b)}});
+  Json json = joined(joined({{"a", a}, {"b", b}}, record(match)),
+                     {{"caveats", field.caveats}, {"verdict", verdict(match.elo, a, b)}});
   for (const auto& [seat, name, effort] :
        {std::tuple("a", a, metered_a.effort()), std::tuple("b", b, metered_b.effort())}) {
     if (effort.expansions > 0) {

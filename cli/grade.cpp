@@ -6,6 +6,7 @@
 #include "base/table.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "lab/caveats.hpp"
 #include "lab/findings.hpp"
 
 namespace c4::cli {
@@ -83,7 +84,7 @@ int grade_player(const Arguments& arguments) {
       text += " " + percent(share);
     }
     text += '\n';
-    if (const auto warning = collapse_warning(name, habits, false)) {
+    if (const auto warning = collapse_caveat(name, habits, false)) {
       text += fmt::format("Warning: {}\n", *warning);
     }
   }

@@ -12,13 +12,12 @@ namespace {
 int show_status(const Arguments& arguments) {
   const std::string& folder = arguments.text("DIR");
   const Json status = read_status(folder);
-  std::string text = fmt::format("{}: {}\n{}", status.value("name", ""), describe_status(status),
-                                 summary_text(status));
+  std::string text = fmt::format("{}: {}\n{}{}", status.value("name", ""), describe_status(status),
+                                 summary_text(status), findings_text(status));
   const auto is = [&](RunStatus which) { return has_status(status, which); };
   if (!is(RunStatus::running) && !is(RunStatus::finished)) {
-    text += fmt::format("{}o on with: c4lab resume {}\n",
-                        is(RunStatus::failed) ? "Once that is mended, g" : "G",
-                        shell_word(resumable_run_of(folder)));
+    text += fmt::format("{}o on with: {}\n", is(RunStatus::failed) ? "Once that is mended, g" : "G",
+                        command_to_type("resume " + shell_word(resumable_run_of(folder))));
   }
   arguments.print(status, text);
   return 0;

@@ -7,6 +7,7 @@
 #include "arena/saved_games.hpp"
 #include "base/files.hpp"
 #include "base/table.hpp"
+#include "cli/field.hpp"
 #include "cli/match_arguments.hpp"
 #include "lab/findings.hpp"
 
@@ -117,22 +118,21 @@ int hold_tournament(const Arguments& arguments) {
     throw InputError("--csv and --save-games name the same file");
   }
   Workers workers(arguments.threads());
-  std::vector<std::unique_ptr<Player>> players;
-  std::ranges::transform(names, std::back_inserter(players),
-                         [](const std::string& name) { return make_player(name); });
+  const Field field = assemble(names, workers);
 
   if (games_file) {
     write_file(*games_file, "");
   }
   const Tournament tournament = play_tournament(
-      players, settings, anchor, workers,
+      field.players, settings, anchor, workers,
       [&](const Encounter& match, std::span<const SeatedGame> games) {
         fmt::print(stderr, "{}\n", describe(match.result, names[match.a], names[match.b]));
         if (games_file) {
           append_to_file(*games_file, games_text(games, names[match.a], names[match.b]));
         }
       });
-  arguments.print(as_json(tournament, names), as_text(tournament, names));
+  arguments.print(joined(as_json(tournament, names), {{"caveats", field.caveats}}),
+                  caveat_lines(field.caveats) + as_text(tournament, names));
   if (csv_file) {
     write_file(*csv_file, as_csv(tournament, names));
   }

@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "base/ranks.hpp"
-#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/signals.hpp"
 #include "lab/config/config_text.hpp"
@@ -9,7 +8,6 @@
 #include "lab/launch.hpp"
 #include "lab/memory.hpp"
 #include "lab/run_start.hpp"
-#include "lab/store/run_folder.hpp"
 #include "lab/study/jobs.hpp"
 #include "lab/summary.hpp"
 #include "lab/summary_text.hpp"
@@ -27,16 +25,12 @@ int run_and_print(const Arguments& arguments, const std::function<RunStart(Conso
   Console console;
   const std::atomic<bool>& stop = stop_on_signals();
   const Json summary = lead_launch(start(console), console, stop);
-  const std::filesystem::path folder = summary.value("folder", "");
-  const bool stopped = has_status(summary, RunStatus::stopped);
   arguments.print(summary,
-                  fmt::format("{}{} {}\n", summary_text(summary),
-                              stopped ? "Stopped and saved. Go on with: c4lab resume" : "Report:",
-                              stopped ? shell_word(folder) : (folder / report_file_name).string()));
+                  summary_text(summary) + next_steps(summary, summary.value("folder", "")));
   if (has_status(summary, RunStatus::failed)) {
     throw std::runtime_error(summary.value("error", ""));
   }
-  return stopped ? stopped_exit_status() : 0;
+  return has_status(summary, RunStatus::stopped) ? stopped_exit_status() : 0;
 }
 
 /// Rank 0 reads the config and speaks for the job.

@@ -10,6 +10,7 @@
 #include "base/ranks.hpp"
 #include "base/text.hpp"
 #include "lab/forecast.hpp"
+#include "lab/summary.hpp"
 
 namespace c4 {
 namespace {
@@ -112,14 +113,21 @@ void Announcer::progress() {
   console_.status(line);
 }
 
-void Announcer::comparison(const Comparison& found) {
-  console_.say(fmt::format("At {:.0f}% of the budget:", 100 * share_done()));
-  for (const std::string& line : found.findings) {
-    console_.say("  " + line);
+void Announcer::comparison(const Json& summary) {
+  for (const std::string& caveat : caveats_of_run(plan_, summary, Generations::still_to_come)) {
+    console_.say("Caveat: " + caveat);
   }
-  for (const std::string& warning : found.warnings) {
-    console_.say("  Warning: " + warning);
+  std::vector<std::string> clauses;
+  const Json arms = arms_of(summary);
+  for (const auto& [name, arm] : arms.items()) {
+    clauses.push_back(
+        fmt::format("{} rates {}", name, std::lround(rating_from(arm.at("diagnosis")).estimate)));
   }
+  if (const Json match = summary.value("comparison", Json()); match.is_object()) {
+    clauses.push_back(fmt::format("{} scores {} of their match", match.value("a", ""),
+                                  percent(match.at("score"))));
+  }
+  console_.say(fmt::format("At {:.0f}% of the budget, {}.", 100 * share_done(), listed(clauses)));
 }
 
 std::optional<double> Announcer::time_left() const {

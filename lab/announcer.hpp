@@ -23,7 +23,7 @@ class Announcer {
   void forecast();
 
   void progress();
-  void comparison(const Comparison& found);
+  void comparison(const Json& summary);
 
   [[nodiscard]] std::optional<double> time_left() const;
 

@@ -18,15 +18,13 @@ Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matche
     const Diagnosis diagnosis = diagnose(champion, matches, workers);
     Json fields = record(diagnosis);
     fields["against_earlier_self"] = record(against(arm.earlier_self()));
+    found.findings.push_back(fmt::format("{} {}", arm.name(), describe(diagnosis.rating)));
     found.findings.push_back(fmt::format("{} {}", arm.name(), describe(diagnosis)));
     found.findings.push_back(fmt::format("{} {}", arm.name(), describe(diagnosis.habits)));
     if (arm.generations() > 1) {
       const MatchResult match = against(*arm.first_champion());
       fields["against_first_champion"] = record(match);
       found.findings.push_back(describe(match, arm.name(), "its first champion"));
-    }
-    if (const auto warning = collapse_warning(arm.name(), diagnosis.habits, arms.size() > 1)) {
-      found.warnings.push_back(*warning);
     }
     found.diagnoses[arm.name()] = fields;
   }

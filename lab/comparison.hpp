@@ -16,11 +16,9 @@ struct Comparison {
   std::string verdict = inconclusive;
   std::string headline = "There has been no comparison yet.";
   std::vector<std::string> findings;
-  std::vector<std::string> warnings;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, diagnoses, match, verdict, headline, findings,
-                                   warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, diagnoses, match, verdict, headline, findings)
 
 /// Measures the arms' champions, outside the budget and with no effect on training.
 Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matches,

@@ -8,6 +8,14 @@
 #include "base/text.hpp"
 
 namespace c4 {
+namespace {
+
+std::string without_plus_signs(std::string text) {
+  std::erase(text, '+');
+  return text;
+}
+
+}  // namespace
 
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
@@ -69,15 +77,14 @@ std::string rating_in_words(const Rating& rating) {
 }
 
 std::string describe(const Rating& rating) {
-  std::string interval = interval_text(rating);
-  std::erase(interval, '+');
-  return fmt::format("rates {} (95% interval {}): {}", std::lround(rating.estimate), interval,
-                     rating_in_words(rating));
+  return fmt::format("rates {} (95% interval {}): {}", std::lround(rating.estimate),
+                     without_plus_signs(interval_text(rating)), rating_in_words(rating));
 }
 
 std::string scale_note() {
   return fmt::format(
-      "Random play rates 0 and perfect play {:.0f}. A lead of 200 scores about 3 points in 4.",
+      "Random play rates 0 and perfect play {:.0f}. A player 200 points ahead wins about 3 games "
+      "in 4.",
       references().back().rating);
 }
 
@@ -90,10 +97,15 @@ std::string describe(const Effort& effort) {
                      mean(1000 * effort.seconds));
 }
 
+std::string describe_tactics(const Habits& habits) {
+  return fmt::format("takes {} of wins and blocks {} of threats{}", percent(habits.takes),
+                     percent(habits.blocks),
+                     habits.looks_ahead ? " (the rules do that for it, as it looks ahead)" : "");
+}
+
 std::string describe(const Habits& habits) {
-  return fmt::format("takes {} of wins, blocks {} of threats, plays column {} in {} of positions",
-                     percent(habits.takes), percent(habits.blocks), habits.top_column() + 1,
-                     percent(habits.top_column_share()));
+  return fmt::format("{}, and plays column {} in {} of positions", describe_tactics(habits),
+                     habits.top_column() + 1, percent(habits.top_column_share()));
 }
 
 std::string describe(const Diagnosis& diagnosis) {
@@ -125,16 +137,14 @@ std::string verdict_sentence(const MatchResult& match, std::string_view a, std::
                           fmt::format(": it scored {} in {}", percent(score), games));
 }
 
-std::optional<std::string> collapse_warning(std::string_view name, const Habits& habits,
-                                            bool is_compared) {
-  if (!habits.is_collapsed()) {
-    return std::nullopt;
+std::string certainty(const Elo& elo, std::string_view a) {
+  if (!elo.is_conclusive()) {
+    return fmt::format("The lead of {} could be anything from {:+} to {:+} rating points.", a,
+                       std::lround(elo.low), std::lround(elo.high));
   }
-  return fmt::format(
-      "{} has collapsed into one column: it plays column {} in {} of positions and blocks only {} "
-      "of threats.{}",
-      name, habits.top_column() + 1, percent(habits.top_column_share()), percent(habits.blocks),
-      is_compared ? " A comparison with it means little." : "");
+  const Elo lead = elo.estimate > 0 ? elo : Elo{-elo.estimate, -elo.high, -elo.low};
+  return fmt::format("That is a lead of {} rating points (95% interval {}), too much to be luck.",
+                     std::lround(lead.estimate), without_plus_signs(interval_text(lead)));
 }
 
 }  // namespace c4

@@ -12,7 +12,7 @@ namespace c4 {
 
 inline constexpr const char* inconclusive = "inconclusive";
 inline constexpr const char* one_seed_caveat =
-    "That is about these models. A claim about methods needs more seeds.";
+    "This is about these models. A claim about methods needs more seeds.";
 
 /// "97.3%".
 std::string percent(double share);
@@ -37,6 +37,7 @@ std::string describe(const Rating& rating);
 std::string scale_note();
 
 std::string describe(const Effort& effort);
+std::string describe_tactics(const Habits& habits);
 std::string describe(const Habits& habits);
 std::string describe(const Diagnosis& diagnosis);
 
@@ -48,7 +49,7 @@ std::string verdict_sentence(const Elo& elo, std::string_view a, std::string_vie
                              std::string_view evidence, std::string_view margin);
 std::string verdict_sentence(const MatchResult& match, std::string_view a, std::string_view b);
 
-std::optional<std::string> collapse_warning(std::string_view name, const Habits& habits,
-                                            bool is_compared);
+/// How sure the verdict on a match of `a` is.
+std::string certainty(const Elo& elo, std::string_view a);
 
 }  // namespace c4

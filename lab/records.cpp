@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "arena/scale.hpp"
 #include "lab/findings.hpp"
 
 namespace c4 {
@@ -74,13 +75,16 @@ Json record(const Habits& habits) {
           {"column_use", habits.column_use},
           {"top_column", habits.top_column() + 1},
           {"top_column_share", habits.top_column_share()},
-          {"collapsed", habits.is_collapsed()}};
+          {"collapsed", habits.is_collapsed()},
+          {"looks_ahead", habits.looks_ahead}};
 }
 
 Json record(const Diagnosis& diagnosis) {
-  return joined({{"beats_random", diagnosis.against_random.win_share()},
-                 {"against_random", record(diagnosis.against_random)}},
-                joined(record(diagnosis.habits), {{"grade", record(diagnosis.grade)}}));
+  return joined(
+      joined(record(diagnosis.rating), {{"rating_scale", scale_version},
+                                        {"beats_random", diagnosis.against_random.win_share()},
+                                        {"against_random", record(diagnosis.against_random)}}),
+      joined(record(diagnosis.habits), {{"grade", record(diagnosis.grade)}}));
 }
 
 Json record(const Spent& spent) {
@@ -103,6 +107,13 @@ Spent spent_from(const Json& record) {
 
 Elo elo_from(const Json& record) {
   return {.estimate = record.at("elo"), .low = record.at("elo_low"), .high = record.at("elo_high")};
+}
+
+Habits habits_from(const Json& record) {
+  return {.takes = record.at("takes"),
+          .blocks = record.at("blocks"),
+          .column_use = record.at("column_use"),
+          .looks_ahead = record.value("looks_ahead", false)};
 }
 
 Rating rating_from(const Json& record) {

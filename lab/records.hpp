@@ -25,6 +25,7 @@ Json record(const GenerationReport& generation);
 
 Spent spent_from(const Json& record);
 Elo elo_from(const Json& record);
+Habits habits_from(const Json& record);
 Rating rating_from(const Json& record);
 /// As much of it as a verdict needs.
 MatchResult match_from(const Json& record);

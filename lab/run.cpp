@@ -155,7 +155,7 @@ class Run {
       metrics_.append(joined({{"event", "comparison"}}, state_.latest.match));
     }
     if (!is_last) {
-      announcer_.comparison(state_.latest);
+      announcer_.comparison(run_summary(plan_, arms_, state_));
     }
     return true;
   }

@@ -67,6 +67,9 @@ Json read_status(const std::filesystem::path& folder) {
       status["error"] = stored.at("error");
     }
   }
+  if (!status.contains("caveats")) {
+    status["caveats"] = caveats_of_run(stored_plan(folder), status);
+  }
   if (has_status(status, RunStatus::running)) {
     if (is_live) {
       add_progress(status, run_folder);

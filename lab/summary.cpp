@@ -24,40 +24,13 @@ Json arm_fields(const Arm& arm, const RunState& state) {
   return fields;
 }
 
-/// An arm can leave its share of the cores idle, and always plays its last step to the end.
-void add_unequal_spending(std::vector<std::string>& warnings, const Budget& budget,
-                          const std::deque<Arm>& arms) {
-  const auto check = [&](auto spent, double least_that_matters, std::string_view what) {
-    const auto [least, most] = std::ranges::minmax_element(arms, {}, spent);
-    if (spent(*least) > 0 && spent(*most) > std::max(least_that_matters, 1.25 * spent(*least))) {
-      warnings.push_back(fmt::format("{} had {:.1f} times as much as {} of {}", most->name(),
-                                     spent(*most) / spent(*least), least->name(), what));
-    }
-  };
-  check([](const Arm& arm) { return arm.share_used(); }, 0,
-        "the budget, since its last step ran past the end. Raise the budget.");
-  if (budget.time) {
-    check([](const Arm& arm) { return arm.spent().cpu_seconds; }, 1,
-          "processor time. For equal compute, set budget.cpu alone.");
-  }
-}
-
-std::vector<std::string> warnings(const Budget& budget, const std::deque<Arm>& arms,
-                                  const RunState& state) {
-  std::vector<std::string> all = state.latest.warnings;
+/// Scripts look for a collapse and the like among the warnings, so the caveats are there too.
+std::vector<std::string> warnings(std::vector<std::string> all, const std::deque<Arm>& arms) {
   for (const Arm& arm : arms) {
-    if (arm.config().is_genetic() && arm.generations() == 0 &&
-        state.status == RunStatus::finished) {
-      all.push_back(arm.name() +
-                    " did not finish one generation, so nothing was selected or mutated.");
-    }
     if (arm.diverged_members() > 0) {
       all.push_back(fmt::format("{} culled {} whose weights were not finite.", arm.name(),
                                 counted(arm.diverged_members(), "member")));
     }
-  }
-  if (state.status == RunStatus::finished) {
-    add_unequal_spending(all, budget, arms);
   }
   return all;
 }
@@ -73,28 +46,63 @@ Json summary_heading(const Config& config, RunKind kind, RunStatus status) {
 }
 
 Json arm_summary(const Arm& arm, const RunState& state) {
-  return joined(joined(heading(arm.config(), RunKind::train, state), {{"arm", arm.name()}}),
-                arm_fields(arm, state));
+  Json summary = joined(joined(heading(arm.config(), RunKind::train, state), {{"arm", arm.name()}}),
+                        arm_fields(arm, state));
+  summary["caveats"] = caveats_of_run(training_plan(arm.config()), summary);
+  return summary;
 }
 
 Json run_summary(const Plan& plan, const std::deque<Arm>& arms, const RunState& state) {
-  Json summary = heading(plan.base, plan.kind, state);
+  Json summary = joined(heading(plan.base, plan.kind, state), {{"caveats", Json::array()}});
   if (plan.kind == RunKind::experiment) {
     summary["verdict"] = state.latest.verdict;
   }
   summary.update({{"verdict_text", state.latest.headline},
                   {"findings", state.latest.findings},
-                  {"warnings", warnings(plan.base.budget, arms, state)},
+                  {"warnings", Json::array()},
                   {"changes", state.changes}});
   if (plan.kind == RunKind::train) {
-    return joined(summary, arm_fields(arms.front(), state));
+    summary.update(arm_fields(arms.front(), state));
+  } else {
+    summary["comparison"] = state.latest.match;
+    for (const Arm& arm : arms) {
+      summary["arms"][arm.name()] =
+          joined(arm_fields(arm, state), {{"model", arm.name() + "/" + model_file_name}});
+    }
   }
-  summary["comparison"] = state.latest.match;
-  for (const Arm& arm : arms) {
-    summary["arms"][arm.name()] =
-        joined(arm_fields(arm, state), {{"model", arm.name() + "/" + model_file_name}});
+  const std::vector<std::string> found = caveats_of_run(plan, summary);
+  return joined(summary, {{"caveats", found}, {"warnings", warnings(found, arms)}});
+}
+
+ArmResult result_of(const Json& arm) {
+  return {.spent = spent_from(arm),
+          .generations = arm.value("generations", std::uint64_t{0}),
+          .habits = habits_from(arm.at("diagnosis")),
+          .is_on_gpu = arm.value("device", "cpu") != "cpu"};
+}
+
+std::vector<std::string> caveats_of_run(Plan plan, const Json& summary, Generations generations) {
+  const Json arms = arms_of(summary);
+  const Json match = summary.value("comparison", Json());
+  SeedResult results;
+  for (const auto& [name, arm] : arms.items()) {
+    if (plan.kind == RunKind::train) {
+      plan.arms.front().name = name;  // an experiment's arm is not named after its trainer
+    }
+    if (arm.contains("diagnosis")) {
+      // The arms may have trained on since, and one further than the other.
+      results[name] = result_of(match.is_object() ? joined(arm, match.at("arms").at(name)) : arm);
+    }
   }
-  return summary;
+  return caveats(plan.arms, {&results, 1}, generations);
+}
+
+std::vector<std::string> warnings_besides_caveats(const Json& summary) {
+  auto others = summary.value("warnings", std::vector<std::string>());
+  for (const std::string& caveat : summary.value("caveats", std::vector<std::string>())) {
+    std::erase(others, caveat);
+  }
+  return others;
 }
 
 Json arms_of(const Json& summary) {

@@ -4,6 +4,7 @@
 #include <deque>
 #include <string>
 
+#include "lab/caveats.hpp"
 #include "lab/comparison.hpp"
 
 namespace c4 {
@@ -37,6 +38,15 @@ Json run_summary(const Plan& plan, const std::deque<Arm>& arms, const RunState& 
 
 /// The same for the folder of one of an experiment's arms.
 Json arm_summary(const Arm& arm, const RunState& state);
+
+/// From an arm's part of a summary, which must have a diagnosis.
+ArmResult result_of(const Json& arm);
+
+/// Those of a run that is no study, from the rest of its summary.
+std::vector<std::string> caveats_of_run(Plan plan, const Json& summary,
+                                        Generations generations = Generations::counted);
+
+std::vector<std::string> warnings_besides_caveats(const Json& summary);
 
 /// Each arm's part of a summary, by name.
 Json arms_of(const Json& summary);

@@ -1,12 +1,23 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "base/json.hpp"
 
+/// A summary for people.
 namespace c4 {
 
-/// A summary for people.
+/// Its caveats, its verdict, and how good each arm is.
 std::string summary_text(const Json& summary);
+
+/// The rest of what a run's latest comparison measured.
+std::string findings_text(const Json& summary);
+
+/// What to type once a run has ended or stopped.
+std::string next_steps(const Json& summary, const std::filesystem::path& folder);
+
+/// With c4lab named as the user started it, which may be through the launcher.
+std::string command_to_type(std::string_view arguments);
 
 }  // namespace c4

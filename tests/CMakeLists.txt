@@ -13,8 +13,8 @@ add_executable(c4lab_tests
   arena/tournament_test.cpp
   train/devices_test.cpp train/experience_test.cpp train/last_move_test.cpp train/stacked_test.cpp
   genetic/genetic_test.cpp genetic/options_test.cpp
-  lab/arms_test.cpp lab/checkpoint_test.cpp lab/config_test.cpp lab/run_test.cpp lab/teams_test.cpp
-  lab/verdict_test.cpp
+  lab/arms_test.cpp lab/caveats_test.cpp lab/checkpoint_test.cpp lab/config_test.cpp
+  lab/run_test.cpp lab/teams_test.cpp lab/verdict_test.cpp
   vision/position_test.cpp fuzz/mutations_test.cpp fuzz/targets.cpp)
 target_link_libraries(c4lab_tests PRIVATE c4_grid c4_lab GTest::gmock_main rapidcheck)
 target_precompile_headers(c4lab_tests PRIVATE <gmock/gmock.h> <rapidcheck.h>)
@@ -37,8 +37,8 @@ target_link_libraries(c4lab_fuzz PRIVATE c4_grid c4_lab)
 target_link_options(c4lab_fuzz PRIVATE -fsanitize=fuzzer)
 set_target_properties(c4lab_fuzz PROPERTIES UNITY_BUILD OFF)
 
-foreach(name bench commands completion export help install launcher learners mishaps photo play
-             players ranks resume runs search seeds stored study)
+foreach(name bench caveats commands completion export help install launcher learners mishaps photo
+             play players ranks rate resume runs search seeds stored study)
   add_test(NAME cli.${name}
            COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py")
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "C4LAB=$<TARGET_FILE:c4lab>")

@@ -70,6 +70,8 @@ struct LearnerSettings {
   [[nodiscard]] Exploration exploration() const {
     return {.share = explore, .lead = handicap.lead, .share_in_lead = handicap.explore};
   }
+  /// Whether its models look one move ahead in matches.
+  [[nodiscard]] bool looks_ahead() const { return !heads().policy; }
   [[nodiscard]] Heads heads() const {
     switch (kind) {
       case LearnerKind::last_move:

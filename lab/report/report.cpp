@@ -26,6 +26,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool looks_ahead(const Json& arm) {
+  const std::optional<LearnerKind> kind = learner_names.find(arm.value("learner", ""));
+  return kind && LearnerSettings{.kind = *kind}.looks_ahead();
+}
+
 Json run_data(const fs::path& folder, const Json& status, const fs::path& config) {
   const bool is_experiment = status.contains("arms");
   Json run{{"name", status.value("name", "")},
@@ -38,6 +43,7 @@ Json run_data(const fs::path& folder, const Json& status, const fs::path& config
   for (const auto& [name, summary] : arms.items()) {
     const fs::path arm_folder = is_experiment ? folder / name : folder;
     run["arms"].push_back({{"name", name},
+                           {"looks_ahead", looks_ahead(summary)},
                            {"rows", sample_metrics(arm_folder)},
                            {"lineage", read_json_object(arm_folder / lineage_file_name)}});
   }
@@ -76,21 +82,43 @@ std::string html_table(const Rows& rows) {
 std::string study_section(const Json& status) {
   return fmt::format(
       "<section><h2>Over the seeds</h2>\n<figure class=\"study\">{}{}</figure>\n"
-      "<figure class=\"study\"><h3>Cost and habits, as means</h3>{}</figure></section>\n",
-      comparison_plot(status), html_table(comparison_table(status)), html_table(arm_table(status)));
+      "<figure class=\"study\"><h3>Ratings</h3>{}<p>{}</p></figure>\n"
+      "<figure class=\"study\"><h3>Cost and habits, as means</h3>{}{}</figure></section>\n",
+      comparison_plot(status), html_table(comparison_table(status)),
+      html_table(rating_table(status)), html(scale_note()), html_table(arm_table(status)),
+      html(arm_note(status)));
+}
+
+std::string warning_boxes(std::string_view label, const std::vector<std::string>& sentences) {
+  std::string boxes;
+  for (const std::string& sentence : sentences) {
+    boxes += fmt::format("<p class=\"warning\"><b>{}:</b> {}</p>\n", label, html(sentence));
+  }
+  return boxes;
+}
+
+std::string rating_paragraphs(const Json& status) {
+  const Json arms = arms_of(status);
+  std::string paragraphs;
+  for (const auto& [name, arm] : arms.items()) {
+    if (const Json diagnosis = arm.value("diagnosis", Json()); diagnosis.contains("rating")) {
+      paragraphs += fmt::format("<p>{} {}.</p>\n", html(name), describe(rating_from(diagnosis)));
+    }
+  }
+  return paragraphs.empty() ? "" : fmt::format("{}<p>{}</p>\n", paragraphs, scale_note());
 }
 
 /// Plain HTML, so that the verdict needs no script.
 std::string verdict_section(const fs::path& folder, const Json& status) {
-  std::string section =
-      fmt::format("<header><h1>{}</h1>\n<p class=\"about\"><b>{}</b> in {}: {}.</p>\n",
-                  html(status.value("verdict_text", "")), html(status.value("name", "")),
-                  html(folder.string()), html(describe_status(status)));
-  for (const std::string& warning : status.value("warnings", std::vector<std::string>())) {
-    section += fmt::format("<p class=\"warning\">{}</p>\n", html(warning));
-  }
-  if (status.value("comparison", Json()).is_object()) {
-    section += fmt::format("<p>{}</p>\n", one_seed_caveat);
+  std::string section = fmt::format(
+      "<header>{}<h1>{}</h1>\n<p class=\"about\"><b>{}</b> in {}: {}.</p>\n{}",
+      warning_boxes("Caveat", status.at("caveats")), html(status.value("verdict_text", "")),
+      html(status.value("name", "")), html(folder.string()), html(describe_status(status)),
+      warning_boxes("Warning", warnings_besides_caveats(status)));
+  if (const Json match = status.value("comparison", Json()); match.is_object()) {
+    section +=
+        fmt::format("<p>{} {}</p>\n{}", html(certainty(elo_from(match), match.value("a", ""))),
+                    one_seed_caveat, rating_paragraphs(status));
   }
   return section + "</header>\n" + (status.contains("seeds") ? study_section(status) : "");
 }

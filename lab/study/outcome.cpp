@@ -15,7 +15,7 @@ namespace c4 {
 namespace {
 
 /// What a finished arm spent, and how its final model plays.
-Json measures_of(const Json& arm) {
+Json measures_of(const Json& arm, const Config& config) {
   Json measures = joined(record(spent_from(arm)), {{"generations", arm.value("generations", 0)}});
   const Json& diagnosis = arm.at("diagnosis");
   for (const char* key : {"beats_random", "takes", "blocks", "top_column_share"}) {
@@ -23,6 +23,10 @@ Json measures_of(const Json& arm) {
   }
   measures["mistakes"] = diagnosis.at("grade").at("of_all").at("rate");
   measures["collapsed"] = diagnosis.at("collapsed") == true ? 1 : 0;
+  measures["looks_ahead"] = config.learner.looks_ahead() ? 1 : 0;
+  if (diagnosis.contains("rating")) {
+    measures["rating"] = diagnosis["rating"];
+  }
   return measures;
 }
 
@@ -30,7 +34,7 @@ Json seed_record(const Plan& study, int seed, const SeedState& state) {
   Json arms = Json::object();
   for (const ArmPlan& arm : study.arms) {
     if (state.has_finished(arm.name)) {
-      arms[arm.name] = measures_of(state.arms[arm.name]);
+      arms[arm.name] = measures_of(state.arms[arm.name], arm.config);
     }
   }
   return {{"folder", seed_folder("", seed).string()},
@@ -41,22 +45,32 @@ Json seed_record(const Plan& study, int seed, const SeedState& state) {
 }
 
 Json means_over(const Json& seeds, const std::string& arm) {
-  std::vector<Json> finished;
+  Json sums = Json::object();
+  std::map<std::string, int> counts;  // a seed that an earlier c4lab trained has no rating
   for (const Json& seed : seeds) {
-    if (seed["arms"].contains(arm)) {
-      finished.push_back(seed["arms"][arm]);
-    }
-  }
-  Json means{{"seeds", finished.size()}};
-  for (const Json& measures : finished) {
+    const Json measures = seed["arms"].value(arm, Json::object());
     for (const auto& [key, value] : measures.items()) {
-      means[key] = means.value(key, 0.0) + value.get<double>();
+      sums[key] = sums.value(key, 0.0) + value.get<double>();
+      ++counts[key];
     }
   }
-  for (const auto& [key, sum] : means.items()) {
-    sum = key == "seeds" ? sum : Json(sum.get<double>() / static_cast<double>(finished.size()));
+  Json means{{"seeds", counts["games"]}};
+  for (const auto& [key, sum] : sums.items()) {
+    means[key] = sum.get<double>() / counts[key];
   }
   return means;
+}
+
+std::vector<std::string> caveats_over(const Plan& study, std::span<const SeedState> seeds) {
+  std::vector<SeedResult> results(seeds.size());
+  for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
+    for (const ArmPlan& arm : study.arms) {
+      if (seeds[seed].has_finished(arm.name)) {
+        results[seed][arm.name] = result_of(seeds[seed].arms[arm.name]);
+      }
+    }
+  }
+  return caveats(study.arms, results);
 }
 
 void add_comparisons(Json& summary, const Plan& study, std::span<const SeedState> seeds) {
@@ -174,13 +188,15 @@ Json study_summary(const Plan& study, const std::filesystem::path& folder) {
   }
   const bool is_finished = std::ranges::all_of(
       records, [](const Json& seed) { return has_status(seed, RunStatus::finished); });
+  const std::vector<std::string> found = caveats_over(study, seeds);
   Json summary = joined(summary_heading(study.base, study.kind,
                                         is_finished ? RunStatus::finished : RunStatus::running),
                         {{"share_used", is_finished ? 1 : share_of_all_budgets(study, seeds)},
+                         {"caveats", found},
                          {"verdict", inconclusive},
                          {"verdict_text", ""},
                          {"findings", Json::array()},
-                         {"warnings", Json::array()}});
+                         {"warnings", found}});
   add_warnings(summary, study, seeds);
   add_comparisons(summary, study, seeds);
   const std::string sentence = study.arms.size() == 2 ? word_the_comparison(summary, study)

@@ -59,7 +59,7 @@ SeedState read_seed(const Plan& study, const std::filesystem::path& folder, int 
     Json status = job_status(study, folder, job);
     statuses.push_back(status["status"]);
     const std::string owner = job.arm ? study.arms[*job.arm].name : "";
-    for (const Json& warning : status.value("warnings", Json::array())) {
+    for (const std::string& warning : warnings_besides_caveats(status)) {
       state.warnings.push_back({.arm = owner, .text = said_by(study, job, warning)});
     }
     if (status.contains("error")) {

@@ -24,7 +24,34 @@ Rows arm_table(const Json& summary) {
     rows.push_back({name, count("seeds"), fmt::format("{:.1f}", means.value("cpu_seconds", 0.0)),
                     count("games"), count("evaluations"), count("generations"),
                     percent(means.at("beats_random")), percent(means.at("mistakes")),
-                    percent(means.at("blocks")), percent(means.at("top_column_share"))});
+                    percent(means.at("blocks")) + (means.at("looks_ahead") > 0 ? "*" : ""),
+                    percent(means.at("top_column_share"))});
+  }
+  return rows;
+}
+
+std::string arm_note(const Json& summary) {
+  return std::ranges::any_of(summary.at("means"),
+                             [](const Json& means) { return means.value("looks_ahead", 0.0) > 0; })
+             ? "* The rules do that for it, as it looks ahead.\n"
+             : "";
+}
+
+Rows rating_table(const Json& summary) {
+  Rows rows{{"Arm", "Mean rating", "Lowest seed", "Highest seed", "The mean is"}};
+  for (const auto& [name, means] : summary.at("means").items()) {
+    std::vector<long> ratings;
+    for (const Json& seed : summary.at("seeds")) {
+      if (const Json arm = seed.at("arms").value(name, Json::object()); arm.contains("rating")) {
+        ratings.push_back(std::lround(arm["rating"].get<double>()));
+      }
+    }
+    if (!ratings.empty()) {
+      const double mean = means.at("rating");
+      const auto [lowest, highest] = std::ranges::minmax(ratings);
+      rows.push_back({name, std::to_string(std::lround(mean)), std::to_string(lowest),
+                      std::to_string(highest), rating_in_words({mean, mean, mean})});
+    }
   }
   return rows;
 }

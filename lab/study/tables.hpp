@@ -9,6 +9,11 @@ namespace c4 {
 /// Each arm's cost and habits, as means over its finished seeds.
 Rows arm_table(const Json& summary);
 
+/// Its footnote as a line, if it needs one.
+std::string arm_note(const Json& summary);
+
+Rows rating_table(const Json& summary);
+
 Rows comparison_table(const Json& summary);
 
 /// What the intervals of that table mean.

@@ -78,7 +78,8 @@ TEST(Run, TooFewGamesAreInconclusiveAndUnequalBudgetsAreNamed) {
   const TemporaryFolder runs;
   const Json summary = run_preset("quick", runs / "run", {"budget.games=200", "compare.games=2"});
   EXPECT_EQ(summary["verdict"], "inconclusive");
-  EXPECT_THAT(summary["warnings"].dump(), HasSubstr("genetic had 10.0 times as much as normal"));
+  EXPECT_THAT(summary["caveats"].dump(),
+              HasSubstr("genetic had 10.00 times as many games as normal"));
 }
 
 TEST(Run, TheOriginalCollapsesOnAnyThreadsAndTheLabSaysSo) {

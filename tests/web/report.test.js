@@ -34,7 +34,7 @@ test("a report opens with the verdict, the results and every plot", async () => 
   const { wins, draws, losses } = summary.comparison;
   const cells = await page.locator("tbody tr").nth(3).locator("td").allInnerTexts();
   assert.deepEqual(cells.slice(1, 4).map(Number), [wins, draws, losses]);
-  assert.equal(await page.locator(".plot.js-plotly-plot").count(), 15);
+  assert.equal(await page.locator(".plot.js-plotly-plot").count(), 16);
 
   await page.getByRole("button", { name: "Plot against processor time" }).click();
   await page.getByText("Processor time (seconds)").first().waitFor();
@@ -42,6 +42,20 @@ test("a report opens with the verdict, the results and every plot", async () => 
   assert.ok(String(await saved(page, "CSV")).includes(`"'=1+1","genetic wins",3600,${wins},,`));
   assert.match(String(await saved(page, "SVG")), /^<svg.*Wins and draws at each comparison/s);
   assert.equal((await saved(page, "PNG")).readUInt32BE(16), 4500);
+});
+
+test("caveats come before the verdict, and ratings after it", async () => {
+  const page = await open("a/report.html");
+  const texts = await page.locator("header > *").allInnerTexts();
+  assert.ok(summary.caveats.length > 0);
+  assert.deepEqual(texts.slice(0, summary.caveats.length + 1), [
+    ...summary.caveats.map((caveat) => `Caveat: ${caveat}`),
+    summary.verdict_text,
+  ]);
+  const { rating, rating_text: words } = summary.arms.normal.diagnosis;
+  assert.ok(texts.some((text) => text.includes(`rates ${Math.round(rating)}`) && text.includes(words)));
+  const plot = page.locator("figure", { has: page.getByRole("heading", { name: "Rating" }) });
+  assert.deepEqual(await plot.locator(".legendtext").allTextContents(), ["normal", "genetic"]);
 });
 
 test("overlaid runs keep their names as text", async () => {

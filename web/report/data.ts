@@ -46,6 +46,10 @@ interface Events {
     diversity: number;
   };
   diagnosis: {
+    /** In runs that were rated. An open end of the interval is null. */
+    rating?: number;
+    rating_low?: number | null;
+    rating_high?: number | null;
     beats_random: number;
     takes: number;
     blocks: number;
@@ -67,6 +71,7 @@ export interface Generation {
 
 export interface Arm {
   name: string;
+  looks_ahead: boolean;
   rows: { event: string }[];
   lineage: { generations: Generation[] } | null;
 }

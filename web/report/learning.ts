@@ -31,8 +31,26 @@ export function strengthCharts(entries: Entry[], axis: Axis): Chart[] {
       colour: grey,
       style: "dashed" as const,
     }));
+  const ratings = (rows: Diagnosis[]): Point[] =>
+    rows.flatMap(({ rating: y, rating_low: low, rating_high: high, ...row }) =>
+      y === undefined ? [] : [{ x: axis.of(row), y, low: low ?? y, high: high ?? y }],
+    );
+  const helped = entries
+    .flatMap((entry) => entry.contenders)
+    .filter(({ arm }) => arm.looks_ahead)
+    .map(({ arm }) => arm.name);
+  const byTheRules =
+    helped.length > 0 ? ` The rules do both for an arm that looks ahead: ${[...new Set(helped)].join(", ")}.` : "";
   const x = axis.title;
   return [
+    {
+      title: "Rating",
+      note: "On a fixed scale where random play is 0, so any two runs can be compared. The band is the 95% interval.",
+      x,
+      y: "Rating (Elo)",
+      yAxis: { rangemode: "tozero" },
+      series: perArm(entries, "diagnosis", ratings),
+    },
     {
       title: "Each arm against its earlier self",
       note: "The champion against that of the comparison before; the first, against an untrained one. Above zero, it is still improving.",
@@ -53,7 +71,7 @@ export function strengthCharts(entries: Entry[], axis: Axis): Chart[] {
     },
     {
       title: "Takes and blocks",
-      note: "How often it takes a win that is at hand, and blocks one that threatens.",
+      note: `How often it takes a win that is at hand, and blocks one that threatens.${byTheRules}`,
       x,
       y: "Found (%)",
       yAxis: percentAxis,

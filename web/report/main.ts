@@ -53,14 +53,14 @@ function show(axis: Axis): void {
   }
   addSection(
     "Head to head",
-    [resultsChart(entries, axis)],
+    [resultsChart(entries, axis), eloChart(entries, axis)],
     entries
       .filter(({ run }) => run.comparisons.length > 0)
       .map(({ run, label }) =>
         card(`Comparisons of ${label}`, resultsTable(run.comparisons, axis)),
       ),
   );
-  addSection("Strength", [eloChart(entries, axis), ...strengthCharts(entries, axis)]);
+  addSection("Strength", strengthCharts(entries, axis));
   addSection("Training", trainingCharts(entries, axis));
   addSection("The population", [...populationCharts(entries), ...familyTrees(entries)]);
   addSection(

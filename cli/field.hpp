@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "arena/player.hpp"
+#include "lab/caveats.hpp"
+
+namespace c4::cli {
+
+/// The players of a match or a tournament, and why its result may say little about their models.
+struct Field {
+  std::vector<std::unique_ptr<Player>> players;
+  std::vector<std::string> caveats;
+};
+
+Field assemble(const std::vector<std::string>& names, Workers& workers);
+
+}  // namespace c4::cli

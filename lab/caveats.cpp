@@ -1,0 +1,202 @@
+#include "lab/caveats.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "lab/findings.hpp"
+
+namespace c4 {
+namespace {
+
+using Sentences = std::vector<std::string>;
+using Seeds = std::span<const SeedResult>;
+
+std::vector<ArmResult> results_of(const std::string& arm, Seeds seeds) {
+  std::vector<ArmResult> results;
+  for (const SeedResult& seed : seeds) {
+    if (seed.contains(arm)) {
+      results.push_back(seed.at(arm));
+    }
+  }
+  return results;
+}
+
+void add_collapses(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
+  std::map<std::string, Sentences> arms_by_count;
+  for (const ArmPlan& arm : arms) {
+    const std::vector<ArmResult> results = results_of(arm.name, seeds);
+    const auto count = std::ranges::count_if(results, &Habits::is_collapsed, &ArmResult::habits);
+    if (count > 0 && seeds.size() == 1) {
+      all.push_back(*collapse_caveat(arm.name, results.front().habits, arms.size() > 1));
+    } else if (count > 0) {
+      arms_by_count[fmt::format("{} of {}", count, counted(results.size(), "seed"))].push_back(
+          arm.name);
+    }
+  }
+  for (const auto& [count, names] : arms_by_count) {
+    all.push_back(
+        fmt::format("{} collapsed into one column in {}. A comparison with {} means little.",
+                    listed(names), count, names.size() == 1 ? "it" : "them"));
+  }
+}
+
+void add_short_evolutions(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
+  Sentences unborn;
+  Sentences few;
+  for (const auto& [name, config] : arms) {
+    const std::vector<ArmResult> results = results_of(name, seeds);
+    if (!config.is_genetic() || results.empty()) {
+      continue;
+    }
+    const auto [least, most] = std::ranges::minmax(results, {}, &ArmResult::generations);
+    if (most.generations == 0) {
+      unborn.push_back(name);
+    } else if (least.generations < enough_generations && config.genetic.cull > 0) {
+      few.push_back(fmt::format(
+          "{} had {}{}", name,
+          least.generations < most.generations ? fmt::format("{} to ", least.generations) : "",
+          counted(most.generations, "generation")));
+    }
+  }
+  if (!unborn.empty()) {
+    all.push_back(listed(unborn) +
+                  " did not finish one generation, so nothing was selected or mutated.");
+  }
+  if (!few.empty()) {
+    all.push_back(fmt::format("{}. Fewer than {} are too few to judge evolution by.", listed(few),
+                              enough_generations));
+  }
+}
+
+/// What an arm spent in all the seeds in which its rival has a result too.
+struct Cost {
+  double games = 0;
+  double train_seconds = 0;
+  double cpu_seconds = 0;
+  bool is_on_gpu = false;
+};
+
+Cost cost_of(const std::string& arm, const std::string& rival, Seeds seeds) {
+  Cost cost;
+  for (const SeedResult& seed : seeds) {
+    if (seed.contains(arm) && seed.contains(rival)) {
+      const ArmResult& result = seed.at(arm);
+      cost.games += static_cast<double>(result.spent.games);
+      cost.train_seconds += result.spent.train_seconds;
+      cost.cpu_seconds += result.spent.cpu_seconds;
+      cost.is_on_gpu |= result.is_on_gpu;
+    }
+  }
+  return cost;
+}
+
+/// Such as "2.0 times as much processor time as", if the first arm had more than its share.
+std::optional<std::string> advantage(const Cost& own, const Cost& rival, const Budget& budget) {
+  constexpr double tolerance = 1.15;
+  if (own.is_on_gpu != rival.is_on_gpu) {
+    return own.is_on_gpu ? std::optional("a GPU, unlike") : std::nullopt;
+  }
+  const bool is_in_games = !budget.time && !budget.cpu;
+  if (is_in_games && own.games > tolerance * rival.games) {
+    return fmt::format("{:.2f} times as many games as", own.games / rival.games);
+  }
+  // A processor's clock does not see a card's work.
+  const double seconds = own.is_on_gpu ? own.train_seconds : own.cpu_seconds;
+  const double ratio = seconds / (own.is_on_gpu ? rival.train_seconds : rival.cpu_seconds);
+  // Whoever asks for equal games accepts that they cost somewhat different times.
+  if (is_in_games ? ratio > 2 && seconds > 1 : ratio > tolerance) {
+    return fmt::format("{:.2f} times as much {} time as", ratio,
+                       own.is_on_gpu ? "training" : "processor");
+  }
+  return std::nullopt;
+}
+
+void add_unequal_compute(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
+  const auto config_of = [&](const std::string& name) -> const Config& {
+    return std::ranges::find(arms, name, &ArmPlan::name)->config;
+  };
+  Sentences planned;
+  Sentences unplanned;
+  for (const auto& [a, b] : compared_arms(arms)) {
+    for (const auto& [own, rival] : {std::pair(a, b), std::pair(b, a)}) {
+      if (const auto more = advantage(cost_of(own, rival, seeds), cost_of(rival, own, seeds),
+                                      config_of(own).budget)) {
+        (config_of(own).budget_times > config_of(rival).budget_times ? planned : unplanned)
+            .push_back(fmt::format("{} had {} {}", own, *more, rival));
+      }
+    }
+  }
+  if (!planned.empty()) {
+    all.push_back(fmt::format("Compute was unequal, as budget.times asks: {}.", listed(planned)));
+  }
+  if (!unplanned.empty()) {
+    all.push_back(fmt::format(
+        "Compute was unequal: {}. It is equal under a budget.cpu that lasts for many steps.",
+        listed(unplanned)));
+  }
+}
+
+void add_look_ahead(Sentences& all, std::span<const ArmPlan> arms) {
+  const auto is_helped = [&](const std::string& name) {
+    return std::ranges::find(arms, name, &ArmPlan::name)->config.learner.looks_ahead();
+  };
+  Sentences helped;
+  Sentences unaided;
+  for (const auto& [a, b] : compared_arms(arms)) {
+    for (const std::string& name : {a, b}) {
+      Sentences& group = is_helped(name) ? helped : unaided;
+      if (is_helped(a) != is_helped(b) && std::ranges::count(group, name) == 0) {
+        group.push_back(name);
+      }
+    }
+  }
+  if (!helped.empty()) {
+    all.push_back(look_ahead_caveat(helped, unaided));
+  }
+}
+
+}  // namespace
+
+Sentences caveats(std::span<const ArmPlan> arms, Seeds seeds, Generations generations) {
+  Sentences all;
+  add_collapses(all, arms, seeds);
+  if (generations == Generations::counted) {
+    add_short_evolutions(all, arms, seeds);
+  }
+  add_unequal_compute(all, arms, seeds);
+  add_look_ahead(all, arms);
+  return all;
+}
+
+std::optional<std::string> collapse_caveat(std::string_view name, const Habits& habits,
+                                           bool is_compared) {
+  if (!habits.is_collapsed()) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "{} has collapsed into one column: it plays column {} in {} of positions and blocks only {} "
+      "of threats.{}",
+      name, habits.top_column() + 1, percent(habits.top_column_share()), percent(habits.blocks),
+      is_compared ? " A comparison with it means little." : "");
+}
+
+std::string look_ahead_caveat(std::span<const std::string> helped,
+                              std::span<const std::string> unaided) {
+  return fmt::format(
+      "Look-ahead helps {} but not {}. A model that looks ahead takes wins and blocks threats by "
+      "the rules, whatever it has learned.",
+      listed(helped), listed(unaided));
+}
+
+std::string caveat_lines(std::span<const std::string> caveats) {
+  std::string text;
+  for (const std::string& caveat : caveats) {
+    text += fmt::format("Caveat: {}\n", caveat);
+  }
+  return text;
+}
+
+}  // namespace c4

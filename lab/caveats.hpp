@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "arena/diagnosis.hpp"
+#include "lab/config/config.hpp"
+
+/// Why a verdict may mean little, in sentences that are shown before it.
+namespace c4 {
+
+inline constexpr std::uint64_t enough_generations = 10;
+
+/// An arm as it was when it was compared.
+struct ArmResult {
+  Spent spent;
+  std::uint64_t generations = 0;
+  Habits habits;
+  bool is_on_gpu = false;
+};
+
+/// By name, for the arms that have been compared.
+using SeedResult = std::map<std::string, ArmResult>;
+
+enum class Generations : std::uint8_t { counted, still_to_come };
+
+/// For a run's one seed, or a study's many.
+std::vector<std::string> caveats(std::span<const ArmPlan> arms, std::span<const SeedResult> seeds,
+                                 Generations generations = Generations::counted);
+
+std::optional<std::string> collapse_caveat(std::string_view name, const Habits& habits,
+                                           bool is_compared);
+
+/// For models that look ahead, and their opponents that do not.
+std::string look_ahead_caveat(std::span<const std::string> helped,
+                              std::span<const std::string> unaided);
+
+/// For a terminal.
+std::string caveat_lines(std::span<const std::string> caveats);
+
+}  // namespace c4
