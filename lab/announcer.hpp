@@ -26,9 +26,9 @@ class Announcer {
   void comparison(const Json& summary);
 
   [[nodiscard]] std::optional<double> time_left() const;
+  [[nodiscard]] double share_done() const;
 
  private:
-  [[nodiscard]] double share_done() const;
   void say_when_it_ends();
 
   const Plan& plan_;

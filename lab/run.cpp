@@ -40,6 +40,7 @@ class Run {
         folder_(folder),
         console_(console),
         stop_(stop),
+        progress_(allotment.progress),
         threads_(allotment.threads > 0 ? allotment.threads : threads_or_all_cores(base_.threads)),
         lanes_(lane_count(plan, threads_, allotment.helpers)),
         threads_per_arm_(allotment.helpers.empty() ? threads_ / lanes_ : threads_),
@@ -116,6 +117,7 @@ class Run {
     };
     step_in_lanes(arms_.size(), lanes_, step, [&] {
       announcer_.progress();
+      progress_(announcer_.share_done());
       publisher_.progress(announcer_.time_left());
     });
   }
@@ -227,6 +229,7 @@ class Run {
   std::filesystem::path folder_;
   Console& console_;
   const std::atomic<bool>& stop_;
+  std::function<void(double)> progress_;
   int threads_;
   int lanes_;
   int threads_per_arm_;

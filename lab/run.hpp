@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -25,6 +26,7 @@ struct Allotment {
   std::span<const int> helpers;  ///< other ranks
   int threads = 0;               ///< by default, the config's
   bool is_one_of_many = false;   ///< then it writes no report, and ends with one checkpoint
+  std::function<void(double share_done)> progress = [](double /*share_done*/) {};  ///< called often
 };
 
 /// Trains the arms to the end of their budgets, or until `stop` is set, and returns the summary

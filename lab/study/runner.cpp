@@ -1,6 +1,7 @@
 #include "lab/study/runner.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <mutex>
 #include <utility>
 
@@ -39,9 +40,10 @@ class StudyRunner {
     for (const int number : team.jobs) {
       if (!is_done(all[number])) {
         jobs_.push_back(all[number]);
-        budgets_left_ += budgets_of(all[number]);
+        budgets_ += budgets_of(all[number]);
       }
     }
+    shares_.resize(jobs_.size());
     lanes_ = team.helpers.empty() ? jobs_at_once(study) : 1;
     threads_ = threads_or_all_cores(study.base.threads) / lanes_;
   }
@@ -49,7 +51,7 @@ class StudyRunner {
   void run_jobs(const std::function<void(Job)>& after_each, const std::function<void()>& tick) {
     const auto run_once = [&](std::size_t i) {
       if (!stop_) {
-        run_job(jobs_[i]);
+        run_job(jobs_[i], shares_[i]);
         after_each(jobs_[i]);
       }
       return false;
@@ -94,6 +96,12 @@ class StudyRunner {
   }
 
  private:
+  /// Of one job's budget.
+  struct Share {
+    std::optional<double> at_start;
+    double done = 0;
+  };
+
   [[nodiscard]] bool is_done(Job job) const {
     return has_status(job_status(study_, folder_, job), RunStatus::finished) &&
            plan_yaml(stored_plan(folder_ / job_folder(study_, job))) ==
@@ -104,37 +112,33 @@ class StudyRunner {
     return job.arm ? study_.arms[*job.arm].config.budget_times : 1;
   }
 
-  /// Whether each job in turn has the console to itself.
-  [[nodiscard]] bool jobs_speak() const { return study_.is_paired() && lanes_ == 1; }
-
-  void run_job(Job job) {
+  void run_job(Job job, Share& share) {
     const std::string name = job_folder(study_, job).string();
     const fs::path place = folder_ / name;
     const Plan plan = job_plan(study_, job);
     const bool is_new = !is_run(place);
     // A new job of a later seed has only the first seed's warnings to repeat.
-    Console quiet =
+    Console console =
         is_new && job.seed > 0 ? Console(Console::Style::silent) : Console(console_, name);
-    Console& console = jobs_speak() ? console_ : quiet;
+    const auto note_progress = [&](double done) {
+      const std::scoped_lock lock(mutex_);
+      share = {.at_start = share.at_start.value_or(done), .done = done};
+    };
     try {
-      const Json summary = run(
-          is_new ? new_run(plan, place) : resumed_run(place, plan, console),
-          {.helpers = team_.helpers, .threads = threads_, .is_one_of_many = job.arm.has_value()},
+      run(is_new ? new_run(plan, place) : resumed_run(place, plan, console),
+          {.helpers = team_.helpers,
+           .threads = threads_,
+           .is_one_of_many = job.arm.has_value(),
+           .progress = note_progress},
           console, stop_);
-      if (has_status(summary, RunStatus::finished) && !jobs_speak()) {
-        console_.say(said_by(study_, job, summary.value("verdict_text", "")));
-      }
     } catch (const std::exception& error) {
       const std::scoped_lock lock(mutex_);
       console_.warn(said_by(study_, job, error.what()));
       failure_ = failure_ ? failure_ : std::current_exception();
       ++failures_;
     }
-    const std::scoped_lock lock(mutex_);
+    note_progress(1);
     ++jobs_done_;
-    budgets_done_ += budgets_of(job);
-    budgets_left_ -= budgets_of(job);
-    end_ = wall_clock() + (budgets_left_ * (wall_clock() - start_) / budgets_done_);
   }
 
   void play_matches(int seed, int threads) {
@@ -155,23 +159,32 @@ class StudyRunner {
                     folder_.string(), counted(study_.arms.size(), "arm"),
                     counted(study_.base.seeds, "seed"), counted(jobs_.size(), "job"), lanes_);
     if (const std::optional<double> seconds = budget.time ? budget.time : budget.cpu) {
-      line += fmt::format(", for about {} of training",
-                          rough_duration(*seconds * budgets_left_ / lanes_));
+      line +=
+          fmt::format(", for about {} of training", rough_duration(*seconds * budgets_ / lanes_));
     }
     console_.say(line + '.');
   }
 
+  [[nodiscard]] std::string progress_line() {
+    const std::scoped_lock lock(mutex_);
+    double done = 0;
+    double done_here = 0;  // without what resumed jobs had done before
+    for (std::size_t i = 0; i < jobs_.size(); ++i) {
+      done += budgets_of(jobs_[i]) * shares_[i].done;
+      done_here += budgets_of(jobs_[i]) * (shares_[i].done - shares_[i].at_start.value_or(0));
+    }
+    const double seconds_left =
+        std::max(0.0, budgets_ - done) * (wall_clock() - start_) / done_here;
+    return fmt::format("{:3.0f}%{} | {} of {} done",
+                       jobs_.empty() ? 100 : std::floor(100 * done / budgets_),
+                       done_here > 0 ? fmt::format(", {} left", rough_duration(seconds_left)) : "",
+                       jobs_done_.load(), counted(jobs_.size(), "job"));
+  }
+
   /// The files wait their turn, and take at most a fiftieth of one thread's time.
   void show_progress() {
-    std::unique_lock lock(mutex_);
+    console_.status(progress_line());
     const int done = jobs_done_;
-    const std::string left =
-        done > 0 ? fmt::format(", {} left", rough_duration(std::max(0.0, end_ - wall_clock())))
-                 : "";
-    lock.unlock();
-    if (!jobs_speak()) {
-      console_.status(fmt::format("{} of {}{}", done, counted(jobs_.size(), "job"), left));
-    }
     if (const double now = wall_clock(); done > jobs_published_ && now >= next_publication_) {
       publish(RunStatus::running);
       jobs_published_ = done;
@@ -197,6 +210,8 @@ class StudyRunner {
   const std::atomic<bool>& stop_;
   ExtraFiles extras_;
   std::vector<Job> jobs_;
+  double budgets_ = 0;  // of those jobs
+  std::atomic<int> jobs_done_ = 0;
   int lanes_ = 1;
   int threads_ = 1;  // of each job
   double start_ = wall_clock();
@@ -205,10 +220,7 @@ class StudyRunner {
   std::mutex matches_mutex_;
 
   std::mutex mutex_;  // for the rest
-  int jobs_done_ = 0;
-  double budgets_done_ = 0;
-  double budgets_left_ = 0;
-  double end_ = 0;
+  std::vector<Share> shares_;
   int failures_ = 0;
   std::exception_ptr failure_;  // the first
 };

@@ -26,9 +26,9 @@ def test_the_original_says_that_it_collapsed_before_it_names_a_winner(lab):
     assert lab.json("status", "run/normal")["caveats"][0].startswith("normal has collapsed")
 
 
-@pytest.mark.parametrize("arms", [(), ("sweep.genetic.population=[11, 12]",)])
+@pytest.mark.parametrize("arms", ["genetic.population=11", "sweep.genetic.population=[11, 12]"])
 def test_a_study_counts_collapsed_seeds_and_reports_on_one_line(lab, arms):
-    sets = lab.sets(*COLLAPSING, "seeds=4", "genetic.population=11", *arms)
+    sets = lab.sets(*COLLAPSING, "seeds=4", arms)
     result = lab.run("experiment", "original", *sets, "--out", "run")
     summary = lab.json("status", "run")
     collapses, generations = (
