@@ -14,8 +14,8 @@ add_library(c4_lab STATIC
   store/checkpoints.cpp store/folder_lock.cpp store/metrics_log.cpp store/run_folder.cpp
   store/metrics_sample.cpp store/tensorboard.cpp
   announcer.cpp arm.cpp caveats.cpp comparison.cpp console.cpp extra_files.cpp findings.cpp
-  forecast.cpp helpers.cpp lanes.cpp launch.cpp memory.cpp placement.cpp publisher.cpp
-  records.cpp run.cpp run_start.cpp status.cpp summary.cpp summary_text.cpp teams.cpp
+  forecast.cpp helpers.cpp lanes.cpp launch.cpp memory.cpp opponents.cpp placement.cpp
+  publisher.cpp records.cpp run.cpp run_start.cpp status.cpp summary.cpp summary_text.cpp teams.cpp
   bench/parts.cpp bench/timing.cpp
   study/jobs.cpp study/outcome.cpp study/runner.cpp study/seed.cpp study/tables.cpp
   study/verdict.cpp

@@ -1,10 +1,20 @@
 #include "lab/comparison.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "arena/players.hpp"
 
 namespace c4 {
+
+const Json* find_match(const Json& matches, const ArmPair& pair) {
+  const auto match = std::ranges::find_if(matches, [&](const Json& each) {
+    return each.is_object() && each.value("a", Json()) == pair.a &&
+           each.value("b", Json()) == pair.b;
+  });
+  return match == matches.end() ? nullptr : &*match;
+}
 
 Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matches,
                         Workers& workers) {
@@ -40,6 +50,23 @@ Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matche
   found.headline = verdict_sentence(match, a, b);
   found.findings.push_back(describe(match, a, b));
   return found;
+}
+
+bool add_opponents(Comparison& found, const std::deque<Arm>& arms, const Opponents& opponents,
+                   const MatchSettings& matches, Workers& workers) {
+  const std::size_t known = found.findings.size();
+  for (const Arm& arm : arms) {
+    for (const std::string& name : arm.config().against) {
+      Json& played = found.diagnoses[arm.name()]["against"];
+      if (find_match(played, {arm.name(), name}) == nullptr) {
+        const MatchResult match =
+            play_match(*make_model_player(arm.champion()), *opponents.at(name), matches, workers);
+        played.push_back(joined({{"a", arm.name()}, {"b", name}}, record(match)));
+        found.findings.push_back(describe(match, arm.name(), name));
+      }
+    }
+  }
+  return found.findings.size() > known;
 }
 
 }  // namespace c4

@@ -6,6 +6,7 @@
 
 #include "lab/arm.hpp"
 #include "lab/findings.hpp"
+#include "lab/opponents.hpp"
 
 namespace c4 {
 
@@ -20,8 +21,16 @@ struct Comparison {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, diagnoses, match, verdict, headline, findings)
 
+/// Null if they have none.
+const Json* find_match(const Json& matches, const ArmPair& pair);
+
 /// Measures the arms' champions, outside the budget and with no effect on training.
 Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matches,
                         Workers& workers);
+
+/// Adds the matches against the arms' other opponents, except those that it has. Returns whether
+/// there were any.
+bool add_opponents(Comparison& found, const std::deque<Arm>& arms, const Opponents& opponents,
+                   const MatchSettings& matches, Workers& workers);
 
 }  // namespace c4

@@ -45,6 +45,7 @@ class Run {
         lanes_(lane_count(plan, threads_, allotment.helpers)),
         threads_per_arm_(allotment.helpers.empty() ? threads_ / lanes_ : threads_),
         match_workers_(threads_),
+        opponents_(load_opponents(plan)),
         metrics_(folder),
         announcer_(plan, arms_, lanes_, console),
         publisher_(plan, folder, arms_, state_, console, !allotment.is_one_of_many) {
@@ -83,7 +84,7 @@ class Run {
       const bool finished = std::ranges::all_of(arms_, &Arm::is_finished);
       const bool is_due = finished ? std::ranges::any_of(arms_, has_moved_on)
                                    : comparisons_passed(&Arm::spent) >= next_comparison();
-      const bool is_up_to_date = !is_due || compare(finished);
+      const bool is_up_to_date = is_due ? compare(finished) : !finished || meet_new_opponents();
       if (finished && is_up_to_date) {
         state_.status = RunStatus::finished;
       } else if (stop_) {
@@ -144,8 +145,9 @@ class Run {
   /// Returns false, having changed nothing, if the run was stopped meanwhile.
   bool compare(bool is_last) {
     try {
-      state_.latest =
-          compare_arms(arms_, {.games = base_.compare_games, .seed = base_.seed}, match_workers_);
+      Comparison found = compare_arms(arms_, matches(), match_workers_);
+      add_opponents(found, arms_, opponents_, matches(), match_workers_);
+      state_.latest = std::move(found);
     } catch (const Interrupted&) {
       return false;
     }
@@ -160,6 +162,24 @@ class Run {
       announcer_.comparison(run_summary(plan_, arms_, state_));
     }
     return true;
+  }
+
+  /// The same, for those that a resume has named since the last comparison.
+  bool meet_new_opponents() {
+    try {
+      if (Comparison found = state_.latest;
+          add_opponents(found, arms_, opponents_, matches(), match_workers_)) {
+        state_.latest = std::move(found);
+        events_when_saved_.reset();
+      }
+    } catch (const Interrupted&) {
+      return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] MatchSettings matches() const {
+    return {.games = base_.compare_games, .seed = base_.seed};
   }
 
   void note(std::span<const Change> changes) {
@@ -234,13 +254,14 @@ class Run {
   int lanes_;
   int threads_per_arm_;
   Workers match_workers_;
+  Opponents opponents_;
   MetricsLog metrics_;  // an experiment's own
 
   std::deque<Arm> arms_;
   RunState state_;
   std::uint64_t comparisons_ = 0;
   std::vector<Spent> spent_when_saved_;
-  std::uint64_t events_when_saved_ = 0;
+  std::optional<std::uint64_t> events_when_saved_;
 
   Announcer announcer_;
   Publisher publisher_;

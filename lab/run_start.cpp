@@ -9,6 +9,7 @@
 #include "lab/config/config_text.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/memory.hpp"
+#include "lab/opponents.hpp"
 #include "lab/placement.hpp"
 #include "lab/store/run_folder.hpp"
 #include "nn/model_file.hpp"
@@ -45,6 +46,7 @@ RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::s
 
 RunStart resumed_run(const std::filesystem::path& folder, const Plan& plan, Console& console) {
   FolderLock lock(folder);
+  load_opponents(plan);  // so that a missing one is refused before anything changes
   require_memory(plan);
   std::optional<Checkpoint> checkpoint = load_checkpoint(folder, console);
   const Plan stored = stored_plan(folder);

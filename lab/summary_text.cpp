@@ -40,8 +40,7 @@ std::string arms_text(const Json& summary) {
       text += fmt::format("{} {}.\n  It {}.\n", name, describe(rating_from(diagnosis)),
                           describe_tactics(habits_from(diagnosis)));
       for (const Json& match : diagnosis.value("against", Json::array())) {
-        const MatchResult result = match_from(match);
-        text += fmt::format("  It scored {} against {}.\n", percent(result.all.score()),
+        text += fmt::format("  It scored {} against {}.\n", percent(match.at("score")),
                             match.value("b", ""));
       }
     }

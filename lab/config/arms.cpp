@@ -103,21 +103,27 @@ std::vector<Variant> variants_of(const std::string& family, Draft draft,
   return variants;
 }
 
-/// A family's name stands for those of its variants that agree with this one.
+bool has_arm(std::span<const ArmPlan> arms, const std::string& name) {
+  return std::ranges::count(arms, name, &ArmPlan::name) > 0;
+}
+
+/// A family's name stands for those of its variants that agree with this one. Any other name is
+/// left for a player.
 std::vector<std::string> opponents_of(const Variant& own, std::span<const std::string> wanted,
-                                      std::span<const Variant> all) {
+                                      std::span<const Variant> all, const CheckPlayer& check) {
   std::vector<std::string> names;
   for (const std::string& name : wanted) {
-    bool exists = false;
+    bool is_arm = false;
     for (const Variant& other : all) {
-      exists |= other.name == name || other.family == name;
+      is_arm |= other.name == name || other.family == name;
       if (other.name != own.name &&
           (other.name == name || (other.family == name && own.agrees_with(other)))) {
         names.push_back(other.name);
       }
     }
-    if (!exists) {
-      own.draft.refuse({"compare.against"}, fmt::format("there is no arm {}", quote(name)));
+    if (!is_arm) {
+      check(own.draft, name);
+      names.push_back(name);
     }
   }
   return names;
@@ -180,7 +186,7 @@ std::string own_key(const Setting& setting) {
 bool makes_arms(const Setting& setting) { return !arm_of(setting).empty() || is_sweep(setting); }
 
 std::vector<ArmPlan> plan_arms(const Draft& base, std::span<const Setting> settings,
-                               std::span<const Setting> overrides) {
+                               std::span<const Setting> overrides, const CheckPlayer& check) {
   const std::vector<std::string> families =
       family_names(settings.first(settings.size() - overrides.size()), settings);
   check_overrides(families, settings, overrides);
@@ -193,7 +199,7 @@ std::vector<ArmPlan> plan_arms(const Draft& base, std::span<const Setting> setti
   for (const Variant& variant : variants) {
     Config config = variant.draft.checked();
     const bool names_some = !config.against.empty();
-    config.against = opponents_of(variant, config.against, variants);
+    config.against = opponents_of(variant, config.against, variants, check);
     if (config.against.empty() &&
         std::ranges::count(settings,
                            fmt::format("{}{}.compare.against", arms_prefix, variant.family),
@@ -201,8 +207,9 @@ std::vector<ArmPlan> plan_arms(const Draft& base, std::span<const Setting> setti
         names_some) {
       variant.draft.refuse({"compare.against"}, "this names no other arm");
     }
-    if (variants.size() == 2) {
-      config.against.clear();  // there is only one comparison to make
+    if (variants.size() == 2) {  // they meet in any case
+      std::erase(config.against, variants[0].name);
+      std::erase(config.against, variants[1].name);
     }
     arms.push_back({.name = variant.name, .config = std::move(config)});
   }
@@ -215,13 +222,27 @@ std::vector<ArmPair> compared_arms(std::span<const ArmPlan> arms) {
   const auto names = [&](std::size_t a, std::size_t b) {
     return std::ranges::count(arms[a].config.against, arms[b].name) > 0;
   };
-  const bool is_all_pairs =
-      std::ranges::all_of(arms, [](const ArmPlan& arm) { return arm.config.against.empty(); });
+  const bool is_all_pairs = std::ranges::none_of(arms, [&](const ArmPlan& arm) {
+    return std::ranges::any_of(arm.config.against,
+                               [&](const std::string& name) { return has_arm(arms, name); });
+  });
   std::vector<ArmPair> pairs;
   for (std::size_t a = 0; a < arms.size(); ++a) {
     for (std::size_t b = 0; b < arms.size(); ++b) {
       if (b < a ? is_all_pairs || names(a, b) : names(a, b) && !names(b, a)) {
         pairs.push_back({.a = arms[a].name, .b = arms[b].name});
+      }
+    }
+  }
+  return pairs;
+}
+
+std::vector<ArmPair> outside_pairs(const Plan& plan) {
+  std::vector<ArmPair> pairs;
+  for (const auto& [arm, config] : plan.arms) {
+    for (const std::string& name : config.against) {
+      if (plan.kind == RunKind::train || !has_arm(plan.arms, name)) {
+        pairs.push_back({.a = arm, .b = name});
       }
     }
   }

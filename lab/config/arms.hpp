@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,8 +19,11 @@ std::string own_key(const Setting& setting);
 /// Whether it is under `arms` or `sweep`, and so not for the base config.
 bool makes_arms(const Setting& setting);
 
+/// Called with each name in a draft's `compare.against` that is no arm's.
+using CheckPlayer = std::function<void(const Draft&, const std::string& name)>;
+
 /// `overrides` are the last of the `settings`: those that came from `--set`.
 std::vector<ArmPlan> plan_arms(const Draft& base, std::span<const Setting> settings,
-                               std::span<const Setting> overrides);
+                               std::span<const Setting> overrides, const CheckPlayer& check);
 
 }  // namespace c4

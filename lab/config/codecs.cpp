@@ -94,6 +94,20 @@ std::string parse_free_text(const std::string& text) {
   return text;
 }
 
+std::vector<std::string> read_opponent_names(const Setting& setting) {
+  constexpr std::size_t most = 1000;
+  if (setting.values.size() > most) {
+    throw InputError("it may have {} names", with_commas(most));
+  }
+  std::vector<std::string> names;
+  for (const std::string& name : setting.values) {
+    if (std::ranges::count(names, name) == 0) {
+      names.push_back(parse_free_text(name));
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 const std::string& single(const Setting& setting) {
@@ -140,9 +154,12 @@ Codec<std::vector<int>> layer_widths() {
           }};
 }
 
-Codec<std::vector<std::string>> arm_names() {
-  return {"an arm's name, or a list of them", [](const Setting& setting) { return setting.values; },
-          [](const std::vector<std::string>& names) { return fmt::format("{}", names); }};
+Codec<std::vector<std::string>> opponent_names() {
+  return {"an arm or a player, or a list of them", read_opponent_names,
+          [](std::vector<std::string> names) {
+            std::ranges::transform(names, names.begin(), quoted_text);
+            return fmt::format("[{}]", fmt::join(names, ", "));
+          }};
 }
 
 Codec<std::string> device() {

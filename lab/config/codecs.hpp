@@ -67,7 +67,7 @@ Codec<Interval> interval();
 Codec<bool> yes_or_no();
 Codec<int> match_games();
 Codec<std::vector<int>> layer_widths();
-Codec<std::vector<std::string>> arm_names();
+Codec<std::vector<std::string>> opponent_names();
 Codec<std::string> device();
 Codec<std::string> free_text();
 

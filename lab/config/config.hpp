@@ -96,7 +96,10 @@ struct ArmPair {
   std::string b;
 };
 
-/// Those that `compare.against` names, each once. If it names none, all pairs.
+/// Those that `compare.against` names, each once. If it names no arm, all pairs.
 std::vector<ArmPair> compared_arms(std::span<const ArmPlan> arms);
+
+/// Each arm with each player that it names and that is no arm.
+std::vector<ArmPair> outside_pairs(const Plan& plan);
 
 }  // namespace c4

@@ -71,8 +71,9 @@ std::vector<Option> declare_options() {
              "How often to diagnose each arm and match them. The end of a run always does."),
       option("compare.games", run, FIELD(compare_games), match_games(),
              "Games in each of those matches."),
-      option("compare.against", arm, FIELD(against), arm_names(),
-             "The arms that this one is compared with. If no arm names any, all pairs are."),
+      option("compare.against", arm, FIELD(against), opponent_names(),
+             "The arms and other players that this one is compared with. If no arm names another, "
+             "all pairs of arms are."),
 
       fixed(option("network.kind", arm, FIELD(network.kind), one_of(network_kind_names),
                    "Dense layers, convolutions with skip connections, or tables of patterns and "

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include <fmt/ranges.h>
 
+#include "arena/player_names.hpp"
 #include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
@@ -53,24 +55,53 @@ void check_genetic_keys_are_used(const Plan& plan, std::span<const Setting> sett
   }
 }
 
-Plan plan_training(const Draft& draft) {
+/// Each player is read once, however many arms name it.
+CheckPlayer player_check(const ConfigSource& source, RunKind kind) {
+  return [&source, kind, checked = std::set<std::string>()](const Draft& draft,
+                                                            const std::string& name) mutable {
+    try {
+      if (!source.is_stored && checked.insert(name).second) {
+        parse_player(name);
+      }
+    } catch (const InputError& error) {
+      if (name.find('=') < name.find(':')) {
+        draft.refuse(
+            {"compare.against"},
+            fmt::format("{} is only an option; in a list, a player with several needs quotes",
+                        quote(name)));
+      }
+      draft.refuse({"compare.against"},
+                   kind == RunKind::train
+                       ? error.what()
+                       : fmt::format("there is no arm {}, and as a {}", quote(name), error.what()));
+    }
+  };
+}
+
+Plan plan_training(const Draft& draft, const CheckPlayer& check) {
   const Config config = draft.checked();
   if (config.seeds > 1) {
     draft.refuse({"seeds"}, "this is for an experiment; to train again, change `seed`");
   }
-  if (config.budget_times != 1 || !config.against.empty()) {
-    draft.refuse({config.against.empty() ? "budget.times" : "compare.against"},
-                 "this is for the arms of an experiment");
+  if (config.budget_times != 1) {
+    draft.refuse({"budget.times"}, "this is for the arms of an experiment");
+  }
+  for (const std::string& name : config.against) {
+    check(draft, name);
   }
   return training_plan(config);
 }
 
 Plan plan_experiment(const Draft& base, std::span<const Setting> settings,
-                     std::span<const Setting> overrides) {
+                     std::span<const Setting> overrides, const CheckPlayer& check) {
   Plan plan{.kind = RunKind::experiment,
             .base = base.completed(),
-            .arms = plan_arms(base, settings, overrides)};
-  plan.base.against.clear();  // each arm has its own now, in which a sweep's names are spelt out
+            .arms = plan_arms(base, settings, overrides, check)};
+  // Each arm has its own now, in which a sweep's names are spelt out. Only what all have is shared.
+  const std::vector<std::string>& first = plan.arms.front().config.against;
+  const bool is_shared = std::ranges::all_of(
+      plan.arms, [&](const ArmPlan& arm) { return arm.config.against == first; });
+  plan.base.against = is_shared ? first : std::vector<std::string>();
   return plan;
 }
 
@@ -122,15 +153,16 @@ Plan make_plan(const ConfigSource& source, RunKind kind) {
   base.settle_schedule();
   check_kind(settings, kind);
 
-  Plan plan = kind == RunKind::train ? plan_training(base)
-                                     : plan_experiment(base, settings, source.overrides);
+  const CheckPlayer check = player_check(source, kind);
+  Plan plan = kind == RunKind::train ? plan_training(base, check)
+                                     : plan_experiment(base, settings, source.overrides, check);
   check_genetic_keys_are_used(plan, settings);
   return plan;
 }
 
 Plan read_plan(const std::string& yaml, std::string_view source) {
   const std::vector<Setting> settings = read_settings(yaml, source);
-  return make_plan({.settings = settings}, kind_of(settings));
+  return make_plan({.settings = settings, .is_stored = true}, kind_of(settings));
 }
 
 }  // namespace c4

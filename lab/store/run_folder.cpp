@@ -103,7 +103,8 @@ bool is_run(const fs::path& folder) {
 }
 
 Plan stored_plan(const fs::path& folder, std::span<const std::string> overrides) {
-  const ConfigSource source = read_config((folder / config_file_name).string(), overrides);
+  ConfigSource source = read_config((folder / config_file_name).string(), overrides);
+  source.is_stored = true;
   return make_plan(source, kind_of(source.settings));
 }
 

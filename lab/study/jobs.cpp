@@ -53,7 +53,9 @@ Plan job_plan(const Plan& study, Job job) {
   config.name = arm.name;
   config.budget = config.budget.times(config.budget_times);
   config.budget_times = 1;
-  config.against.clear();
+  std::erase_if(config.against, [&](const std::string& name) {
+    return std::ranges::count(study.arms, name, &ArmPlan::name) > 0;
+  });
   return training_plan(config);
 }
 

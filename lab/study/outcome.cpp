@@ -76,7 +76,10 @@ std::vector<std::string> caveats_over(const Plan& study, std::span<const SeedSta
 void add_comparisons(Json& summary, const Plan& study, std::span<const SeedState> seeds) {
   std::vector<Evidence> comparisons;
   std::vector<Json> by_seed;
-  for (const ArmPair& pair : compared_arms(study.arms)) {
+  std::vector<ArmPair> pairs = compared_arms(study.arms);
+  const std::size_t between_arms = pairs.size();
+  std::ranges::copy(outside_pairs(study), std::back_inserter(pairs));
+  for (const ArmPair& pair : pairs) {
     comparisons.push_back({.pair = pair});
     by_seed.push_back(Json::array());
     for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
@@ -101,7 +104,8 @@ void add_comparisons(Json& summary, const Plan& study, std::span<const SeedState
                       elo ? record(*elo) : Json::object()),
                {{"verdict", verdict}, {"by_seed", by_seed[i]}}));
   }
-  summary["verdict"] = strongest_arm(study.arms, comparisons, judgements);
+  summary["verdict"] =
+      strongest_arm(study.arms, std::span(comparisons).first(between_arms), judgements);
 }
 
 /// For a study of two arms, which also has the key `over_seeds`.

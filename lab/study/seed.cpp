@@ -25,6 +25,17 @@ Json stored_matches(const std::filesystem::path& seed_place) {
   }
 }
 
+/// An arm's own job plays these, and may know the arm by its trainer's name.
+void add_outside_match(SeedState& state, const ArmPair& pair) {
+  if (state.has_finished(pair.a)) {
+    for (const Json& match : state.arms[pair.a].at("diagnosis").value("against", Json::array())) {
+      if (match.at("b") == pair.b) {
+        state.matches.push_back(joined(match, {{"a", pair.a}}));
+      }
+    }
+  }
+}
+
 /// The status of its jobs that most needs saying.
 Json overall_status(const std::vector<Json>& statuses, bool has_all_matches) {
   for (const RunStatus status :
@@ -42,14 +53,6 @@ Json overall_status(const std::vector<Json>& statuses, bool has_all_matches) {
 
 bool SeedState::has_finished(const std::string& arm) const {
   return arms.contains(arm) && has_status(arms[arm], RunStatus::finished);
-}
-
-const Json* find_match(const Json& matches, const ArmPair& pair) {
-  const auto match = std::ranges::find_if(matches, [&](const Json& each) {
-    return each.is_object() && each.value("a", Json()) == pair.a &&
-           each.value("b", Json()) == pair.b;
-  });
-  return match == matches.end() ? nullptr : &*match;
 }
 
 SeedState read_seed(const Plan& study, const std::filesystem::path& folder, int seed) {
@@ -83,7 +86,11 @@ SeedState read_seed(const Plan& study, const std::filesystem::path& folder, int 
       state.matches.push_back(*match);
     }
   }
-  state.status = overall_status(statuses, state.matches.size() == pairs.size());
+  const std::vector<ArmPair> outside = outside_pairs(study);
+  for (const ArmPair& pair : outside) {
+    add_outside_match(state, pair);
+  }
+  state.status = overall_status(statuses, state.matches.size() == pairs.size() + outside.size());
   return state;
 }
 

@@ -24,9 +24,6 @@ struct SeedState {
   [[nodiscard]] bool has_finished(const std::string& arm) const;
 };
 
-/// Null if they have none.
-const Json* find_match(const Json& matches, const ArmPair& pair);
-
 SeedState read_seed(const Plan& study, const std::filesystem::path& folder, int seed);
 
 /// Plays and stores the matches that are due, because both of their arms have finished.

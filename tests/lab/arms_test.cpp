@@ -37,6 +37,15 @@ TEST(Arms, AllPairsAreComparedUnlessSomeAreNamed) {
               ElementsAre("a b", "c a"));
 }
 
+TEST(Arms, APlayerIsMetBesidesTheArmsAndAnArmOutranksOneOfItsName) {
+  const Plan plan = experiment_of("arms: {a: , b: , c: }", "compare.against=[minimax:depth=2]");
+  EXPECT_THAT(pairs_in(plan), ElementsAre("b a", "c a", "c b"));
+  EXPECT_EQ(outside_pairs(plan).size(), 3U);
+  const Plan named = experiment_of("arms: {a: , b: , best: }", "compare.against=[best, random]");
+  EXPECT_THAT(pairs_in(named), ElementsAre("a best", "b best"));
+  EXPECT_THAT(job_plan(named, {.arm = 0}).base.against, ElementsAre("random"));
+}
+
 TEST(Sweeps, WithNoArmsEachCombinationIsOne) {
   const Plan plan =
       experiment_of("sweep:\n  learner: {rate: [0.01, 1e-4]}\n  network.hidden: [8, [4, 6]]");
@@ -63,6 +72,8 @@ TEST(Arms, BadOnesAreRefusedWithTheirLine) {
   for (const auto& [yaml, cause] : std::vector<std::pair<std::string, std::string>>{
            {"arms: {a: }", "from 2 to 256 arms, and this one has 1"},
            {"arms: {a: , b: , c: {compare.against: d}}", "there is no arm \"d\""},
+           {"compare.against: [minimax:depth=2,blunder=0.1]", "needs quotes"},
+           {"compare.against: minimax:depth=0", "depth: 0 is out of range"},
            {"arms: {a: , b: {sweep.seed: [1, 2], compare.against: b}}", "no other arm"},
            {"arms: {a: {sweep.genetic.cull: [1, 2]}, genetic: }", "a does not train genetically"},
            {"sweep: {learner.rate: 0.1}", "lists the values"},
