@@ -38,8 +38,9 @@ std::string describe_placement(const Arm& arm, int threads) {
 
 }  // namespace
 
-void Announcer::start(const std::filesystem::path& folder, int threads_per_arm,
+void Announcer::start(const std::filesystem::path& folder, int threads_on_offer,
                       std::span<const Change> changes) {
+  const int threads_per_arm = fair_threads(plan_, threads_on_offer);
   console_.say(fmt::format("{} {} in {}", arms_.size() > 1 ? "Experiment" : "Training",
                            plan_.base.name, folder.string()));
   for (const Arm& arm : arms_) {
@@ -50,6 +51,12 @@ void Announcer::start(const std::filesystem::path& folder, int threads_per_arm,
                              counted(arm.architecture().parameter_count(), "weight"),
                              learner_names.of(config.learner.kind)));
     console_.say("    " + describe_placement(arm, threads_per_arm));
+  }
+  if (threads_per_arm < threads_on_offer) {
+    console_.say(fmt::format(
+        "  One arm has work for only {}, so each gets that many and equal time is equal compute. "
+        "With budget.cpu, each takes what it can use.",
+        counted(threads_per_arm, "thread")));
   }
   const auto warning = this_machine().unused_card_warning();
   if (warning &&

@@ -16,7 +16,7 @@ class Announcer {
   Announcer(const Plan& plan, const std::deque<Arm>& arms, int lanes, Console& console)
       : plan_(plan), arms_(arms), lanes_(lanes), console_(console) {}
 
-  void start(const std::filesystem::path& folder, int threads_per_arm,
+  void start(const std::filesystem::path& folder, int threads_on_offer,
              std::span<const Change> changes);
 
   /// Says what had to wait for the arms' speeds to be known.

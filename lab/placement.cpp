@@ -36,6 +36,15 @@ int useful_threads(const Config& config) {
   return series > 1 ? series : lots_in_a_series(backend, config.population(device));
 }
 
+int fair_threads(const Plan& plan, int share) {
+  if (plan.kind == RunKind::experiment && plan.base.budget.time) {
+    for (const auto& [name, config] : plan.arms) {
+      share = place(config).device.gpu ? share : std::min(share, useful_threads(config));
+    }
+  }
+  return share;
+}
+
 bool uses_libtorch(const Plan& plan) {
   return std::ranges::any_of(plan.arms, [](const ArmPlan& arm) {
     return place(arm.config).backend != BackendKind::eigen;

@@ -51,8 +51,8 @@ class Run {
         publisher_(plan, folder, arms_, state_, console, !allotment.is_one_of_many) {
     const std::vector<RankShare> shares = share_ranks(plan, allotment.helpers);
     for (const ArmPlan& arm : plan.arms) {
-      arms_.emplace_back(arm, folder / arm_subfolder(plan, arm), threads_per_arm_,
-                         shares[arms_.size()]);
+      arms_.emplace_back(arm, folder / arm_subfolder(plan, arm),
+                         fair_threads(plan, threads_per_arm_), shares[arms_.size()]);
     }
     match_workers_.interrupt_on(&stop);
   }

@@ -15,6 +15,7 @@
 #include "lab/config/config_text.hpp"
 #include "lab/extra_files.hpp"
 #include "lab/lanes.hpp"
+#include "lab/placement.hpp"
 #include "lab/run_start.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/outcome.hpp"
@@ -46,6 +47,7 @@ class StudyRunner {
     shares_.resize(jobs_.size());
     lanes_ = team.helpers.empty() ? jobs_at_once(study) : 1;
     threads_ = threads_or_all_cores(study.base.threads) / lanes_;
+    threads_ = study.is_paired() ? threads_ : fair_threads(study, threads_);
   }
 
   void run_jobs(const std::function<void(Job)>& after_each, const std::function<void()>& tick) {

@@ -1,8 +1,10 @@
 import json
 import os
 import pty
+import re
 
 import numpy as np
+import pytest
 from safetensors import safe_open
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -51,6 +53,21 @@ def test_a_log_says_when_the_run_ends_and_that_the_budget_is_short(lab):
     assert "The run ends in" in log
     assert "cannot finish one generation" in log
     assert "\r" not in log
+
+
+@pytest.mark.parametrize(
+    ("changes", "threads"),
+    [
+        (("budget.time=0.01s",), [1, 1]),
+        (("budget.time=0.01s", "learner.update=series"), [4, 4]),
+        (("budget.time=0.01s", "learner.update=series", "series.games=400"), [8, 8]),
+        (("budget.cpu=0.01s",), [1, 8]),
+    ],
+)
+def test_under_a_time_budget_no_arm_gets_threads_that_the_other_cannot_use(lab, changes, threads):
+    sets = lab.sets("threads=16", "network.hidden=[4]", "compare.every=never", *changes)
+    log = lab.run("experiment", "original", *sets).stderr
+    assert [int(count) for count in re.findall(r"cpu \((\d+) thread", log)] == threads
 
 
 def test_a_terminal_gets_a_live_line(lab):
