@@ -1,5 +1,6 @@
 """What spoils a verdict is said before it, and what a run says at its end."""
 
+import re
 import shlex
 import shutil
 
@@ -39,7 +40,7 @@ def test_a_study_counts_collapsed_seeds_and_reports_on_one_line(lab, arms):
     assert [each for each in summary["warnings"] if "collapsed" in each] == collapses
     assert_leads_with(generations + collapses, result.stdout, summary["verdict_text"])
     assert summary["means"]["normal"]["rating"] < 400
-    assert "seed-" not in result.stderr
+    assert not re.search("^seed-|Training|Experiment", result.stderr, re.MULTILINE)
 
 
 def test_a_stored_run_gets_its_caveats(lab, root):
