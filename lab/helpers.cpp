@@ -18,6 +18,9 @@ std::unique_ptr<Population> make_population(const ArmPlan& arm, const RankShare&
   if (settled.device == "auto") {
     settled.device = placement.device.gpu ? this_machine().platform : "cpu";
   }
+  if (workers.threads() < threads_or_all_cores(config.threads)) {
+    settled.threads = workers.threads();  // held back to keep the race fair
+  }
   for (const int helper : share.helpers) {
     ranks().send(helper, config_yaml(settled));
   }
