@@ -210,7 +210,7 @@ class Run {
     for (const Arm& arm : arms_) {
       saved.put("arms/" + arm.name(), arm.save());
     }
-    state_.checkpoint = save_checkpoint(folder_, std::move(saved));
+    state_.checkpoint = save_checkpoint(folder_, std::move(saved), base_.checkpoints_kept);
     std::ranges::transform(arms_, spent_when_saved_.begin(), &Arm::spent);
     events_when_saved_ = events();
   }

@@ -29,6 +29,7 @@ struct Config {
   Budget budget;
   double budget_times = 1;
   Interval checkpoint_every{.unit = Interval::Unit::seconds, .amount = 300};
+  int checkpoints_kept = 3;
   Interval compare_every{.unit = Interval::Unit::percent, .amount = 10};
   int compare_games = 2000;
   std::vector<std::string> against;

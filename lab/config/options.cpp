@@ -67,6 +67,9 @@ std::vector<Option> declare_options() {
       option(
           "checkpoint.every", run, FIELD(checkpoint_every), interval(),
           "How often to save a checkpoint. A run also saves at each comparison and when it ends."),
+      option("checkpoint.keep", run, FIELD(checkpoints_kept), whole<int>(1, 1000),
+             "How many of the latest checkpoints stay. With more than one, a run survives damage "
+             "to the newest."),
       option("compare.every", run, FIELD(compare_every), interval(),
              "How often to diagnose each arm and match them. The end of a run always does."),
       option("compare.games", run, FIELD(compare_games), match_games(),

@@ -20,7 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t checkpoints_kept = 3;
 constexpr const char* extension = ".checkpoint";
 
 // A checkpoint is a safetensors file. Its header's keys are sorted, so the checksum comes first,
@@ -62,7 +61,7 @@ Safetensors verified(std::string_view bytes) {
 
 }  // namespace
 
-std::string save_checkpoint(const fs::path& run_folder, SavedState state) {
+std::string save_checkpoint(const fs::path& run_folder, SavedState state, std::size_t kept) {
   std::string bytes =
       write_safetensors({.metadata = {{"checksum", std::string(checksum_size, '0')},
                                       {"format", "c4lab-checkpoint"},
@@ -77,7 +76,7 @@ std::string save_checkpoint(const fs::path& run_folder, SavedState state) {
       fmt::format("{:08}{}", older.empty() ? 1 : older.begin()->first + 1, extension);
   fs::create_directory(file.parent_path());
   replace_file(file, bytes);
-  keep_latest_checkpoints(run_folder, checkpoints_kept);
+  keep_latest_checkpoints(run_folder, kept);
   return name_of(file);
 }
 

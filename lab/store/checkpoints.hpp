@@ -12,9 +12,10 @@ namespace c4 {
 
 inline constexpr int checkpoint_format_version = 1;
 
-/// Writes a checkpoint after the newest, and only then removes all but the last three. Returns its
+/// Writes a checkpoint after the newest, and only then removes all but the last `kept`. Returns its
 /// path within the run's folder.
-std::string save_checkpoint(const std::filesystem::path& run_folder, SavedState state);
+std::string save_checkpoint(const std::filesystem::path& run_folder, SavedState state,
+                            std::size_t kept);
 
 void keep_latest_checkpoints(const std::filesystem::path& run_folder, std::size_t count);
 

@@ -64,6 +64,14 @@ def test_kills_change_nothing(lab, preset, kills):
     assert not list((lab.folder / "broken").rglob("*draft*"))
 
 
+def test_a_run_keeps_as_many_checkpoints_as_it_is_told(lab):
+    sets = lab.sets(*SMALL, "budget.games=400", "compare.every=10%", "checkpoint.keep=5")
+    lab.run("train", "normal", *sets, "--out", "run")
+    assert len(list((lab.folder / "run/checkpoints").iterdir())) == 5
+    summary = lab.json("resume", "run", *lab.sets("budget.games=500", "checkpoint.keep=1"))
+    assert list((lab.folder / "run/checkpoints").iterdir()) == [lab.folder / "run" / summary["checkpoint"]]
+
+
 def test_a_kill_before_the_first_checkpoint_resumes(lab):
     sets = lab.sets(*SMALL, "budget.games=100000", "compare.every=never")
     lab.run("train", "genetic", *sets, "--out", "whole")

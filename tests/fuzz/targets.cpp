@@ -129,7 +129,7 @@ void read_checkpoint(const std::string& input) {
   SavedState state{.fields = Json::parse(metadata["state"]), .tensors = tensors};
   const TemporaryFolder copy;
   fs::copy(runs.folder(number) / "config.yaml", copy / "config.yaml");
-  save_checkpoint(copy / "", state);
+  save_checkpoint(copy / "", state, 3);
   try {
     run(resumed_run(copy / "", runs.plans[number], runs.quiet), {.is_one_of_many = true},
         runs.quiet, runs.stop);

@@ -12,7 +12,7 @@ TEST(Checkpoint, OneThatDoesNotFitItsRunIsRefusedThoughItsChecksumHolds) {
   Console quiet(Console::Style::silent);
   const SavedState whole = load_checkpoint(runs / "run", quiet)->state;
   const auto fault = [&](const SavedState& state) {
-    save_checkpoint(runs / "run", state);
+    save_checkpoint(runs / "run", state, 3);
     return refusal([&] {
       run(resumed_run(runs / "run", std::vector<std::string>(), quiet), {}, quiet,
           std::atomic(true));
