@@ -28,7 +28,7 @@ constexpr auto all_references = std::to_array<Reference>({
     {"gauge:blunder=0.08", 872, 6},
     {"gauge:blunder=0.03", 961, 6},
     {"gauge", 1017, 6},
-    {"perfect", 1168, 17, false, "perfect play"},
+    {"perfect", 1252, 9, false, "perfect play"},
 });
 
 double expected_score(double lead) { return 1 / (1 + std::exp(-lead / elo_per_logit)); }
