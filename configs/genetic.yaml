@@ -1,4 +1,4 @@
-# A population learns and evolves; the genetic arm of `quick`:   c4lab train genetic
+# A population of perceptrons learns and evolves:   c4lab train genetic
 #
 # To try a change, copy this file and edit it, or add --set KEY=VALUE to the command.
 # docs/keys.md lists every key.

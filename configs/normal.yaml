@@ -1,4 +1,4 @@
-# One model plays itself; the normal arm of `quick`:   c4lab train normal
+# A perceptron plays itself by the last-move rule:   c4lab train normal
 #
 # To try a change, copy this file and edit it, or add --set KEY=VALUE to the command.
 # docs/keys.md lists every key.

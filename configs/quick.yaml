@@ -6,21 +6,30 @@
 seed: 1              # the same seed and a games budget give the same models
 
 budget:
-  time: 60s          # for each arm; or `games: 2_000_000`, or `cpu: 60s`
+  cpu: 60s           # of processor time for each arm; or `time: 60s`, or `games: 2_000_000`
+
+checkpoint:
+  keep: 1            # each is 65 MB; for a long run keep 3, in case the newest is damaged
 
 compare:
   every: 25%         # of the budget; or `10s`, or `100_000 games`
   games: 2000        # 1,000 openings, each played from both sides
 
 network:
-  kind: perceptron   # or `residual`, which is convolutional and much slower
-  inputs: plain      # `threats` also shows the network each side's winning cells
-  hidden: [128, 128]
+  kind: patterns     # looks up what each line of four shows; or `perceptron`, or `residual`
+  inputs: threats    # also shows it each side's winning cells; `plain` shows only the discs
+  patterns:
+    groups: 24       # every level and slanted line, since a mirror image shares its table
+    cells: 4
+  hidden: [64]
 
 learner:
-  rate: 0.005        # Adam's learning rate
-  explore: 0.2       # this share of training moves is random
-  moves: sampled     # from the softmax; try `highest` to see a model collapse into one column
+  rate: 0.004        # Adam's learning rate
+  table_boost: 25    # the tables learn so many times as fast
+  adam: {beta1: 0.5} # little momentum, since a member of 40 gets few updates
+  decay: {to: 0.02}  # the rate falls to this share of itself by the end of the budget
+  explore: 0.08      # this share of training moves is random
+  moves: sampled     # from the softmax; the original's `highest` collapses into one column
   update: series     # change the weights after each series, or after each `game`
   learn_from: both   # in a population, from both players' moves, or only from a member's `own`
 

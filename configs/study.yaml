@@ -18,7 +18,7 @@ x-original: &original          # as in the preset `original`
   learner.moves: highest
   learner.update: game
 
-x-sampled: &sampled            # as in `quick`
+x-sampled: &sampled            # as in the presets `normal` and `genetic`
   budget.times: 2
   learner.rate: 0.005
   learner.explore: 0.2

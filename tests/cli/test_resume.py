@@ -40,6 +40,7 @@ def test_kills_change_nothing(lab, preset, kills):
     command = ["experiment" if preset == "quick" else "train", preset]
     games = 60_000
     sets = lab.sets(*SMALL, f"budget.games={games}", "checkpoint.every=700", "compare.every=10%")
+    sets += lab.sets("checkpoint.keep=3", "network.kind=perceptron")
     lab.run(*command, *sets, "--out", "whole")
 
     # Each kill comes a random while after the log has grown to a random length.
@@ -87,6 +88,7 @@ def test_a_kill_before_the_first_checkpoint_resumes(lab):
 @pytest.mark.parametrize("backend", ["eigen", "torch", "stacked"])
 def test_extending_a_run_equals_having_asked_for_more(lab, backend):
     sets = lab.sets(*SMALL, f"backend={backend}", "compare.every=520 games")
+    sets += lab.sets("network.kind=perceptron", "learner.decay.games=1040")
     lab.run("experiment", "quick", *sets, *lab.sets("budget.games=1040"), "--out", "whole")
     lab.run("experiment", "quick", *sets, *lab.sets("budget.games=520"), "--out", "extended")
     lab.run("resume", "extended", *lab.sets("budget.games=1040"))

@@ -29,6 +29,7 @@ def test_seeds_resume_after_a_kill_and_extend(lab):
         "experiment",
         "quick",
         *lab.sets(*SMALL, "seeds=3", "threads=2", "compare.every=4000 games"),
+        *lab.sets("learner.decay.games=12000"),
     ]
     lab.run(*job, *lab.sets("budget.games=12000"), "--out", "whole")
     process = lab.start(*job, *lab.sets("budget.games=8000"), "--out", "broken")

@@ -37,10 +37,18 @@ TEST(Config, OriginalIsTheClosestReading) {
   }
 }
 
-TEST(Config, NormalAndGeneticAreTheArmsOfQuick) {
-  for (const auto& [name, config] : preset("quick", RunKind::experiment).arms) {
-    EXPECT_EQ(config_yaml(config), plan_yaml(preset(name, RunKind::train, {"name=quick"})));
+TEST(Config, QuickKeepsTheOriginalMethodAndTreatsBothArmsAlike) {
+  const Plan plan = preset("quick", RunKind::experiment);
+  Config genetic = plan.arms[1].config;
+  const Config original = preset("original", RunKind::experiment).arms[1].config;
+  for (const Option& option : all_options()) {
+    if (option.key.starts_with("genetic.") || option.key == "compare.games" ||
+        option.key == "learner.kind" || option.key == "learner.good_moves") {
+      EXPECT_EQ(option.write(genetic), option.write(original)) << option.key;
+    }
   }
+  genetic.trainer = TrainerKind::normal;
+  EXPECT_EQ(config_yaml(genetic), config_yaml(plan.arms[0].config));
 }
 
 TEST(Config, TheResolvedTextReadsBackToItself) {
@@ -51,7 +59,7 @@ TEST(Config, TheResolvedTextReadsBackToItself) {
   const Plan again = plan_of(plan_yaml(plan), RunKind::experiment);
   EXPECT_EQ(again.base.name, "a: #b \"é\"");
   EXPECT_THAT(again.arms[1].config.network.hidden, ElementsAre(7, 9));
-  EXPECT_THAT(again.arms[0].config.network.hidden, ElementsAre(128, 128));
+  EXPECT_THAT(again.arms[0].config.network.hidden, ElementsAre(64));
   EXPECT_EQ(again.arms[0].config.learner.adam.rate, 1e-5);
   EXPECT_EQ(plan_yaml(again), plan_yaml(plan));
 }

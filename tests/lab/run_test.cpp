@@ -14,6 +14,7 @@ TEST(Run, TheSameSeedGivesTheSameFilesOnAnyThreadsAndWithAnyComparisons) {
                             const std::string& another) {
       run_preset("quick", runs / folder,
                  {backend, "budget.games=900", "genetic.population=7", "series.games=20",
+                  "network={kind: perceptron, inputs: plain, hidden: [128, 128]}",
                   "compare.games=20", change, another});
       return std::pair(contents(runs / folder / "normal/model.safetensors"),
                        contents(runs / folder / "genetic/model.safetensors"));
