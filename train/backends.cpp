@@ -53,11 +53,15 @@ int lots_in_a_series(BackendKind kind, const PopulationSettings& settings) {
       settings.learner.update == UpdateAfter::game) {
     return 1;
   }
-  // A call to LibTorch costs more than a small network's work on a few dozen positions.
-  const bool is_mostly_calls = kind == BackendKind::torch &&
-                               settings.learner.kind == LearnerKind::last_move &&
-                               eigen_can_train(settings.architecture);
-  const int most_games = is_mostly_calls ? 256 : 32;
+  int most_games = 32;
+  if (settings.learner.kind == LearnerKind::last_move && eigen_can_train(settings.architecture)) {
+    if (settings.members >= 4) {
+      return 1;  // the threads take whole series, which are quickest in one piece
+    }
+    // A series takes a millisecond, so small lots matter to let threads finish together. But a call
+    // to LibTorch costs more than a small network's work on a few dozen positions.
+    most_games = kind == BackendKind::torch ? 256 : 13;
+  }
   return (settings.series_games + most_games - 1) / most_games;
 }
 

@@ -59,7 +59,7 @@ def test_a_log_says_when_the_run_ends_and_that_the_budget_is_short(lab):
     ("changes", "threads"),
     [
         (("budget.time=0.01s",), [1, 1]),
-        (("budget.time=0.01s", "learner.update=series"), [4, 4]),
+        (("budget.time=0.01s", "learner.update=series", "series.games=50"), [4, 4]),
         (("budget.time=0.01s", "learner.update=series", "series.games=400"), [8, 8]),
         (("budget.cpu=0.01s",), [1, 8]),
     ],
