@@ -73,12 +73,11 @@ std::vector<std::string> caveats_over(const Plan& study, std::span<const SeedSta
   return caveats(study.arms, results);
 }
 
-void add_comparisons(Json& summary, const Plan& study, std::span<const SeedState> seeds) {
+/// The pairs' intervals hold together. Returns the strongest arm among them.
+std::string add_comparisons(Json& summary, const Plan& study, std::span<const ArmPair> pairs,
+                            std::span<const SeedState> seeds) {
   std::vector<Evidence> comparisons;
   std::vector<Json> by_seed;
-  std::vector<ArmPair> pairs = compared_arms(study.arms);
-  const std::size_t between_arms = pairs.size();
-  std::ranges::copy(outside_pairs(study), std::back_inserter(pairs));
   for (const ArmPair& pair : pairs) {
     comparisons.push_back({.pair = pair});
     by_seed.push_back(Json::array());
@@ -104,8 +103,7 @@ void add_comparisons(Json& summary, const Plan& study, std::span<const SeedState
                       elo ? record(*elo) : Json::object()),
                {{"verdict", verdict}, {"by_seed", by_seed[i]}}));
   }
-  summary["verdict"] =
-      strongest_arm(study.arms, std::span(comparisons).first(between_arms), judgements);
+  return strongest_arm(study.arms, comparisons, judgements);
 }
 
 /// For a study of two arms, which also has the key `over_seeds`.
@@ -202,10 +200,13 @@ Json study_summary(const Plan& study, const std::filesystem::path& folder) {
                          {"findings", Json::array()},
                          {"warnings", found}});
   add_warnings(summary, study, seeds);
-  add_comparisons(summary, study, seeds);
+  const std::string strongest = add_comparisons(summary, study, compared_arms(study.arms), seeds);
+  summary["verdict"] = strongest;
   const std::string sentence = study.arms.size() == 2 ? word_the_comparison(summary, study)
                                                       : word_the_comparisons(summary, study);
   summary["verdict_text"] = sentence;
+  // Apart, so that naming a player cannot widen the arms' intervals and change the verdict.
+  add_comparisons(summary, study, outside_pairs(study), seeds);
   for (const ArmPlan& arm : study.arms) {
     summary["means"][arm.name] = means_over(records, arm.name);
     if (seeds[0].arms.contains(arm.name)) {

@@ -72,9 +72,16 @@ Rows comparison_table(const Json& summary) {
 }
 
 std::string comparison_note(const Json& summary) {
-  const std::size_t count = summary.at("comparisons").size();
-  return (count == 1 ? "The interval holds with 95% confidence."
-                     : fmt::format("All {} intervals hold together with 95% confidence.", count)) +
+  const Json& all = summary.at("comparisons");
+  const auto count = std::ranges::count_if(all, [&](const Json& comparison) {
+    return summary.at("means").contains(comparison.value("b", ""));
+  });
+  const bool has_players = count < std::ssize(all);
+  const char* which = has_players ? " between arms" : "";
+  return (count == 1 ? fmt::format("The interval{} holds with 95% confidence.", which)
+                     : fmt::format("All {} intervals{} hold together with 95% confidence.", count,
+                                   which)) +
+         (has_players ? " So do those against other players." : "") +
          (summary.at("seeds").size() == 1 ? std::string(" ") + one_seed_caveat : "");
 }
 

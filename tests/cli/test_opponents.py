@@ -28,7 +28,8 @@ def test_a_study_judges_a_player_over_the_seeds_also_one_that_is_added_later(lab
     assert [each["b"] for each in later["comparisons"][-2 * arms :]] == ["gauge", PLAYER] * arms
     assert {each["seeds"] for each in later["comparisons"]} == {2}
     assert all(each["elo"] < -400 for each in first["comparisons"][-arms:])
-    assert later["verdict"] != "gauge"
+    assert later["comparisons"][: -2 * arms] == first["comparisons"][:-arms]
+    assert later["verdict_text"] == first["verdict_text"]
     assert later["seeds"] == first["seeds"]
     assert "normal against gauge" in (lab.folder / "run/report.html").read_text()
 
