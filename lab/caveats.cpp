@@ -93,25 +93,31 @@ Cost cost_of(const std::string& arm, const std::string& rival, Seeds seeds) {
   return cost;
 }
 
-/// Such as "2.0 times as much processor time as", if the first arm had more than its share.
-std::optional<std::string> advantage(const Cost& own, const Cost& rival, const Budget& budget) {
-  constexpr double tolerance = 1.15;
-  if (own.is_on_gpu != rival.is_on_gpu) {
-    return own.is_on_gpu ? std::optional("a GPU, unlike") : std::nullopt;
-  }
-  const bool is_in_games = !budget.time && !budget.cpu;
-  if (is_in_games && own.games > tolerance * rival.games) {
-    return fmt::format("{:.2f} times as many games as", own.games / rival.games);
-  }
+/// How many times its rival's compute an arm had, in the unit of their budget.
+struct Ratio {
+  double times = 1;
+  const char* of = "";
+};
+
+Ratio seconds_ratio(const Cost& own, const Cost& rival) {
   // A processor's clock does not see a card's work.
-  const double seconds = own.is_on_gpu ? own.train_seconds : own.cpu_seconds;
-  const double ratio = seconds / (own.is_on_gpu ? rival.train_seconds : rival.cpu_seconds);
-  // Whoever asks for equal games accepts that they cost somewhat different times.
-  if (is_in_games ? ratio > 2 && seconds > 1 : ratio > tolerance) {
-    return fmt::format("{:.2f} times as much {} time as", ratio,
-                       own.is_on_gpu ? "training" : "processor");
+  return own.is_on_gpu ? Ratio{own.train_seconds / rival.train_seconds, "much training time"}
+                       : Ratio{own.cpu_seconds / rival.cpu_seconds, "much processor time"};
+}
+
+/// Empty unless the first arm had more than so many times the compute of the second.
+std::optional<Ratio> excess(const Cost& own, const Cost& rival, const Budget& budget,
+                            double times) {
+  constexpr double tolerance = 1.15;
+  const Ratio seconds = seconds_ratio(own, rival);
+  if (budget.time || budget.cpu) {
+    return seconds.times > tolerance * times ? std::optional(seconds) : std::nullopt;
   }
-  return std::nullopt;
+  if (own.games > tolerance * times * rival.games) {
+    return Ratio{own.games / rival.games, "many games"};
+  }
+  // Whoever asks for equal games accepts that they cost somewhat different times.
+  return seconds.times > 2 * times && own.cpu_seconds > 1 ? std::optional(seconds) : std::nullopt;
 }
 
 void add_unequal_compute(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
@@ -121,11 +127,18 @@ void add_unequal_compute(Sentences& all, std::span<const ArmPlan> arms, Seeds se
   Sentences planned;
   Sentences unplanned;
   for (const auto& [a, b] : compared_arms(arms)) {
-    for (const auto& [own, rival] : {std::pair(a, b), std::pair(b, a)}) {
-      if (const auto more = advantage(cost_of(own, rival, seeds), cost_of(rival, own, seeds),
-                                      config_of(own).budget)) {
-        (config_of(own).budget_times > config_of(rival).budget_times ? planned : unplanned)
-            .push_back(fmt::format("{} had {} {}", own, *more, rival));
+    for (const auto& [name, rival_name] : {std::pair(a, b), std::pair(b, a)}) {
+      const Cost own = cost_of(name, rival_name, seeds);
+      const Cost rival = cost_of(rival_name, name, seeds);
+      const Budget& budget = config_of(name).budget;
+      const double due = config_of(name).budget_times / config_of(rival_name).budget_times;
+      if (own.is_on_gpu && !rival.is_on_gpu) {
+        unplanned.push_back(fmt::format("{} had a GPU, unlike {}", name, rival_name));
+      } else if (const auto more = excess(own, rival, budget, 1);
+                 more && own.is_on_gpu == rival.is_on_gpu) {
+        (excess(own, rival, budget, due) ? unplanned : planned)
+            .push_back(fmt::format("{} had {:.2f} times as {} as {}", name, more->times, more->of,
+                                   rival_name));
       }
     }
   }
@@ -133,9 +146,10 @@ void add_unequal_compute(Sentences& all, std::span<const ArmPlan> arms, Seeds se
     all.push_back(fmt::format("Compute was unequal, as budget.times asks: {}.", listed(planned)));
   }
   if (!unplanned.empty()) {
-    all.push_back(fmt::format(
-        "Compute was unequal: {}. It is equal under a budget.cpu that lasts for many steps.",
-        listed(unplanned)));
+    all.push_back(
+        fmt::format("Compute was unequal: {}. On the CPU, a budget.cpu that lasts for many steps "
+                    "makes it equal.",
+                    listed(unplanned)));
   }
 }
 

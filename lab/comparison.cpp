@@ -36,6 +36,9 @@ Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matche
       fields["against_first_champion"] = record(match);
       found.findings.push_back(describe(match, arm.name(), "its first champion"));
     }
+    if (arm.config().is_genetic()) {
+      fields["generations"] = arm.generations();
+    }
     found.diagnoses[arm.name()] = fields;
   }
   if (arms.size() == 1) {

@@ -75,9 +75,10 @@ Json run_summary(const Plan& plan, const std::deque<Arm>& arms, const RunState& 
 }
 
 ArmResult result_of(const Json& arm) {
+  const Json& diagnosis = arm.at("diagnosis");
   return {.spent = spent_from(arm),
-          .generations = arm.value("generations", std::uint64_t{0}),
-          .habits = habits_from(arm.at("diagnosis")),
+          .generations = diagnosis.value("generations", arm.value("generations", std::uint64_t{0})),
+          .habits = habits_from(diagnosis),
           .is_on_gpu = arm.value("device", "cpu") != "cpu"};
 }
 

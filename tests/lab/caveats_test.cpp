@@ -53,6 +53,8 @@ TEST(Caveats, ProcessorTimesMayDifferBy15Percent) {
   EXPECT_THAT(caveats_with(taking(5)), ElementsAre(HasSubstr("normal had 2.00 times")));
   EXPECT_THAT(caveats_with(taking(30), "arms.genetic.budget.times: 3"),
               ElementsAre(HasSubstr("as budget.times asks")));
+  EXPECT_THAT(caveats_with(taking(20), "arms.genetic.budget.times: 1.1"),
+              ElementsAre(HasSubstr("Compute was unequal: genetic had 2.00")));
   EXPECT_THAT(caveats_with(taking(19), "budget.games: 1000"), IsEmpty());
   EXPECT_THAT(caveats_with(taking(21), "budget.games: 1000"), ElementsAre(HasSubstr("2.10 times")));
   EXPECT_THAT(caveats_with([](ArmResult& arm) { arm.is_on_gpu = true; }),
