@@ -8,6 +8,8 @@
 
 namespace c4 {
 
+double expected_score(double lead) { return 1 / (1 + std::exp(-lead / elo_per_logit)); }
+
 double short_of_a_sweep(double score, double games) {
   return std::clamp(score, sweep_shortfall / games, 1 - (sweep_shortfall / games));
 }

@@ -16,6 +16,9 @@ inline constexpr double usual_miss = 0.05;
 
 inline constexpr double elo_per_logit = 400 / std::numbers::ln10;
 
+/// The share of the points that a lead of so many Elo stands for.
+double expected_score(double lead);
+
 /// A score of 0 or 1 is infinite in Elo, so it counts as so many points short of that.
 inline constexpr double sweep_shortfall = 0.25;
 double short_of_a_sweep(double score, double games);

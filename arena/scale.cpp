@@ -31,8 +31,6 @@ constexpr auto all_references = std::to_array<Reference>({
     {"perfect", 1252, 9, false, "perfect play"},
 });
 
-double expected_score(double lead) { return 1 / (1 + std::exp(-lead / elo_per_logit)); }
-
 /// A player's games against the rungs so far.
 class Climb {
  public:

@@ -8,14 +8,6 @@
 #include "base/text.hpp"
 
 namespace c4 {
-namespace {
-
-std::string without_plus_signs(std::string text) {
-  std::erase(text, '+');
-  return text;
-}
-
-}  // namespace
 
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
@@ -77,14 +69,15 @@ std::string rating_in_words(const Rating& rating) {
 }
 
 std::string describe(const Rating& rating) {
-  return fmt::format("rates {} (95% interval {}): {}", std::lround(rating.estimate),
-                     without_plus_signs(interval_text(rating)), rating_in_words(rating));
+  std::string interval = interval_text(rating);
+  std::erase(interval, '+');
+  return fmt::format("rates {} (95% interval {}): {}", std::lround(rating.estimate), interval,
+                     rating_in_words(rating));
 }
 
 std::string scale_note() {
   return fmt::format(
-      "Random play rates 0 and perfect play {:.0f}. A player 200 points ahead wins about 3 games "
-      "in 4.",
+      "Ratings are on a fixed scale, where random play is 0 and perfect play is {:.0f}.",
       references().back().rating);
 }
 
@@ -137,14 +130,13 @@ std::string verdict_sentence(const MatchResult& match, std::string_view a, std::
                           fmt::format(": it scored {} in {}", percent(score), games));
 }
 
-std::string certainty(const Elo& elo, std::string_view a) {
-  if (!elo.is_conclusive()) {
-    return fmt::format("The lead of {} could be anything from {:+} to {:+} rating points.", a,
-                       std::lround(elo.low), std::lround(elo.high));
-  }
-  const Elo lead = elo.estimate > 0 ? elo : Elo{-elo.estimate, -elo.high, -elo.low};
-  return fmt::format("That is a lead of {} rating points (95% interval {}), too much to be luck.",
-                     std::lround(lead.estimate), without_plus_signs(interval_text(lead)));
+std::string certainty(const Elo& elo, std::string_view a, std::string_view b) {
+  const bool a_leads = elo.estimate >= 0;
+  const auto score = [&](double lead) { return percent(expected_score(a_leads ? lead : -lead)); };
+  return fmt::format("Allowing for luck, the true score of {} is {} to {} (95% interval), so {}.",
+                     a_leads ? a : b, score(a_leads ? elo.low : elo.high),
+                     score(a_leads ? elo.high : elo.low),
+                     elo.is_conclusive() ? "its lead is real" : "either may be stronger");
 }
 
 }  // namespace c4

@@ -49,7 +49,7 @@ std::string verdict_sentence(const Elo& elo, std::string_view a, std::string_vie
                              std::string_view evidence, std::string_view margin);
 std::string verdict_sentence(const MatchResult& match, std::string_view a, std::string_view b);
 
-/// How sure the verdict on a match of `a` is.
-std::string certainty(const Elo& elo, std::string_view a);
+/// How sure the verdict on a match of a against b is.
+std::string certainty(const Elo& elo, std::string_view a, std::string_view b);
 
 }  // namespace c4

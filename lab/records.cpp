@@ -112,8 +112,7 @@ Elo elo_from(const Json& record) {
 Habits habits_from(const Json& record) {
   return {.takes = record.at("takes"),
           .blocks = record.at("blocks"),
-          .column_use = record.at("column_use"),
-          .looks_ahead = record.value("looks_ahead", false)};
+          .column_use = record.at("column_use")};
 }
 
 Rating rating_from(const Json& record) {

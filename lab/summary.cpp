@@ -74,11 +74,18 @@ Json run_summary(const Plan& plan, const std::deque<Arm>& arms, const RunState& 
   return joined(summary, {{"caveats", found}, {"warnings", warnings(found, arms)}});
 }
 
+bool looks_ahead(const Json& arm) {
+  const std::optional<LearnerKind> kind = learner_names.find(arm.value("learner", ""));
+  return kind && LearnerSettings{.kind = *kind}.looks_ahead();
+}
+
 ArmResult result_of(const Json& arm) {
   const Json& diagnosis = arm.at("diagnosis");
+  Habits habits = habits_from(diagnosis);
+  habits.looks_ahead = looks_ahead(arm);
   return {.spent = spent_from(arm),
           .generations = diagnosis.value("generations", arm.value("generations", std::uint64_t{0})),
-          .habits = habits_from(diagnosis),
+          .habits = habits,
           .is_on_gpu = arm.value("device", "cpu") != "cpu"};
 }
 

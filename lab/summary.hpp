@@ -42,6 +42,9 @@ Json arm_summary(const Arm& arm, const RunState& state);
 /// From an arm's part of a summary, which must have a diagnosis.
 ArmResult result_of(const Json& arm);
 
+/// Whether the models of an arm, given its part of a summary, look ahead.
+bool looks_ahead(const Json& arm);
+
 /// Those of a run that is no study, from the rest of its summary.
 std::vector<std::string> caveats_of_run(Plan plan, const Json& summary,
                                         Generations generations = Generations::counted);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
@@ -12,7 +13,7 @@
 namespace c4 {
 namespace {
 
-std::string lines(std::string_view prefix, const std::vector<std::string>& sentences) {
+std::string lines(std::string_view prefix, std::span<const std::string> sentences) {
   std::string text;
   for (const std::string& sentence : sentences) {
     text += fmt::format("{}{}\n", prefix, sentence);
@@ -28,36 +29,47 @@ std::string cost_of(const Json& arm) {
       rough_duration(spent.train_seconds), rough_duration(spent.cpu_seconds));
 }
 
-/// How good each arm's champion is, and what it cost.
+std::optional<Rating> rating_of(const Json& arm) {
+  const Json diagnosis = arm.value("diagnosis", Json());
+  return diagnosis.contains("rating") ? std::optional(rating_from(diagnosis)) : std::nullopt;
+}
+
 std::string arms_text(const Json& summary) {
   const Json arms = arms_of(summary);
   std::string text;
-  bool is_rated = false;
   for (const auto& [name, arm] : arms.items()) {
-    const Json diagnosis = arm.value("diagnosis", Json::object());
-    if (diagnosis.contains("rating")) {
-      is_rated = true;
-      text += fmt::format("{} {}.\n  It {}.\n", name, describe(rating_from(diagnosis)),
-                          describe_tactics(habits_from(diagnosis)));
-      for (const Json& match : diagnosis.value("against", Json::array())) {
-        text += fmt::format("  It scored {} against {}.\n", percent(match.at("score")),
-                            match.value("b", ""));
-      }
-    }
-    text += fmt::format("{} trained on {}.\n", diagnosis.contains("rating") ? "  It" : name,
-                        cost_of(arm));
+    const std::vector<std::string> sentences = arm_sentences(name, arm);
+    text += sentences.front() + '\n' + lines("  ", std::span(sentences).subspan(1));
   }
+  const bool is_rated =
+      std::ranges::any_of(arms, [](const Json& arm) { return rating_of(arm).has_value(); });
   return text + (is_rated ? scale_note() + '\n' : "");
 }
 
 bool winner_rates_lower(const Json& summary) {
-  const auto rating_of = [&](const Json& arm) {
-    return summary.at("arms").at(arm.get<std::string>()).at("diagnosis").value("rating", 0.0);
-  };
   const Json& match = summary.at("comparison");
-  const Elo elo = elo_from(match);
-  return elo.is_conclusive() &&
-         elo.estimate * (rating_of(match.at("a")) - rating_of(match.at("b"))) < 0;
+  const std::string winner = summary.value("verdict", inconclusive);
+  if (winner == inconclusive) {
+    return false;
+  }
+  const std::string loser = match.at(match.at("a") == winner ? "b" : "a");
+  const auto own = rating_of(summary.at("arms").at(winner));
+  const auto other = rating_of(summary.at("arms").at(loser));
+  return own && other && own->high && own->high < other->low;
+}
+
+/// The winner, or else the arm with the highest rating.
+std::string best_arm(const Json& summary) {
+  if (const std::string winner = summary.value("verdict", inconclusive); winner != inconclusive) {
+    return winner;
+  }
+  std::map<double, std::string> by_rating;
+  for (const auto& [name, arm] : summary.at("arms").items()) {
+    by_rating.emplace(summary.contains("means") ? summary["means"].at(name).value("rating", 0.0)
+                                                : rating_of(arm).value_or(Rating{}).estimate,
+                      name);
+  }
+  return by_rating.rbegin()->second;
 }
 
 std::string run_text(const Json& summary) {
@@ -68,22 +80,42 @@ std::string run_text(const Json& summary) {
   return fmt::format(
       "Verdict{}: {}\n{}\n{}\n\n{}{}",
       has_status(summary, RunStatus::finished) ? "" : " at the latest comparison",
-      summary.value("verdict_text", ""), certainty(elo_from(match), match.value("a", "")),
-      one_seed_caveat, arms_text(summary),
+      summary.value("verdict_text", ""),
+      certainty(elo_from(match), match.value("a", ""), match.value("b", "")), one_seed_caveat,
+      arms_text(summary),
       winner_rates_lower(summary)
           ? "The winner rates lower: it does better against this opponent than against others.\n"
           : "");
 }
 
 std::string study_text(const Json& summary) {
-  return fmt::format("Verdict{}: {}\n\n{}{}\n\n{}{}\n\n{}{}",
-                     has_status(summary, RunStatus::finished) ? "" : " so far",
-                     summary.value("verdict_text", ""), aligned(comparison_table(summary)),
-                     comparison_note(summary), aligned(rating_table(summary)), scale_note(),
-                     aligned(arm_table(summary)), arm_note(summary));
+  const Rows ratings = rating_table(summary);
+  return fmt::format(
+      "Verdict{}: {}\n\n{}{}\n\n{}{}{}", has_status(summary, RunStatus::finished) ? "" : " so far",
+      summary.value("verdict_text", ""), aligned(comparison_table(summary)),
+      comparison_note(summary), ratings.size() > 1 ? aligned(ratings) + scale_note() + "\n\n" : "",
+      aligned(arm_table(summary)), arm_note(summary));
 }
 
 }  // namespace
+
+std::vector<std::string> arm_sentences(const std::string& name, const Json& arm) {
+  std::vector<std::string> sentences;
+  const auto add = [&](const std::string& predicate) {
+    sentences.push_back(fmt::format("{} {}.", sentences.empty() ? name : "It", predicate));
+  };
+  if (const std::optional<Rating> rating = rating_of(arm)) {
+    add(describe(*rating));
+  }
+  if (arm.contains("diagnosis")) {
+    add(describe_tactics(result_of(arm).habits));
+    for (const Json& match : arm["diagnosis"].value("against", Json::array())) {
+      add(fmt::format("scored {} against {}", percent(match.at("score")), match.value("b", "")));
+    }
+  }
+  add("trained on " + cost_of(arm));
+  return sentences;
+}
 
 std::string summary_text(const Json& summary) {
   return caveat_lines(summary.value("caveats", std::vector<std::string>())) +
@@ -109,11 +141,10 @@ std::string next_steps(const Json& summary, const std::filesystem::path& folder)
                        command_to_type("resume " + shell_word(folder)));
   }
   std::string text = "\n";
-  if (const Json arms = arms_of(summary); has_status(summary, RunStatus::finished)) {
-    const std::string verdict = summary.value("verdict", inconclusive);
-    const std::string arm = verdict == inconclusive ? arms.begin().key() : verdict;
+  if (has_status(summary, RunStatus::finished)) {
     const bool is_alone = !summary.contains("arms");
-    text += fmt::format("Play against {}: {}\n", is_alone ? "it" : arm,
+    const std::string arm = is_alone ? "it" : best_arm(summary);
+    text += fmt::format("Play against {}: {}\n", arm,
                         command_to_type("play " + shell_word(is_alone ? folder : folder / arm)));
   }
   return text + fmt::format("Report: {}\n", (folder / report_file_name).string());

@@ -2,11 +2,15 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "base/json.hpp"
 
 /// A summary for people.
 namespace c4 {
+
+/// How good an arm's champion is, and what it cost.
+std::vector<std::string> arm_sentences(const std::string& name, const Json& arm);
 
 /// Its caveats, its verdict, and how good each arm is.
 std::string summary_text(const Json& summary);

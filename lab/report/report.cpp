@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/files.hpp"
 #include "lab/report/comparison_plot.hpp"
@@ -14,6 +14,7 @@
 #include "lab/study/seed.hpp"
 #include "lab/study/tables.hpp"
 #include "lab/summary.hpp"
+#include "lab/summary_text.hpp"
 
 namespace c4::embedded {
 std::string_view plotly();
@@ -25,11 +26,6 @@ namespace c4 {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool looks_ahead(const Json& arm) {
-  const std::optional<LearnerKind> kind = learner_names.find(arm.value("learner", ""));
-  return kind && LearnerSettings{.kind = *kind}.looks_ahead();
-}
 
 Json run_data(const fs::path& folder, const Json& status, const fs::path& config) {
   const bool is_experiment = status.contains("arms");
@@ -79,14 +75,18 @@ std::string html_table(const Rows& rows) {
   return fmt::format("<div class=\"table\"><table>\n{}</table></div>\n", table);
 }
 
+std::string table_figure(std::string_view title, const Rows& rows, std::string_view note) {
+  return rows.size() < 2 ? ""
+                         : fmt::format("<figure class=\"study\"><h3>{}</h3>{}<p>{}</p></figure>\n",
+                                       title, html_table(rows), html(note));
+}
+
 std::string study_section(const Json& status) {
   return fmt::format(
-      "<section><h2>Over the seeds</h2>\n<figure class=\"study\">{}{}</figure>\n"
-      "<figure class=\"study\"><h3>Ratings</h3>{}<p>{}</p></figure>\n"
-      "<figure class=\"study\"><h3>Cost and habits, as means</h3>{}{}</figure></section>\n",
+      "<section><h2>Over the seeds</h2>\n<figure class=\"study\">{}{}</figure>\n{}{}</section>\n",
       comparison_plot(status), html_table(comparison_table(status)),
-      html_table(rating_table(status)), html(scale_note()), html_table(arm_table(status)),
-      html(arm_note(status)));
+      table_figure("Ratings", rating_table(status), scale_note()),
+      table_figure("Cost and habits, as means", arm_table(status), arm_note(status)));
 }
 
 std::string warning_boxes(std::string_view label, const std::vector<std::string>& sentences) {
@@ -97,15 +97,14 @@ std::string warning_boxes(std::string_view label, const std::vector<std::string>
   return boxes;
 }
 
-std::string rating_paragraphs(const Json& status) {
+std::string arm_paragraphs(const Json& status) {
   const Json arms = arms_of(status);
   std::string paragraphs;
   for (const auto& [name, arm] : arms.items()) {
-    if (const Json diagnosis = arm.value("diagnosis", Json()); diagnosis.contains("rating")) {
-      paragraphs += fmt::format("<p>{} {}.</p>\n", html(name), describe(rating_from(diagnosis)));
-    }
+    paragraphs +=
+        fmt::format("<p>{}</p>\n", html(fmt::to_string(fmt::join(arm_sentences(name, arm), " "))));
   }
-  return paragraphs.empty() ? "" : fmt::format("{}<p>{}</p>\n", paragraphs, scale_note());
+  return paragraphs;
 }
 
 /// Plain HTML, so that the verdict needs no script.
@@ -115,12 +114,16 @@ std::string verdict_section(const fs::path& folder, const Json& status) {
       warning_boxes("Caveat", status.at("caveats")), html(status.value("verdict_text", "")),
       html(status.value("name", "")), html(folder.string()), html(describe_status(status)),
       warning_boxes("Warning", warnings_besides_caveats(status)));
+  if (status.contains("seeds")) {
+    return section + "</header>\n" + study_section(status);
+  }
   if (const Json match = status.value("comparison", Json()); match.is_object()) {
     section +=
-        fmt::format("<p>{} {}</p>\n{}", html(certainty(elo_from(match), match.value("a", ""))),
-                    one_seed_caveat, rating_paragraphs(status));
+        fmt::format("<p>{} {}</p>\n",
+                    html(certainty(elo_from(match), match.value("a", ""), match.value("b", ""))),
+                    one_seed_caveat);
   }
-  return section + "</header>\n" + (status.contains("seeds") ? study_section(status) : "");
+  return section + arm_paragraphs(status) + "</header>\n";
 }
 
 constexpr std::string_view page = R"(<!doctype html>

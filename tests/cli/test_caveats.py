@@ -43,6 +43,13 @@ def test_a_study_counts_collapsed_seeds_and_reports_on_one_line(lab, arms):
     assert not re.search("^seed-|Training|Experiment", result.stderr, re.MULTILINE)
 
 
+def test_with_no_verdict_the_arm_to_play_is_the_one_that_rates_highest(lab):
+    sets = lab.sets("budget.games=2", "series.games=2", "compare.games=2", "genetic.population=2")
+    text = lab.run("experiment", "original", *sets, "--set=arms.genetic.learner.kind=td").stdout
+    assert "either may be stronger" in text
+    assert "Play against genetic:" in text
+
+
 def test_a_stored_run_gets_its_caveats(lab, root):
     shutil.copytree(root / "tests/stored/run-v1", lab.folder / "old")
     assert "genetic had 2 generations" in lab.json("status", "old")["caveats"][-1]

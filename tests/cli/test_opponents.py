@@ -16,6 +16,7 @@ def test_a_run_meets_a_player_at_each_comparison_as_compare_would(lab):
     match = lab.json("compare", "run", PLAYER, "--games", 20)
     assert rows[-1][0]["pairs"] == match["pairs"]
     assert f"scored {match['score']:.1%} against {PLAYER}" in text
+    assert f"against {PLAYER}." in (lab.folder / "run/report.html").read_text()
 
 
 @pytest.mark.parametrize("more_arms", [(), ("sweep.genetic.cull=[1, 2]",)])
