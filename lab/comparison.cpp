@@ -55,21 +55,25 @@ Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matche
   return found;
 }
 
-bool add_opponents(Comparison& found, const std::deque<Arm>& arms, const Opponents& opponents,
-                   const MatchSettings& matches, Workers& workers) {
-  const std::size_t known = found.findings.size();
+bool meet_opponents(Comparison& found, const std::deque<Arm>& arms, const Opponents& opponents,
+                    const MatchSettings& matches, Workers& workers) {
+  const Json before = found.diagnoses;
   for (const Arm& arm : arms) {
+    Json& diagnosis = found.diagnoses[arm.name()];
+    const Json earlier = diagnosis.value("against", Json::array());
+    diagnosis.erase("against");
     for (const std::string& name : arm.config().against) {
-      Json& played = found.diagnoses[arm.name()]["against"];
-      if (find_match(played, {arm.name(), name}) == nullptr) {
-        const MatchResult match =
-            play_match(*make_model_player(arm.champion()), *opponents.at(name), matches, workers);
-        played.push_back(joined({{"a", arm.name()}, {"b", name}}, record(match)));
-        found.findings.push_back(describe(match, arm.name(), name));
+      if (const Json* known = find_match(earlier, {arm.name(), name});
+          known != nullptr && known->at("games") == matches.games) {
+        diagnosis["against"].push_back(*known);
+        continue;
       }
+      const MatchResult match =
+          play_match(*make_model_player(arm.champion()), *opponents.at(name), matches, workers);
+      diagnosis["against"].push_back(joined({{"a", arm.name()}, {"b", name}}, record(match)));
     }
   }
-  return found.findings.size() > known;
+  return found.diagnoses != before;
 }
 
 }  // namespace c4

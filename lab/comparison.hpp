@@ -28,9 +28,9 @@ const Json* find_match(const Json& matches, const ArmPair& pair);
 Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matches,
                         Workers& workers);
 
-/// Adds the matches against the arms' other opponents, except those that it has. Returns whether
-/// there were any.
-bool add_opponents(Comparison& found, const std::deque<Arm>& arms, const Opponents& opponents,
-                   const MatchSettings& matches, Workers& workers);
+/// Brings the matches against the arms' other opponents up to date with their configs, and returns
+/// whether that changed anything.
+bool meet_opponents(Comparison& found, const std::deque<Arm>& arms, const Opponents& opponents,
+                    const MatchSettings& matches, Workers& workers);
 
 }  // namespace c4

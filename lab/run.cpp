@@ -146,7 +146,7 @@ class Run {
   bool compare(bool is_last) {
     try {
       Comparison found = compare_arms(arms_, matches(), match_workers_);
-      add_opponents(found, arms_, opponents_, matches(), match_workers_);
+      meet_opponents(found, arms_, opponents_, matches(), match_workers_);
       state_.latest = std::move(found);
     } catch (const Interrupted&) {
       return false;
@@ -168,7 +168,7 @@ class Run {
   bool meet_new_opponents() {
     try {
       if (Comparison found = state_.latest;
-          add_opponents(found, arms_, opponents_, matches(), match_workers_)) {
+          meet_opponents(found, arms_, opponents_, matches(), match_workers_)) {
         state_.latest = std::move(found);
         events_when_saved_.reset();
       }

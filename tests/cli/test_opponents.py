@@ -43,4 +43,5 @@ def test_a_model_that_has_gone_stops_a_resume_but_not_a_look(lab, root):
     assert lab.json("status", "run")["comparisons"][-1]["b"] == "my old.safetensors"
     assert "no such player" in lab.refusal("resume", "run", *lab.sets("budget.games=200"))
     assert "no such player" in lab.refusal("train", "normal", "--set=compare.against=nobody")
-    assert lab.json("resume", "run", "--set=compare.against=[]")["status"] == "finished"
+    without = lab.json("resume", "run", "--set=compare.against=[]")
+    assert "against" not in without["arms"]["normal"]["diagnosis"]
