@@ -9,6 +9,7 @@
 #include "base/numbers.hpp"
 #include "base/ranks.hpp"
 #include "base/text.hpp"
+#include "lab/config/options.hpp"
 #include "lab/forecast.hpp"
 #include "lab/summary.hpp"
 
@@ -34,6 +35,17 @@ std::string describe_placement(const Arm& arm, int threads) {
                          : counted(std::min(threads, useful_threads(arm.config())), "thread"),
                      backend_names.of(backend), describe_ranks(arm.ranks()),
                      reason.empty() ? "" : "; device auto: " + reason);
+}
+
+std::string flags_to_match_decay(const Config& config) {
+  std::string flags;
+  for (const std::string limit : {"time", "cpu", "games"}) {
+    const std::string wanted = option_named("budget." + limit).write(config);
+    if (option_named("learner.decay." + limit).write(config) != wanted) {
+      flags += fmt::format(" --set learner.decay.{}={}", limit, wanted);
+    }
+  }
+  return flags;
 }
 
 }  // namespace
@@ -70,9 +82,10 @@ void Announcer::start(const std::filesystem::path& folder, int threads_on_offer,
     const Decay& decay = arm.config().decay;
     if (decay.to < 1 && !arm.is_finished() && decay.length != plan_.base.budget) {
       console_.warn(
-          fmt::format("the learning rate of {} falls over {}, but the budget is {}. To make them "
-                      "equal, set the limit under learner.decay.",
-                      arm.name(), decay.length.describe(), plan_.base.budget.describe()));
+          fmt::format("the learning rate of {} falls over {}, but the budget is {}. To let it fall "
+                      "over the whole budget, add{}",
+                      arm.name(), decay.length.describe(), plan_.base.budget.describe(),
+                      flags_to_match_decay(arm.config())));
     }
   }
   if (share_done() >= 1) {

@@ -104,7 +104,7 @@ def test_the_rate_falls_over_the_first_budget_however_the_run_is_extended(lab):
     lab.run("train", "strong", *sets, "--out", "run")
     before = lab.run("move", "run", "4453", "--scores").stdout
     warning = lab.run("resume", "run", *lab.sets("budget.games=800")).stderr
-    assert "learner.decay" in warning
+    assert "add --set learner.decay.games=800\n" in warning
     assert lab.run("move", "run", "4453", "--scores").stdout == before
     lab.run("resume", "run", *lab.sets("budget.games=1200", "learner.decay.games=1200"))
     assert lab.run("move", "run", "4453", "--scores").stdout != before
