@@ -60,7 +60,7 @@ class Climb {
 
   [[nodiscard]] Rating rating() const {
     const std::uint64_t pairs = std::accumulate(results_.begin(), results_.end(), std::uint64_t{0});
-    const auto [mean, low, high] = estimate_score(results_, pairs);
+    const auto [mean, low, high] = estimate_score(results_, evidence(pairs));
     const auto rating_at = [&](double score) {
       return rating_that_expects(2 * static_cast<double>(pairs) *
                                  short_of_a_sweep(score, 2 * static_cast<double>(pairs)));
@@ -75,7 +75,33 @@ class Climb {
     std::unique_ptr<Player> player;
     double rating = 0;
     double games = 0;
+    double halves = 0;  ///< of points, for the player that is being rated
   };
+
+  /// The pairs count for more than their number, since some of the spread in their results is not
+  /// chance: it comes from the rungs' different strengths.
+  [[nodiscard]] std::uint64_t evidence(std::uint64_t pairs) const {
+    const auto count = static_cast<double>(pairs);
+    double halves = 0;
+    double squares = 0;
+    for (std::size_t i = 0; i < results_.size(); ++i) {
+      halves += static_cast<double>(results_.at(i) * i);
+      squares += static_cast<double>(results_.at(i) * i * i);
+    }
+    double within_rungs = squares;
+    double freedom = count;
+    for (const Rung& rung : rungs_) {
+      if (rung.games > 0) {
+        within_rungs -= 2 * rung.halves * rung.halves / rung.games;
+        --freedom;
+      }
+    }
+    const double in_all = squares - (halves * halves / count);
+    constexpr double least_freedom = 30;
+    return freedom < least_freedom || within_rungs < 1
+               ? pairs
+               : std::llround(freedom * in_all / within_rungs);
+  }
 
   void play(Rung& rung, std::size_t pairs, Rng rng) {
     // Drawn with replacement, so that pairs are independent, as the interval assumes.
@@ -85,6 +111,7 @@ class Climb {
     for (const std::uint8_t half_points :
          half_points_by_pair(play_pairs(player_, *rung.player, openings, pairs, rng, workers_))) {
       ++results_.at(half_points);
+      rung.halves += half_points;
     }
     rung.games += 2 * static_cast<double>(pairs);
   }
