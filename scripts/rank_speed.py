@@ -10,7 +10,8 @@ from pathlib import Path
 
 C4LAB = Path(__file__).resolve().parents[1] / "build/c4lab"
 JOBS = [
-    "experiment quick seeds=2 budget.games=780000",
+    "experiment original seeds=2 budget.games=780000 learner.moves=sampled learner.update=series"
+    " learner.rate=0.005 learner.explore=0.2 learner.learn_from=both",
     "train genetic budget.games=780000",
     "train genetic budget.games=312000 series.games=10",
     "train genetic budget.games=156000 series.games=2",

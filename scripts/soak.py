@@ -22,8 +22,11 @@ def main() -> None:
     arguments = parser.parse_args()
 
     sets = ["threads=1", "budget.time=20d", "checkpoint.every=10s", "compare.every=30s"]
+    sets += [
+        "learner={moves: sampled, update: series, rate: 0.005, explore: 0.2, learn_from: both}"
+    ]
     with tempfile.TemporaryDirectory() as folder:
-        command = [str(C4LAB), "experiment", "quick", "--out", folder]
+        command = [str(C4LAB), "experiment", "original", "--out", folder]
         command += [word for each in sets for word in ("--set", each)]
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         try:
