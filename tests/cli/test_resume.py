@@ -70,7 +70,9 @@ def test_a_run_keeps_as_many_checkpoints_as_it_is_told(lab):
     lab.run("train", "normal", *sets, "--out", "run")
     assert len(list((lab.folder / "run/checkpoints").iterdir())) == 5
     summary = lab.json("resume", "run", *lab.sets("budget.games=500", "checkpoint.keep=1"))
-    assert list((lab.folder / "run/checkpoints").iterdir()) == [lab.folder / "run" / summary["checkpoint"]]
+    assert list((lab.folder / "run/checkpoints").iterdir()) == [
+        lab.folder / "run" / summary["checkpoint"]
+    ]
 
 
 def test_a_kill_before_the_first_checkpoint_resumes(lab):
