@@ -167,6 +167,7 @@ class TorchNetwork final : public TrainableNetwork {
     }
     const torch::Tensor share = sum / static_cast<double>(total);
     std::vector<torch::Tensor> parameters;
+    parameters.reserve(parameters_.size());
     for (const auto& [name, parameter] : parameters_) {
       parameters.push_back(parameter);
     }

@@ -116,6 +116,15 @@ struct SimulatedField {
   }
 
  private:
+  /// From 0 to 1, and low is good for a. Each player's stream is the same in all its matches.
+  [[nodiscard]] double chance(Rng of_a, Rng of_b, Rng& rng) const {
+    const double fresh = rng.uniform();
+    if (opening_luck > 0 && rng.uniform() < opening_luck) {
+      return rng.below(2) == 0 ? 1 - of_a.uniform() : of_b.uniform();
+    }
+    return fresh;
+  }
+
   [[nodiscard]] std::vector<Encounter> play(std::span<const double> truth, Rng& rng) const {
     const Rng luck(rng.next());
     std::vector<Encounter> encounters;
@@ -125,12 +134,7 @@ struct SimulatedField {
         const double half_of_draws = 2 * draws * score * (1 - score);
         std::vector<std::uint8_t> half_points(games / 2);
         for (int game = 0; game < games; ++game) {
-          double draw = rng.uniform();
-          if (opening_luck > 0 && rng.uniform() < opening_luck) {
-            const bool is_of_a = rng.below(2) == 0;
-            const double form = luck.stream(is_of_a ? a : b).stream(game).uniform();
-            draw = is_of_a ? 1 - form : form;
-          }
+          const double draw = chance(luck.stream(a).stream(game), luck.stream(b).stream(game), rng);
           half_points[game / 2] +=
               (draw < score - half_of_draws ? 1 : 0) + (draw < score + half_of_draws ? 1 : 0);
         }

@@ -1,4 +1,5 @@
 import shutil
+from itertools import pairwise
 
 import pytest
 
@@ -9,7 +10,7 @@ def test_rate_orders_players_on_a_scale_where_random_is_zero(lab):
     players = answer["players"]
     assert (answer["scale"], [player["name"] for player in players]) == (1, names)
     assert (players[0]["rating"], players[0]["rating_low"], players[0]["rating_high"]) == (0, 0, 0)
-    for weaker, stronger in zip(players, players[1:], strict=False):
+    for weaker, stronger in pairwise(players):
         assert weaker["rating_high"] < stronger["rating_low"] < stronger["rating"]
     assert [player["games"] for player in players] == [0, 4000, 0, 4000, 0]
     assert "stronger than minimax at depth 8, weaker than perfect" in lab.run("rate", "best").stdout

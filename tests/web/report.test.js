@@ -53,7 +53,9 @@ test("caveats come before the verdict, and ratings after it", async () => {
     summary.verdict_text,
   ]);
   const { rating, rating_text: words } = summary.arms.normal.diagnosis;
-  assert.ok(texts.some((text) => text.includes(`rates ${Math.round(rating)}`) && text.includes(words)));
+  assert.ok(
+    texts.some((text) => text.includes(`rates ${Math.round(rating)}`) && text.includes(words)),
+  );
   const plot = page.locator("figure", { has: page.getByRole("heading", { name: "Rating" }) });
   assert.deepEqual(await plot.locator(".legendtext").allTextContents(), ["normal", "genetic"]);
 });

@@ -40,7 +40,9 @@ export function strengthCharts(entries: Entry[], axis: Axis): Chart[] {
     .filter(({ arm }) => arm.looks_ahead)
     .map(({ arm }) => arm.name);
   const byTheRules =
-    helped.length > 0 ? ` The rules do both for an arm that looks ahead: ${[...new Set(helped)].join(", ")}.` : "";
+    helped.length > 0
+      ? ` The rules do both for an arm that looks ahead: ${[...new Set(helped)].join(", ")}.`
+      : "";
   const x = axis.title;
   return [
     {
