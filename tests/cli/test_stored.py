@@ -96,3 +96,15 @@ def test_a_later_format_is_refused_and_not_taken_for_damage(lab, stored):
     rest = rest.replace(b'"format_version":"1"', b'"format_version":"9"')
     file.write_bytes(head + b"%08x" % crc32c(rest) + rest)
     assert "update c4lab" in lab.refusal("resume", "run-v1")
+
+
+@pytest.mark.parametrize("study", ["pair-study-v1", "study-v1"])
+def test_a_stored_study_that_was_stopped_half_way_goes_on(lab, stored, study):
+    done = {file: file.read_bytes() for file in (stored / study).glob("seed-1/*/model.*")}
+    assert lab.json("status", study)["status"] == "stopped"
+    lab.run("report", study)
+    summary = lab.json("resume", study)
+    assert summary["status"] == "finished"
+    assert {means["games"] for means in summary["means"].values()} == {40_000}
+    assert {each["seeds"] for each in summary["comparisons"]} == {len(summary["seeds"])}
+    assert done == {file: file.read_bytes() for file in done} != {}
