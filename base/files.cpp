@@ -1,10 +1,10 @@
 #include "base/files.hpp"
 
 #include <array>
+#include <atomic>
 #include <cerrno>
-#include <cstdio>
-#include <memory>
 #include <system_error>
+#include <utility>
 
 #include <unistd.h>
 
@@ -15,22 +15,53 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Close {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-using File = std::unique_ptr<std::FILE, Close>;
+using File = std::unique_ptr<std::FILE, CloseFile>;
 
 // NOLINTNEXTLINE(clang-analyzer-unix.Stream): File closes it, in a call the analyser skips
 File open(const fs::path& path, const char* mode) { return File(std::fopen(path.c_str(), mode)); }
 
 constexpr const char* draft_extension = ".c4lab-draft";
 
-void write(const File& file, const fs::path& path, std::string_view bytes, Flush flush) {
-  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
-      std::fflush(file.get()) != 0 || (flush == Flush::to_disk && fsync(fileno(file.get())) != 0)) {
+void require_written(bool has_worked, const fs::path& path) {
+  if (!has_worked) {
     const int cause = errno;
     throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
   }
+}
+
+void write_bytes(const File& file, const fs::path& path, std::string_view bytes) {
+  require_written(file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size(),
+                  path);
+}
+
+/// NFS reports a full quota only when the file is closed.
+void close_written(File file, const fs::path& path, Flush flush) {
+  require_written(std::fflush(file.get()) == 0 &&
+                      (flush == Flush::to_system || fsync(fileno(file.get())) == 0) &&
+                      std::fclose(file.release()) == 0,
+                  path);
+}
+
+bool is_our_output(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::equivalent(path, "/dev/stdout", unreachable) ||
+         fs::equivalent(path, "/dev/stderr", unreachable);
+}
+
+/// Also where the last link leads to a file that is yet to be made.
+fs::path after_links(fs::path path) {
+  constexpr int most_links = 40;
+  for (int links = 0; links < most_links && fs::is_symlink(path); ++links) {
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+  return path;
+}
+
+/// Not so a pipe, a device, or a file in a folder that is closed to us.
+bool can_be_replaced(const fs::path& path) {
+  return !fs::exists(path) ||
+         (fs::is_regular_file(path) && !is_our_output(path) &&
+          access(fs::absolute(after_links(path)).parent_path().c_str(), W_OK) == 0);
 }
 
 }  // namespace
@@ -64,28 +95,53 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
   return bytes;
 }
 
-void replace_file(const fs::path& path, std::string_view bytes, Flush flush) {
-  const fs::path draft = fmt::format("{}.{}{}", path.string(), getpid(), draft_extension);
-  try {
-    write(open(draft, "wb"), path, bytes, flush);
-    fs::rename(draft, path);
-  } catch (...) {
-    std::error_code ignored;
-    fs::remove(draft, ignored);
-    throw;
+OutputFile::OutputFile(fs::path path, Name name) : path_(std::move(path)) {
+  if (name == Name::own || can_be_replaced(path_)) {
+    static std::atomic<int> drafts = 0;
+    target_ = name == Name::own ? path_ : after_links(path_);
+    draft_ = target_.parent_path() / fmt::format("{}-{}{}", getpid(), ++drafts, draft_extension);
   }
+  file_ = draft_.empty() ? open(path_, is_our_output(path_) ? "ab" : "wb") : open(draft_, "wb");
+  require_written(file_ != nullptr, path_);
+  if (std::error_code missing; name == Name::users && fs::is_regular_file(target_, missing)) {
+    fs::permissions(draft_, fs::status(target_).permissions(), missing);
+  }
+}
+
+OutputFile::~OutputFile() {
+  std::error_code ignored;
+  fs::remove(draft_, ignored);
+}
+
+void OutputFile::write(std::string_view bytes) { write_bytes(file_, path_, bytes); }
+
+void OutputFile::finish(Flush flush) {
+  close_written(std::move(file_), path_, draft_.empty() ? Flush::to_system : flush);
+  if (draft_.empty()) {
+    return;
+  }
+  require_written(std::rename(draft_.c_str(), target_.c_str()) == 0, path_);
+  draft_.clear();
   // The rename is an entry of the folder. Some file systems cannot flush one, and need not.
-  if (const File folder = open(fs::absolute(path).parent_path(), "r");
+  if (const File folder = open(fs::absolute(target_).parent_path(), "r");
       folder && flush == Flush::to_disk) {
     fsync(fileno(folder.get()));
   }
 }
 
-bool is_draft(const fs::path& path) { return path.extension() == draft_extension; }
+void replace_file(const fs::path& path, std::string_view bytes, Flush flush) {
+  OutputFile file(path, OutputFile::Name::own);
+  file.write(bytes);
+  file.finish(flush);
+}
 
 void write_file(const fs::path& path, std::string_view bytes) {
-  write(open(path, "wb"), path, bytes, Flush::to_system);
+  OutputFile file(path, OutputFile::Name::users);
+  file.write(bytes);
+  file.finish();
 }
+
+bool is_draft(const fs::path& path) { return path.extension() == draft_extension; }
 
 void require_writable(const fs::path& path) {
   std::error_code unreachable;
@@ -100,7 +156,9 @@ void require_writable(const fs::path& path) {
 }
 
 void append_to_file(const fs::path& path, std::string_view bytes, Flush flush) {
-  write(open(path, "ab"), path, bytes, flush);
+  File file = open(path, "ab");
+  write_bytes(file, path, bytes);
+  close_written(std::move(file), path, flush);
 }
 
 }  // namespace c4

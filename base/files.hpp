@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -13,15 +15,40 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 /// Whether what is written must outlive a power cut, or only the process.
 enum class Flush : bool { to_system, to_disk };
 
-/// Writes, flushes and renames, so that a reader or a crash finds the old file or the new one.
+struct CloseFile {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+
+/// A file is written under another name and then renamed, so a reader, a crash or a full disk finds
+/// the old one or the new one. A failure throws std::system_error, which names the file.
+class OutputFile {
+ public:
+  /// A name that the user gave may be a link to follow, or a pipe. One of our own is replaced.
+  enum class Name : bool { own, users };
+
+  OutputFile(std::filesystem::path path, Name name);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  void write(std::string_view bytes);
+  /// Without this, the old file stays.
+  void finish(Flush flush = Flush::to_disk);
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path target_;  // the path, after links
+  std::filesystem::path draft_;   // empty if the target cannot be replaced
+  std::unique_ptr<std::FILE, CloseFile> file_;
+};
+
+/// A whole OutputFile, with a name of our own or with the user's.
 void replace_file(const std::filesystem::path& path, std::string_view bytes,
                   Flush flush = Flush::to_disk);
-
-/// Whether this is what a replace_file() that was killed leaves behind.
-bool is_draft(const std::filesystem::path& path);
-
-/// For a file that the user named, which may be a pipe or a link.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Whether this is what an OutputFile leaves behind if its process is killed.
+bool is_draft(const std::filesystem::path& path);
 
 /// Throws InputError if write_file() could not work, so that no long job is done in vain.
 void require_writable(const std::filesystem::path& path);

@@ -44,7 +44,7 @@ int grow_book(const Arguments& arguments) {
     console.status(
         fmt::format("Openings of {} plies: {}", stage, counted(book.size(), "position")));
     if (wall_clock() - saved_at > 30) {
-      replace_file(file, book.encode());
+      write_file(file, book.encode());
       saved_at = wall_clock();
     }
     return !stop && (book.size() + 4) * sizeof(std::uint64_t) <= largest_book;
@@ -52,7 +52,7 @@ int grow_book(const Arguments& arguments) {
   while (stage <= last_stage && builder.cover(root.board(), stage)) {
     ++stage;
   }
-  replace_file(file, book.encode());
+  write_file(file, book.encode());
   console.clear_status();
   const bool complete = stage > last_stage;
   arguments.print({{"positions", book.size()}, {"complete", complete}},

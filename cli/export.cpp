@@ -94,7 +94,7 @@ int export_players(const Arguments& arguments) {
   require_writable(file);
   refuse_a_runs_own(file);
   const std::string bytes = encoded(arguments, file);
-  replace_file(fs::weakly_canonical(file), bytes);
+  write_file(file, bytes);
   arguments.print({{"file", file.string()}, {"bytes", bytes.size()}}, file.string() + '\n');
   return 0;
 }

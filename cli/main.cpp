@@ -1,5 +1,6 @@
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <iostream>
@@ -9,6 +10,8 @@
 
 int main(int argc, char** argv) {
   using namespace c4::cli;
+  // A limit on file size is then a failed write, like a full disk.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
     const std::array commands{
         experiment_command(), train_command(),  resume_command(),  status_command(),

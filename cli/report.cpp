@@ -32,11 +32,7 @@ int write_report(const Arguments& arguments) {
   }
   const std::string page =
       is_plot ? plot_of_study(folders, arguments.all("--arm")) : report_page(folders);
-  if (named) {
-    write_file(file, page);
-  } else {
-    replace_file(file, page);
-  }
+  write_file(file, page);
   arguments.print({{"report", file.string()}}, file.string() + '\n');
   return 0;
 }

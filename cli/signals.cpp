@@ -34,8 +34,6 @@ const std::atomic<bool>& stop_on_signals() {
   }
   // A reader of the log that goes away must not end the run.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  // A limit on file size is then a failed write, like a full disk.
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   return stop_requested;
 }
 

@@ -120,19 +120,23 @@ int hold_tournament(const Arguments& arguments) {
   Workers workers(arguments.threads());
   const Field field = assemble(names, workers);
 
+  std::optional<OutputFile> saved_games;
   if (games_file) {
-    write_file(*games_file, "");
+    saved_games.emplace(*games_file, OutputFile::Name::users);
   }
   const Tournament tournament = play_tournament(
       field.players, settings, anchor, workers,
       [&](const Encounter& match, std::span<const SeatedGame> games) {
         fmt::print(stderr, "{}\n", describe(match.result, names[match.a], names[match.b]));
-        if (games_file) {
-          append_to_file(*games_file, games_text(games, names[match.a], names[match.b]));
+        if (saved_games) {
+          saved_games->write(games_text(games, names[match.a], names[match.b]));
         }
       });
   arguments.print(joined(as_json(tournament, names), {{"caveats", field.caveats}}),
                   caveat_lines(field.caveats) + as_text(tournament, names));
+  if (saved_games) {
+    saved_games->finish();
+  }
   if (csv_file) {
     write_file(*csv_file, as_csv(tournament, names));
   }

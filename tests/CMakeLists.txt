@@ -37,8 +37,12 @@ target_link_libraries(c4lab_fuzz PRIVATE c4_grid c4_lab)
 target_link_options(c4lab_fuzz PRIVATE -fsanitize=fuzzer)
 set_target_properties(c4lab_fuzz PROPERTIES UNITY_BUILD OFF)
 
+# The command tests load it to act out the faults of other file systems.
+add_library(c4lab_faulty_files MODULE support/faulty_files.cpp)
+target_link_libraries(c4lab_faulty_files PRIVATE ${CMAKE_DL_LIBS})
+
 foreach(name bench caveats commands completion export help install launcher learners mishaps
-             opponents photo play players ranks rate resume runs search seeds stored study)
+             opponents outputs photo play players ranks rate resume runs search seeds stored study)
   add_test(NAME cli.${name}
            COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py")
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "C4LAB=$<TARGET_FILE:c4lab>")

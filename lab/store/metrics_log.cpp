@@ -26,14 +26,16 @@ bool MetricsLog::open(std::uint64_t length, double seconds_trained) {
   fs::create_directories(folder_);
   std::uint64_t kept = 0;
   std::string events = tensorboard_header(start_time_);
+  // Written anew, since the file may be a link that a copy of the run shares.
+  OutputFile log(folder_ / metrics_file_name, OutputFile::Name::own);
   read_metric_lines(folder_, [&](const std::string& line) {
     if (kept < length) {
       kept += line.size() + 1;
+      log.write(line + '\n');
       events += scalars_of(Json::parse(line, nullptr, false));
     }
   });
-  append_to_file(folder_ / metrics_file_name, "");
-  fs::resize_file(folder_ / metrics_file_name, kept);
+  log.finish();
 
   // A file that TensorBoard has open must never shrink, so each start gets a new one.
   for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder_), {})) {
@@ -43,7 +45,7 @@ bool MetricsLog::open(std::uint64_t length, double seconds_trained) {
     }
   }
   events_file_ = folder_ / fmt::format("{}{}{}", events_prefix, now, events_suffix);
-  write_file(events_file_, events);
+  replace_file(events_file_, events, Flush::to_system);
   return kept >= length;
 }
 

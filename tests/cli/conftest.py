@@ -48,6 +48,13 @@ class Lab:
         lines = (self.folder / folder / "metrics.jsonl").read_text().splitlines()
         return [json.loads(line) for line in lines]
 
+    def with_fault(self, fault):
+        """Variables under which c4lab meets a fault that tests/support/faulty_files.cpp names."""
+        if SANITIZER_OPTIONS:
+            pytest.skip("a sanitizer must be the first library to load")
+        [library] = BINARY.parent.rglob("libc4lab_faulty_files.so")
+        return {"LD_PRELOAD": str(library), "FAULT": fault}
+
     @staticmethod
     def sets(*assignments):
         return [word for assignment in assignments for word in ("--set", assignment)]
