@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "nn/safetensors.hpp"
 
 namespace c4 {
 
@@ -16,7 +14,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Origin, program, run, arm, train
 namespace {
 
 constexpr const char* format_name = "c4lab-model";
-constexpr std::size_t largest_file = std::size_t{512} << 20U;
 
 SortedJson index_to_json(std::optional<int> index) {
   return index ? SortedJson(*index) : SortedJson();
@@ -121,15 +118,14 @@ void check_weights(const Model& model) {
 
 }  // namespace
 
-std::string encode_model(const Model& model) {
-  return write_safetensors(
-      {.metadata = {{"format", format_name},
-                    {"format_version", std::to_string(model_format_version)},
-                    {"encoding", std::string(encoding_names.of(model.architecture.encoding))},
-                    {"architecture", architecture_to_json(model.architecture).dump()},
-                    {"origin", SortedJson(model.origin)
-                                   .dump(-1, ' ', false, SortedJson::error_handler_t::replace)}},
-       .tensors = model.weights});
+Safetensors model_contents(const Model& model) {
+  return {.metadata = {{"format", format_name},
+                       {"format_version", std::to_string(model_format_version)},
+                       {"encoding", std::string(encoding_names.of(model.architecture.encoding))},
+                       {"architecture", architecture_to_json(model.architecture).dump()},
+                       {"origin", SortedJson(model.origin)
+                                      .dump(-1, ' ', false, SortedJson::error_handler_t::replace)}},
+          .tensors = model.weights};
 }
 
 Model decode_model(std::string_view bytes) {
@@ -151,19 +147,6 @@ Model decode_model(std::string_view bytes) {
   } catch (const SortedJson::exception&) {
     throw InputError("the file is damaged: its architecture or origin cannot be read");
   }
-}
-
-Model load_model(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path, largest_file);
-  try {
-    return decode_model(bytes);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", path.string(), error.what());
-  }
-}
-
-void save_model(const Model& model, const std::filesystem::path& path) {
-  replace_file(path, encode_model(model));
 }
 
 }  // namespace c4

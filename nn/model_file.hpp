@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "nn/architecture.hpp"
-#include "nn/tensors.hpp"
+#include "nn/safetensors.hpp"
 
 namespace c4 {
 
@@ -35,6 +35,9 @@ struct Model {
   bool operator==(const Model&) const = default;
 };
 
+Safetensors model_contents(const Model& model);
+
+/// The bytes of its file, with a checksum that load_model() checks.
 std::string encode_model(const Model& model);
 
 /// These throw InputError with the cause. What they return is safe to run.

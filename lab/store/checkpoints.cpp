@@ -6,14 +6,12 @@
 #include <map>
 #include <utility>
 
-#include <crc32c/crc32c.h>
-
 #include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "lab/store/run_folder.hpp"
-#include "nn/safetensors.hpp"
+#include "nn/checksum.hpp"
 
 namespace c4 {
 namespace {
@@ -21,17 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* extension = ".checkpoint";
-
-// A checkpoint is a safetensors file. Its header's keys are sorted, so the checksum comes first,
-// and covers every byte after it.
-constexpr std::size_t checksum_start =
-    8 + std::string_view(R"({"__metadata__":{"checksum":")").size();
-constexpr std::size_t checksum_size = 8;
-
-std::string checksum_of(std::string_view bytes) {
-  bytes.remove_prefix(checksum_start + checksum_size);
-  return fmt::format("{:08x}", crc32c::Crc32c(bytes.data(), bytes.size()));
-}
 
 /// By number, newest first.
 auto list_checkpoints(const fs::path& run_folder) {
@@ -52,8 +39,7 @@ std::string name_of(const fs::path& file) {
 }
 
 Safetensors verified(std::string_view bytes) {
-  if (bytes.size() < checksum_start + checksum_size ||
-      bytes.substr(checksum_start, checksum_size) != checksum_of(bytes)) {
+  if (!has_right_checksum(bytes)) {
     throw InputError("its checksum does not match");
   }
   return read_safetensors(bytes);
@@ -62,14 +48,11 @@ Safetensors verified(std::string_view bytes) {
 }  // namespace
 
 std::string save_checkpoint(const fs::path& run_folder, SavedState state, std::size_t kept) {
-  std::string bytes =
-      write_safetensors({.metadata = {{"checksum", std::string(checksum_size, '0')},
-                                      {"format", "c4lab-checkpoint"},
-                                      {"format_version", std::to_string(checkpoint_format_version)},
-                                      {"state", json_text(state.fields)}},
-                         .tensors = std::move(state.tensors)});
-  bytes.replace(checksum_start, checksum_size, checksum_of(bytes));
-
+  const std::string bytes = write_with_checksum(
+      {.metadata = {{"format", "c4lab-checkpoint"},
+                    {"format_version", std::to_string(checkpoint_format_version)},
+                    {"state", json_text(state.fields)}},
+       .tensors = std::move(state.tensors)});
   const auto older = list_checkpoints(run_folder);
   const fs::path file =
       run_folder / checkpoints_folder_name /

@@ -6,6 +6,7 @@ import struct
 
 import pytest
 from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
 
 
 @pytest.fixture
@@ -38,6 +39,23 @@ def stored(lab, root):
 def test_stored_models_give_the_scores_that_they_gave(lab, stored, player, scores):
     [answer] = lab.json("move", player, "4453", "--scores")["positions"]
     assert answer["scores"] == pytest.approx(scores, abs=1e-5)
+
+
+def test_damage_to_a_model_is_noticed_and_an_edit_in_python_is_not_damage(lab, stored):
+    whole = (stored / "checksum-v1.safetensors").read_bytes()
+    lab.run("export", "model-v1.safetensors", "--out", "new.safetensors")
+    lab.run("move", "checksum-v1.safetensors", "4453")
+    assert (stored / "new.safetensors").read_bytes() == whole
+    zeroed = whole[:-40] + bytes(40)
+    for damaged in (zeroed, whole.replace(b"relu", b"none", 1), whole.replace(b"normal", b"nprmal")):
+        (stored / "new.safetensors").write_bytes(damaged)
+        assert "new.safetensors: the file is damaged" in lab.refusal("move", "new.safetensors", "4")
+
+    with safe_open(stored / "checksum-v1.safetensors", "np") as model:
+        metadata = model.metadata()
+    halved = {name: x / 2 for name, x in load_file(stored / "checksum-v1.safetensors").items()}
+    save_file(halved, stored / "new.safetensors", metadata)
+    lab.run("move", "new.safetensors", "4453")
 
 
 def test_a_stored_run_reports_and_goes_on_from_the_middle_of_a_generation(lab, stored):
