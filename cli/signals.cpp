@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
+#include <initializer_list>
 
 namespace c4::cli {
 namespace {
@@ -26,8 +27,10 @@ void request_stop(int signal) {
 }  // namespace
 
 const std::atomic<bool>& stop_on_signals() {
-  static_cast<void>(std::signal(SIGINT, request_stop));
-  static_cast<void>(std::signal(SIGTERM, request_stop));
+  // Schedulers warn of a time limit with the last three.
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU}) {
+    static_cast<void>(std::signal(signal, request_stop));
+  }
   // Under nohup, a hang-up is ignored and must stay so.
   if (std::signal(SIGHUP, request_stop) == SIG_IGN) {
     static_cast<void>(std::signal(SIGHUP, SIG_IGN));

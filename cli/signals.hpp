@@ -4,7 +4,8 @@
 
 namespace c4::cli {
 
-/// From now on, Ctrl-C, SIGTERM and a closed terminal set this flag and leave the process running.
+/// From now on, Ctrl-C, SIGTERM, a scheduler's warning and a closed terminal set this flag and
+/// leave the process running.
 const std::atomic<bool>& stop_on_signals();
 
 /// 128 plus the number of the signal that set the flag.

@@ -142,7 +142,9 @@ def test_changes_take_effect_and_are_recorded_or_are_refused_by_name(lab):
     assert "network.hidden cannot change" in lab.refusal("resume", "run")
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    "stop", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU]
+)
 def test_a_live_run_has_a_status_and_a_lock_and_a_signal_saves_it(lab, stop):
     process = lab.start("experiment", "original", "--out", "run", "--json")
     wait_until(lambda: (lab.folder / "run/progress.json").exists())
