@@ -188,12 +188,11 @@ void Arm::note_generation(const GenerationReport& generation) {
 }
 
 void Arm::fail_as_diverged() const {
-  throw std::runtime_error(
-      fmt::format("{} has diverged: after {}, {} loss or weights are not finite. The model of the "
-                  "last save is kept. "
-                  "Lower its learner.rate, which is {}",
-                  name(), counted(spent().games, "game"),
-                  config().is_genetic() ? "every member's" : "its", config().learner.adam.rate));
+  throw std::runtime_error(fmt::format(
+      "{} has diverged: after {}, {} loss or weights are huge or not finite. The model "
+      "of the last save is kept. Lower its learner.rate, which is {}{}",
+      name(), counted(spent().games, "game"), config().is_genetic() ? "every member's" : "its",
+      config().learner.adam.rate, config().is_genetic() ? ", or the size of its mutations" : ""));
 }
 
 Model Arm::champion() const {

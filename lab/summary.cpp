@@ -28,7 +28,7 @@ Json arm_fields(const Arm& arm, const RunState& state) {
 std::vector<std::string> warnings(std::vector<std::string> all, const std::deque<Arm>& arms) {
   for (const Arm& arm : arms) {
     if (arm.diverged_members() > 0) {
-      all.push_back(fmt::format("{} culled {} whose weights were not finite.", arm.name(),
+      all.push_back(fmt::format("{} culled {} whose weights were huge or not finite.", arm.name(),
                                 counted(arm.diverged_members(), "member")));
     }
   }

@@ -11,17 +11,25 @@
 namespace c4 {
 namespace {
 
-/// Finite weights can still be so large that their sums overflow.
-bool gives_finite_outputs(const Evaluator& network) {
+bool has_sound_weights(const NetworkState& state) {
+  for (const auto& [name, tensor] : state.weights) {
+    if (!std::ranges::all_of(tensor.values, [](float x) { return std::abs(x) < largest_weight; })) {
+      return false;
+    }
+  }
+  return all_finite(state.optimiser.second_moments);
+}
+
+bool gives_sound_outputs(const Evaluator& network) {
   std::array<Board, column_count + 1> boards{};
   for (Column column = 0; column < column_count; ++column) {
     boards.at(column + 1) = boards.at(column).after(column).after((column + 3) % column_count);
   }
   std::array<Evaluation, boards.size()> outputs{};
   network.evaluate(boards, outputs);
-  return std::ranges::all_of(outputs, [](const Evaluation& output) {
-    return std::isfinite(output.value) &&
-           std::ranges::all_of(output.scores, [](float score) { return std::isfinite(score); });
+  const auto is_sound = [](float output) { return std::abs(output) < largest_output; };
+  return std::ranges::all_of(outputs, [&](const Evaluation& output) {
+    return is_sound(output.value) && std::ranges::all_of(output.scores, is_sound);
   });
 }
 
@@ -38,7 +46,7 @@ Game Learner::opening(Rng rng) const {
 }
 
 bool Learner::is_sound() const {
-  return all_finite(network_->save().weights) && gives_finite_outputs(*network_);
+  return has_sound_weights(network_->save()) && gives_sound_outputs(*network_);
 }
 
 LossTally Learner::teach(const Lesson& lesson, Workers& workers) {

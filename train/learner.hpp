@@ -55,7 +55,7 @@ class Learner {
   void set_rate_share(double share) { rate_share_ = share; }
   void set_traits(Traits traits) { traits_ = traits; }
 
-  /// Whether its weights, and the outputs that they give, are finite numbers.
+  /// Whether it has not diverged: its weights, their moments and its outputs are within bounds.
   [[nodiscard]] bool is_sound() const;
 
   [[nodiscard]] virtual NetworkState save() const { return network_->save(); }

@@ -21,6 +21,11 @@ inline constexpr Names<UpdateAfter, 2> update_after_names{{"game", "series"}};
 enum class LearnFrom : std::uint8_t { own, both };
 inline constexpr Names<LearnFrom, 2> learn_from_names{{"own", "both"}};
 
+/// A network past either of these has diverged, though its numbers are still finite. An ordinary
+/// learning rate can no longer move such a weight, and the square of such an output overflows.
+inline constexpr float largest_weight = 1e5F;
+inline constexpr float largest_output = 1e18F;
+
 struct OpeningSettings {
   double share = 0.75;  ///< of games that begin with random moves
   int plies = 24;       ///< the most of those

@@ -25,7 +25,7 @@ struct Placing {
   bool is_culled = false;
 };
 
-/// Thrown when no member has finite weights and outputs any more.
+/// Thrown when no member has sound weights and outputs any more.
 struct Diverged : std::exception {};
 
 struct GenerationReport {

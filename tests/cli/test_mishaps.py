@@ -96,6 +96,24 @@ def test_divergence_stops_the_run_and_never_replaces_a_good_model(lab, trainer, 
     assert lab.json("resume", "run", *sane)["status"] == "finished"
 
 
+@pytest.mark.parametrize(
+    ("trainer", "rate", "setting"),
+    [
+        ("normal", "1e12", "backend=eigen"),
+        ("normal", "1e6", "backend=stacked"),
+        ("normal", "1e9", "learner.kind=td"),
+        ("genetic", "1e9", "genetic.population=4"),
+    ],
+)
+def test_a_ruined_state_is_not_saved_though_it_is_finite(lab, trainer, rate, setting):
+    sets = lab.sets(setting, "budget.games=600", "checkpoint.every=100", "compare.games=20")
+    lab.run("train", trainer, "--out", "run", *sets)
+    model = (lab.folder / "run/model.safetensors").read_bytes()
+    lab.run("resume", "run", *lab.sets(f"learner.rate={rate}", "budget.games=2000"), status=1)
+    assert (lab.folder / "run/model.safetensors").read_bytes() == model
+    assert lab.json("resume", "run", *lab.sets("learner.rate=0.001"))["status"] == "finished"
+
+
 def test_a_failed_experiment_reports_only_what_was_saved(lab):
     sets = lab.sets("budget.games=3000", "genetic.population=4", "compare.every=never", "threads=1")
     ruinous = lab.sets("arms.genetic.learner.rate=1e30")

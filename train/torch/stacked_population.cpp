@@ -37,7 +37,8 @@ class OnDevice final : public StackedPopulation {
       const torch::Tensor inputs =
           torch::ones({1, 1, settings_.architecture.layers.front().inputs}, device_);
       const torch::Tensor outputs = StackedNetworks::forward(networks_.layers_of(row), inputs);
-      return (row.isfinite().all() & outputs.isfinite().all()).item<bool>();
+      return ((row.abs() < largest_weight).all() & (outputs.abs() < largest_output).all())
+          .item<bool>();
     });
   }
 
