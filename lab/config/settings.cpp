@@ -18,12 +18,20 @@ class Flattener {
   Flattener(std::string_view source, bool has_lines) : source_(source), has_lines_(has_lines) {}
 
   std::vector<Setting> flatten(const std::string& key, const YAML::Node& node) && {
-    add(key, node, node, 0);
+    add(key, {.key = node, .value = node}, 0);
     return std::move(settings_);
   }
 
  private:
-  using Entry = std::pair<YAML::Node, YAML::Node>;
+  /// Which map of each `<<` a key came through. The lowest outranks the others, and is empty for a
+  /// key that is written in place.
+  using Merges = std::vector<std::size_t>;
+
+  struct Entry {
+    YAML::Node key;
+    YAML::Node value;
+    Merges merges;
+  };
 
   [[nodiscard]] std::string where(const YAML::Node& node) const {
     return has_lines_ ? fmt::format("{}, line {}", source_, node.Mark().line + 1) : source_;
@@ -38,7 +46,7 @@ class Flattener {
   }
 
   /// A map's own entries, and then those of the maps merged in with `<<` that it does not override.
-  std::vector<Entry> entries(const YAML::Node& map, int depth) {
+  std::vector<Entry> entries(const YAML::Node& map, const Merges& merges, int depth) {
     std::vector<Entry> all;
     std::set<std::string> keys;
     std::vector<YAML::Node> merged;
@@ -51,20 +59,23 @@ class Flattener {
         throw InputError("{}: duplicate key {}", where(entry.first), quote(entry.first.Scalar()));
       }
       if (entry.first.Scalar() != "<<") {
-        all.emplace_back(entry.first, entry.second);
+        all.push_back({.key = entry.first, .value = entry.second, .merges = merges});
       } else if (entry.second.IsSequence()) {
         std::ranges::copy(entry.second.as<std::vector<YAML::Node>>(), std::back_inserter(merged));
       } else {
         merged.push_back(entry.second);
       }
     }
+    Merges through = merges;
+    through.push_back(0);
     for (const YAML::Node& other : merged) {
       if (!other.IsMap()) {
         throw InputError("{}: << must merge a group of keys", where(map));
       }
       std::ranges::copy_if(
-          entries(other, depth + 1), std::back_inserter(all),
-          [&](const Entry& entry) { return keys.insert(entry.first.Scalar()).second; });
+          entries(other, through, depth + 1), std::back_inserter(all),
+          [&](const Entry& entry) { return keys.insert(entry.key.Scalar()).second; });
+      ++through.back();
     }
     return all;
   }
@@ -86,17 +97,18 @@ class Flattener {
     return '[' + text + ']';
   }
 
-  void add(const std::string& key, const YAML::Node& place, const YAML::Node& value, int depth) {
+  void add(const std::string& key, const Entry& entry, int depth) {
+    const YAML::Node& value = entry.value;
     if (value.IsMap() && value.size() > 0) {
-      for (const auto& [inner, inner_value] : entries(value, depth)) {
+      for (const Entry& inner : entries(value, entry.merges, depth)) {
         // Top-level keys that begin with x- are a place to keep anchors.
-        if (!key.empty() || !inner.Scalar().starts_with("x-")) {
-          add(key + (key.empty() ? "" : ".") + inner.Scalar(), inner, inner_value, depth + 1);
+        if (!key.empty() || !inner.key.Scalar().starts_with("x-")) {
+          add(key + (key.empty() ? "" : ".") + inner.key.Scalar(), inner, depth + 1);
         }
       }
       return;
     }
-    Setting setting{.key = key, .is_list = value.IsSequence(), .where = where(place)};
+    Setting setting{.key = key, .is_list = value.IsSequence(), .where = where(entry.key)};
     if (value.IsScalar()) {
       setting.values.push_back(value.Scalar());
     }
@@ -106,16 +118,27 @@ class Flattener {
       setting.values.push_back(is_swept_list ? list_text(setting, item)
                                              : plain_text(setting, item));
     }
-    if (!seen_.insert(key).second) {
-      throw InputError("{}: duplicate key {}", setting.where, quote(key));
+    keep(std::move(setting), entry.merges);
+  }
+
+  /// A key may come twice, dotted and nested, if one of them outranks the other.
+  void keep(Setting setting, const Merges& merges) {
+    const auto [place, is_new] = seen_.try_emplace(setting.key, settings_.size(), merges);
+    auto& [index, rival] = place->second;
+    if (is_new) {
+      settings_.push_back(std::move(setting));
+    } else if (merges == rival) {
+      throw InputError("{}: duplicate key {}", setting.where, quote(setting.key));
+    } else if (merges < rival) {
+      settings_[index] = std::move(setting);
+      rival = merges;
     }
-    settings_.push_back(std::move(setting));
   }
 
   std::string source_;
   bool has_lines_;
   int visits_ = 0;
-  std::set<std::string> seen_;
+  std::map<std::string, std::pair<std::size_t, Merges>> seen_;
   std::vector<Setting> settings_;
 };
 
