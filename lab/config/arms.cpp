@@ -19,9 +19,9 @@ constexpr std::size_t max_comparisons = 2000;
 
 void check_arm_name(const std::string& name, std::string_view where) {
   const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
-  if (name.size() > 64 || name.starts_with('-') || !std::ranges::all_of(name, fits)) {
-    throw InputError("{}: the arm name {} must be up to 64 letters, digits, _ or -", where,
-                     quote(name));
+  if (name.size() > longest_arm_name || name.starts_with('-') || !std::ranges::all_of(name, fits)) {
+    throw InputError("{}: the arm name {} must be up to {} letters, digits, _ or -", where,
+                     quote(name), longest_arm_name);
   }
   if (name == "inconclusive" || name == checkpoints_folder_name ||
       name.starts_with(seed_folder_prefix)) {
@@ -83,7 +83,7 @@ std::vector<Variant> variants_of(const std::string& family, Draft draft,
       draft.apply(setting, fmt::format("{}{}.", arms_prefix, family));
     }
   }
-  std::vector<Variant> variants{{.family = family, .name = family, .draft = std::move(draft)}};
+  std::vector<Variant> variants{{.family = family, .draft = std::move(draft)}};
   for (const Setting& values : sweeps_for(family, settings)) {
     const auto is_genetic = [](Variant& one) { return one.draft.config().is_genetic(); };
     const bool is_idle = values.key.starts_with("genetic.") && !family.empty() &&
@@ -95,16 +95,10 @@ std::vector<Variant> variants_of(const std::string& family, Draft draft,
     }
     if (!is_idle) {
       variants = sweep(variants, values);
-      check_arm_name(
-          std::ranges::max(variants, {}, [](const Variant& one) { return one.name.size(); }).name,
-          values.where);
     }
   }
+  name_variants(variants);
   return variants;
-}
-
-bool has_arm(std::span<const ArmPlan> arms, const std::string& name) {
-  return std::ranges::count(arms, name, &ArmPlan::name) > 0;
 }
 
 /// A family's name stands for those of its variants that agree with this one. Any other name is

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -69,6 +70,10 @@ struct ArmPlan {
 
   [[nodiscard]] Rng rng() const { return Rng(config.seed).stream(name); }
 };
+
+inline bool has_arm(std::span<const ArmPlan> arms, const std::string& name) {
+  return std::ranges::count(arms, name, &ArmPlan::name) > 0;
+}
 
 /// A checked config, ready to run. A training run has one arm, named after its trainer.
 struct Plan {

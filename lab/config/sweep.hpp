@@ -11,6 +11,7 @@ namespace c4 {
 
 inline constexpr std::string_view sweep_prefix = "sweep.";
 inline constexpr std::size_t max_arms = 256;
+inline constexpr std::size_t longest_arm_name = 64;
 
 /// An arm, with one value for each key that it sweeps.
 struct Variant {
@@ -18,6 +19,7 @@ struct Variant {
   std::string name;
   Draft draft;
   std::map<std::string, std::string> swept;
+  std::vector<std::pair<std::string, std::string>> labels;  ///< those keys and values, for its name
 
   /// Whether they have the same value for each key that both sweep.
   [[nodiscard]] bool agrees_with(const Variant& other) const;
@@ -25,5 +27,9 @@ struct Variant {
 
 /// Each variant with each of the values. The key of `values` is the one to sweep.
 std::vector<Variant> sweep(std::span<const Variant> variants, const Setting& values);
+
+/// Names one family's variants as "genetic-population-8". If those names are too long or not
+/// distinct, it leaves out the keys, and after that cuts and numbers them.
+void name_variants(std::span<Variant> variants);
 
 }  // namespace c4
