@@ -6,6 +6,7 @@
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "lab/config/key_hints.hpp"
 #include "lab/config/options.hpp"
 
 namespace c4 {
@@ -19,17 +20,6 @@ std::vector<std::string> keys_under(const std::string& section) {
     }
   }
   return keys;
-}
-
-/// A key in the wrong section is as near as a misspelt one.
-std::string nearest_key(const std::string& key) {
-  const auto distance = [lower = lower_case(key.substr(0, 100))](const std::string& real) {
-    const auto last_word = [](const std::string& text) { return text.substr(text.rfind('.') + 1); };
-    const std::size_t whole = edit_distance(lower, real);
-    return std::pair(
-        std::min(2 * whole, 3 + (3 * edit_distance(last_word(lower), last_word(real)))), whole);
-  };
-  return std::ranges::min(keys_under(""), {}, distance);
 }
 
 }  // namespace
