@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/signals.hpp"
 #include "lab/config/config_text.hpp"
+#include "lab/config/idle_keys.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/launch.hpp"
 #include "lab/memory.hpp"
@@ -44,9 +45,16 @@ int start(const Arguments& arguments, RunKind kind) {
   if (this_launch().rank > 0) {
     return arguments.has("--dry-run") ? 0 : join();
   }
-  const Plan plan = make_plan(read_config(arguments.text("CONFIG"), arguments.all("--set")), kind);
+  const ConfigSource source = read_config(arguments.text("CONFIG"), arguments.all("--set"));
+  const Plan plan = make_plan(source, kind);
+  const auto warn_of_idle_keys = [&] {
+    for (const std::string& warning : idle_key_warnings(source, plan)) {
+      Console().warn(warning);
+    }
+  };
   if (arguments.has("--dry-run")) {
     require_memory(plan);
+    warn_of_idle_keys();
     const double bytes = memory_needed(plan) * (plan.is_study() ? jobs_at_once(plan) : 1);
     arguments.print({{"config", plan_yaml(plan)}, {"memory_bytes", std::llround(bytes)}},
                     fmt::format("{}# This run needs up to {:.0f} MB of memory.\n", plan_yaml(plan),
@@ -55,7 +63,11 @@ int start(const Arguments& arguments, RunKind kind) {
   }
   const auto folder = arguments.parsed(
       "--out", [](const std::string& path) { return std::filesystem::path(path); });
-  return run_and_print(arguments, [&](Console& /*console*/) { return new_run(plan, folder); });
+  return run_and_print(arguments, [&](Console& /*console*/) {
+    RunStart start = new_run(plan, folder);
+    warn_of_idle_keys();
+    return start;
+  });
 }
 
 int resume(const Arguments& arguments) {

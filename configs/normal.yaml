@@ -22,7 +22,6 @@ learner:
   explore: 0.2       # this share of training moves is random
   moves: sampled     # from the softmax; try `highest` to see the model collapse into one column
   update: series     # change the weights after each series, or after each `game`
-  learn_from: both   # matters only in a population; see genetic.yaml
 
 series:
   games: 100

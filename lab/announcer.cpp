@@ -9,6 +9,7 @@
 #include "base/numbers.hpp"
 #include "base/ranks.hpp"
 #include "base/text.hpp"
+#include "lab/config/idle_keys.hpp"
 #include "lab/config/options.hpp"
 #include "lab/forecast.hpp"
 #include "lab/summary.hpp"
@@ -77,6 +78,9 @@ void Announcer::start(const std::filesystem::path& folder, int threads_on_offer,
   }
   for (const auto& [key, from, to] : changes) {
     console_.say(fmt::format("  {} changes from {} to {}", key, from, to));
+  }
+  for (const std::string& idle : idle_key_warnings(changes, plan_)) {
+    console_.warn(idle);
   }
   for (const Arm& arm : arms_) {
     const Decay& decay = arm.config().decay;

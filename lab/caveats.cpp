@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "lab/config/idle_keys.hpp"
 #include "lab/findings.hpp"
 
 namespace c4 {
@@ -175,7 +176,7 @@ void add_look_ahead(Sentences& all, std::span<const ArmPlan> arms) {
 }  // namespace
 
 Sentences caveats(std::span<const ArmPlan> arms, Seeds seeds, Generations generations) {
-  Sentences all;
+  Sentences all = idle_difference_caveats(arms);
   add_collapses(all, arms, seeds);
   if (generations == Generations::counted) {
     add_short_evolutions(all, arms, seeds);

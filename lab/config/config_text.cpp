@@ -1,6 +1,8 @@
 #include "lab/config/config_text.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
+
+#include <fmt/ranges.h>
 
 #include "lab/config/options.hpp"
 
@@ -62,12 +64,15 @@ std::string key_reference() {
       "# Config keys\n\n"
       "`c4lab keys` prints this page. [Configs](configs.md) explains how to write the values.\n"
       "One arm may set its own value for a key marked *arm*, as `arms.NAME.KEY`.\n"
-      "`resume` can change any key that is not *fixed*.\n\n"
-      "| Key | Default | Accepts | Scope | Meaning |\n|---|---|---|---|---|\n";
+      "`resume` can change any key that is not *fixed*.\n"
+      "A key does nothing without what it *needs*, and setting it then gives a warning.\n\n"
+      "| Key | Default | Accepts | Scope | Meaning | Needs |\n|---|---|---|---|---|---|\n";
   for (const Option& option : all_options()) {
-    page += fmt::format("| `{}` | `{}` | {} | {}{} | {} |\n", option.key, option.write({}),
+    std::vector<std::string> needs;
+    std::ranges::transform(option.needs, std::back_inserter(needs), &Need::text);
+    page += fmt::format("| `{}` | `{}` | {} | {}{} | {} | {} |\n", option.key, option.write({}),
                         option.accepts, option.scope == Scope::arm ? "arm" : "run",
-                        option.is_fixed ? ", fixed" : "", option.help);
+                        option.is_fixed ? ", fixed" : "", option.help, fmt::join(needs, "; "));
   }
   page += "\n## Defaults that depend on other keys\n\n";
   for (const auto& [key, value, defaults] : other_defaults()) {

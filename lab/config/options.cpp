@@ -22,8 +22,9 @@ Option option(const char* key, Scope scope, Field field, const Codec<Value>& cod
       .scope = scope,
       .accepts = codec.accepts,
       .help = help,
+      .needs = needs_of(key),
       .read = [=](Config& config, const Setting& setting) { field(config) = codec.read(setting); },
-      .write = [=](Config config) { return codec.write(field(config)); }};
+      .write = [=](const Config& config) { return codec.write(field(config)); }};
 }
 
 Option fixed(Option option) {
@@ -32,7 +33,7 @@ Option fixed(Option option) {
 }
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define FIELD(member) [](Config& config) -> auto& { return config.member; }
+#define FIELD(member) [](auto& config) -> auto& { return config.member; }
 
 std::vector<Option> declare_options() {
   using enum Scope;

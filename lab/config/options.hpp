@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "lab/config/config.hpp"
+#include "lab/config/needs.hpp"
 #include "lab/config/settings.hpp"
 
 namespace c4 {
@@ -22,8 +23,9 @@ struct Option {
   bool is_fixed = false;  ///< for the life of a run; the others may change on resume
   std::string accepts;
   std::string help;
+  std::vector<Need> needs;
   std::function<void(Config&, const Setting&)> read;
-  std::function<std::string(Config)> write;
+  std::function<std::string(const Config&)> write;
 };
 
 /// While one key has a certain value, others have these defaults.

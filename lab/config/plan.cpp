@@ -130,6 +130,7 @@ ConfigSource read_config(const std::string& file_or_preset,
   const bool is_file = presets().contains(file_or_preset)
                            ? std::filesystem::is_regular_file(path, unreachable)
                            : std::filesystem::exists(path, unreachable);
+  source.is_preset = !is_file;
   source.settings = is_file
                         ? read_settings(read_file(path, 1U << 20U), file_or_preset)
                         : read_settings(preset_text(file_or_preset), "preset " + file_or_preset);

@@ -13,6 +13,7 @@ struct ConfigSource {
   std::string name;  ///< the run's, unless a setting names it
   std::vector<Setting> settings;
   std::vector<Setting> overrides;
+  bool is_preset = false;
   bool is_stored = false;  ///< then the players that it names need not be there any more
 };
 

@@ -47,7 +47,11 @@ def test_damage_to_a_model_is_noticed_and_an_edit_in_python_is_not_damage(lab, s
     lab.run("move", "checksum-v1.safetensors", "4453")
     assert (stored / "new.safetensors").read_bytes() == whole
     zeroed = whole[:-40] + bytes(40)
-    for damaged in (zeroed, whole.replace(b"relu", b"none", 1), whole.replace(b"normal", b"nprmal")):
+    for damaged in (
+        zeroed,
+        whole.replace(b"relu", b"none", 1),
+        whole.replace(b"normal", b"nprmal"),
+    ):
         (stored / "new.safetensors").write_bytes(damaged)
         assert "new.safetensors: the file is damaged" in lab.refusal("move", "new.safetensors", "4")
 

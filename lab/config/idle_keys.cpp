@@ -1,0 +1,147 @@
+#include "lab/config/idle_keys.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "lab/config/arms.hpp"
+#include "lab/config/options.hpp"
+#include "lab/config/sweep.hpp"
+
+namespace c4 {
+namespace {
+
+/// "does nothing, since learner.kind is td", or empty if it does something.
+std::string why_idle(const Option& option, const Config& config) {
+  for (const Need& need : option.needs) {
+    if (!need.is_met(config)) {
+      return fmt::format("does nothing, since {} is {}", need.key,
+                         option_named(need.key).write(config));
+    }
+  }
+  return "";
+}
+
+/// A sweep puts the name of an arm in front of those of its variants.
+bool is_for(const Setting& setting, const ArmPlan& arm, const Plan& plan) {
+  const std::string owner = arm_of(setting);
+  return owner.empty() || arm.name == owner ||
+         (!has_arm(plan.arms, owner) && arm.name.starts_with(owner + '-'));
+}
+
+/// Empty if an arm that the setting is for uses it.
+std::string idle_warning(const Setting& setting, const Plan& plan) {
+  std::string key = own_key(setting);
+  key.erase(0, key.starts_with(sweep_prefix) ? sweep_prefix.size() : 0);
+  const auto option = std::ranges::find(all_options(), key, &Option::key);
+  if (option == all_options().end()) {
+    return "";
+  }
+  const Need* furthest = nullptr;  // the most telling cause is that of the arm that came nearest
+  std::string cause;
+  for (const ArmPlan& arm : plan.arms) {
+    if (!is_for(setting, arm, plan)) {
+      continue;
+    }
+    const auto unmet = std::ranges::find_if(
+        option->needs, [&](const Need& need) { return !need.is_met(arm.config); });
+    if (unmet == option->needs.end()) {
+      return "";
+    }
+    if (furthest == nullptr || &*unmet > furthest) {
+      furthest = &*unmet;
+      cause = fmt::format("{} {}. It needs {}.", setting.key, why_idle(*option, arm.config),
+                          unmet->text);
+    }
+  }
+  return cause;
+}
+
+/// Every resolved config lists these, and nobody would write them all.
+bool is_resolved(std::span<const Setting> settings) {
+  return std::ranges::all_of(
+      std::array{"name", "backend", "budget.cpu", "network.hidden", "network.blocks",
+                 "learner.adam.epsilon", "genetic.inherit_optimiser"},
+      [&](const char* key) { return std::ranges::count(settings, key, &Setting::key) > 0; });
+}
+
+/// Equal for arms that train in the same way.
+std::string method_of(const Config& config) {
+  std::string method;
+  for (const Option& option : all_options()) {
+    if (option.key != "compare.against" && why_idle(option, config).empty()) {
+      method += option.write(config);
+    }
+    method += '\n';
+  }
+  return method;
+}
+
+}  // namespace
+
+std::vector<std::string> idle_key_warnings(const ConfigSource& source, const Plan& plan) {
+  std::vector<Setting> settings;
+  if (!source.is_preset && !is_resolved(source.settings)) {
+    settings = source.settings;
+  }
+  settings.insert(settings.end(), source.overrides.begin(), source.overrides.end());
+  // An anchor gives one line to many arms, and it is enough if one of them uses it.
+  const auto line_of = [](const Setting& setting) {
+    return std::tuple(setting.where, own_key(setting), setting.values);
+  };
+  std::set<decltype(line_of({}))> settled;
+  for (const Setting& setting : settings) {
+    if (idle_warning(setting, plan).empty()) {
+      settled.insert(line_of(setting));
+    }
+  }
+  std::vector<std::string> warnings;
+  for (const Setting& setting : settings) {
+    if (settled.insert(line_of(setting)).second) {
+      warnings.push_back(fmt::format("{}: {}", setting.where, idle_warning(setting, plan)));
+    }
+  }
+  return warnings;
+}
+
+std::vector<std::string> idle_key_warnings(std::span<const Change> changes, const Plan& plan) {
+  std::vector<std::string> warnings;
+  for (const Change& change : changes) {
+    if (std::string warning = idle_warning({.key = change.key}, plan); !warning.empty()) {
+      warnings.push_back(std::move(warning));
+    }
+  }
+  return warnings;
+}
+
+std::vector<std::string> idle_difference_caveats(std::span<const ArmPlan> arms) {
+  std::map<std::string, const ArmPlan*> first_of_method;
+  std::map<std::string, std::vector<std::string>> arms_by_cause;
+  for (const ArmPlan& arm : arms) {
+    const ArmPlan& first = *first_of_method.emplace(method_of(arm.config), &arm).first->second;
+    for (const Option& option : all_options()) {
+      const std::string why = why_idle(option, arm.config);
+      if (why.empty() || option.write(arm.config) == option.write(first.config)) {
+        continue;
+      }
+      std::vector<std::string>& names = arms_by_cause[fmt::format("{} {}", option.key, why)];
+      if (std::ranges::count(names, first.name) == 0) {
+        names.push_back(first.name);
+      }
+      names.push_back(arm.name);
+    }
+  }
+  std::vector<std::string> caveats;
+  caveats.reserve(arms_by_cause.size());
+  for (const auto& [cause, names] : arms_by_cause) {
+    caveats.push_back(
+        fmt::format("{}. So its values make no difference between {}.", cause, listed(names)));
+  }
+  return caveats;
+}
+
+}  // namespace c4

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lab/config/changes.hpp"
+#include "lab/config/plan.hpp"
+
+/// Keys that do nothing, because of the value of another.
+namespace c4 {
+
+/// A warning for each key that the user set and that no arm uses. The keys of a preset, and of a
+/// resolved config, are not the user's.
+std::vector<std::string> idle_key_warnings(const ConfigSource& source, const Plan& plan);
+
+/// The same for what a resume changes.
+std::vector<std::string> idle_key_warnings(std::span<const Change> changes, const Plan& plan);
+
+/// A sentence for each such key in which arms differ that are otherwise the same.
+std::vector<std::string> idle_difference_caveats(std::span<const ArmPlan> arms);
+
+}  // namespace c4
