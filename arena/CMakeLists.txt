@@ -1,6 +1,6 @@
 add_library(c4_arena STATIC
   bradley_terry.cpp classical_players.cpp commentary.cpp diagnosis.cpp effort.cpp elo.cpp grade.cpp
-  graded_set.cpp match.cpp milestones.cpp openings.cpp play_games.cpp player_names.cpp
+  graded_set.cpp match.cpp openings.cpp play_games.cpp player_names.cpp
   player_spec.cpp players.cpp quantiles.cpp ratings.cpp saved_games.cpp scale.cpp tournament.cpp
   value_player.cpp)
 target_link_libraries(c4_arena PUBLIC c4_nn PRIVATE Eigen3::Eigen)

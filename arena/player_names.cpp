@@ -1,14 +1,10 @@
 #include "arena/player_names.hpp"
 
-#include <filesystem>
 #include <map>
-#include <set>
 #include <sstream>
 
 #include <fmt/ranges.h>
 
-#include "arena/milestones.hpp"
-#include "arena/run_files.hpp"
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
@@ -24,31 +20,6 @@ std::string_view gauge_model();
 }  // namespace embedded
 
 namespace {
-
-namespace fs = std::filesystem;
-
-bool is_present(const fs::path& path) {
-  std::error_code unreachable;
-  return fs::exists(path, unreachable);
-}
-
-fs::path champion_in(const fs::path& folder) {
-  if (is_present(folder / model_file_name)) {
-    return folder / model_file_name;
-  }
-  std::set<std::string> inner_runs;
-  std::error_code unreadable;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
-    if (is_present(entry.path() / model_file_name)) {
-      inner_runs.insert(entry.path().string());
-    }
-  }
-  if (inner_runs.empty()) {
-    throw InputError("the folder {} holds no {}", folder.string(), model_file_name);
-  }
-  throw InputError("the folder {} is not one player; name one of: {}", folder.string(),
-                   fmt::join(inner_runs, ", "));
-}
 
 /// The `key=value,...` after a player's colon.
 class Options {
@@ -114,7 +85,10 @@ PlayerSpec read_options(PlayerKind kind, Options& options) {
   return spec;
 }
 
-/// Null if none has this name.
+}  // namespace
+
+Model shipped_model() { return decode_model(embedded::best_model()); }
+
 std::shared_ptr<const Model> built_in_model(const std::string& name) {
   if (name == "gauge") {
     static const auto gauge = std::make_shared<const Model>(decode_model(embedded::gauge_model()));
@@ -123,32 +97,7 @@ std::shared_ptr<const Model> built_in_model(const std::string& name) {
   return name == "best" ? std::make_shared<const Model>(shipped_model()) : nullptr;
 }
 
-Model read_model(const std::string& path) {
-  if (const std::size_t at = path.rfind('@');
-      at != std::string::npos && !is_present(path) && is_present(path.substr(0, at))) {
-    return load_model(find_milestone(path.substr(0, at), path.substr(at + 1)));
-  }
-  if (!is_present(path) && path.find(':') < path.find('=') && path.find('=') != std::string::npos) {
-    throw InputError("options are separated by commas, not colons");
-  }
-  if (!is_present(path)) {
-    throw InputError("there is no such player. A player is {}", player_help);
-  }
-  return load_model(fs::is_directory(path) ? champion_in(path) : fs::path(path));
-}
-
-std::shared_ptr<const Model> find_model(const std::string& path) {
-  // A user's own model or run comes before a built-in one of the same name.
-  std::error_code unreachable;
-  const bool is_own = fs::is_regular_file(path, unreachable) ||
-                      is_present(fs::path(path) / model_file_name) ||
-                      is_present(fs::path(path) / config_file_name);
-  const std::shared_ptr<const Model> built_in = is_own ? nullptr : built_in_model(path);
-  return built_in ? built_in : std::make_shared<const Model>(read_model(path));
-}
-
-template <class FindModel>
-PlayerSpec read_player(const std::string& name, std::size_t colon, FindModel find) {
+PlayerSpec read_player(const std::string& name, std::size_t colon, const FindModel& find) {
   const std::string base = name.substr(0, colon);
   Options options(colon == std::string::npos ? "" : name.substr(colon + 1));
   const PlayerKind kind = player_kind_names.find(base).value_or(PlayerKind::model);
@@ -158,53 +107,8 @@ PlayerSpec read_player(const std::string& name, std::size_t colon, FindModel fin
   return spec;
 }
 
-/// Where the options begin, or npos. A path may have a colon of its own.
-std::size_t options_colon(const std::string& name) {
-  return is_present(name) ? std::string::npos : name.rfind(':');
-}
-
-}  // namespace
-
-Model shipped_model() { return decode_model(embedded::best_model()); }
-
 PlayerSpec built_in_player(const std::string& name) {
   return read_player(name, name.find(':'), built_in_model);
-}
-
-PlayerSpec parse_player(const std::string& name) {
-  try {
-    return read_player(name, options_colon(name), find_model);
-  } catch (const InputError& error) {
-    throw InputError("player {:?}: {}", name, error.what());
-  }
-}
-
-std::shared_ptr<const Model> parse_model(const std::string& name) {
-  const PlayerSpec spec = parse_player(name);
-  if (!spec.model) {
-    throw InputError("player {:?} has no network; name best, a model file or a run", name);
-  }
-  if (spec.level > 0 || spec.blunder > 0) {
-    throw InputError("player {:?}: this takes the network alone, so leave out the options", name);
-  }
-  return spec.model;
-}
-
-std::string short_name(const std::string& name, const PlayerSpec& spec) {
-  const fs::path path = name.substr(0, options_colon(name));
-  if (!spec.model || path == "best" || path == "gauge") {
-    return path.string();
-  }
-  const Origin& origin = spec.model->origin;
-  if (origin.run.empty() || (fs::is_regular_file(path) && path.filename() != model_file_name)) {
-    return path.stem().string();
-  }
-  const std::string text = path.string();
-  const std::size_t at = is_present(path) ? text.size() : text.rfind('@');
-  const fs::path place = fs::weakly_canonical(text.substr(0, at));
-  const fs::path folder = fs::is_directory(place) ? place : place.parent_path();
-  const bool is_arm = folder.filename() == origin.arm && origin.arm != origin.run;
-  return origin.run + (is_arm ? " " + origin.arm : "") + text.substr(at);
 }
 
 }  // namespace c4

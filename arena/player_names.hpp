@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -19,17 +20,12 @@ Model shipped_model();
 /// A classical player or a built-in model, whatever files have its name.
 PlayerSpec built_in_player(const std::string& name);
 
-/// Throws InputError for an unknown player or option.
-PlayerSpec parse_player(const std::string& name);
+/// Null if none has this name.
+std::shared_ptr<const Model> built_in_model(const std::string& name);
 
-inline std::unique_ptr<Player> make_player(const std::string& name) {
-  return make_player(parse_player(name));
-}
+using FindModel = std::function<std::shared_ptr<const Model>(const std::string& name)>;
 
-/// For where only a network will do. Throws InputError for any other player, and for options.
-std::shared_ptr<const Model> parse_model(const std::string& name);
-
-/// What to call a player in front of others: its file's or its run's name, with no folders.
-std::string short_name(const std::string& name, const PlayerSpec& spec);
+/// The options begin after `colon`, which may be npos. Throws InputError for an unknown one.
+PlayerSpec read_player(const std::string& name, std::size_t colon, const FindModel& find);
 
 }  // namespace c4

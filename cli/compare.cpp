@@ -1,10 +1,10 @@
-#include "arena/player_names.hpp"
 #include "arena/saved_games.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/field.hpp"
 #include "cli/match_arguments.hpp"
 #include "lab/findings.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
-#include "arena/player_names.hpp"
 #include "cli/answers.hpp"
+#include "lab/store/players.hpp"
 #include "nn/eigen/backend.hpp"
 
 namespace c4::cli {

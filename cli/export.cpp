@@ -1,10 +1,10 @@
 #include <set>
 
-#include "arena/player_names.hpp"
 #include "base/files.hpp"
 #include "base/modules.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "lab/store/players.hpp"
 #include "lab/store/run_folder.hpp"
 #include "nn/onnx/module.hpp"
 #include "web/page.hpp"

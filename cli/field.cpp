@@ -1,6 +1,6 @@
 #include "cli/field.hpp"
 
-#include "arena/player_names.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4::cli {
 

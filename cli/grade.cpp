@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "arena/player_names.hpp"
 #include "base/table.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "lab/caveats.hpp"
 #include "lab/findings.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "arena/effort.hpp"
-#include "arena/player_names.hpp"
 #include "base/clocks.hpp"
 #include "cli/answers.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4::cli {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <fmt/ranges.h>
 
-#include "arena/player_names.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/answers.hpp"
 #include "engine/notation.hpp"
+#include "lab/store/players.hpp"
 #include "vision/module.hpp"
 #include "vision/position.hpp"
 

@@ -1,11 +1,11 @@
 #include <iostream>
 #include <random>
 
-#include "arena/player_names.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/terminal_game.hpp"
 #include "engine/notation.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include <cmath>
 
-#include "arena/player_names.hpp"
 #include "arena/scale.hpp"
 #include "base/table.hpp"
 #include "cli/command.hpp"
 #include "lab/console.hpp"
 #include "lab/findings.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "arena/graded_set.hpp"
-#include "arena/player_names.hpp"
 #include "cli/command.hpp"
 #include "engine/notation.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4::cli {
 namespace {

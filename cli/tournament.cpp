@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "arena/player_names.hpp"
 #include "arena/saved_games.hpp"
 #include "base/files.hpp"
 #include "base/table.hpp"
 #include "cli/field.hpp"
 #include "cli/match_arguments.hpp"
 #include "lab/findings.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4::cli {
 namespace {

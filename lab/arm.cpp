@@ -5,13 +5,12 @@
 
 #include <fmt/format.h>
 
-#include "arena/milestones.hpp"
-#include "arena/run_files.hpp"
 #include "base/clocks.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "genetic/genetic_trainer.hpp"
 #include "lab/helpers.hpp"
+#include "lab/store/milestones.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/store/thinning.hpp"
 #include "train/normal_trainer.hpp"

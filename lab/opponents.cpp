@@ -1,7 +1,7 @@
 #include "lab/opponents.hpp"
 
-#include "arena/player_names.hpp"
 #include "base/input_error.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4 {
 
@@ -10,7 +10,7 @@ Opponents load_opponents(const Plan& plan) {
   for (const auto& [arm, name] : outside_pairs(plan)) {
     try {
       if (!opponents.contains(name)) {
-        opponents[name] = make_player(name);
+        opponents[name] = make_player(find_player(name));
       }
     } catch (const InputError& error) {
       throw InputError("compare.against: {}", error.what());

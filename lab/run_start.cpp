@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "arena/run_files.hpp"
 #include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "lab/config/config_text.hpp"

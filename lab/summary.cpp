@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "arena/run_files.hpp"
 #include "base/text.hpp"
 #include "lab/store/run_folder.hpp"
 

@@ -6,12 +6,12 @@
 
 #include <fmt/ranges.h>
 
-#include "arena/player_names.hpp"
 #include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "lab/config/arms.hpp"
 #include "lab/config/presets.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4 {
 namespace {

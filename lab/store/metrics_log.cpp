@@ -81,4 +81,30 @@ void read_metric_lines(const fs::path& folder,
   }
 }
 
+std::vector<Json> diagnosis_rows(const fs::path& folder) {
+  std::vector<Json> rows;
+  std::string generation;  // the first release left their number out of a diagnosis
+  read_metric_lines(folder, [&](const std::string& line) {
+    const std::string event = event_of(line);
+    generation = event == "generation" ? line : generation;
+    Json row = event == "diagnosis" ? Json::parse(line, nullptr, false) : Json();
+    if (!row.contains("cpu_seconds")) {
+      return;
+    }
+    if (const Json latest = Json::parse(generation, nullptr, false); latest.is_object()) {
+      row.emplace("generations", latest.value("generation", 0));
+    }
+    rows.push_back(std::move(row));
+  });
+  return rows;
+}
+
+std::string event_of(const std::string& line) {
+  constexpr std::string_view key = "\"event\"";
+  const std::size_t place = line.find(key);
+  const std::size_t start = place == std::string::npos ? place : line.find('"', place + key.size());
+  return start == std::string::npos ? ""
+                                    : line.substr(start + 1, line.find('"', start + 1) - start - 1);
+}
+
 }  // namespace c4

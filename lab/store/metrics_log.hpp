@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <vector>
 
 #include "base/json.hpp"
 
@@ -34,5 +35,11 @@ class MetricsLog {
 /// Calls `visit` with each line of a folder's log, if it has one, that ends in a newline.
 void read_metric_lines(const std::filesystem::path& folder,
                        const std::function<void(const std::string&)>& visit);
+
+/// Found without parsing, so that only the rows that are wanted need that.
+std::string event_of(const std::string& line);
+
+/// The row of each comparison in an arm's log. In a genetic arm's, each has its `generations`.
+std::vector<Json> diagnosis_rows(const std::filesystem::path& folder);
 
 }  // namespace c4

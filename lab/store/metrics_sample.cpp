@@ -44,14 +44,6 @@ class Sample {
   std::size_t stride_ = 1;
 };
 
-/// Found without parsing, so that only the rows that are kept need that.
-std::string event_of(const std::string& line) {
-  constexpr std::string_view key = "\"event\"";
-  const std::size_t place = line.find(key);
-  const std::size_t start = place == std::string::npos ? place : line.find('"', place + key.size());
-  return start == std::string::npos ? "" : line.substr(start, line.find('"', start + 1) - start);
-}
-
 }  // namespace
 
 Json sample_metrics(const std::filesystem::path& folder) {

@@ -4,8 +4,6 @@
 #include <cctype>
 #include <system_error>
 
-#include "arena/milestones.hpp"
-#include "arena/run_files.hpp"
 #include "base/clocks.hpp"
 #include "base/files.hpp"
 #include "base/input_error.hpp"

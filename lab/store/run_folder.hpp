@@ -4,7 +4,6 @@
 #include <optional>
 #include <span>
 
-#include "arena/run_files.hpp"
 #include "base/json.hpp"
 #include "lab/config/config.hpp"
 #include "lab/store/folder_lock.hpp"
@@ -13,6 +12,9 @@ namespace c4 {
 
 inline constexpr int run_format_version = 1;
 
+inline constexpr const char* config_file_name = "config.yaml";
+inline constexpr const char* model_file_name = "model.safetensors";  ///< the champion
+inline constexpr const char* milestones_folder_name = "milestones";
 inline constexpr const char* metrics_file_name = "metrics.jsonl";
 inline constexpr const char* summary_file_name = "summary.json";
 inline constexpr const char* progress_file_name = "progress.json";

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "arena/run_files.hpp"
 #include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "lab/store/run_folder.hpp"

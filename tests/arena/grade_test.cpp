@@ -1,7 +1,7 @@
 #include "arena/grade.hpp"
 
-#include "arena/player_names.hpp"
 #include "base/files.hpp"
+#include "lab/store/players.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace c4 {

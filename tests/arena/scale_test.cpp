@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "arena/player_names.hpp"
 #include "arena/players.hpp"
 #include "lab/findings.hpp"
+#include "lab/store/players.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace c4 {

@@ -1,6 +1,6 @@
 #include "arena/tournament.hpp"
 
-#include "arena/player_names.hpp"
+#include "lab/store/players.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace c4 {

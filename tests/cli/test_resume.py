@@ -121,6 +121,24 @@ def test_a_run_moves_between_back_ends_with_its_weights(lab):
         assert lab.json("compare", "run", "run@200games")["pairs"] == [0, 0, 1000, 0, 0]
 
 
+def test_a_milestone_is_named_in_the_unit_of_the_budget(lab):
+    sets = lab.sets(*SMALL, "budget.cpu=4s", "compare.every=20%", "threads=1")
+    process = lab.start("train", "normal", "--out", "run", *sets)
+    while process.poll() is None:  # as on a busy machine, it gets only a part of the time
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(0.01)
+        process.send_signal(signal.SIGCONT)
+        time.sleep(0.01)
+    process.communicate()
+    rows = [row for row in lab.metrics("run") if row["event"] == "diagnosis"]
+    for when, row in [("4s", rows[4]), ("1.6s", rows[1]), ("40%", rows[1]), ("55%", rows[2])]:
+        said = lab.run("evaluate", f"run@{when}", "4")
+        assert f"processor time and {row['games']:,} games" in said.stderr
+        [file] = (lab.folder / "run/milestones").glob(f"{row['games']}games-*")
+        assert said.stdout == lab.run("evaluate", file, "4").stdout
+    assert "100% of the budget" in lab.refusal("evaluate", "run@200%", "4")
+
+
 def test_changes_take_effect_and_are_recorded_or_are_refused_by_name(lab):
     lab.run("train", "normal", "--out", "run", *lab.sets("budget.games=300"))
     for key in ("network.hidden=[8]", "seed=2", "trainer=genetic"):

@@ -2,7 +2,6 @@
 
 #include <sstream>
 
-#include "arena/player_names.hpp"
 #include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
@@ -13,6 +12,7 @@
 #include "lab/config/plan.hpp"
 #include "lab/config/presets.hpp"
 #include "lab/run_start.hpp"
+#include "lab/store/players.hpp"
 #include "nn/safetensors.hpp"
 #include "tests/support/temporary_folder.hpp"
 #include "vision/position.hpp"

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,9 +21,14 @@ std::filesystem::path milestone_file(const std::filesystem::path& arm_folder, st
 /// Earliest first.
 std::vector<Milestone> list_milestones(const std::filesystem::path& arm_folder);
 
-/// The one nearest to a training time (`5d`) or a number of games (`50000games`). Throws
-/// InputError, saying what there is, if none is near.
-std::filesystem::path find_milestone(const std::filesystem::path& arm_folder,
-                                     std::string_view when);
+struct FoundMilestone {
+  std::filesystem::path file;
+  std::string description;  ///< what the arm had spent by then
+};
+
+/// The one nearest to a share of the budget (`40%`), a number of games (`50000games`) or a time
+/// (`5d`), which is processor time if the budget is. Throws InputError, saying what there is, if
+/// none is near.
+FoundMilestone find_milestone(const std::filesystem::path& arm_folder, std::string_view when);
 
 }  // namespace c4

@@ -1,0 +1,127 @@
+#include "lab/store/players.hpp"
+
+#include <set>
+
+#include <fmt/ranges.h>
+
+#include "base/input_error.hpp"
+#include "lab/console.hpp"
+#include "lab/store/milestones.hpp"
+#include "lab/store/run_folder.hpp"
+
+namespace c4 {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_present(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::exists(path, unreachable);
+}
+
+fs::path champion_in(const fs::path& folder) {
+  if (is_present(folder / model_file_name)) {
+    return folder / model_file_name;
+  }
+  std::set<std::string> inner_runs;
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
+    if (is_present(entry.path() / model_file_name)) {
+      inner_runs.insert(entry.path().string());
+    }
+  }
+  if (inner_runs.empty()) {
+    throw InputError("the folder {} holds no {}", folder.string(), model_file_name);
+  }
+  throw InputError("the folder {} is not one player; name one of: {}", folder.string(),
+                   fmt::join(inner_runs, ", "));
+}
+
+/// A study's `DIR/NAME` is its first seed's arm, even where a copy has lost the link.
+fs::path past_study_link(const fs::path& path) {
+  const fs::path link = path.has_filename() ? path : path.parent_path();
+  const fs::path arm = seed_folder(link.parent_path(), 0) / link.filename();
+  return is_present(arm / config_file_name) && is_run(link.parent_path()) ? arm : path;
+}
+
+Model read_model(const std::string& name, Console& console) {
+  const fs::path path = past_study_link(name);
+  if (const std::size_t at = name.rfind('@'); at != std::string::npos && !is_present(path)) {
+    if (const fs::path folder = past_study_link(name.substr(0, at)); is_present(folder)) {
+      const auto [file, description] = find_milestone(folder, name.substr(at + 1));
+      Model model = load_model(file);
+      console.say(fmt::format("{} is the champion after {}.", name, description));
+      return model;
+    }
+  }
+  if (!is_present(path) && name.find(':') < name.find('=') && name.find('=') != std::string::npos) {
+    throw InputError("options are separated by commas, not colons");
+  }
+  if (!is_present(path)) {
+    throw InputError("there is no such player. A player is {}", player_help);
+  }
+  return load_model(fs::is_directory(path) ? champion_in(path) : path);
+}
+
+/// Where the options begin, or npos. A path may have a colon of its own.
+std::size_t options_colon(const std::string& name) {
+  return is_present(name) ? std::string::npos : name.rfind(':');
+}
+
+PlayerSpec stored_player(const std::string& name, Console::Style style) {
+  const auto find_model = [&](const std::string& path) {
+    // A user's own model or run comes before a built-in one of the same name.
+    std::error_code unreachable;
+    const bool is_own = fs::is_regular_file(path, unreachable) ||
+                        is_present(fs::path(path) / model_file_name) ||
+                        is_present(fs::path(path) / config_file_name);
+    const std::shared_ptr<const Model> built_in = is_own ? nullptr : built_in_model(path);
+    Console console(style);
+    return built_in ? built_in : std::make_shared<const Model>(read_model(path, console));
+  };
+  try {
+    return read_player(name, options_colon(name), find_model);
+  } catch (const InputError& error) {
+    throw InputError("player {:?}: {}", name, error.what());
+  }
+}
+
+}  // namespace
+
+PlayerSpec find_player(const std::string& name) {
+  return stored_player(name, Console::Style::silent);
+}
+
+PlayerSpec parse_player(const std::string& name) {
+  return stored_player(name, Console::Style::shown);
+}
+
+std::shared_ptr<const Model> parse_model(const std::string& name) {
+  const PlayerSpec spec = parse_player(name);
+  if (!spec.model) {
+    throw InputError("player {:?} has no network; name best, a model file or a run", name);
+  }
+  if (spec.level > 0 || spec.blunder > 0) {
+    throw InputError("player {:?}: this takes the network alone, so leave out the options", name);
+  }
+  return spec.model;
+}
+
+std::string short_name(const std::string& name, const PlayerSpec& spec) {
+  const fs::path path = name.substr(0, options_colon(name));
+  if (!spec.model || path == "best" || path == "gauge") {
+    return path.string();
+  }
+  const Origin& origin = spec.model->origin;
+  if (origin.run.empty() || (fs::is_regular_file(path) && path.filename() != model_file_name)) {
+    return path.stem().string();
+  }
+  const std::string text = path.string();
+  const std::size_t at = is_present(path) ? text.size() : text.rfind('@');
+  const fs::path place = fs::weakly_canonical(text.substr(0, at));
+  const fs::path folder = fs::is_directory(place) ? place : place.parent_path();
+  const bool is_arm = folder.filename() == origin.arm && origin.arm != origin.run;
+  return origin.run + (is_arm ? " " + origin.arm : "") + text.substr(at);
+}
+
+}  // namespace c4

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "arena/player_names.hpp"
+
+/// Players by name, those in files and in runs' folders among them.
+namespace c4 {
+
+/// Throws InputError for an unknown player or option.
+PlayerSpec find_player(const std::string& name);
+
+/// The same, and for a milestone it says on standard error which one that is.
+PlayerSpec parse_player(const std::string& name);
+
+inline std::unique_ptr<Player> make_player(const std::string& name) {
+  return make_player(parse_player(name));
+}
+
+/// For where only a network will do. Throws InputError for any other player, and for options.
+std::shared_ptr<const Model> parse_model(const std::string& name);
+
+/// What to call a player in front of others: its file's or its run's name, with no folders.
+std::string short_name(const std::string& name, const PlayerSpec& spec);
+
+}  // namespace c4
