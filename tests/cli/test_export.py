@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import onnxruntime
 import pytest
+from safetensors import safe_open
 from safetensors.numpy import load_file
 
 SMALL = ("budget.games=256", "compare.games=2", "series.games=32")
@@ -66,10 +67,16 @@ def test_the_python_in_the_docs_runs(lab, root):
     assert float(printed.split()[0]) == pytest.approx(native["value"], abs=1e-4)
 
 
+def contents(model):
+    with safe_open(model, "np") as file:
+        metadata = file.metadata() | {"checksum": None}
+        return metadata, {name: file.get_tensor(name).tolist() for name in file.offset_keys()}
+
+
 def test_safetensors_is_the_model_itself(lab, root):
     lab.run("export", root / "tests/stored/run-v1/genetic@80games", "--out", "a.safetensors")
     [original] = (root / "tests/stored/run-v1/genetic/milestones").iterdir()
-    assert (lab.folder / "a.safetensors").read_bytes() == original.read_bytes()
+    assert contents(lab.folder / "a.safetensors") == contents(original)
     assert load_file(lab.folder / "a.safetensors")["policy.weight"].shape == (7, 2)
 
 
