@@ -20,12 +20,13 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 // NOLINTNEXTLINE(clang-analyzer-unix.Stream): File closes it, in a call the analyser skips
 File open(const fs::path& path, const char* mode) { return File(std::fopen(path.c_str(), mode)); }
 
+constexpr std::string_view open_files = "/proc/self/fd/";
 constexpr const char* draft_extension = ".c4lab-draft";
 
 void require_written(bool has_worked, const fs::path& path) {
   if (!has_worked) {
     const int cause = errno;
-    throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
+    throw std::system_error(cause, std::generic_category(), "cannot write " + shown(path));
   }
 }
 
@@ -66,13 +67,34 @@ bool can_be_replaced(const fs::path& path) {
 
 }  // namespace
 
+fs::path path_through(int descriptor) { return fmt::format("{}{}", open_files, descriptor); }
+
+std::string shown(const fs::path& path) {
+  std::string text = path.string();
+  if (text.starts_with(open_files)) {
+    const std::string link = text.substr(0, text.find('/', open_files.size()));
+    std::error_code closed;
+    const fs::path folder = fs::read_symlink(link, closed);
+    const std::string nearby = fs::proximate(folder, closed).string();
+    text.replace(0, link.size(), closed || nearby.starts_with("..") ? folder.string() : nearby);
+  }
+  return text;
+}
+
+std::string message_of(const std::exception& error) {
+  const auto* fault = dynamic_cast<const fs::filesystem_error*>(&error);
+  return fault != nullptr
+             ? fmt::format("cannot use {}: {}", shown(fault->path1()), fault->code().message())
+             : error.what();
+}
+
 std::string read_file(const fs::path& path, std::size_t max_bytes) {
   const auto unreadable = [&] {
     const std::string cause = std::generic_category().message(errno);
-    return InputError("cannot read {}: {}", path.string(), cause);
+    return InputError("cannot read {}: {}", shown(path), cause);
   };
   const auto too_large = [&] {
-    return InputError("{} is larger than the limit of {} MB", path.string(), max_bytes >> 20U);
+    return InputError("{} is larger than the limit of {} MB", shown(path), max_bytes >> 20U);
   };
   if (std::error_code unsized; fs::file_size(path, unsized) > max_bytes && !unsized) {
     throw too_large();

@@ -9,6 +9,15 @@
 
 namespace c4 {
 
+/// A path to an open folder, which stays true if the folder is renamed.
+std::filesystem::path path_through(int descriptor);
+
+/// For people: a path that begins so has the folder's present name instead.
+std::string shown(const std::filesystem::path& path);
+
+/// An error's text, with its path shown so.
+std::string message_of(const std::exception& error);
+
 /// Reads a file or pipe that the user named. Throws InputError if it cannot, or past the limit.
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 

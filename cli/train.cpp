@@ -31,6 +31,12 @@ int run_and_print(const Arguments& arguments, const std::function<RunStart(Conso
   if (has_status(summary, RunStatus::failed)) {
     throw std::runtime_error(summary.value("error", ""));
   }
+  if (summary.contains("report_error") && has_status(summary, RunStatus::finished)) {
+    throw std::runtime_error(
+        fmt::format("{}. The rest of the run is saved, and `{}` writes its report",
+                    summary.value("report_error", ""),
+                    command_to_type("report " + shell_word(summary.value("folder", "")))));
+  }
   return has_status(summary, RunStatus::stopped) ? stopped_exit_status() : 0;
 }
 

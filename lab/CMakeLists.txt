@@ -11,7 +11,7 @@ add_library(c4_lab STATIC
   config/arms.cpp config/budget.cpp config/changes.cpp config/codecs.cpp config/config_text.cpp
   config/draft.cpp config/idle_keys.cpp config/key_hints.cpp config/needs.cpp config/options.cpp
   config/plan.cpp config/settings.cpp config/sweep.cpp config/yaml_documents.cpp
-  store/checkpoints.cpp store/folder_lock.cpp store/metrics_log.cpp store/run_folder.cpp
+  store/checkpoints.cpp store/held_folder.cpp store/metrics_log.cpp store/run_folder.cpp
   store/metrics_sample.cpp store/milestones.cpp store/players.cpp store/tensorboard.cpp
   announcer.cpp arm.cpp caveats.cpp comparison.cpp console.cpp extra_files.cpp findings.cpp
   forecast.cpp helpers.cpp lanes.cpp launch.cpp memory.cpp opponents.cpp placement.cpp

@@ -46,7 +46,7 @@ std::unique_ptr<Trainer> make_trainer(const ArmPlan& plan, Population& populatio
   return std::make_unique<NormalTrainer>(population, rng);
 }
 
-Arm::Arm(ArmPlan plan, std::filesystem::path folder, int threads, RankShare ranks)
+Arm::Arm(ArmPlan plan, HeldFolder folder, int threads, RankShare ranks)
     : plan_(std::move(plan)),
       folder_(std::move(folder)),
       architecture_(config().architecture()),
@@ -109,7 +109,7 @@ bool Arm::open(std::optional<SavedState> saved) {
       first_champion_ = model_of(take_champion(*saved, "first_champion", architecture_));
     }
   }
-  for (const Milestone& milestone : list_milestones(folder_)) {
+  for (const Milestone& milestone : list_milestones(folder_.path())) {
     if (milestone.games > spent_when_compared_.games) {
       std::filesystem::remove(milestone.file);
     }
@@ -221,7 +221,8 @@ void Arm::note_comparison(const Json& diagnosis, bool keep) {
   spent_when_compared_ = spent_;
   if (keep) {
     log("diagnosis", diagnosis);
-    const std::filesystem::path file = milestone_file(folder_, spent_.games, spent_.train_seconds);
+    const std::filesystem::path file =
+        milestone_file(folder_.path(), spent_.games, spent_.train_seconds);
     std::filesystem::create_directory(file.parent_path());
     save_model(earlier_self_, file);
   }

@@ -22,7 +22,7 @@ std::unique_ptr<Trainer> make_trainer(const ArmPlan& plan, Population& populatio
 /// One trainer, with its clocks and its folder.
 class Arm {
  public:
-  Arm(ArmPlan plan, std::filesystem::path folder, int threads, RankShare ranks);
+  Arm(ArmPlan plan, HeldFolder folder, int threads, RankShare ranks);
 
   [[nodiscard]] const std::string& name() const { return plan_.name; }
   [[nodiscard]] const Config& config() const { return plan_.config; }
@@ -69,7 +69,7 @@ class Arm {
   [[noreturn]] void fail_as_diverged() const;
 
   ArmPlan plan_;
-  std::filesystem::path folder_;
+  HeldFolder folder_;
   Architecture architecture_;
   Placement placement_;
   RankShare ranks_;

@@ -6,21 +6,45 @@
 
 namespace c4 {
 
-void ExtraFiles::write(const char* name,
-                       const std::function<void(const std::filesystem::path&)>& to_file) {
+bool ExtraFiles::attempt(const char* name,
+                         const std::function<void(const std::filesystem::path&)>& action) {
+  const std::filesystem::path file = folder_ / name;
   try {
-    to_file(folder_ / name);
+    action(file);
+    return true;
   } catch (const std::runtime_error& error) {
-    if (failed_.insert(name).second) {
-      console_.warn(fmt::format("{} is not up to date: {}", name, error.what()));
+    if (failures_.insert_or_assign(name, message_of(error)).second) {
+      console_.warn(fmt::format("{} is not up to date: {}", name, message_of(error)));
     }
+    return false;
   }
 }
 
+void ExtraFiles::write_progress(const Json& progress) {
+  attempt(progress_file_name,
+          [&](const auto& file) { replace_file(file, json_text(progress), Flush::to_system); });
+}
+
 void ExtraFiles::write_report() {
-  write(report_file_name, [&](const auto& file) {
-    replace_file(file, report_page(std::array{folder_}), Flush::to_system);
+  has_report_ = attempt(report_file_name, [&](const auto& file) {
+    replace_file(file, report_page(std::array{folder_.path()}), Flush::to_system);
   });
+}
+
+void ExtraFiles::remove(const char* name) {
+  attempt(name, [](const auto& file) { std::filesystem::remove(file); });
+}
+
+Json ExtraFiles::whereabouts() const {
+  const std::filesystem::path name = folder_.name();
+  Json places{{"folder", name.string()},
+              {"report", has_report_ ? Json((name / report_file_name).string()) : Json()}};
+  // A folder in the report's place is someone's choice, and no fault of the disk.
+  if (!has_report_ && failures_.contains(report_file_name) &&
+      !std::filesystem::is_directory(folder_ / report_file_name)) {
+    places["report_error"] = failures_.at(report_file_name);
+  }
+  return places;
 }
 
 }  // namespace c4

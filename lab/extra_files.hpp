@@ -1,26 +1,34 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
-#include <set>
+#include <map>
 
+#include "base/json.hpp"
 #include "lab/console.hpp"
+#include "lab/store/held_folder.hpp"
 
 namespace c4 {
 
 /// The files in a run's folder that training can do without. If one fails, there is one warning.
 class ExtraFiles {
  public:
-  ExtraFiles(std::filesystem::path folder, Console& console)
-      : folder_(std::move(folder)), console_(console) {}
+  ExtraFiles(HeldFolder folder, Console& console) : folder_(std::move(folder)), console_(console) {}
 
-  void write(const char* name, const std::function<void(const std::filesystem::path&)>& to_file);
+  void write_progress(const Json& progress);
   void write_report();
+  void remove(const char* name);
+
+  /// The run's `folder`, its `report` or null, and a `report_error` if the disk refused that.
+  [[nodiscard]] Json whereabouts() const;
 
  private:
-  std::filesystem::path folder_;
+  /// Returns whether it worked.
+  bool attempt(const char* name, const std::function<void(const std::filesystem::path&)>& action);
+
+  HeldFolder folder_;
   Console& console_;
-  std::set<std::string> failed_;
+  std::map<std::string, std::string> failures_;
+  bool has_report_ = false;
 };
 
 }  // namespace c4

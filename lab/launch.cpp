@@ -27,14 +27,20 @@ Team own_team(const Plan& plan) {
 
 Json lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop) {
   use_one_heap_for(start.plan);
+  if (!start.folder.is_locked()) {
+    console.warn(fmt::format(
+        "{} is on a file system with no locks. A second process that resumes it is not refused, "
+        "and stops this one.",
+        start.folder.name().string()));
+  }
   const int size = this_launch().size;
   for (int rank = 1; rank < size; ++rank) {
     ranks().send(rank, plan_yaml(start.plan));
-    ranks().send(rank, fs::absolute(start.lock.folder()).string());
+    ranks().send(rank, fs::absolute(start.folder.name()).string());
   }
   const Team team = own_team(start.plan);
   Json summary = start.plan.is_study()
-                     ? lead_study(start.plan, start.lock.folder(), team, console, stop)
+                     ? lead_study(start.plan, start.folder, team, console, stop)
                      : run(std::move(start), {.helpers = team.helpers}, console, stop);
   if (size > 1) {
     dismiss(team.helpers);
@@ -55,7 +61,8 @@ void join_launch(Console& console, const std::atomic<bool>& stop) {
                       folder.string()));
     }
     use_one_heap_for(plan);
-    const int failures = run_share_of_study(plan, folder, team, console, stop);
+    const int failures =
+        run_share_of_study(plan, HeldFolder(folder, HeldFolder::Role::guest), team, console, stop);
     dismiss(team.helpers);
     ranks().send(0, std::to_string(failures));
   } else {

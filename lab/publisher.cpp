@@ -1,7 +1,7 @@
 #include "lab/publisher.hpp"
 
 #include <algorithm>
-#include <array>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -25,9 +25,9 @@ void Publisher::publish() {
 void Publisher::publish_failure() {
   try {
     // The rest of each summary stays as it was at the last save, like the models beside it.
-    std::set folders{folder_};
+    std::set folders{folder_.path()};
     for (const ArmPlan& arm : plan_.arms) {
-      folders.insert(plan_.kind == RunKind::train ? folder_ : folder_ / arm.name);
+      folders.insert(folder_.inner(arm_subfolder(plan_, arm)).path());
     }
     for (const std::filesystem::path& folder : folders) {
       if (const Json summary = read_summary(folder); !summary.is_null()) {
@@ -56,12 +56,13 @@ void Publisher::write_summaries() {
 }
 
 void Publisher::refresh_extras() {
-  if (state_.status != RunStatus::running) {
-    extras_.write(progress_file_name, [](const auto& file) { std::filesystem::remove(file); });
-    next_report_ = 0;
-  }
+  const bool has_ended = state_.status != RunStatus::running;
+  next_report_ = has_ended ? 0 : next_report_;
   report_is_stale_ = writes_report_;
   refresh_report();
+  if (has_ended) {
+    extras_.remove(progress_file_name);  // last, as the sign that all else is written
+  }
 }
 
 /// The page is megabytes, so it waits its turn, and takes at most a hundredth of the run's time.
@@ -86,11 +87,8 @@ void Publisher::progress(std::optional<double> seconds_left) {
   for (const Arm& arm : arms_) {
     arms[arm.name()]["share_used"] = std::min(1.0, arm.share_used());
   }
-  const Json progress{{"seconds_left", seconds_left ? Json(*seconds_left) : Json()},
-                      {"arms", arms}};
-  extras_.write(progress_file_name, [&](const auto& file) {
-    replace_file(file, json_text(progress), Flush::to_system);
-  });
+  extras_.write_progress(
+      {{"seconds_left", seconds_left ? Json(*seconds_left) : Json()}, {"arms", arms}});
 }
 
 }  // namespace c4

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 
 #include "lab/extra_files.hpp"
@@ -12,8 +11,8 @@ namespace c4 {
 /// metrics.
 class Publisher {
  public:
-  Publisher(const Plan& plan, std::filesystem::path folder, const std::deque<Arm>& arms,
-            const RunState& state, Console& console, bool writes_report)
+  Publisher(const Plan& plan, HeldFolder folder, const std::deque<Arm>& arms, const RunState& state,
+            Console& console, bool writes_report)
       : plan_(plan),
         folder_(std::move(folder)),
         arms_(arms),
@@ -30,13 +29,15 @@ class Publisher {
   /// For `status`, and may be called at any time and often.
   void progress(std::optional<double> seconds_left);
 
+  [[nodiscard]] Json whereabouts() const { return extras_.whereabouts(); }
+
  private:
   void write_summaries();
   void refresh_extras();
   void refresh_report();
 
   const Plan& plan_;
-  std::filesystem::path folder_;
+  HeldFolder folder_;
   const std::deque<Arm>& arms_;
   const RunState& state_;
   ExtraFiles extras_;

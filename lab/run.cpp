@@ -7,12 +7,14 @@
 
 #include <fmt/format.h>
 
+#include "base/files.hpp"
 #include "lab/announcer.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/lanes.hpp"
 #include "lab/publisher.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/store/thinning.hpp"
+#include "lab/summary_text.hpp"
 
 namespace c4 {
 namespace {
@@ -33,8 +35,8 @@ int lane_count(const Plan& plan, int threads, std::span<const int> helpers) {
 /// Arms train side by side, and meet at each comparison and each checkpoint.
 class Run {
  public:
-  Run(const Plan& plan, const std::filesystem::path& folder, const Allotment& allotment,
-      Console& console, const std::atomic<bool>& stop)
+  Run(const Plan& plan, const HeldFolder& folder, const Allotment& allotment, Console& console,
+      const std::atomic<bool>& stop)
       : plan_(plan),
         base_(plan.base),
         folder_(folder),
@@ -51,7 +53,7 @@ class Run {
         publisher_(plan, folder, arms_, state_, console, !allotment.is_one_of_many) {
     const std::vector<RankShare> shares = share_ranks(plan, allotment.helpers);
     for (const ArmPlan& arm : plan.arms) {
-      arms_.emplace_back(arm, folder / arm_subfolder(plan, arm),
+      arms_.emplace_back(arm, folder.inner(arm_subfolder(plan, arm)),
                          fair_threads(plan, threads_per_arm_), shares[arms_.size()]);
     }
     match_workers_.interrupt_on(&stop);
@@ -60,18 +62,18 @@ class Run {
   Json run(std::optional<Checkpoint> checkpoint, std::span<const Change> changes) {
     open(std::move(checkpoint));
     try {
-      announcer_.start(folder_, threads_per_arm_, changes);
+      announcer_.start(folder_.name(), threads_per_arm_, changes);
       note(changes);
       publisher_.publish();
       train();
     } catch (const std::exception& error) {
       state_.status = RunStatus::failed;
-      state_.error = error.what();
+      state_.error = message_of(error);
       publisher_.publish_failure();
       throw;
     }
     console_.clear_status();
-    return joined(run_summary(plan_, arms_, state_), {{"folder", folder_.string()}});
+    return joined(run_summary(plan_, arms_, state_), publisher_.whereabouts());
   }
 
  private:
@@ -210,7 +212,7 @@ class Run {
     for (const Arm& arm : arms_) {
       saved.put("arms/" + arm.name(), arm.save());
     }
-    state_.checkpoint = save_checkpoint(folder_, std::move(saved), base_.checkpoints_kept);
+    state_.checkpoint = save_checkpoint(folder_.path(), std::move(saved), base_.checkpoints_kept);
     std::ranges::transform(arms_, spent_when_saved_.begin(), &Arm::spent);
     events_when_saved_ = events();
   }
@@ -246,7 +248,7 @@ class Run {
 
   const Plan& plan_;
   const Config& base_;
-  std::filesystem::path folder_;
+  HeldFolder folder_;
   Console& console_;
   const std::atomic<bool>& stop_;
   std::function<void(double)> progress_;
@@ -272,16 +274,17 @@ class Run {
 Json run(RunStart start, const Allotment& allotment, Console& console,
          const std::atomic<bool>& stop) {
   try {
-    Json summary = Run(start.plan, start.lock.folder(), allotment, console, stop)
+    Json summary = Run(start.plan, start.folder, allotment, console, stop)
                        .run(std::move(start.checkpoint), start.changes);
     if (allotment.is_one_of_many && has_status(summary, RunStatus::finished)) {
-      keep_latest_checkpoints(start.lock.folder(), 1);
+      keep_latest_checkpoints(start.folder.path(), 1);
     }
     return summary;
   } catch (const std::system_error& error) {
-    throw std::runtime_error(fmt::format(
-        "{}. The run has stopped, and no checkpoint was harmed; `c4lab resume` goes on with it",
-        error.what()));
+    static_cast<void>(start.folder.path());  // throws if that is the real cause
+    throw std::runtime_error(
+        fmt::format("{}. The run has stopped, and no checkpoint was harmed; `{}` goes on with it",
+                    message_of(error), command_to_type("resume")));
   }
 }
 

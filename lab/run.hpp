@@ -10,13 +10,13 @@
 #include "lab/config/changes.hpp"
 #include "lab/console.hpp"
 #include "lab/store/checkpoints.hpp"
-#include "lab/store/folder_lock.hpp"
+#include "lab/store/held_folder.hpp"
 
 namespace c4 {
 
 struct RunStart {
   Plan plan;
-  FolderLock lock;
+  HeldFolder folder;
   std::optional<Checkpoint> checkpoint;
   std::vector<Change> changes;  ///< from the plan that the checkpoint was made under
 };

@@ -30,7 +30,7 @@ RunStart new_run(const Plan& plan, const std::optional<std::filesystem::path>& f
   if (uses_libtorch(plan)) {
     torch_module();  // a failure to load must not leave a folder behind
   }
-  return {.plan = plan, .lock = claim_folder(plan, folder)};
+  return {.plan = plan, .folder = claim_folder(plan, folder)};
 }
 
 RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::string> overrides,
@@ -43,8 +43,9 @@ RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::s
   return resumed_run(folder, stored_plan(folder, overrides), console);
 }
 
-RunStart resumed_run(const std::filesystem::path& folder, const Plan& plan, Console& console) {
-  FolderLock lock(folder);
+RunStart resumed_run(const std::filesystem::path& place, const Plan& plan, Console& console) {
+  HeldFolder held(place);
+  const std::filesystem::path folder = held.path();
   load_opponents(plan);  // so that a missing one is refused before anything changes
   require_memory(plan);
   std::optional<Checkpoint> checkpoint = load_checkpoint(folder, console);
@@ -55,22 +56,21 @@ RunStart resumed_run(const std::filesystem::path& folder, const Plan& plan, Cons
       plan);
   if (!checkpoint && !plan.is_study() && has_trained_model(plan, folder)) {
     throw InputError("the checkpoints of {} are gone, and starting over would replace its models",
-                     folder.string());
+                     shown(folder));
   }
 
+  held.take_over();
   if (checkpoint) {
     for (const std::filesystem::path& file : checkpoint->damaged) {
       std::filesystem::rename(file, file.string() + ".damaged");
     }
   }
-  if (!plan.is_study()) {
-    remove_drafts(lock);
-  }
+  remove_drafts(folder, !plan.is_study());  // a study's jobs see to their own
   if (plan_yaml(plan) != plan_yaml(stored)) {
     replace_file(folder / config_file_name, plan_yaml(plan));
   }
   return {.plan = plan,
-          .lock = std::move(lock),
+          .folder = std::move(held),
           .checkpoint = std::move(checkpoint),
           .changes = std::move(changes)};
 }

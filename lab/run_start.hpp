@@ -15,6 +15,6 @@ RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::s
                      Console& console);
 
 /// The same, under a plan that is given.
-RunStart resumed_run(const std::filesystem::path& folder, const Plan& plan, Console& console);
+RunStart resumed_run(const std::filesystem::path& place, const Plan& plan, Console& console);
 
 }  // namespace c4

@@ -50,7 +50,7 @@ Json read_status(const std::filesystem::path& folder) {
   require_run(folder);
   const std::filesystem::path run_folder = whole_run_of(folder);
   // Asked first, or a run that ends in between would seem to have been killed.
-  const bool is_live = FolderLock::is_held(run_folder);
+  const bool is_live = HeldFolder::is_held(run_folder);
   Json status = read_summary(folder);
   if (status.is_null() || status.contains("seeds")) {
     const Plan plan = stored_plan(folder);

@@ -147,7 +147,8 @@ std::string next_steps(const Json& summary, const std::filesystem::path& folder)
     text += fmt::format("Play against {}: {}\n", arm,
                         command_to_type("play " + shell_word(is_alone ? folder : folder / arm)));
   }
-  return text + fmt::format("Report: {}\n", (folder / report_file_name).string());
+  const Json& report = summary.at("report");
+  return report.is_null() ? text : text + fmt::format("Report: {}\n", report.get<std::string>());
 }
 
 }  // namespace c4

@@ -18,7 +18,7 @@ Model load_model(const std::filesystem::path& path) {
     }
     return model;
   } catch (const InputError& error) {
-    throw InputError("{}: {}", path.string(), error.what());
+    throw InputError("{}: {}", shown(path), error.what());
   }
 }
 

@@ -132,7 +132,7 @@ ConfigSource read_config(const std::string& file_or_preset,
                            : std::filesystem::exists(path, unreachable);
   source.is_preset = !is_file;
   source.settings = is_file
-                        ? read_settings(read_file(path, 1U << 20U), file_or_preset)
+                        ? read_settings(read_file(path, 1U << 20U), shown(path))
                         : read_settings(preset_text(file_or_preset), "preset " + file_or_preset);
   for (const std::string& assignment : overrides) {
     std::ranges::move(read_override(assignment), std::back_inserter(source.overrides));

@@ -30,7 +30,7 @@ namespace fs = std::filesystem;
 Json run_data(const fs::path& folder, const Json& status, const fs::path& config) {
   const bool is_experiment = status.contains("arms");
   Json run{{"name", status.value("name", "")},
-           {"folder", folder.string()},
+           {"folder", shown(folder)},
            {"config", read_file(config, 1U << 20U)},
            {"changes", status.value("changes", Json::array())},
            {"comparisons", is_experiment ? sample_metrics(folder) : Json::array()},
@@ -112,7 +112,7 @@ std::string verdict_section(const fs::path& folder, const Json& status) {
   std::string section = fmt::format(
       "<header>{}<h1>{}</h1>\n<p class=\"about\"><b>{}</b> in {}: {}.</p>\n{}",
       warning_boxes("Caveat", status.at("caveats")), html(status.value("verdict_text", "")),
-      html(status.value("name", "")), html(folder.string()), html(describe_status(status)),
+      html(status.value("name", "")), html(shown(folder)), html(describe_status(status)),
       warning_boxes("Warning", warnings_besides_caveats(status)));
   if (status.contains("seeds")) {
     return section + "</header>\n" + study_section(status);

@@ -82,13 +82,13 @@ std::optional<Checkpoint> load_checkpoint(const fs::path& run_folder, Console& c
     try {
       contents = verified(bytes);
     } catch (const InputError& error) {
-      faults.push_back(fmt::format("{} is damaged ({})", file.string(), error.what()));
+      faults.push_back(fmt::format("{} is damaged ({})", shown(file), error.what()));
       damaged.push_back(file);
       continue;
     }
     if (contents.metadata["format_version"] != std::to_string(checkpoint_format_version)) {
       throw InputError("{} has format version {}, and this c4lab reads version {}; update c4lab",
-                       file.string(), quote(contents.metadata["format_version"]),
+                       shown(file), quote(contents.metadata["format_version"]),
                        checkpoint_format_version);
     }
     for (const std::string& fault : faults) {

@@ -23,12 +23,11 @@ constexpr std::string_view events_suffix = ".c4lab";
 bool MetricsLog::open(std::uint64_t length, double seconds_trained) {
   const std::time_t now = std::time(nullptr);
   start_time_ = static_cast<double>(now) - seconds_trained;
-  fs::create_directories(folder_);
   std::uint64_t kept = 0;
   std::string events = tensorboard_header(start_time_);
   // Written anew, since the file may be a link that a copy of the run shares.
   OutputFile log(folder_ / metrics_file_name, OutputFile::Name::own);
-  read_metric_lines(folder_, [&](const std::string& line) {
+  read_metric_lines(folder_.path(), [&](const std::string& line) {
     if (kept < length) {
       kept += line.size() + 1;
       log.write(line + '\n');
@@ -38,14 +37,14 @@ bool MetricsLog::open(std::uint64_t length, double seconds_trained) {
   log.finish();
 
   // A file that TensorBoard has open must never shrink, so each start gets a new one.
-  for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder_), {})) {
+  for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder_.path()), {})) {
     const std::string name = file.filename().string();
     if (name.starts_with(events_prefix) && name.ends_with(events_suffix)) {
       fs::remove(file);
     }
   }
-  events_file_ = folder_ / fmt::format("{}{}{}", events_prefix, now, events_suffix);
-  replace_file(events_file_, events, Flush::to_system);
+  events_name_ = fmt::format("{}{}{}", events_prefix, now, events_suffix);
+  replace_file(folder_ / events_name_, events, Flush::to_system);
   return kept >= length;
 }
 
@@ -65,7 +64,7 @@ std::string MetricsLog::scalars_of(Json row) const {
 
 void MetricsLog::append(const Json& row) const {
   append_to_file(folder_ / metrics_file_name, json_text(row));
-  append_to_file(events_file_, scalars_of(row));
+  append_to_file(folder_ / events_name_, scalars_of(row));
 }
 
 std::uint64_t MetricsLog::flush() const {

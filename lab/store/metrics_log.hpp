@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "base/json.hpp"
+#include "lab/store/held_folder.hpp"
 
 namespace c4 {
 
 /// A folder's metrics.jsonl, and the TensorBoard file that mirrors it.
 class MetricsLog {
  public:
-  explicit MetricsLog(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  explicit MetricsLog(HeldFolder folder) : folder_(std::move(folder)) {}
 
   /// Cuts the log back to a length that flush() gave, 0 for a new run, and starts a TensorBoard
   /// file with what remains. Returns false if the log was shorter, so that rows are lost.
@@ -27,8 +28,8 @@ class MetricsLog {
  private:
   [[nodiscard]] std::string scalars_of(Json row) const;
 
-  std::filesystem::path folder_;
-  std::filesystem::path events_file_;
+  HeldFolder folder_;
+  std::string events_name_;
   double start_time_ = 0;  // as if the run had never paused
 };
 

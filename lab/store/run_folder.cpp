@@ -45,10 +45,10 @@ void require_room(const Plan& plan, const fs::path& folder) {
   for (const fs::path& path : paths) {
     if (fs::exists(path, unreachable) && was_started(folder)) {
       throw InputError("{} already holds a run; go on with `c4lab resume`, or choose another --out",
-                       folder.string());
+                       shown(folder));
     }
     if (fs::exists(path, unreachable)) {
-      throw InputError("a run would replace {}; choose another --out", path.string());
+      throw InputError("a run would replace {}; choose another --out", shown(path));
     }
   }
 }
@@ -58,7 +58,7 @@ bool make_folder(const fs::path& folder) {
   std::error_code error;
   const bool is_new = fs::create_directories(folder, error);
   if (error) {
-    throw InputError("cannot make a run in {}: {}", folder.string(), error.message());
+    throw InputError("cannot make a run in {}: {}", shown(folder), error.message());
   }
   return is_new;
 }
@@ -85,15 +85,17 @@ fs::path arm_subfolder(const Plan& plan, const ArmPlan& arm) {
   return plan.kind == RunKind::train ? "" : arm.name;
 }
 
-FolderLock claim_folder(const Plan& plan, const std::optional<fs::path>& wanted) {
+HeldFolder claim_folder(const Plan& plan, const std::optional<fs::path>& wanted) {
   if (wanted) {
     require_room(plan, *wanted);
     make_folder(*wanted);
   }
-  FolderLock lock(wanted ? *wanted : make_new_folder(plan.base.name));
-  require_room(plan, lock.folder());  // another process may have come and gone
-  replace_file(lock.folder() / config_file_name, plan_yaml(plan));
-  return lock;
+  HeldFolder folder(wanted ? *wanted : make_new_folder(plan.base.name));
+  require_room(plan, folder.path());  // another process may have come and gone
+  folder.take_over();
+  remove_drafts(folder.path(), false);
+  replace_file(folder / config_file_name, plan_yaml(plan));
+  return folder;
 }
 
 bool is_run(const fs::path& folder) {
@@ -108,11 +110,11 @@ Plan stored_plan(const fs::path& folder, std::span<const std::string> overrides)
 
 void require_run(const fs::path& folder) {
   if (std::error_code unreachable; !fs::is_regular_file(folder / config_file_name, unreachable)) {
-    throw InputError("{} is not a run's folder: it has no {}", folder.string(), config_file_name);
+    throw InputError("{} is not a run's folder: it has no {}", shown(folder), config_file_name);
   }
   if (!was_started(folder)) {
     throw InputError("no run was started in {}; for its config, use train or experiment",
-                     folder.string());
+                     shown(folder));
   }
 }
 
@@ -122,7 +124,7 @@ Json read_json_object(const fs::path& file) {
   }
   Json json = Json::parse(read_file(file, 64U << 20U), nullptr, false);
   if (!json.is_object()) {
-    throw InputError("{} is damaged; `c4lab resume` writes it again", file.string());
+    throw InputError("{} is damaged; `c4lab resume` writes it again", shown(file));
   }
   return json;
 }
@@ -130,11 +132,11 @@ Json read_json_object(const fs::path& file) {
 Json read_summary(const fs::path& folder) {
   Json summary = read_json_object(folder / summary_file_name);
   if (!summary.is_null() && !summary.contains("format_version")) {
-    throw InputError("{} is not a run's summary", (folder / summary_file_name).string());
+    throw InputError("{} is not a run's summary", shown(folder / summary_file_name));
   }
   if (!summary.is_null() && summary["format_version"] != run_format_version) {
     throw InputError("{} has format version {}, and this c4lab reads version {}; update c4lab",
-                     folder.string(), summary["format_version"].dump(), run_format_version);
+                     shown(folder), summary["format_version"].dump(), run_format_version);
   }
   return summary;
 }
@@ -158,14 +160,14 @@ fs::path resumable_run_of(const fs::path& folder) {
   return is_job ? seed.parent_path() : whole_run_of(folder);
 }
 
-void remove_drafts(const FolderLock& lock) {
-  const std::vector<fs::path> files(
-      fs::recursive_directory_iterator(lock.folder(),
-                                       fs::directory_options::skip_permission_denied),
-      {});
-  for (const fs::path& file : files) {
-    if (is_draft(file)) {
-      fs::remove(file);
+void remove_drafts(const fs::path& folder, bool is_recursive) {
+  std::error_code closed;
+  const std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, closed), {});
+  for (const fs::directory_entry& entry : entries) {
+    if (is_draft(entry)) {
+      fs::remove(entry);
+    } else if (is_recursive && entry.is_directory(closed) && !entry.is_symlink(closed)) {
+      remove_drafts(entry, true);
     }
   }
 }

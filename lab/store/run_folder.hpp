@@ -6,7 +6,7 @@
 
 #include "base/json.hpp"
 #include "lab/config/config.hpp"
-#include "lab/store/folder_lock.hpp"
+#include "lab/store/held_folder.hpp"
 
 namespace c4 {
 
@@ -33,7 +33,7 @@ std::filesystem::path arm_subfolder(const Plan& plan, const ArmPlan& arm);
 
 /// Makes the run's folder and writes its config. With no folder given, makes a new one in `runs`.
 /// Throws InputError, having written nothing, if a run or any file of one is there already.
-FolderLock claim_folder(const Plan& plan, const std::optional<std::filesystem::path>& wanted);
+HeldFolder claim_folder(const Plan& plan, const std::optional<std::filesystem::path>& wanted);
 
 /// Whether a run was started in this folder. If not, require_run() throws InputError.
 bool is_run(const std::filesystem::path& folder);
@@ -57,6 +57,6 @@ std::filesystem::path whole_run_of(const std::filesystem::path& folder);
 std::filesystem::path resumable_run_of(const std::filesystem::path& folder);
 
 /// Removes the half-written files of a process that was killed.
-void remove_drafts(const FolderLock& lock);
+void remove_drafts(const std::filesystem::path& folder, bool is_recursive);
 
 }  // namespace c4

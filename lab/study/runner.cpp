@@ -29,7 +29,7 @@ namespace fs = std::filesystem;
 
 class StudyRunner {
  public:
-  StudyRunner(const Plan& study, fs::path folder, const Team& team, Console& console,
+  StudyRunner(const Plan& study, HeldFolder folder, const Team& team, Console& console,
               const std::atomic<bool>& stop)
       : study_(study),
         folder_(std::move(folder)),
@@ -84,7 +84,7 @@ class StudyRunner {
         std::rethrow_exception(failure_);
       }
     } catch (const std::exception& error) {
-      publish(RunStatus::failed, {{"error", error.what()}});
+      publish(RunStatus::failed, {{"error", message_of(error)}});
       throw;
     }
     console_.clear_status();
@@ -94,7 +94,7 @@ class StudyRunner {
         counted(failures_, "job"));
     return joined(failures_ > 0 ? publish(RunStatus::failed, {{"error", error}})
                                 : publish(RunStatus::stopped),
-                  {{"folder", folder_.string()}});
+                  extras_.whereabouts());
   }
 
  private:
@@ -105,7 +105,7 @@ class StudyRunner {
   };
 
   [[nodiscard]] bool is_done(Job job) const {
-    return has_status(job_status(study_, folder_, job), RunStatus::finished) &&
+    return has_status(job_status(study_, folder_.path(), job), RunStatus::finished) &&
            plan_yaml(stored_plan(folder_ / job_folder(study_, job))) ==
                plan_yaml(job_plan(study_, job));
   }
@@ -135,7 +135,7 @@ class StudyRunner {
           console, stop_);
     } catch (const std::exception& error) {
       const std::scoped_lock lock(mutex_);
-      console_.warn(said_by(study_, job, error.what()));
+      console_.warn(said_by(study_, job, message_of(error)));
       failure_ = failure_ ? failure_ : std::current_exception();
       ++failures_;
     }
@@ -148,7 +148,7 @@ class StudyRunner {
     Workers workers(threads);
     workers.interrupt_on(&stop_);
     try {
-      play_due_matches(study_, folder_, seed, workers);
+      play_due_matches(study_, folder_.path(), seed, workers);
     } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch)
       // A resume plays them.
     }
@@ -158,7 +158,7 @@ class StudyRunner {
     const Budget& budget = study_.base.budget;
     std::string line =
         fmt::format("Study {} in {}: {} and {}. {} to run here, {} at a time", study_.base.name,
-                    folder_.string(), counted(study_.arms.size(), "arm"),
+                    folder_.name().string(), counted(study_.arms.size(), "arm"),
                     counted(study_.base.seeds, "seed"), counted(jobs_.size(), "job"), lanes_);
     if (const std::optional<double> seconds = budget.time ? budget.time : budget.cpu) {
       line +=
@@ -196,7 +196,7 @@ class StudyRunner {
 
   /// `status` applies unless all has finished.
   Json publish(RunStatus status, const Json& more = Json::object()) {
-    Json summary = joined(study_summary(study_, folder_), more);
+    Json summary = joined(study_summary(study_, folder_.path()), more);
     if (!has_status(summary, RunStatus::finished)) {
       summary["status"] = run_status_names.of(status);
     }
@@ -206,7 +206,7 @@ class StudyRunner {
   }
 
   const Plan& study_;
-  fs::path folder_;
+  HeldFolder folder_;
   const Team& team_;
   Console& console_;
   const std::atomic<bool>& stop_;
@@ -229,12 +229,12 @@ class StudyRunner {
 
 }  // namespace
 
-Json lead_study(const Plan& study, const fs::path& folder, const Team& team, Console& console,
+Json lead_study(const Plan& study, const HeldFolder& folder, const Team& team, Console& console,
                 const std::atomic<bool>& stop) {
   return StudyRunner(study, folder, team, console, stop).lead();
 }
 
-int run_share_of_study(const Plan& study, const fs::path& folder, const Team& team,
+int run_share_of_study(const Plan& study, const HeldFolder& folder, const Team& team,
                        Console& console, const std::atomic<bool>& stop) {
   StudyRunner runner(study, folder, team, console, stop);
   runner.run_jobs([](Job /*job*/) {}, [] {});

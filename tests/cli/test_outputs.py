@@ -66,3 +66,14 @@ def test_a_copy_made_of_hard_links_leaves_its_original_alone(lab, run):
     before = {file: file.read_bytes() for file in run.rglob("*") if file.is_file()}
     lab.run("resume", "copy", *lab.sets("budget.games=400"))
     assert before == {file: file.read_bytes() for file in before}
+
+
+@pytest.mark.parametrize(
+    "command", [("train", "normal"), ("experiment", "original", "--set=seeds=2")]
+)
+def test_a_report_that_found_no_room_is_an_error_and_is_not_advertised(lab, command):
+    sets = lab.sets("budget.games=100", "network.hidden=[4]", "genetic.population=2")
+    result = lab.run(*command, *sets, "--out", "run", status=1, **room_for(2_600_000))
+    assert "c4lab: cannot write run/report.html" in result.stderr
+    assert "Report:" not in result.stdout
+    assert lab.json("status", "run")["status"] == "finished"

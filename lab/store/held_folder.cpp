@@ -1,0 +1,115 @@
+#include "lab/store/held_folder.hpp"
+
+#include <cerrno>
+#include <ctime>
+#include <system_error>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.hpp"
+#include "base/input_error.hpp"
+
+namespace c4 {
+
+namespace fs = std::filesystem;
+
+struct HeldFolder::Handle {
+  fs::path name;
+  int folder = -1;
+  int lock = -1;
+  bool is_locked = true;
+
+  ~Handle() {
+    close(lock);
+    close(folder);
+  }
+
+  void open_lock() { lock = openat(folder, lock_file_name, O_RDWR | O_CREAT | O_CLOEXEC, 0666); }
+
+  [[nodiscard]] bool has_own_lock() const {
+    struct stat own{};
+    struct stat present{};
+    return fstat(lock, &own) == 0 && fstatat(folder, lock_file_name, &present, 0) == 0 &&
+           own.st_ino == present.st_ino;
+  }
+};
+
+HeldFolder::HeldFolder(const fs::path& folder, Role role) : handle_(std::make_shared<Handle>()) {
+  handle_->name = shown(folder);
+  handle_->folder = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (handle_->folder >= 0) {
+    handle_->open_lock();
+  }
+  if (handle_->lock < 0) {
+    const std::string cause = std::generic_category().message(errno);
+    throw InputError("cannot lock {}: {}", handle_->name.string(), cause);
+  }
+  struct flock whole_file{.l_type = F_WRLCK, .l_whence = SEEK_SET};
+  if (role == Role::owner && fcntl(handle_->lock, F_OFD_SETLK, &whole_file) != 0) {
+    if (errno == EAGAIN || errno == EACCES) {
+      throw InputError("another process is already running in {}", handle_->name.string());
+    }
+    handle_->is_locked = false;
+  }
+}
+
+fs::path HeldFolder::path() const {
+  if (!handle_->has_own_lock()) {
+    throw std::runtime_error(fmt::format(
+        "the folder {} was deleted, or another run has taken it over, so this one has stopped",
+        handle_->name.string()));
+  }
+  if (!handle_->is_locked) {
+    futimens(handle_->lock, nullptr);  // the sign of life that is_held() looks for
+  }
+  if (inner_.empty()) {
+    return path_through(handle_->folder);
+  }
+  mkdirat(handle_->folder, inner_.c_str(), 0777);
+  return path_through(handle_->folder) / inner_;
+}
+
+HeldFolder HeldFolder::inner(const fs::path& name) const {
+  HeldFolder folder = *this;
+  folder.inner_ = name;
+  return folder;
+}
+
+fs::path HeldFolder::name() const {
+  const fs::path held = path_through(handle_->folder);
+  std::error_code gone;
+  const fs::path whole =
+      fs::equivalent(handle_->name, held, gone) ? handle_->name : fs::path(shown(held));
+  return inner_.empty() ? whole : whole / inner_;
+}
+
+bool HeldFolder::is_locked() const { return handle_->is_locked; }
+
+void HeldFolder::take_over() {
+  if (!handle_->is_locked) {
+    unlinkat(handle_->folder, lock_file_name, 0);
+    const int former = handle_->lock;
+    handle_->open_lock();
+    close(former);
+  }
+}
+
+bool HeldFolder::is_held(const fs::path& folder) {
+  const int lock = open((folder / lock_file_name).c_str(), O_RDONLY | O_CLOEXEC);
+  if (lock < 0) {
+    return false;
+  }
+  constexpr int longest_silence = 60;
+  struct flock whole_file{.l_type = F_RDLCK, .l_whence = SEEK_SET};
+  struct stat file{};
+  const bool held =
+      fcntl(lock, F_OFD_GETLK, &whole_file) == 0
+          ? whole_file.l_type != F_UNLCK
+          : fstat(lock, &file) == 0 && std::time(nullptr) - file.st_mtime < longest_silence;
+  close(lock);
+  return held;
+}
+
+}  // namespace c4

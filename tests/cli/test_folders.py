@@ -1,0 +1,97 @@
+"""A run keeps to its own folder, whatever happens to its name."""
+
+import json
+import shutil
+import signal
+import time
+from contextlib import contextmanager
+
+import pytest
+from test_resume import SMALL, outcome, wait_until
+
+RUNS = [
+    ("train", "normal"),
+    ("experiment", "original", "--set=learner.update=series"),
+    (
+        "experiment",
+        "original",
+        "--set=learner.update=series",
+        "--set=sweep.learner.rate=[0.1, 0.2]",
+    ),
+]
+
+
+@contextmanager
+def paused(lab, *arguments, **options):
+    """A run in `a`, held still once it trains."""
+    sets = lab.sets(*SMALL, "budget.games=40000", "compare.every=50%")
+    process = lab.start(*arguments, *sets, "--out", "a", "--json", **options)
+    try:
+        wait_until(lambda: any((lab.folder / "a").glob("**/progress.json")))
+        time.sleep(0.02)  # past the writes at its start
+        process.send_signal(signal.SIGSTOP)
+        yield process
+    finally:
+        process.kill()
+
+
+def carry_on(process):
+    process.send_signal(signal.SIGCONT)
+    return process.communicate(timeout=120)
+
+
+def another_run(lab):
+    lab.run("train", "normal", "--out", "a", *lab.sets("seed=9", "budget.games=200"))
+    return {file: data for file, data in lab.files().items() if lab.folder / "a" in file.parents}
+
+
+def is_untouched(lab, files):
+    return files == {
+        file: file.is_file() and file.read_bytes() for file in lab.folder.glob("a/**/*")
+    }
+
+
+@pytest.mark.parametrize("command", RUNS)
+def test_a_run_follows_its_folder(lab, command):
+    with paused(lab, *command) as process:
+        (lab.folder / "a").rename(lab.folder / "a-old")
+        files = another_run(lab)
+        summary = json.loads(carry_on(process)[0])
+    assert (process.returncode, summary["folder"]) == (0, "a-old")
+    assert lab.json("status", "a-old")["status"] == "finished"
+    assert "/proc/self" not in (lab.folder / "a-old/report.html").read_text()
+    assert is_untouched(lab, files)
+
+
+@pytest.mark.parametrize("command", RUNS)
+@pytest.mark.parametrize("keeps_the_folder", [False, True])
+def test_a_run_whose_files_are_deleted_stops(lab, command, keeps_the_folder):
+    with paused(lab, *command) as process:
+        if keeps_the_folder:
+            (lab.folder / "bin").mkdir()
+            for file in list((lab.folder / "a").iterdir()):
+                file.rename(lab.folder / "bin" / file.name)
+        shutil.rmtree(lab.folder / ("bin" if keeps_the_folder else "a"))
+        files = another_run(lab)
+        log = carry_on(process)[1]
+    assert process.returncode == 1
+    assert "c4lab: the folder a was deleted" in log
+    assert is_untouched(lab, files)
+
+
+def test_an_experiment_outlives_the_folder_of_an_arm(lab):
+    with paused(lab, *RUNS[1]) as process:
+        (lab.folder / "a/normal").rename(lab.folder / "elsewhere")
+        carry_on(process)
+    assert process.returncode == 0
+    lab.run("move", "a/normal", "4")
+
+
+def test_without_locks_a_run_goes_ahead_and_the_later_process_wins(lab):
+    no_locks = {"env": lab.with_fault("no-locks")}
+    with paused(lab, "train", "normal", **no_locks) as process:
+        assert lab.json("status", "a", **no_locks)["status"] != "interrupted"
+        assert "no locks" in lab.run("resume", "a", **no_locks).stderr
+        finished = outcome(lab, "a")
+        assert "taken it over" in carry_on(process)[1]
+    assert outcome(lab, "a") == finished
