@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <iostream>
 
+#include <fmt/ranges.h>
+
 #include "base/files.hpp"
 #include "base/numbers.hpp"
 #include "base/workers.hpp"
@@ -70,11 +72,20 @@ std::size_t Arguments::table_bytes(int default_megabytes) const {
   return static_cast<std::size_t>(whole("--memory", 1, most).value_or(default_megabytes)) << 20U;
 }
 
-std::optional<std::filesystem::path> Arguments::output_file(const std::string& name) const {
-  return parsed(name, [](const std::filesystem::path& path) {
+std::optional<std::filesystem::path> Arguments::output_file(
+    const std::string& name, const std::vector<std::string>& endings) const {
+  static constexpr std::string_view formats =
+      " .avif .bmp .bz2 .csv .doc .docx .eps .feather .gif .gz .h5 .heic .htm .html .ipynb .jpeg"
+      " .jpg .json .jsonl .md .npy .npz .ods .odt .onnx .parquet .pdf .pkl .png .pptx .ps .pt .pth"
+      " .py .safetensors .sqlite .svg .tar .tex .tif .tiff .toml .tsv .webp .xls .xlsx .xml .xz"
+      " .yaml .yml .zip .zst ";
+  return parsed(name, [&](const std::filesystem::path& path) {
     require_writable(path);
-    if (path.extension() == ".safetensors") {
-      throw InputError("{} is a model's name, and this is not a model", path.string());
+    const std::string ending = lower_case(path.extension().string());
+    if (formats.find(' ' + ending + ' ') != std::string_view::npos &&
+        std::ranges::count(endings, ending) == 0) {
+      throw InputError("{} would not be a {} file; end its name in {}", quote(path.string()),
+                       ending, fmt::join(endings, " or "));
     }
     return path;
   });

@@ -56,8 +56,10 @@ class Arguments {
   /// Refuses a game that is over.
   [[nodiscard]] std::vector<Game> open_positions() const;
 
-  /// The file if one was named, once it is known to be writable.
-  [[nodiscard]] std::optional<std::filesystem::path> output_file(const std::string& name) const;
+  /// The file if one was named, once it is known to be writable. Besides its own `endings` it may
+  /// have any that promises no other format.
+  [[nodiscard]] std::optional<std::filesystem::path> output_file(
+      const std::string& name, const std::vector<std::string>& endings) const;
 
   /// Prints the JSON if `--json` was given, or else the text.
   void print(const Json& json, std::string_view text) const;

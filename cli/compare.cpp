@@ -13,7 +13,7 @@ constexpr int default_games = MatchSettings().games;
 
 int compare(const Arguments& arguments) {
   const MatchSettings settings = match_settings(arguments, default_games);
-  const auto games_file = arguments.output_file("--save-games");
+  const auto games_file = arguments.output_file("--save-games", {".txt"});
   Workers workers(arguments.threads());
   const std::string& a = arguments.text("A");
   const std::string& b = arguments.text("B");

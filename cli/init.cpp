@@ -14,7 +14,8 @@ namespace {
 int write_preset(const Arguments& arguments) {
   const std::string& preset = arguments.text("PRESET");
   const std::string& text = preset_text(preset);
-  const std::string file = arguments.has("--out") ? arguments.text("--out") : preset + ".yaml";
+  const std::string file =
+      arguments.output_file("--out", {".yaml", ".yml"}).value_or(preset + ".yaml");
   require_writable(file);
   if (std::filesystem::is_regular_file(file) && !std::filesystem::is_empty(file)) {
     throw InputError("{} exists already; name another file with --out", file);

@@ -45,11 +45,11 @@ std::vector<vision::Correction> corrections(const Arguments& arguments) {
 }
 
 std::optional<std::filesystem::path> hint_file(const Arguments& arguments) {
-  const std::optional<std::filesystem::path> file = arguments.output_file("--out");
+  const std::vector<std::string> kinds{".png", ".jpg", ".jpeg", ".webp"};
+  const std::optional<std::filesystem::path> file = arguments.output_file("--out", kinds);
   if (!file) {
     return file;
   }
-  constexpr std::array kinds{".png", ".jpg", ".jpeg", ".webp"};
   if (std::ranges::count(kinds, lower_case(file->extension().string())) == 0) {
     throw InputError("--out: {} does not end in .png, .jpg or .webp", quote(file->string()));
   }

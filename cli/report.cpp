@@ -24,7 +24,7 @@ int write_report(const Arguments& arguments) {
     throw InputError("report takes from 1 to {} run folders", max_overlaid_runs);
   }
   const std::vector<std::filesystem::path> folders(names.begin(), names.end());
-  const std::optional<std::filesystem::path> named = arguments.output_file("--out");
+  const auto named = arguments.output_file("--out", {".html", ".htm", ".svg"});
   const std::filesystem::path file = named.value_or(folders.front() / report_file_name);
   const bool is_plot = lower_case(file.extension().string()) == ".svg";
   if (!is_plot && arguments.has("--arm")) {

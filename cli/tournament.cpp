@@ -110,8 +110,8 @@ int hold_tournament(const Arguments& arguments) {
     throw InputError("a tournament takes from 2 to {} players", max_tournament_players);
   }
   const MatchSettings settings = match_settings(arguments, default_games);
-  const auto csv_file = arguments.output_file("--csv");
-  const auto games_file = arguments.output_file("--save-games");
+  const auto csv_file = arguments.output_file("--csv", {".csv"});
+  const auto games_file = arguments.output_file("--save-games", {".txt"});
   if (csv_file && games_file &&
       std::filesystem::weakly_canonical(std::filesystem::absolute(*csv_file)) ==
           std::filesystem::weakly_canonical(std::filesystem::absolute(*games_file))) {

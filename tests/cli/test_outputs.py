@@ -77,3 +77,19 @@ def test_a_report_that_found_no_room_is_an_error_and_is_not_advertised(lab, comm
     assert "c4lab: cannot write run/report.html" in result.stderr
     assert "Report:" not in result.stdout
     assert lab.json("status", "run")["status"] == "finished"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("report", "run", "--out", "y.png"),
+        ("report", "run", "--out", "y.PDF"),
+        ("report", "run", "--out", "run/config.yaml"),
+        ("compare", "random", "random", "--save-games", "y.json"),
+        ("tournament", "random", "lookahead", "--csv", "y.xlsx"),
+        ("init", "quick", "--out", "y.toml"),
+    ],
+)
+def test_a_name_that_promises_another_format_is_refused(lab, command):
+    lab.run("train", "normal", "--out", "run", *lab.sets("budget.games=100", "compare.games=2"))
+    assert "; end its name in ." in lab.refusal(*command)
