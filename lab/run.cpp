@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <random>
 #include <utility>
 
 #include <fmt/format.h>
@@ -205,6 +206,7 @@ class Run {
       return;  // a copy would only push out an older checkpoint
     }
     SavedState saved{.fields = {{"config", plan_yaml(plan_)},
+                                {"id", state_.id},
                                 {"comparisons", comparisons_},
                                 {"latest", state_.latest},
                                 {"changes", state_.changes},
@@ -221,11 +223,15 @@ class Run {
     std::uint64_t metrics_length = 0;
     if (checkpoint) {
       const Json& fields = checkpoint->state.fields;
-      state_ = {.checkpoint = checkpoint->name,
+      state_ = {.id = fields.value("id", ""),
+                .checkpoint = checkpoint->name,
                 .latest = fields.at("latest"),
                 .changes = fields.at("changes")};
       comparisons_ = fields.at("comparisons");
       metrics_length = fields.at("metrics_length");
+    } else {
+      std::random_device chance;
+      state_.id = fmt::format("{:08x}{:08x}", chance(), chance());
     }
     bool is_whole = true;
     for (Arm& arm : arms_) {

@@ -23,6 +23,28 @@ bool has_trained_model(const Plan& plan, const std::filesystem::path& folder) {
   });
 }
 
+/// The plan that the checkpoint was made under. Throws InputError if that was another run.
+Plan plan_of(const Checkpoint& checkpoint, const std::filesystem::path& folder,
+             const Plan& stored) {
+  const std::string file = shown(folder / checkpoint.name);
+  Json summary;
+  try {
+    summary = read_summary(folder);
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+    // A damaged summary must not stand in the way of a resume.
+  }
+  if (summary.is_object() && summary.value("id", "") != checkpoint.state.fields.value("id", "")) {
+    throw InputError("{} is another run's checkpoint; move it away, and resume again", file);
+  }
+  Plan plan = read_plan(checkpoint.state.fields.at("config"), "the checkpoint's config");
+  try {
+    changes_between(plan, stored);
+  } catch (const InputError& error) {
+    throw InputError("{} does not fit the run's {}: {}", file, config_file_name, error.what());
+  }
+  return plan;
+}
+
 }  // namespace
 
 RunStart new_run(const Plan& plan, const std::optional<std::filesystem::path>& folder) {
@@ -50,10 +72,8 @@ RunStart resumed_run(const std::filesystem::path& place, const Plan& plan, Conso
   require_memory(plan);
   std::optional<Checkpoint> checkpoint = load_checkpoint(folder, console);
   const Plan stored = stored_plan(folder);
-  std::vector<Change> changes = changes_between(
-      checkpoint ? read_plan(checkpoint->state.fields.at("config"), "the checkpoint's config")
-                 : stored,
-      plan);
+  std::vector<Change> changes =
+      changes_between(checkpoint ? plan_of(*checkpoint, folder, stored) : stored, plan);
   if (!checkpoint && !plan.is_study() && has_trained_model(plan, folder)) {
     throw InputError("the checkpoints of {} are gone, and starting over would replace its models",
                      shown(folder));

@@ -12,7 +12,8 @@ namespace {
 
 Json heading(const Config& config, RunKind kind, const RunState& state) {
   return joined(summary_heading(config, kind, state.status),
-                {{"checkpoint", state.checkpoint.empty() ? Json() : Json(state.checkpoint)}});
+                {{"id", state.id},
+                 {"checkpoint", state.checkpoint.empty() ? Json() : Json(state.checkpoint)}});
 }
 
 Json arm_fields(const Arm& arm, const RunState& state) {

@@ -25,6 +25,7 @@ inline bool has_status(const Json& summary, RunStatus status) {
 struct RunState {
   RunStatus status = RunStatus::running;
   std::string error;
+  std::string id;  ///< tells its checkpoints from another run's; the first release gave none
   std::string checkpoint;  ///< the latest, if any
   Comparison latest;
   Json changes = Json::array();

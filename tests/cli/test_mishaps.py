@@ -56,6 +56,20 @@ def test_a_run_with_no_whole_checkpoint_is_not_started_over(lab, run):
     assert "are gone" in lab.refusal("resume", "run")
 
 
+@pytest.mark.parametrize("difference", ["name=other", "learner.rate=0.1"])
+@pytest.mark.parametrize("name", ["00000099.checkpoint", None])
+def test_another_runs_checkpoint_is_named(lab, run, difference, name):
+    lab.run("train", "run/config.yaml", "--out", "other", *lab.sets(difference))
+    stray = run / "checkpoints" / (name or checkpoints(run)[-1].name)
+    shutil.copy(checkpoints(lab.folder / "other")[-1], stray)
+    assert f"run/checkpoints/{stray.name} is another run's" in lab.refusal("resume", "run")
+    if difference == "name=other":
+        (run / "summary.json").unlink()
+        assert f"{stray.name} does not fit" in lab.refusal("resume", "run")
+    stray.unlink()
+    assert lab.json("resume", "run")["status"] == "finished"
+
+
 def test_a_checkpoint_that_cannot_be_read_is_not_set_aside_as_damaged(lab, run):
     (run / "checkpoints/00000099.checkpoint").mkdir()
     assert "cannot read" in lab.refusal("resume", "run")
