@@ -98,6 +98,29 @@ HeldFolder claim_folder(const Plan& plan, const std::optional<fs::path>& wanted)
   return folder;
 }
 
+void link_first_seed(const Plan& study, const fs::path& folder, Console& console) {
+  for (const ArmPlan& arm : study.arms) {
+    const fs::path link = folder / arm.name;
+    const fs::path target = seed_folder("", 0) / arm.name;
+    std::error_code ignored;  // some file systems have no links
+    if (fs::read_symlink(link, ignored) == target) {
+      continue;
+    }
+    if (fs::is_symlink(link) || (fs::exists(link) && fs::is_empty(link))) {
+      fs::remove(link);
+    } else if (fs::exists(link)) {
+      fs::path aside = link;
+      while (fs::exists(aside)) {
+        aside += ".old";
+      }
+      fs::rename(link, aside);
+      console.warn(fmt::format("{} was a copy in place of a link to {}, and is now {}.",
+                               shown(link), target.string(), aside.filename().string()));
+    }
+    fs::create_directory_symlink(target, link, ignored);
+  }
+}
+
 bool is_run(const fs::path& folder) {
   return was_started(folder) && fs::exists(folder / config_file_name);
 }

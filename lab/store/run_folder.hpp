@@ -6,6 +6,7 @@
 
 #include "base/json.hpp"
 #include "lab/config/config.hpp"
+#include "lab/console.hpp"
 #include "lab/store/held_folder.hpp"
 
 namespace c4 {
@@ -34,6 +35,10 @@ std::filesystem::path arm_subfolder(const Plan& plan, const ArmPlan& arm);
 /// Makes the run's folder and writes its config. With no folder given, makes a new one in `runs`.
 /// Throws InputError, having written nothing, if a run or any file of one is there already.
 HeldFolder claim_folder(const Plan& plan, const std::optional<std::filesystem::path>& wanted);
+
+/// Makes `DIR/NAME` a link to each arm of the first seed, so that it is a player, as in any
+/// experiment. A copy in a link's place would go stale, so it is set aside with a warning.
+void link_first_seed(const Plan& study, const std::filesystem::path& folder, Console& console);
 
 /// Whether a run was started in this folder. If not, require_run() throws InputError.
 bool is_run(const std::filesystem::path& folder);

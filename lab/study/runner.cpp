@@ -65,11 +65,7 @@ class StudyRunner {
 
   Json lead() {
     announce();
-    for (const ArmPlan& arm : study_.arms) {
-      // So that DIR/genetic is a player, as in any experiment. Some file systems have no links.
-      std::error_code ignored;
-      fs::create_directory_symlink(seed_folder("", 0) / arm.name, folder_ / arm.name, ignored);
-    }
+    link_first_seed(study_, folder_.path(), console_);
     publish(RunStatus::running);
     try {
       run_jobs([&](Job job) { play_matches(job.seed, threads_); }, [&] { show_progress(); });

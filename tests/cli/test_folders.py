@@ -95,3 +95,13 @@ def test_without_locks_a_run_goes_ahead_and_the_later_process_wins(lab):
         finished = outcome(lab, "a")
         assert "taken it over" in carry_on(process)[1]
     assert outcome(lab, "a") == finished
+
+
+def test_a_copy_of_a_study_that_followed_its_links_serves_no_stale_model(lab):
+    lab.run("experiment", "original", "--out", "a", *lab.sets(*SMALL, "seeds=2", "budget.games=80"))
+    copy = shutil.copytree(lab.folder / "a", lab.folder / "copy", symlinks=False)
+    old = (copy / "normal/model.safetensors").read_bytes()
+    assert "copy/normal was a copy" in lab.run("resume", "copy", "--set=budget.games=160").stderr
+    new = (copy / "seed-1/normal/model.safetensors").read_bytes()
+    assert (copy / "normal/model.safetensors").read_bytes() == new != old
+    assert (copy / "normal.old/model.safetensors").read_bytes() == old
