@@ -59,6 +59,9 @@ void Publisher::refresh_extras() {
   const bool has_ended = state_.status != RunStatus::running;
   next_report_ = has_ended ? 0 : next_report_;
   report_is_stale_ = writes_report_;
+  if (!writes_report_) {
+    extras_.remove(report_file_name);  // an earlier one would go stale
+  }
   refresh_report();
   if (has_ended) {
     extras_.remove(progress_file_name);  // last, as the sign that all else is written

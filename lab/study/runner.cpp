@@ -126,7 +126,7 @@ class StudyRunner {
       run(is_new ? new_run(plan, place) : resumed_run(place, plan, console),
           {.helpers = team_.helpers,
            .threads = threads_,
-           .is_one_of_many = job.arm.has_value(),
+           .is_one_of_many = true,
            .progress = note_progress},
           console, stop_);
     } catch (const std::exception& error) {

@@ -42,3 +42,9 @@ def test_seeds_resume_after_a_kill_and_extend(lab):
     lab.run("resume", "broken", *lab.sets("budget.games=12000"))
     assert json.loads((lab.folder / "broken/summary.json").read_text())["status"] == "finished"
     assert outcome(lab, "broken") == outcome(lab, "whole")
+
+
+def test_many_seeds_share_one_report(lab):
+    lab.run("experiment", "original", *lab.sets(*SMALL, "seeds=4", "budget.games=400"), "--out=a")
+    assert list(lab.folder.rglob("*.html")) == [lab.folder / "a/report.html"]
+    assert len(list(lab.folder.rglob("*.checkpoint"))) == 4
