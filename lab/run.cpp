@@ -44,6 +44,7 @@ class Run {
         console_(console),
         stop_(stop),
         progress_(allotment.progress),
+        until_(allotment.until),
         threads_(allotment.threads > 0 ? allotment.threads : threads_or_all_cores(base_.threads)),
         lanes_(lane_count(plan, threads_, allotment.helpers)),
         threads_per_arm_(allotment.helpers.empty() ? threads_ / lanes_ : threads_),
@@ -84,12 +85,14 @@ class Run {
     announcer_.forecast();
     while (state_.status == RunStatus::running) {
       advance(never);
-      const bool finished = std::ranges::all_of(arms_, &Arm::is_finished);
-      const bool is_due = finished ? std::ranges::any_of(arms_, has_moved_on)
-                                   : comparisons_passed(&Arm::spent) >= next_comparison();
-      const bool is_up_to_date = is_due ? compare(finished) : !finished || meet_new_opponents();
-      if (finished && is_up_to_date) {
-        state_.status = RunStatus::finished;
+      const bool has_ended =
+          std::ranges::all_of(arms_, [&](const Arm& arm) { return is_at_end(arm.spent()); });
+      const bool is_due = has_ended ? std::ranges::any_of(arms_, has_moved_on)
+                                    : comparisons_passed(&Arm::spent) >= next_comparison();
+      const bool is_up_to_date = is_due ? compare(has_ended) : !has_ended || meet_new_opponents();
+      if (has_ended && is_up_to_date) {
+        state_.status = std::ranges::all_of(arms_, &Arm::is_finished) ? RunStatus::finished
+                                                                      : RunStatus::waiting;
       } else if (stop_) {
         state_.status = RunStatus::stopped;
       }
@@ -106,7 +109,7 @@ class Run {
       const auto elapsed = [&](const Interval& interval, const Spent& until) {
         return interval.elapsed(until, base_.budget);
       };
-      return stop_ || arms_[i].is_finished() ||
+      return stop_ || is_at_end(spent) ||
              spent.train_seconds - spent_when_saved_[i].train_seconds >= seconds ||
              elapsed(base_.compare_every, spent) >= comparison ||
              elapsed(base_.checkpoint_every, spent) >=
@@ -126,6 +129,10 @@ class Run {
     });
   }
 
+  [[nodiscard]] bool is_at_end(const Spent& spent) const {
+    return base_.budget.has_reached(spent, until_);
+  }
+
   static bool has_moved_on(const Arm& arm) {
     return arm.spent().steps > arm.spent_when_compared().steps;
   }
@@ -134,7 +141,7 @@ class Run {
   [[nodiscard]] double comparisons_passed(const std::function<Spent(const Arm&)>& point) const {
     double least = never;
     for (const Arm& arm : arms_) {
-      if (base_.budget.share_used(point(arm)) < 1) {
+      if (!is_at_end(point(arm))) {
         least = std::min(least, base_.compare_every.elapsed(point(arm), base_.budget));
       }
     }
@@ -258,6 +265,7 @@ class Run {
   Console& console_;
   const std::atomic<bool>& stop_;
   std::function<void(double)> progress_;
+  double until_;
   int threads_;
   int lanes_;
   int threads_per_arm_;

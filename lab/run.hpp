@@ -26,10 +26,11 @@ struct Allotment {
   std::span<const int> helpers;  ///< other ranks
   int threads = 0;               ///< by default, the config's
   bool is_one_of_many = false;   ///< then it writes no report, and ends with one checkpoint
+  double until = 1;              ///< the share of the budget at which it compares, saves and waits
   std::function<void(double share_done)> progress = [](double /*share_done*/) {};  ///< called often
 };
 
-/// Trains the arms to the end of their budgets, or until `stop` is set, and returns the summary
+/// Trains the arms as far as the allotment says, or until `stop` is set, and returns the summary
 /// with the run's `folder`. The plan is no study.
 Json run(RunStart start, const Allotment& allotment, Console& console,
          const std::atomic<bool>& stop);

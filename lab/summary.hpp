@@ -9,13 +9,11 @@
 
 namespace c4 {
 
-/// `interrupted` is never written: it is a run that says `running` with no process behind it.
-enum class RunStatus : std::uint8_t { running, finished, stopped, failed, interrupted };
-inline constexpr Names<RunStatus, 5> run_status_names{
-    {"running", "finished", "stopped", "failed", "interrupted"}};
-
-/// The status of a study's job or seed that has yet to run.
-inline constexpr std::string_view waiting = "waiting";
+/// `interrupted` is never written: it is a run that says `running` with no process behind it. Only
+/// a study's job or seed is `waiting`, for its turn.
+enum class RunStatus : std::uint8_t { running, finished, stopped, failed, interrupted, waiting };
+inline constexpr Names<RunStatus, 6> run_status_names{
+    {"running", "finished", "stopped", "failed", "interrupted", "waiting"}};
 
 inline bool has_status(const Json& summary, RunStatus status) {
   return summary.at("status") == run_status_names.of(status);

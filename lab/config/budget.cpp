@@ -10,10 +10,19 @@
 #include "base/text.hpp"
 
 namespace c4 {
+namespace {
+
+constexpr double rounding_slack = 1e-9;  // or 30% of the games could be 2.999... tenths
+
+}  // namespace
 
 double Budget::share_used(const Spent& spent) const {
   return std::max({time ? spent.train_seconds / *time : 0, cpu ? spent.cpu_seconds / *cpu : 0,
                    games ? static_cast<double>(spent.games) / static_cast<double>(*games) : 0});
+}
+
+bool Budget::has_reached(const Spent& spent, double share) const {
+  return share_used(spent) >= (share < 1 ? share * (1 - rounding_slack) : 1);
 }
 
 Budget Budget::times(double factor) const {
@@ -43,7 +52,6 @@ std::string Budget::describe() const {
 }
 
 double Interval::elapsed(const Spent& spent, const Budget& budget) const {
-  constexpr double rounding_slack = 1e-9;  // or 30% of the games could be 2.999... tenths
   switch (unit) {
     case Unit::seconds:
       return spent.train_seconds / amount;

@@ -28,6 +28,8 @@ struct Budget {
   /// 1 or more once it has run out.
   [[nodiscard]] double share_used(const Spent& spent) const;
 
+  [[nodiscard]] bool has_reached(const Spent& spent, double share) const;
+
   [[nodiscard]] Budget times(double factor) const;
 
   /// "1m of training or 5,000 games".

@@ -66,7 +66,7 @@ std::filesystem::path job_folder(const Plan& study, Job job) {
 
 Json job_status(const Plan& study, const std::filesystem::path& folder, Job job) {
   const std::filesystem::path place = folder / job_folder(study, job);
-  Json status{{"status", waiting}};
+  Json status{{"status", run_status_names.of(RunStatus::waiting)}};
   try {
     status = is_run(place) ? read_status(place) : status;
   } catch (const InputError& error) {
@@ -75,7 +75,7 @@ Json job_status(const Plan& study, const std::filesystem::path& folder, Job job)
   const Budget budget = job_plan(study, job).base.budget;
   for (const Json& arm : arms_of(status)) {
     if (has_status(status, RunStatus::finished) && budget.share_used(spent_from(arm)) < 1) {
-      status["status"] = waiting;
+      status["status"] = run_status_names.of(RunStatus::waiting);
     }
   }
   return status;

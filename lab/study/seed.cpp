@@ -37,15 +37,13 @@ void add_outside_match(SeedState& state, const ArmPair& pair) {
 
 /// The status of its jobs that most needs saying.
 Json overall_status(const std::vector<Json>& statuses, bool has_all_matches) {
-  for (const RunStatus status :
-       {RunStatus::running, RunStatus::failed, RunStatus::interrupted, RunStatus::stopped}) {
+  for (const RunStatus status : {RunStatus::running, RunStatus::failed, RunStatus::interrupted,
+                                 RunStatus::stopped, RunStatus::waiting}) {
     if (std::ranges::count(statuses, Json(run_status_names.of(status))) > 0) {
       return run_status_names.of(status);
     }
   }
-  return has_all_matches && std::ranges::count(statuses, Json(waiting)) == 0
-             ? run_status_names.of(RunStatus::finished)
-             : waiting;
+  return run_status_names.of(has_all_matches ? RunStatus::finished : RunStatus::waiting);
 }
 
 }  // namespace
