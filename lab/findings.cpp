@@ -11,6 +11,12 @@ namespace c4 {
 
 std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
+std::string share_text(double share) { return fmt::format("{:.3g}%", 100 * share); }
+
+std::string at_share(double share) {
+  return share < 1 ? fmt::format(" at {} of the budget", share_text(share)) : "";
+}
+
 std::string interval_text(const Rating& rating) {
   const auto& [estimate, low, high] = rating;
   if (low && high) {

@@ -17,6 +17,12 @@ inline constexpr const char* one_seed_caveat =
 /// "97.3%".
 std::string percent(double share);
 
+/// "30%".
+std::string share_text(double share);
+
+/// " at 30% of the budget", or nothing at its end.
+std::string at_share(double share);
+
 /// "+28 to +83", or after a sweep "at least +570".
 std::string interval_text(const Elo& elo);
 std::string interval_text(const Rating& rating);

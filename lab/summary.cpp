@@ -79,6 +79,15 @@ bool looks_ahead(const Json& arm) {
   return kind && LearnerSettings{.kind = *kind}.looks_ahead();
 }
 
+Json arm_at(const Json& arm, const Json& row) {
+  Json earlier = joined(arm, record(spent_from(row)));
+  earlier["diagnosis"] = row;
+  if (arm.contains("generations")) {
+    earlier["generations"] = row.value("generations", 0);
+  }
+  return earlier;
+}
+
 ArmResult result_of(const Json& arm) {
   const Json& diagnosis = arm.at("diagnosis");
   Habits habits = habits_from(diagnosis);

@@ -41,6 +41,9 @@ Json arm_summary(const Arm& arm, const RunState& state);
 /// From an arm's part of a summary, which must have a diagnosis.
 ArmResult result_of(const Json& arm);
 
+/// An arm's part of a summary as it was at an earlier comparison, given that row of its metrics.
+Json arm_at(const Json& arm, const Json& row);
+
 /// Whether the models of an arm, given its part of a summary, look ahead.
 bool looks_ahead(const Json& arm);
 

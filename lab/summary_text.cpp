@@ -89,12 +89,15 @@ std::string run_text(const Json& summary) {
 }
 
 std::string study_text(const Json& summary) {
-  const Rows ratings = rating_table(summary);
-  return fmt::format(
-      "Verdict{}: {}\n\n{}{}\n\n{}{}{}", has_status(summary, RunStatus::finished) ? "" : " so far",
-      summary.value("verdict_text", ""), aligned(comparison_table(summary)),
-      comparison_note(summary), ratings.size() > 1 ? aligned(ratings) + scale_note() + "\n\n" : "",
-      aligned(arm_table(summary)), arm_note(summary));
+  const auto table = [](const Rows& rows, const std::string& note) {
+    return rows.size() > 1 ? '\n' + aligned(rows) + note : "";
+  };
+  return fmt::format("Verdict{}: {}\n{}{}{}",
+                     has_status(summary, RunStatus::finished) ? "" : " so far",
+                     summary.value("verdict_text", ""),
+                     table(comparison_table(summary), comparison_note(summary) + '\n'),
+                     table(rating_table(summary), scale_note() + '\n'),
+                     table(arm_table(summary), arm_note(summary)));
 }
 
 }  // namespace

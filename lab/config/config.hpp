@@ -100,6 +100,8 @@ inline Plan training_plan(const Config& config) {
 struct ArmPair {
   std::string a;
   std::string b;
+
+  auto operator<=>(const ArmPair&) const = default;
 };
 
 /// Those that `compare.against` names, each once. If it names no arm, all pairs.

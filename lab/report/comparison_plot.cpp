@@ -34,7 +34,8 @@ std::vector<Json> chosen_comparisons(const Json& summary, std::span<const std::s
 }
 
 std::string row_label(const Json& comparison) {
-  return fmt::format("{} against {}", comparison.value("a", ""), comparison.value("b", ""));
+  return fmt::format("{} against {}{}", comparison.value("a", ""), comparison.value("b", ""),
+                     at_share(comparison.at("share")));
 }
 
 /// From Elo to pixels. It spans zero and every seed; an interval may run past its ends.

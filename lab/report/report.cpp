@@ -82,9 +82,15 @@ std::string table_figure(std::string_view title, const Rows& rows, std::string_v
 }
 
 std::string study_section(const Json& status) {
+  const Rows comparisons = comparison_table(status);
+  if (comparisons.size() < 2) {
+    return "";
+  }
   return fmt::format(
-      "<section><h2>Over the seeds</h2>\n<figure class=\"study\">{}{}</figure>\n{}{}</section>\n",
-      comparison_plot(status), html_table(comparison_table(status)),
+      "<section><h2>Over the seeds</h2>\n<figure class=\"study\">{}{}</figure>\n{}{}{}</section>\n",
+      comparison_plot(status), html_table(comparisons),
+      table_figure("Elo at each share of the budget", curve_table(status),
+                   "A number in brackets is inconclusive."),
       table_figure("Ratings", rating_table(status), scale_note()),
       table_figure("Cost and habits, as means", arm_table(status), arm_note(status)));
 }

@@ -80,6 +80,16 @@ void read_metric_lines(const fs::path& folder,
   }
 }
 
+std::vector<Json> match_rows(const fs::path& folder) {
+  std::vector<Json> rows;
+  read_metric_lines(folder, [&](const std::string& line) {
+    if (Json row = Json::parse(line, nullptr, false); row.contains("arms")) {
+      rows.push_back(std::move(row));
+    }
+  });
+  return rows;
+}
+
 std::vector<Json> diagnosis_rows(const fs::path& folder) {
   std::vector<Json> rows;
   std::string generation;  // the first release left their number out of a diagnosis

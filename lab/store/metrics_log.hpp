@@ -40,6 +40,9 @@ void read_metric_lines(const std::filesystem::path& folder,
 /// Found without parsing, so that only the rows that are wanted need that.
 std::string event_of(const std::string& line);
 
+/// The row of each comparison in an experiment's log, which is its match.
+std::vector<Json> match_rows(const std::filesystem::path& folder);
+
 /// The row of each comparison in an arm's log. In a genetic arm's, each has its `generations`.
 std::vector<Json> diagnosis_rows(const std::filesystem::path& folder);
 

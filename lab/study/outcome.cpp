@@ -2,19 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/seed.hpp"
+#include "lab/study/stages.hpp"
 #include "lab/study/verdict.hpp"
 #include "lab/summary.hpp"
 
 namespace c4 {
 namespace {
 
-/// What a finished arm spent, and how its final model plays.
+/// What an arm spent, and how its champion plays.
 Json measures_of(const Json& arm, const Config& config) {
   Json measures = joined(record(spent_from(arm)), {{"generations", arm.value("generations", 0)}});
   const Json& diagnosis = arm.at("diagnosis");
@@ -33,7 +35,7 @@ Json measures_of(const Json& arm, const Config& config) {
 Json seed_record(const Plan& study, int seed, const SeedState& state) {
   Json arms = Json::object();
   for (const ArmPlan& arm : study.arms) {
-    if (state.has_finished(arm.name)) {
+    if (state.stages.back().arms.contains(arm.name)) {
       arms[arm.name] = measures_of(state.arms[arm.name], arm.config);
     }
   }
@@ -44,78 +46,172 @@ Json seed_record(const Plan& study, int seed, const SeedState& state) {
           {"arms", arms}};
 }
 
-Json means_over(const Json& seeds, const std::string& arm) {
+/// The stage that speaks for an arm or a pair: the last, once half of the seeds that have begun are
+/// there, and until then the latest of those that most seeds have ended.
+std::size_t leading_stage(std::span<const SeedState> seeds,
+                          const std::function<bool(const Standing&)>& is_there) {
+  std::vector<std::size_t> counts(seeds.front().stages.size());
+  std::size_t fullest = 0;
+  for (std::size_t stage = 0; stage < counts.size(); ++stage) {
+    counts[stage] = std::ranges::count_if(
+        seeds, [&](const SeedState& seed) { return is_there(seed.stages[stage]); });
+    fullest = counts[stage] >= counts[fullest] ? stage : fullest;
+  }
+  return counts.back() >= 2 && 2 * counts.back() >= counts[fullest] ? counts.size() - 1 : fullest;
+}
+
+Json means_over(std::span<const SeedState> seeds, const ArmPlan& arm) {
+  const auto has_the_arm = [&](const Standing& standing) {
+    return standing.arms.contains(arm.name);
+  };
+  const std::size_t stage = leading_stage(seeds, has_the_arm);
   Json sums = Json::object();
+  std::set<double> ratings;
   std::map<std::string, int> counts;  // a seed that an earlier c4lab trained has no rating
-  for (const Json& seed : seeds) {
-    const Json measures = seed["arms"].value(arm, Json::object());
+  for (const SeedState& seed : seeds) {
+    const Json measures = has_the_arm(seed.stages[stage])
+                              ? measures_of(seed.stages[stage].arms.at(arm.name), arm.config)
+                              : Json::object();
     for (const auto& [key, value] : measures.items()) {
       sums[key] = sums.value(key, 0.0) + value.get<double>();
       ++counts[key];
     }
+    if (measures.contains("rating")) {
+      ratings.insert(measures.value("rating", 0.0));
+    }
   }
-  Json means{{"seeds", counts["games"]}};
+  Json means{{"seeds", counts["games"]}, {"share", stage_ends(arm.config)[stage]}};
   for (const auto& [key, sum] : sums.items()) {
     means[key] = sum.get<double>() / counts[key];
+  }
+  if (!ratings.empty()) {
+    means.update({{"lowest_rating", *ratings.begin()}, {"highest_rating", *ratings.rbegin()}});
   }
   return means;
 }
 
-std::vector<std::string> caveats_over(const Plan& study, std::span<const SeedState> seeds) {
+std::vector<std::string> caveats_at(const Plan& study, std::span<const SeedState> seeds,
+                                    std::size_t stage, const std::set<std::string>& arms) {
   std::vector<SeedResult> results(seeds.size());
   for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
-    for (const ArmPlan& arm : study.arms) {
-      if (seeds[seed].has_finished(arm.name)) {
-        results[seed][arm.name] = result_of(seeds[seed].arms[arm.name]);
+    for (const auto& [name, arm] : seeds[seed].stages[stage].arms) {
+      if (arms.contains(name)) {
+        results[seed][name] = result_of(arm);
       }
     }
   }
   return caveats(study.arms, results);
 }
 
+std::size_t leading_stage(std::span<const SeedState> seeds, const ArmPair& pair) {
+  return leading_stage(seeds,
+                       [&](const Standing& standing) { return standing.matches.contains(pair); });
+}
+
+/// Those of the finished arms, and of the earlier champions that a comparison still rests on.
+std::vector<std::string> caveats_over(const Plan& study, std::span<const SeedState> seeds) {
+  const std::vector<double> ends = stage_ends(study.base);
+  std::map<std::size_t, std::set<std::string>, std::greater<>> arms_by_stage;
+  for (const ArmPlan& arm : study.arms) {
+    arms_by_stage[ends.size() - 1].insert(arm.name);
+  }
+  for (const ArmPair& pair : compared_arms(study.arms)) {
+    arms_by_stage[leading_stage(seeds, pair)].insert({pair.a, pair.b});
+  }
+  std::vector<std::string> all;
+  for (const auto& [stage, arms] : arms_by_stage) {
+    for (const std::string& caveat : caveats_at(study, seeds, stage, arms)) {
+      if (std::ranges::count(all, caveat) == 0) {
+        all.push_back(ends[stage] < 1
+                          ? fmt::format("At {} of the budget: {}", share_text(ends[stage]), caveat)
+                          : caveat);
+      }
+    }
+  }
+  return all;
+}
+
+Evidence evidence_at(std::span<const SeedState> seeds, const ArmPair& pair, std::size_t stage) {
+  Evidence evidence{.pair = pair};
+  for (const SeedState& seed : seeds) {
+    if (seed.stages[stage].matches.contains(pair)) {
+      evidence.matches.push_back(match_from(seed.stages[stage].matches.at(pair)));
+    }
+  }
+  return evidence;
+}
+
+Json judged(const Evidence& evidence, const Judgement& judgement, double share) {
+  return joined(joined({{"share", share}, {"seeds", evidence.matches.size()}},
+                       judgement.elo ? record(*judgement.elo) : Json::object()),
+                {{"verdict", judgement.verdict}});
+}
+
+/// For each pair, its comparison at the end of each stage that has one.
+std::vector<Json> curves_of(const Plan& study, std::span<const ArmPair> pairs,
+                            std::span<const SeedState> seeds) {
+  const std::vector<double> ends = stage_ends(study.base);
+  std::vector<Json> curves(pairs.size(), Json::array());
+  for (std::size_t stage = 0; stage < ends.size(); ++stage) {
+    std::vector<Evidence> comparisons;
+    std::ranges::transform(pairs, std::back_inserter(comparisons),
+                           [&](const ArmPair& pair) { return evidence_at(seeds, pair, stage); });
+    const std::vector<Judgement> judgements = judge(comparisons, study.base.seeds);
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      if (judgements[i].elo) {
+        curves[i].push_back(judged(comparisons[i], judgements[i], ends[stage]));
+      }
+    }
+  }
+  return curves;
+}
+
+Json results_by_seed(const Plan& study, std::span<const SeedState> seeds, const ArmPair& pair,
+                     std::size_t stage) {
+  Json results = Json::array();
+  for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
+    if (const auto& matches = seeds[seed].stages[stage].matches; matches.contains(pair)) {
+      const MatchResult result = match_from(matches.at(pair));
+      results.push_back(joined(joined({{"seed", study.base.seed + seed}}, record(result.all)),
+                               {{"elo", result.elo.estimate}}));
+    }
+  }
+  return results;
+}
+
 /// The pairs' intervals hold together. Returns the strongest arm among them.
 std::string add_comparisons(Json& summary, const Plan& study, std::span<const ArmPair> pairs,
                             std::span<const SeedState> seeds) {
   std::vector<Evidence> comparisons;
-  std::vector<Json> by_seed;
-  for (const ArmPair& pair : pairs) {
-    comparisons.push_back({.pair = pair});
-    by_seed.push_back(Json::array());
-    for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
-      if (const Json* match = find_match(seeds[seed].matches, pair)) {
-        const MatchResult& result = comparisons.back().matches.emplace_back(match_from(*match));
-        by_seed.back().push_back(
-            joined(joined({{"seed", study.base.seed + seed}}, record(result.all)),
-                   {{"elo", result.elo.estimate}}));
-      }
-    }
-  }
+  std::ranges::transform(pairs, std::back_inserter(comparisons), [&](const ArmPair& pair) {
+    return evidence_at(seeds, pair, leading_stage(seeds, pair));
+  });
   const std::vector<Judgement> judgements = judge(comparisons, study.base.seeds);
-  for (std::size_t i = 0; i < comparisons.size(); ++i) {
+  const std::vector<Json> curves = curves_of(study, pairs, seeds);
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
     const auto& [pair, matches] = comparisons[i];
-    const auto& [elo, verdict] = judgements[i];
-    if (elo) {
-      summary["findings"].push_back(fmt::format("{} against {} over {}: {}", pair.a, pair.b,
-                                                counted(matches.size(), "seed"), describe(*elo)));
+    const std::size_t stage = leading_stage(seeds, pair);
+    const double share = stage_ends(study.base)[stage];
+    if (const std::optional<Elo>& elo = judgements[i].elo) {
+      summary["findings"].push_back(fmt::format("{} against {} over {}{}: {}", pair.a, pair.b,
+                                                counted(matches.size(), "seed"), at_share(share),
+                                                describe(*elo)));
     }
     summary["comparisons"].push_back(
-        joined(joined({{"a", pair.a}, {"b", pair.b}, {"seeds", matches.size()}},
-                      elo ? record(*elo) : Json::object()),
-               {{"verdict", verdict}, {"by_seed", by_seed[i]}}));
+        joined(joined({{"a", pair.a}, {"b", pair.b}}, judged(comparisons[i], judgements[i], share)),
+               {{"by_seed", results_by_seed(study, seeds, pair, stage)}, {"curve", curves[i]}}));
   }
   return strongest_arm(study.arms, comparisons, judgements);
 }
 
 /// For a study of two arms, which also has the key `over_seeds`.
-std::string word_the_comparison(Json& summary, const Plan& study) {
+std::string word_the_comparison(Json& summary) {
   Json comparison = summary["comparisons"][0];
   const std::string a = comparison["a"];
   const std::string b = comparison["b"];
-  const std::string seeds = counted(comparison["seeds"], "seed");
-  if (!comparison.contains("elo")) {
-    return fmt::format("inconclusive: {} of {} finished.", seeds, study.base.seeds);
-  }
+  const std::string seeds = counted(comparison["seeds"], "seed") + at_share(comparison["share"]);
   comparison.erase("by_seed");
+  comparison.erase("curve");
   summary["over_seeds"] = comparison;
   const Elo elo = elo_from(comparison);
   return verdict_sentence(
@@ -128,17 +224,32 @@ std::string word_the_comparisons(const Json& summary, const Plan& study) {
   const auto decided = std::ranges::count_if(
       all, [](const Json& comparison) { return comparison["verdict"] != inconclusive; });
   int seeds = study.base.seeds;
+  double earliest = 1;
+  double latest = 0;
   for (const Json& comparison : all) {
     seeds = std::min(seeds, comparison.value("seeds", 0));
+    earliest = std::min(earliest, comparison.value("share", 1.0));
+    latest = std::max(latest, comparison.value("share", 1.0));
   }
-  const std::string count =
-      fmt::format("{} of {} found a winner, over {}{}", decided, counted(all.size(), "comparison"),
-                  seeds < study.base.seeds ? fmt::format("at least {} of ", seeds) : "",
-                  counted(study.base.seeds, "seed"));
+  const std::string count = fmt::format(
+      "{} of {} found a winner, over {}{}{}{}", decided, counted(all.size(), "comparison"),
+      seeds < study.base.seeds ? fmt::format("at least {} of ", seeds) : "",
+      counted(study.base.seeds, "seed"), at_share(earliest), latest > earliest ? " or later" : "");
   return summary["verdict"] == inconclusive
              ? count + ". Whether one arm beats all the others is inconclusive."
              : fmt::format("{} is the strongest of {} arms: {}.", summary.value("verdict", ""),
                            study.arms.size(), count);
+}
+
+std::string word_the_verdict(Json& summary, const Plan& study) {
+  if (std::ranges::none_of(summary["comparisons"],
+                           [](const Json& comparison) { return comparison.contains("elo"); })) {
+    return fmt::format("inconclusive: the first comparison comes when {} used {} of the budget.",
+                       study.base.seeds > 1 ? "two seeds have" : "the arms have",
+                       share_text(stage_ends(study.base).front()));
+  }
+  return study.arms.size() == 2 ? word_the_comparison(summary)
+                                : word_the_comparisons(summary, study);
 }
 
 /// An arm's warnings are much the same in each seed, so only the first seed's with any are given.
@@ -202,13 +313,12 @@ Json study_summary(const Plan& study, const std::filesystem::path& folder) {
   add_warnings(summary, study, seeds);
   const std::string strongest = add_comparisons(summary, study, compared_arms(study.arms), seeds);
   summary["verdict"] = strongest;
-  const std::string sentence = study.arms.size() == 2 ? word_the_comparison(summary, study)
-                                                      : word_the_comparisons(summary, study);
+  const std::string sentence = word_the_verdict(summary, study);
   summary["verdict_text"] = sentence;
   // Apart, so that naming a player cannot widen the arms' intervals and change the verdict.
   add_comparisons(summary, study, outside_pairs(study), seeds);
   for (const ArmPlan& arm : study.arms) {
-    summary["means"][arm.name] = means_over(records, arm.name);
+    summary["means"][arm.name] = means_over(seeds, arm);
     if (seeds[0].arms.contains(arm.name)) {
       const std::filesystem::path model = seed_folder("", 0) / arm.name / model_file_name;
       summary["arms"][arm.name] = joined(seeds[0].arms[arm.name], {{"model", model.string()}});

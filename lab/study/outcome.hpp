@@ -7,7 +7,7 @@
 
 namespace c4 {
 
-/// A study's summary: what its jobs' folders hold now, with verdicts over those that have finished.
+/// A study's summary: what its jobs' folders hold now, with verdicts as far as they have got.
 Json study_summary(const Plan& study, const std::filesystem::path& folder);
 
 }  // namespace c4

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -10,6 +11,15 @@
 #include "lab/records.hpp"
 
 namespace c4 {
+namespace {
+
+/// A row that is not about the end of the budget says so.
+std::string named(const std::string& arm, const Json& row) {
+  const double share = row.at("share");
+  return share < 1 ? fmt::format("{} at {}", arm, share_text(share)) : arm;
+}
+
+}  // namespace
 
 Rows arm_table(const Json& summary) {
   Rows rows{{"Arm", "Seeds", "CPU s", "Games", "Evaluations", "Generations", "Beats random",
@@ -21,9 +31,10 @@ Rows arm_table(const Json& summary) {
     const auto count = [&](const char* key) {
       return with_commas(std::llround(means.at(key).get<double>()));
     };
-    rows.push_back({name, count("seeds"), fmt::format("{:.1f}", means.value("cpu_seconds", 0.0)),
-                    count("games"), count("evaluations"), count("generations"),
-                    percent(means.at("beats_random")), percent(means.at("mistakes")),
+    rows.push_back({named(name, means), count("seeds"),
+                    fmt::format("{:.1f}", means.value("cpu_seconds", 0.0)), count("games"),
+                    count("evaluations"), count("generations"), percent(means.at("beats_random")),
+                    percent(means.at("mistakes")),
                     percent(means.at("blocks")) + (means.at("looks_ahead") > 0 ? "*" : ""),
                     percent(means.at("top_column_share"))});
   }
@@ -40,17 +51,13 @@ std::string arm_note(const Json& summary) {
 Rows rating_table(const Json& summary) {
   Rows rows{{"Arm", "Mean rating", "Lowest seed", "Highest seed", "The mean is"}};
   for (const auto& [name, means] : summary.at("means").items()) {
-    std::vector<long> ratings;
-    for (const Json& seed : summary.at("seeds")) {
-      if (const Json arm = seed.at("arms").value(name, Json::object()); arm.contains("rating")) {
-        ratings.push_back(std::lround(arm["rating"].get<double>()));
-      }
-    }
-    if (!ratings.empty()) {
+    if (means.contains("rating")) {
+      const auto rounded = [&](const char* key) {
+        return std::to_string(std::lround(means.at(key).get<double>()));
+      };
       const double mean = means.at("rating");
-      const auto [lowest, highest] = std::ranges::minmax(ratings);
-      rows.push_back({name, std::to_string(std::lround(mean)), std::to_string(lowest),
-                      std::to_string(highest), rating_in_words({mean, mean, mean})});
+      rows.push_back({named(name, means), rounded("rating"), rounded("lowest_rating"),
+                      rounded("highest_rating"), rating_in_words({mean, mean, mean})});
     }
   }
   return rows;
@@ -59,14 +66,39 @@ Rows rating_table(const Json& summary) {
 Rows comparison_table(const Json& summary) {
   Rows rows{{"Arm", "Against", "Elo", "Interval", "Seeds ahead", "Stronger"}};
   for (const Json& comparison : summary.at("comparisons")) {
+    if (comparison.at("seeds") == 0) {
+      continue;
+    }
     const bool has_elo = comparison.contains("elo");
     const auto ahead = std::ranges::count_if(comparison.at("by_seed"),
                                              [](const Json& match) { return match["elo"] > 0; });
-    rows.push_back({comparison.at("a"), comparison.at("b"),
+    rows.push_back({named(comparison.at("a"), comparison), comparison.at("b"),
                     has_elo ? fmt::format("{:+}", std::lround(elo_from(comparison).estimate)) : "",
                     has_elo ? interval_text(elo_from(comparison)) : "",
                     fmt::format("{} of {}", ahead, comparison.value("seeds", 0)),
                     comparison.at("verdict")});
+  }
+  return rows;
+}
+
+Rows curve_table(const Json& summary) {
+  std::set<double> shares;
+  for (const Json& comparison : summary.at("comparisons")) {
+    for (const Json& point : comparison.at("curve")) {
+      shares.insert(point.value("share", 1.0));
+    }
+  }
+  Rows rows{{"Arm", "Against"}};
+  std::ranges::transform(shares, std::back_inserter(rows[0]), share_text);
+  for (const Json& comparison : shares.size() > 1 ? summary.at("comparisons") : Json::array()) {
+    std::vector<std::string> row{comparison.at("a"), comparison.at("b")};
+    row.resize(rows[0].size());
+    for (const Json& point : comparison.at("curve")) {
+      const Elo elo = elo_from(point);
+      row[2 + std::distance(shares.begin(), shares.find(point.value("share", 1.0)))] = fmt::format(
+          fmt::runtime(elo.is_conclusive() ? "{:+}" : "({:+})"), std::lround(elo.estimate));
+    }
+    rows.push_back(std::move(row));
   }
   return rows;
 }
@@ -82,6 +114,9 @@ std::string comparison_note(const Json& summary) {
                      : fmt::format("All {} intervals{} hold together with 95% confidence.", count,
                                    which)) +
          (has_players ? " So do those against other players." : "") +
+         (std::ranges::any_of(all, [](const Json& each) { return each.at("share") < 1; })
+              ? " An early lead may not last."
+              : "") +
          (summary.at("seeds").size() == 1 ? std::string(" ") + one_seed_caveat : "");
 }
 

@@ -6,7 +6,7 @@
 /// A study's summary as tables, for the terminal and the report. The first row is the heading.
 namespace c4 {
 
-/// Each arm's cost and habits, as means over its finished seeds.
+/// Each arm's cost and habits, as means over its seeds.
 Rows arm_table(const Json& summary);
 
 /// Its footnote as a line, if it needs one.
@@ -16,7 +16,10 @@ Rows rating_table(const Json& summary);
 
 Rows comparison_table(const Json& summary);
 
-/// What the intervals of that table mean.
+/// The Elo of each comparison at the end of each stage, in brackets if it is inconclusive.
+Rows curve_table(const Json& summary);
+
+/// What the intervals of the comparisons mean.
 std::string comparison_note(const Json& summary);
 
 }  // namespace c4
