@@ -123,10 +123,7 @@ void Announcer::forecast() {
 }
 
 void Announcer::progress() {
-  std::string line = fmt::format("{:3.0f}%", std::floor(100 * share_done()));
-  if (const std::optional<double> left = time_left()) {
-    line += fmt::format(", {} left", rough_duration(*left));
-  }
+  std::string line = progress_text(share_done(), time_left());
   for (const Arm& arm : arms_) {
     if (const Spent spent = arm.spent(); spent.train_seconds > 0) {
       line += fmt::format(

@@ -1,6 +1,7 @@
 #include "lab/console.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/clocks.hpp"
+#include "base/numbers.hpp"
 
 namespace c4 {
 namespace {
@@ -79,6 +81,11 @@ void Console::clear_status() {
     write(erase_line);
     status_shown_ = false;
   }
+}
+
+std::string progress_text(double share_done, std::optional<double> seconds_left) {
+  return fmt::format("{:3.0f}%{}", std::floor(100 * share_done),
+                     seconds_left ? fmt::format(", {} left", rough_duration(*seconds_left)) : "");
 }
 
 }  // namespace c4

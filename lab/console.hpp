@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -36,5 +37,8 @@ class Console {
   double started_;
   double last_status_;
 };
+
+/// " 42%, 3m left".
+std::string progress_text(double share_done, std::optional<double> seconds_left);
 
 }  // namespace c4

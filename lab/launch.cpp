@@ -61,10 +61,10 @@ void join_launch(Console& console, const std::atomic<bool>& stop) {
                       folder.string()));
     }
     use_one_heap_for(plan);
-    const int failures =
+    const TeamResult result =
         run_share_of_study(plan, HeldFolder(folder, HeldFolder::Role::guest), team, console, stop);
     dismiss(team.helpers);
-    ranks().send(0, std::to_string(failures));
+    ranks().send(0, json_text(result));
   } else {
     help(team.leader);
   }

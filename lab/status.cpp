@@ -35,7 +35,7 @@ void add_progress(Json& status, const std::filesystem::path& run_folder) {
     return;
   }
   status["seconds_left"] = progress.at("seconds_left");
-  const Json arms = arms_of(status);
+  const Json arms = progress.contains("arms") ? arms_of(status) : Json::object();
   for (const auto& [name, saved] : arms.items()) {
     const Json& live = progress.at("arms").at(name);
     if (live.at("steps") > saved.at("steps")) {

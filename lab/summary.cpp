@@ -122,6 +122,15 @@ std::vector<std::string> warnings_besides_caveats(const Json& summary) {
   return others;
 }
 
+double mean_share_used(const Json& summary, const Budget& budget) {
+  const Json arms = arms_of(summary);
+  double sum = 0;
+  for (const Json& arm : arms) {
+    sum += std::min(1.0, budget.share_used(spent_from(arm)));
+  }
+  return arms.empty() ? 0 : sum / static_cast<double>(arms.size());
+}
+
 Json arms_of(const Json& summary) {
   if (summary.contains("arms")) {
     return summary["arms"];

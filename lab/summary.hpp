@@ -53,6 +53,9 @@ std::vector<std::string> caveats_of_run(Plan plan, const Json& summary,
 
 std::vector<std::string> warnings_besides_caveats(const Json& summary);
 
+/// Over the arms of a run that is no study.
+double mean_share_used(const Json& summary, const Budget& budget);
+
 /// Each arm's part of a summary, by name.
 Json arms_of(const Json& summary);
 

@@ -18,14 +18,38 @@
 #include "lab/placement.hpp"
 #include "lab/run_start.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/study/job_queue.hpp"
 #include "lab/study/outcome.hpp"
 #include "lab/study/seed.hpp"
+#include "lab/study/stages.hpp"
 #include "lab/summary.hpp"
+#include "lab/summary_text.hpp"
 
 namespace c4 {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Lets a chore take no more than a small part of the time.
+class Ration {
+ public:
+  explicit Ration(double part) : part_(part) {}
+
+  /// Returns whether it was its turn.
+  bool run(const std::function<void()>& chore) {
+    const double start = wall_clock();
+    if (start < next_) {
+      return false;
+    }
+    chore();
+    next_ = start + ((wall_clock() - start) / part_);
+    return true;
+  }
+
+ private:
+  double part_;
+  double next_ = 0;
+};
 
 class StudyRunner {
  public:
@@ -36,111 +60,108 @@ class StudyRunner {
         team_(team),
         console_(console),
         stop_(stop),
-        extras_(folder_, console) {
+        extras_(folder_, console),
+        ends_(stage_ends(study.base)) {
     const std::vector<Job> all = jobs_of(study);
     for (const int number : team.jobs) {
-      if (!is_done(all[number])) {
-        jobs_.push_back(all[number]);
-        budgets_ += budgets_of(all[number]);
-      }
+      enqueue(all[number]);
     }
-    shares_.resize(jobs_.size());
     lanes_ = team.helpers.empty() ? jobs_at_once(study) : 1;
     threads_ = threads_or_all_cores(study.base.threads) / lanes_;
     threads_ = study.is_paired() ? threads_ : fair_threads(study, threads_);
   }
 
-  void run_jobs(const std::function<void(Job)>& after_each, const std::function<void()>& tick) {
-    const auto run_once = [&](std::size_t i) {
-      if (!stop_) {
-        run_job(jobs_[i], shares_[i]);
-        after_each(jobs_[i]);
+  TeamResult run_jobs(const std::function<void(int seed, bool has_ended_a_stage)>& after_turn,
+                      const std::function<void()>& tick) {
+    const auto take_a_turn = [&](std::size_t /*lane*/) {
+      const std::optional<JobQueue::Turn> turn = stop_ ? std::nullopt : queue_.take();
+      if (turn) {
+        after_turn(turn->job.seed, queue_.put_back(*turn, run_stage(*turn)));
       }
-      return false;
+      return turn.has_value();
     };
-    step_in_lanes(jobs_.size(), lanes_, run_once, tick);
+    step_in_lanes(lanes_, lanes_, take_a_turn, tick);
+    return {.failures = failures_, .was_stopped = stop_};
   }
-
-  [[nodiscard]] int failures() const { return failures_; }
 
   Json lead() {
     announce();
     link_first_seed(study_, folder_.path(), console_);
     publish(RunStatus::running);
+    TeamResult result;
     try {
-      run_jobs([&](Job job) { play_matches(job.seed, threads_); }, [&] { show_progress(); });
+      play_all_matches(threads_ * lanes_);
+      result = run_jobs([&](int seed, bool has_ended) { play_after_turn(seed, has_ended); },
+                        [&] { show_progress(); });
       const int teams = team_count(static_cast<int>(jobs_of(study_).size()), this_launch().size);
       for (int leader = 1; leader < teams; ++leader) {
-        failures_ += std::stoi(ranks().receive(leader));
+        const TeamResult other = Json::parse(ranks().receive(leader));
+        result.failures += other.failures;
+        result.was_stopped |= other.was_stopped;
       }
-      for (int seed = 0; seed < study_.base.seeds; ++seed) {
-        play_matches(seed, threads_ * lanes_);
-      }
+      play_all_matches(threads_ * lanes_);
       if (study_.is_paired() && failure_) {
         std::rethrow_exception(failure_);
       }
     } catch (const std::exception& error) {
-      publish(RunStatus::failed, {{"error", message_of(error)}});
+      publish(RunStatus::failed, message_of(error));
       throw;
     }
     console_.clear_status();
-    const std::string error = fmt::format(
-        "{} failed, and the comparisons leave that out. `c4lab resume` tries again with the same "
-        "settings",
-        counted(failures_, "job"));
-    return joined(failures_ > 0 ? publish(RunStatus::failed, {{"error", error}})
-                                : publish(RunStatus::stopped),
-                  extras_.whereabouts());
+    const Json summary = conclude(result);
+    extras_.remove(progress_file_name);  // last, as the sign that all else is written
+    return joined(summary, extras_.whereabouts());
   }
 
  private:
-  /// Of one job's budget.
-  struct Share {
-    std::optional<double> at_start;
-    double done = 0;
-  };
-
-  [[nodiscard]] bool is_done(Job job) const {
-    return has_status(job_status(study_, folder_.path(), job), RunStatus::finished) &&
-           plan_yaml(stored_plan(folder_ / job_folder(study_, job))) ==
-               plan_yaml(job_plan(study_, job));
-  }
-
-  [[nodiscard]] double budgets_of(Job job) const {
-    return job.arm ? study_.arms[*job.arm].config.budget_times : 1;
-  }
-
-  void run_job(Job job, Share& share) {
-    const std::string name = job_folder(study_, job).string();
-    const fs::path place = folder_ / name;
+  void enqueue(Job job) {
+    const Json status = job_status(study_, folder_.path(), job);
     const Plan plan = job_plan(study_, job);
+    if (has_status(status, RunStatus::finished) &&
+        plan_yaml(stored_plan(folder_ / job_folder(study_, job))) == plan_yaml(plan)) {
+      return;
+    }
+    queue_.add(job, next_stage(study_, folder_.path(), job),
+               job.arm ? study_.arms[*job.arm].config.budget_times : 1,
+               mean_share_used(status, plan.base.budget));
+  }
+
+  /// Returns the job's next stage, if it has one.
+  std::optional<std::size_t> run_stage(const JobQueue::Turn& turn) {
+    const std::string name = job_folder(study_, turn.job).string();
+    const fs::path place = folder_ / name;
+    const Plan plan = job_plan(study_, turn.job);
     const bool is_new = !is_run(place);
-    // A new job of a later seed has only the first seed's warnings to repeat.
-    Console console =
-        is_new && job.seed > 0 ? Console(Console::Style::silent) : Console(console_, name);
-    const auto note_progress = [&](double done) {
-      const std::scoped_lock lock(mutex_);
-      share = {.at_start = share.at_start.value_or(done), .done = done};
-    };
+    Console console(console_, name);
+    Console silent(Console::Style::silent);
+    // A later stage, or a new job of a later seed, has only the same warnings to repeat.
+    const bool has_news = turn.is_first && !(is_new && turn.job.seed > 0);
     try {
-      run(is_new ? new_run(plan, place) : resumed_run(place, plan, console),
-          {.helpers = team_.helpers,
-           .threads = threads_,
-           .is_one_of_many = true,
-           .progress = note_progress},
-          console, stop_);
+      const Json summary =
+          run(is_new ? new_run(plan, place) : resumed_run(place, plan, console),
+              {.helpers = team_.helpers,
+               .threads = threads_,
+               .is_one_of_many = true,
+               .until = ends_[turn.stage],
+               .progress = [&](double share) { queue_.note_progress(turn, share); }},
+              has_news ? console : silent, stop_);
+      queue_.note_progress(turn, mean_share_used(summary, plan.base.budget));
+      if (has_status(summary, RunStatus::waiting)) {
+        return std::max(turn.stage + 1, next_stage(study_, folder_.path(), turn.job));
+      }
     } catch (const std::exception& error) {
-      const std::scoped_lock lock(mutex_);
-      console_.warn(said_by(study_, job, message_of(error)));
+      const std::scoped_lock lock(failures_mutex_);
+      console_.warn(said_by(study_, turn.job, message_of(error)));
       failure_ = failure_ ? failure_ : std::current_exception();
       ++failures_;
     }
-    note_progress(1);
-    ++jobs_done_;
+    return std::nullopt;
   }
 
   void play_matches(int seed, int threads) {
-    const std::scoped_lock lock(matches_mutex_);
+    if (stop_) {
+      return;
+    }
     Workers workers(threads);
     workers.interrupt_on(&stop_);
     try {
@@ -150,51 +171,87 @@ class StudyRunner {
     }
   }
 
-  void announce() {
+  void play_all_matches(int threads) {
+    for (int seed = 0; seed < study_.base.seeds; ++seed) {
+      play_matches(seed, threads);
+    }
+  }
+
+  void play_after_turn(int seed, bool has_ended_a_stage) {
+    const std::scoped_lock lock(matches_mutex_);
+    // Other ranks do not say when their jobs end a stage.
+    const bool has_played = matches_.run([&] {
+      this_launch().size > 1 ? play_all_matches(threads_) : play_matches(seed, threads_);
+    });
+    if (!has_played && has_ended_a_stage) {
+      play_matches(seed, threads_);
+    }
+    has_news_ = true;
+  }
+
+  /// Until there is a speed, the budget may tell.
+  [[nodiscard]] std::optional<double> seconds_left() const {
     const Budget& budget = study_.base.budget;
-    std::string line =
-        fmt::format("Study {} in {}: {} and {}. {} to run here, {} at a time", study_.base.name,
-                    folder_.name().string(), counted(study_.arms.size(), "arm"),
-                    counted(study_.base.seeds, "seed"), counted(jobs_.size(), "job"), lanes_);
-    if (const std::optional<double> seconds = budget.time ? budget.time : budget.cpu) {
-      line +=
-          fmt::format(", for about {} of training", rough_duration(*seconds * budgets_ / lanes_));
-    }
-    console_.say(line + '.');
+    const std::optional<double> each = budget.time ? budget.time : budget.cpu;
+    const std::optional<double> measured = queue_.seconds_left();
+    return measured || !each ? measured : *each * queue_.weight_left() / lanes_;
   }
 
-  [[nodiscard]] std::string progress_line() {
-    const std::scoped_lock lock(mutex_);
-    double done = 0;
-    double done_here = 0;  // without what resumed jobs had done before
-    for (std::size_t i = 0; i < jobs_.size(); ++i) {
-      done += budgets_of(jobs_[i]) * shares_[i].done;
-      done_here += budgets_of(jobs_[i]) * (shares_[i].done - shares_[i].at_start.value_or(0));
-    }
-    const double seconds_left =
-        std::max(0.0, budgets_ - done) * (wall_clock() - start_) / done_here;
-    return fmt::format("{:3.0f}%{} | {} of {} done",
-                       jobs_.empty() ? 100 : std::floor(100 * done / budgets_),
-                       done_here > 0 ? fmt::format(", {} left", rough_duration(seconds_left)) : "",
-                       jobs_done_.load(), counted(jobs_.size(), "job"));
+  void announce() {
+    const std::optional<double> left = seconds_left();
+    console_.say(
+        fmt::format("Study {} in {}: {} and {}. {} to run here, {} at a time, in {}{}.",
+                    study_.base.name, folder_.name().string(), counted(study_.arms.size(), "arm"),
+                    counted(study_.base.seeds, "seed"), counted(queue_.size(), "job"), lanes_,
+                    counted(ends_.size(), "stage"),
+                    left ? fmt::format(", for about {} of training", rough_duration(*left)) : ""));
   }
 
-  /// The files wait their turn, and take at most a fiftieth of one thread's time.
   void show_progress() {
-    console_.status(progress_line());
-    const int done = jobs_done_;
-    if (const double now = wall_clock(); done > jobs_published_ && now >= next_publication_) {
-      publish(RunStatus::running);
-      jobs_published_ = done;
-      next_publication_ = wall_clock() + (50 * (wall_clock() - now));
+    const std::optional<double> left = seconds_left();
+    console_.status(progress_text(queue_.share_done(), left));
+    if (wall_clock() >= next_progress_) {
+      next_progress_ = wall_clock() + 1;
+      extras_.write_progress({{"seconds_left", left ? Json(*left) : Json()}});
+    }
+    if (has_news_) {
+      publications_.run([&] {
+        has_news_ = false;
+        say_new_verdict(publish(RunStatus::running));
+      });
     }
   }
 
-  /// `status` applies unless all has finished.
-  Json publish(RunStatus status, const Json& more = Json::object()) {
-    Json summary = joined(study_summary(study_, folder_.path()), more);
+  /// Once for each stage that all the seeds have ended.
+  void say_new_verdict(const Json& summary) {
+    double share = 1;
+    for (const Json& comparison : summary.at("comparisons")) {
+      const bool is_whole = comparison.at("seeds") == study_.base.seeds;
+      share = std::min(share, is_whole ? comparison.value("share", 0.0) : 0);
+    }
+    if (share > share_said_ && share < 1) {
+      console_.say("So far: " + summary.value("verdict_text", ""));
+      share_said_ = share;
+    }
+  }
+
+  Json conclude(const TeamResult& result) {
+    const std::string resume = command_to_type("resume " + shell_word(folder_.name()));
+    if (result.failures > 0) {
+      return publish(RunStatus::failed,
+                     fmt::format("{} failed, and the comparisons leave that out. `{}` tries again "
+                                 "with the same settings",
+                                 counted(result.failures, "job"), resume));
+    }
+    return publish(RunStatus::stopped);
+  }
+
+  /// `status` and `error` apply unless all has finished.
+  Json publish(RunStatus status, const std::string& error = "") {
+    Json summary = study_summary(study_, folder_.path());
     if (!has_status(summary, RunStatus::finished)) {
       summary["status"] = run_status_names.of(status);
+      summary.update(error.empty() ? Json::object() : Json{{"error", error}});
     }
     replace_file(folder_ / summary_file_name, json_text(summary, 2));
     extras_.write_report();
@@ -207,18 +264,20 @@ class StudyRunner {
   Console& console_;
   const std::atomic<bool>& stop_;
   ExtraFiles extras_;
-  std::vector<Job> jobs_;
-  double budgets_ = 0;  // of those jobs
-  std::atomic<int> jobs_done_ = 0;
+  std::vector<double> ends_;
+  JobQueue queue_;
   int lanes_ = 1;
   int threads_ = 1;  // of each job
-  double start_ = wall_clock();
-  int jobs_published_ = 0;
-  double next_publication_ = 0;
-  std::mutex matches_mutex_;
 
-  std::mutex mutex_;  // for the rest
-  std::vector<Share> shares_;
+  std::atomic<bool> has_news_ = false;
+  Ration publications_{0.02};
+  double next_progress_ = 0;
+  double share_said_ = 0;
+
+  std::mutex matches_mutex_;
+  Ration matches_{0.05};
+
+  std::mutex failures_mutex_;
   int failures_ = 0;
   std::exception_ptr failure_;  // the first
 };
@@ -230,11 +289,10 @@ Json lead_study(const Plan& study, const HeldFolder& folder, const Team& team, C
   return StudyRunner(study, folder, team, console, stop).lead();
 }
 
-int run_share_of_study(const Plan& study, const HeldFolder& folder, const Team& team,
-                       Console& console, const std::atomic<bool>& stop) {
-  StudyRunner runner(study, folder, team, console, stop);
-  runner.run_jobs([](Job /*job*/) {}, [] {});
-  return runner.failures();
+TeamResult run_share_of_study(const Plan& study, const HeldFolder& folder, const Team& team,
+                              Console& console, const std::atomic<bool>& stop) {
+  return StudyRunner(study, folder, team, console, stop)
+      .run_jobs([](int /*seed*/, bool /*has_ended_a_stage*/) {}, [] {});
 }
 
 }  // namespace c4

@@ -7,16 +7,23 @@
 #include "lab/store/held_folder.hpp"
 #include "lab/teams.hpp"
 
-/// Runs a study's jobs, several at once. Those that have finished are skipped and the others
-/// resume. If one fails, the rest still run.
+/// Runs a study's jobs, several at once and a stage at a time. Those that have finished are skipped
+/// and the others resume. If one fails, the rest still run.
 namespace c4 {
+
+struct TeamResult {
+  int failures = 0;
+  bool was_stopped = false;
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TeamResult, failures, was_stopped)
 
 /// For rank 0, which also plays the matches and publishes. Returns the summary, with its `folder`.
 Json lead_study(const Plan& study, const HeldFolder& folder, const Team& team, Console& console,
                 const std::atomic<bool>& stop);
 
-/// For the leaders of the other teams. Returns how many jobs failed, which rank 0 waits to hear.
-int run_share_of_study(const Plan& study, const HeldFolder& folder, const Team& team,
-                       Console& console, const std::atomic<bool>& stop);
+/// For the leaders of the other teams. Rank 0 waits to hear the result.
+TeamResult run_share_of_study(const Plan& study, const HeldFolder& folder, const Team& team,
+                              Console& console, const std::atomic<bool>& stop);
 
 }  // namespace c4

@@ -38,7 +38,7 @@ def test_seeds_resume_after_a_kill_and_extend(lab):
     process.communicate()
     status = lab.json("status", "broken")
     assert (status["status"], status["verdict"]) == ("interrupted", "inconclusive")
-    assert [seed["status"] for seed in status["seeds"]] == ["finished", "interrupted", "waiting"]
+    assert [seed["status"] for seed in status["seeds"]] == ["waiting", "interrupted", "waiting"]
     lab.run("resume", "broken", *lab.sets("budget.games=12000"))
     assert json.loads((lab.folder / "broken/summary.json").read_text())["status"] == "finished"
     assert outcome(lab, "broken") == outcome(lab, "whole")
