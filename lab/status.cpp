@@ -89,6 +89,12 @@ std::string describe_status(const Json& status) {
   if (status.value("seconds_left", Json()).is_number()) {
     text += fmt::format(", with about {} left", rough_duration(status["seconds_left"]));
   }
+  std::vector<std::string> jobs;
+  for (const Json& job : status.value("running_jobs", Json::array())) {
+    jobs.push_back(fmt::format("{} at {:.0f}%", job.value("folder", ""),
+                               std::floor(100 * job.value("share_used", 0.0))));
+  }
+  text += jobs.empty() ? "" : ". In hand: " + listed(jobs);
   return status.contains("error") ? text + ": " + status.value("error", "") : text;
 }
 

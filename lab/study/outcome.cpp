@@ -324,6 +324,10 @@ Json study_summary(const Plan& study, const std::filesystem::path& folder) {
       summary["arms"][arm.name] = joined(seeds[0].arms[arm.name], {{"model", model.string()}});
     }
   }
+  summary["running_jobs"] = Json::array();
+  for (const SeedState& seed : seeds) {
+    std::ranges::copy(seed.running_jobs, std::back_inserter(summary["running_jobs"]));
+  }
   summary["seeds"] = std::move(records);
   return summary;
 }

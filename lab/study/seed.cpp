@@ -119,6 +119,11 @@ SeedState read_seed(const Plan& study, const std::filesystem::path& folder, int 
   for (const Job job : jobs_of_seed(study, seed)) {
     Json status = job_status(study, folder, job);
     statuses.push_back(status["status"]);
+    if (has_status(status, RunStatus::running)) {
+      state.running_jobs.push_back(
+          {{"folder", job_folder(study, job).string()},
+           {"share_used", mean_share_used(status, job_plan(study, job).base.budget)}});
+    }
     const std::string owner = job.arm ? study.arms[*job.arm].name : "";
     for (const std::string& warning : warnings_besides_caveats(status)) {
       state.warnings.push_back({.arm = owner, .text = said_by(study, job, warning)});

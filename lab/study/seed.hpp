@@ -22,10 +22,11 @@ struct Standing {
 };
 
 struct SeedState {
-  Json status;                   ///< as a run's
-  Json arms = Json::object();    ///< the summary of each that has begun, with its `status`
-  std::vector<Standing> stages;  ///< the last is that of the finished arms
-  Json comparison;               ///< of paired arms: their latest match
+  Json status;                     ///< as a run's
+  Json arms = Json::object();      ///< the summary of each that has begun, with its `status`
+  std::vector<Standing> stages;    ///< the last is that of the finished arms
+  Json comparison;                 ///< of paired arms: their latest match
+  std::vector<Json> running_jobs;  ///< the `folder` and `share_used` of each
   std::vector<JobWarning> warnings;
 };
 
