@@ -25,8 +25,8 @@ Plan job_plan(const Plan& study, Job job);
 /// Relative to the study's folder.
 std::filesystem::path job_folder(const Plan& study, Job job);
 
-/// As read_status(), but also for a job whose summary is damaged. One that has not begun, or whose
-/// budget has grown since it ended, is `waiting`.
+/// As read_status(), but also for a job whose summary is damaged. One that has not begun is
+/// `waiting`, and so is one that has ended and since lost its model or got a larger budget.
 Json job_status(const Plan& study, const std::filesystem::path& folder, Job job);
 
 /// What a job said, with its folder's name. A job of one arm calls that after its trainer.

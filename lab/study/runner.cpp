@@ -243,7 +243,19 @@ class StudyRunner {
                                  "with the same settings",
                                  counted(result.failures, "job"), resume));
     }
-    return publish(RunStatus::stopped);
+    if (result.was_stopped || stop_) {
+      return publish(RunStatus::stopped);
+    }
+    std::vector<std::string> lost;
+    for (const Job job : jobs_of(study_)) {
+      if (!has_status(job_status(study_, folder_.path(), job), RunStatus::finished)) {
+        lost.push_back(job_folder(study_, job).string());
+      }
+    }
+    return publish(
+        RunStatus::failed,
+        fmt::format("files of {} went missing while the study ran. `{}` makes them again",
+                    lost.empty() ? "a job" : listed(lost), resume));
   }
 
   /// `status` and `error` apply unless all has finished.
