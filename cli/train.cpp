@@ -61,7 +61,8 @@ int start(const Arguments& arguments, RunKind kind) {
   if (arguments.has("--dry-run")) {
     require_memory(plan);
     warn_of_idle_keys();
-    const double bytes = memory_needed(plan) * (plan.is_study() ? jobs_at_once(plan) : 1);
+    const double bytes =
+        memory_needed(plan) * (plan.is_study() ? seating_of(plan, plan.has_pair()).lanes : 1);
     arguments.print({{"config", plan_yaml(plan)}, {"memory_bytes", std::llround(bytes)}},
                     fmt::format("{}# This run needs up to {:.0f} MB of memory.\n", plan_yaml(plan),
                                 bytes / 1e6));

@@ -76,8 +76,8 @@ void Announcer::start(const std::filesystem::path& folder, int threads_on_offer,
       std::ranges::any_of(arms_, [](const Arm& arm) { return arm.config().device == "auto"; })) {
     console_.warn(*warning);
   }
-  for (const auto& [key, from, to] : changes) {
-    console_.say(fmt::format("  {} changes from {} to {}", key, from, to));
+  for (const Change& change : changes) {
+    console_.say("  " + describe(change));
   }
   for (const std::string& idle : idle_key_warnings(changes, plan_)) {
     console_.warn(idle);

@@ -33,9 +33,15 @@ Json lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop
         "and stops this one.",
         start.folder.name().string()));
   }
+  if (start.plan.is_study()) {
+    for (const Change& change : start.changes) {
+      console.say(describe(change));
+    }
+  }
   const int size = this_launch().size;
   for (int rank = 1; rank < size; ++rank) {
     ranks().send(rank, plan_yaml(start.plan));
+    ranks().send(rank, json_text(start.plan.first_pair));
     ranks().send(rank, fs::absolute(start.folder.name()).string());
   }
   const Team team = own_team(start.plan);
@@ -51,7 +57,8 @@ Json lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop
 
 void join_launch(Console& console, const std::atomic<bool>& stop) {
   const Launch launch = this_launch();
-  const Plan plan = read_plan(ranks().receive(0), "the job's config");
+  Plan plan = read_plan(ranks().receive(0), "the job's config");
+  Json::parse(ranks().receive(0)).get_to(plan.first_pair);
   const fs::path folder = ranks().receive(0);
   const Team team = own_team(plan);
   if (launch.rank == team.leader) {

@@ -77,12 +77,14 @@ double memory_available() {
 double memory_needed(const Plan& plan) {
   constexpr double program = 60e6;
   constexpr double libtorch = 400e6;
-  double networks = 0;
-  for (const auto& [name, config] : plan.arms) {
-    networks =
-        plan.is_paired() ? networks + arm_bytes(config) : std::max(networks, arm_bytes(config));
+  double pair = 0;
+  double largest = 0;
+  for (const ArmPlan& arm : plan.arms) {
+    const double bytes = arm_bytes(arm.config);
+    pair += plan.is_in_pair(arm) ? bytes : 0;
+    largest = std::max(largest, bytes);
   }
-  return program + networks + (uses_libtorch(plan) ? libtorch : 0);
+  return program + std::max(pair, largest) + (uses_libtorch(plan) ? libtorch : 0);
 }
 
 void require_memory(const Plan& plan) {

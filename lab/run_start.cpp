@@ -5,6 +5,7 @@
 
 #include "base/files.hpp"
 #include "base/input_error.hpp"
+#include "lab/config/arms.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/memory.hpp"
@@ -62,7 +63,11 @@ RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::s
     throw InputError("{} is one arm of an experiment; resume the folder above it, {}",
                      folder.string(), whole.string());
   }
-  return resumed_run(folder, stored_plan(folder, overrides), console);
+  Plan plan = stored_plan(folder, overrides);
+  give_new_arms_opponents(stored_plan(folder), plan);
+  RunStart start = resumed_run(folder, plan, console);
+  remove_drafts(start.folder.path(), true);
+  return start;
 }
 
 RunStart resumed_run(const std::filesystem::path& place, const Plan& plan, Console& console) {
@@ -85,7 +90,6 @@ RunStart resumed_run(const std::filesystem::path& place, const Plan& plan, Conso
       std::filesystem::rename(file, file.string() + ".damaged");
     }
   }
-  remove_drafts(folder, !plan.is_study());  // a study's jobs see to their own
   if (plan_yaml(plan) != plan_yaml(stored)) {
     replace_file(folder / config_file_name, plan_yaml(plan));
   }

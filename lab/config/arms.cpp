@@ -180,14 +180,17 @@ std::string own_key(const Setting& setting) {
 bool makes_arms(const Setting& setting) { return !arm_of(setting).empty() || is_sweep(setting); }
 
 std::vector<ArmPlan> plan_arms(const Draft& base, std::span<const Setting> settings,
-                               std::span<const Setting> overrides, const CheckPlayer& check) {
-  const std::vector<std::string> families =
+                               std::span<const Setting> overrides, bool is_stored,
+                               const CheckPlayer& check) {
+  const std::vector<std::string> in_file =
       family_names(settings.first(settings.size() - overrides.size()), settings);
+  const std::vector<std::string> families = is_stored ? family_names(settings, settings) : in_file;
   check_overrides(families, settings, overrides);
   std::vector<Variant> variants;
-  for (auto family = families.begin(); family != families.end() && variants.size() <= max_arms;
-       ++family) {
-    std::ranges::move(variants_of(*family, base, settings), std::back_inserter(variants));
+  for (std::size_t i = 0; i < families.size() && variants.size() <= max_arms; ++i) {
+    std::ranges::move(
+        variants_of(families[i], i < in_file.size() ? base : base.without_defaults(), settings),
+        std::back_inserter(variants));
   }
   std::vector<ArmPlan> arms;
   for (const Variant& variant : variants) {
@@ -210,6 +213,32 @@ std::vector<ArmPlan> plan_arms(const Draft& base, std::span<const Setting> setti
   const auto last = std::ranges::find_if(settings | std::views::reverse, makes_arms);
   check_arms(arms, last.base() == settings.begin() ? "" : last->where);
   return arms;
+}
+
+void give_new_arms_opponents(const Plan& before, Plan& after) {
+  const auto names_an_arm = [&](const ArmPlan& arm) {
+    return std::ranges::any_of(arm.config.against,
+                               [&](const std::string& name) { return has_arm(after.arms, name); });
+  };
+  if (!before.is_study() || after.arms.size() <= before.arms.size() ||
+      std::ranges::none_of(after.arms, names_an_arm)) {
+    return;  // all pairs play
+  }
+  const auto add = [](ArmPlan& arm, const std::string& name) {
+    if (std::ranges::count(arm.config.against, name) == 0) {
+      arm.config.against.push_back(name);
+    }
+  };
+  const std::vector<ArmPair> pairs = compared_arms(before.arms);
+  const bool was_all_pairs = std::ranges::none_of(before.arms, names_an_arm);
+  for (ArmPlan& arm : after.arms) {
+    const bool needs_some = !has_arm(before.arms, arm.name) && !names_an_arm(arm);
+    for (const auto& [a, b] : pairs) {
+      if (needs_some || (was_all_pairs && arm.name == a)) {
+        add(arm, b);
+      }
+    }
+  }
 }
 
 std::vector<ArmPair> compared_arms(std::span<const ArmPlan> arms) {

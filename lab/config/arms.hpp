@@ -22,8 +22,14 @@ bool makes_arms(const Setting& setting);
 /// Called with each name in a draft's `compare.against` that is no arm's.
 using CheckPlayer = std::function<void(const Draft&, const std::string& name)>;
 
-/// `overrides` are the last of the `settings`: those that came from `--set`.
+/// `overrides` are the last of the `settings`: those that came from `--set`. Only to a stored
+/// config can they add an arm.
 std::vector<ArmPlan> plan_arms(const Draft& base, std::span<const Setting> settings,
-                               std::span<const Setting> overrides, const CheckPlayer& check);
+                               std::span<const Setting> overrides, bool is_stored,
+                               const CheckPlayer& check);
+
+/// Keeps the comparisons that a study had, and lets a new arm that names no other play those that
+/// the others play.
+void give_new_arms_opponents(const Plan& before, Plan& after);
 
 }  // namespace c4

@@ -7,13 +7,24 @@
 
 namespace c4 {
 
+std::string describe(const Change& change) {
+  return fmt::format("{} changes from {} to {}", change.key, change.from, change.to);
+}
+
 std::vector<Change> changes_between(const Plan& before, const Plan& after) {
+  const auto kept = std::span(after.arms)
+                        .first(before.is_study() ? std::min(before.arms.size(), after.arms.size())
+                                                 : after.arms.size());
   if (before.kind == RunKind::experiment
-          ? !std::ranges::equal(before.arms, after.arms, {}, &ArmPlan::name, &ArmPlan::name)
+          ? !std::ranges::equal(before.arms, kept, {}, &ArmPlan::name, &ArmPlan::name)
           : after.kind != RunKind::train) {
-    throw InputError("the arms cannot change on resume; start a new run for that");
+    throw InputError("the arms cannot change on resume{}; start a new run for that",
+                     before.is_study() ? ", except by adding one" : " unless the run is a study");
   }
   std::vector<Change> changes;
+  for (const ArmPlan& arm : std::span(after.arms).subspan(kept.size())) {
+    changes.push_back({.key = "arms." + arm.name, .from = "nothing", .to = "a new arm"});
+  }
   for (const Option& option : all_options()) {
     std::vector<Change> of_arms;
     of_arms.reserve(before.arms.size());

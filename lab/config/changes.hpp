@@ -13,6 +13,8 @@ struct Change {
   std::string to;
 };
 
+std::string describe(const Change& change);
+
 /// What a resumed run does differently. Throws InputError, naming the key, if it cannot.
 std::vector<Change> changes_between(const Plan& before, const Plan& after);
 

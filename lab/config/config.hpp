@@ -80,10 +80,16 @@ struct Plan {
   RunKind kind = RunKind::train;
   Config base;
   std::vector<ArmPlan> arms;
+  /// Of a study that began with paired arms and has more now: those two, which stay side by side.
+  std::vector<std::string> first_pair;
 
   /// Two arms on one budget train side by side, and meet as they go.
   [[nodiscard]] bool is_paired() const {
     return arms.size() == 2 && arms[0].config.budget_times == 1 && arms[1].config.budget_times == 1;
+  }
+  [[nodiscard]] bool has_pair() const { return is_paired() || !first_pair.empty(); }
+  [[nodiscard]] bool is_in_pair(const ArmPlan& arm) const {
+    return is_paired() || std::ranges::count(first_pair, arm.name) > 0;
   }
   /// Any experiment but one seed of paired arms.
   [[nodiscard]] bool is_study() const {

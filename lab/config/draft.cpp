@@ -105,6 +105,25 @@ Config Draft::completed() const {
   return config;
 }
 
+Draft Draft::without_defaults() const {
+  Draft draft = *this;
+  for (const OtherDefaults& entry : other_defaults()) {
+    for (const auto& [key, value] : entry.defaults) {
+      const Option& option = option_named(key);
+      Draft unset = draft;
+      std::erase_if(unset.places_, [&](const Place& place) { return place.key == key; });
+      option.read(unset.config_, read_override(key + '=' + option.write({})).front());
+      if (option.write(unset.completed()) == option.write(config_)) {
+        draft = unset;
+      }
+    }
+  }
+  if (config_.decay.length == config_.budget) {
+    draft.config_.decay.length = {};
+  }
+  return draft;
+}
+
 void Draft::check_genetics(const Config& config) const {
   const GeneticSettings& genetic = config.genetic;
   if (config.is_genetic() && genetic.cull_count() >= genetic.population) {

@@ -25,7 +25,10 @@ class Draft {
   /// The config, with the defaults that depend on other keys.
   [[nodiscard]] Config completed() const;
 
-  /// The same, if the keys that depend on each other agree.
+  /// Undoes completed() for a resolved config, so that those defaults follow other keys again.
+  [[nodiscard]] Draft without_defaults() const;
+
+  /// The config, if the keys that depend on each other agree.
   [[nodiscard]] Config checked() const;
 
   /// Throws InputError, blaming whichever of the keys was set last.

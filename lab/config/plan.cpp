@@ -93,10 +93,10 @@ Plan plan_training(const Draft& draft, const CheckPlayer& check) {
 }
 
 Plan plan_experiment(const Draft& base, std::span<const Setting> settings,
-                     std::span<const Setting> overrides, const CheckPlayer& check) {
+                     const ConfigSource& source, const CheckPlayer& check) {
   Plan plan{.kind = RunKind::experiment,
             .base = base.completed(),
-            .arms = plan_arms(base, settings, overrides, check)};
+            .arms = plan_arms(base, settings, source.overrides, source.is_stored, check)};
   // Each arm has its own now, in which a sweep's names are spelt out. Only what all have is shared.
   const std::vector<std::string>& first = plan.arms.front().config.against;
   const bool is_shared = std::ranges::all_of(
@@ -156,7 +156,7 @@ Plan make_plan(const ConfigSource& source, RunKind kind) {
 
   const CheckPlayer check = player_check(source, kind);
   Plan plan = kind == RunKind::train ? plan_training(base, check)
-                                     : plan_experiment(base, settings, source.overrides, check);
+                                     : plan_experiment(base, settings, source, check);
   check_genetic_keys_are_used(plan, settings);
   return plan;
 }

@@ -55,7 +55,7 @@ void add_seeds(Json& runs, const fs::path& folder) {
     const SeedState state = read_seed(study, folder, seed);
     const fs::path inner = seed_folder(folder, seed);
     if (!state.arms.empty()) {
-      Json status = study.is_paired() ? job_status(study, folder, {.seed = seed}) : Json::object();
+      Json status = study.has_pair() ? job_status(study, folder, {.seed = seed}) : Json::object();
       status.update({{"name", inner.filename().string()}, {"arms", state.arms}});
       runs.push_back(run_data(inner, status, folder / config_file_name));
     }

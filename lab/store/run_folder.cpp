@@ -75,6 +75,23 @@ fs::path make_new_folder(const std::string& run_name) {
   return folder;
 }
 
+/// Only a pair of arms makes a seed's folder a run.
+std::vector<std::string> first_pair_in(const fs::path& folder, const Plan& study) {
+  std::vector<std::string> names;
+  for (int seed = 0; seed < study.base.seeds && names.empty(); ++seed) {
+    if (const fs::path place = seed_folder(folder, seed); is_run(place)) {
+      std::ranges::transform(stored_plan(place).arms, std::back_inserter(names), &ArmPlan::name);
+    }
+  }
+  for (const std::string& name : names) {
+    if (!has_arm(study.arms, name)) {
+      throw InputError("{} has lost the arm {}, which the study began with",
+                       shown(folder / config_file_name), name);
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 fs::path seed_folder(const fs::path& folder, int seed) {
@@ -128,7 +145,11 @@ bool is_run(const fs::path& folder) {
 Plan stored_plan(const fs::path& folder, std::span<const std::string> overrides) {
   ConfigSource source = read_config((folder / config_file_name).string(), overrides);
   source.is_stored = true;
-  return make_plan(source, kind_of(source.settings));
+  Plan plan = make_plan(source, kind_of(source.settings));
+  if (plan.is_study() && !plan.is_paired()) {
+    plan.first_pair = first_pair_in(folder, plan);
+  }
+  return plan;
 }
 
 void require_run(const fs::path& folder) {
@@ -178,8 +199,8 @@ fs::path whole_run_of(const fs::path& folder) {
 
 fs::path resumable_run_of(const fs::path& folder) {
   const fs::path seed = fs::canonical(folder).parent_path();
-  const bool is_job = seed.filename().string().starts_with(seed_folder_prefix) && !is_run(seed) &&
-                      is_run(seed.parent_path());
+  const bool is_job = seed.filename().string().starts_with(seed_folder_prefix) &&
+                      !is_arm_folder(folder) && is_run(seed.parent_path());
   return is_job ? seed.parent_path() : whole_run_of(folder);
 }
 
@@ -189,7 +210,8 @@ void remove_drafts(const fs::path& folder, bool is_recursive) {
   for (const fs::directory_entry& entry : entries) {
     if (is_draft(entry)) {
       fs::remove(entry);
-    } else if (is_recursive && entry.is_directory(closed) && !entry.is_symlink(closed)) {
+    } else if (is_recursive && entry.is_directory(closed) && !entry.is_symlink(closed) &&
+               !HeldFolder::is_held(entry)) {
       remove_drafts(entry, true);
     }
   }

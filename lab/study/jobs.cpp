@@ -12,15 +12,17 @@
 namespace c4 {
 
 std::vector<Job> jobs_of_seed(const Plan& study, int seed) {
-  if (study.is_paired()) {
-    return {{.seed = seed}};
-  }
-  std::vector<Job> jobs(study.arms.size());
-  for (std::size_t arm = 0; arm < jobs.size(); ++arm) {
-    jobs[arm] = {.seed = seed, .arm = arm};
+  std::vector<Job> jobs;
+  for (std::size_t arm = 0; arm < study.arms.size(); ++arm) {
+    if (!study.is_in_pair(study.arms[arm])) {
+      jobs.push_back({.seed = seed, .arm = arm});
+    }
   }
   std::ranges::stable_sort(jobs, std::greater(),
                            [&](Job job) { return study.arms[*job.arm].config.budget_times; });
+  if (study.has_pair()) {
+    jobs.insert(jobs.begin(), {.seed = seed});
+  }
   return jobs;
 }
 
@@ -35,13 +37,17 @@ std::vector<Job> jobs_of(const Plan& study) {
 Plan job_plan(const Plan& study, Job job) {
   const auto narrow = [&](Config& config) {
     config.seeds = 1;
-    config.seed += job.seed;
+    config.seed = (config.seed + job.seed) % (largest_seed + 1);
+    std::erase_if(config.against,
+                  [&](const std::string& name) { return has_arm(study.arms, name); });
   };
   if (!job.arm) {
-    Plan plan = study;
+    Plan plan{.kind = study.kind, .base = study.base};
     narrow(plan.base);
-    for (ArmPlan& arm : plan.arms) {
-      narrow(arm.config);
+    for (const ArmPlan& arm : study.arms) {
+      if (study.is_in_pair(arm)) {
+        narrow(plan.arms.emplace_back(arm).config);
+      }
     }
     return plan;
   }
@@ -53,9 +59,6 @@ Plan job_plan(const Plan& study, Job job) {
   config.name = arm.name;
   config.budget = config.budget.times(config.budget_times);
   config.budget_times = 1;
-  std::erase_if(config.against, [&](const std::string& name) {
-    return std::ranges::count(study.arms, name, &ArmPlan::name) > 0;
-  });
   return training_plan(config);
 }
 
@@ -91,17 +94,23 @@ std::string said_by(const Plan& study, Job job, std::string text) {
                                               : name + ": " + text;
 }
 
-int jobs_at_once(const Plan& study) {
+Seating seating_of(const Plan& study, bool runs_a_pair, bool has_helpers) {
   // On a GPU they take turns, as a run's arms do.
-  if (std::ranges::any_of(study.arms, [](const ArmPlan& arm) {
-        return place(arm.config).device.gpu.has_value();
-      })) {
-    return 1;
-  }
+  const bool take_turns = has_helpers || std::ranges::any_of(study.arms, [](const ArmPlan& arm) {
+                            return place(arm.config).device.gpu.has_value();
+                          });
   const int threads = threads_or_all_cores(study.base.threads);
+  const int width = study.has_pair() && !take_turns ? 2 : 1;
   const auto that_fit = static_cast<int>(memory_available() / memory_needed(study));
-  return std::max(1, std::min({study.is_paired() ? threads / 2 : threads, that_fit,
-                               static_cast<int>(jobs_of(study).size())}));
+  // Arms that were added get the threads that each of the first pair got.
+  const int jobs = study.has_pair() ? study.base.seeds : static_cast<int>(jobs_of(study).size());
+  const int lanes = take_turns ? 1 : std::max(1, std::min({threads / width, that_fit, jobs}));
+  const int lane_threads = threads / lanes;
+  return {.lanes = runs_a_pair
+                       ? lanes
+                       : std::max(lanes, std::min(that_fit, lanes * std::min(width, lane_threads))),
+          .pair_threads = lane_threads,
+          .arm_threads = fair_threads(study, std::max(1, lane_threads / width))};
 }
 
 }  // namespace c4

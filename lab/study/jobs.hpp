@@ -32,7 +32,13 @@ Json job_status(const Plan& study, const std::filesystem::path& folder, Job job)
 /// What a job said, with its folder's name. A job of one arm calls that after its trainer.
 std::string said_by(const Plan& study, Job job, std::string text);
 
-/// How many jobs one process runs at once: enough to fill its threads, if memory allows.
-int jobs_at_once(const Plan& study);
+/// How one process shares its threads among jobs.
+struct Seating {
+  int lanes = 1;  ///< jobs at once: enough to fill the threads, if memory allows
+  int pair_threads = 1;
+  int arm_threads = 1;  ///< for a job of one arm
+};
+
+Seating seating_of(const Plan& study, bool runs_a_pair, bool has_helpers = false);
 
 }  // namespace c4

@@ -63,12 +63,11 @@ class StudyRunner {
         extras_(folder_, console),
         ends_(stage_ends(study.base)) {
     const std::vector<Job> all = jobs_of(study);
+    bool runs_a_pair = false;
     for (const int number : team.jobs) {
-      enqueue(all[number]);
+      runs_a_pair |= enqueue(all[number]) && !all[number].arm;
     }
-    lanes_ = team.helpers.empty() ? jobs_at_once(study) : 1;
-    threads_ = threads_or_all_cores(study.base.threads) / lanes_;
-    threads_ = study.is_paired() ? threads_ : fair_threads(study, threads_);
+    seating_ = seating_of(study, runs_a_pair, !team.helpers.empty());
   }
 
   TeamResult run_jobs(const std::function<void(int seed, bool has_ended_a_stage)>& after_turn,
@@ -80,7 +79,7 @@ class StudyRunner {
       }
       return turn.has_value();
     };
-    step_in_lanes(lanes_, lanes_, take_a_turn, tick);
+    step_in_lanes(seating_.lanes, seating_.lanes, take_a_turn, tick);
     return {.failures = failures_, .was_stopped = stop_};
   }
 
@@ -90,7 +89,7 @@ class StudyRunner {
     publish(RunStatus::running);
     TeamResult result;
     try {
-      play_all_matches(threads_ * lanes_);
+      play_all_matches(threads_or_all_cores(study_.base.threads));
       result = run_jobs([&](int seed, bool has_ended) { play_after_turn(seed, has_ended); },
                         [&] { show_progress(); });
       const int teams = team_count(static_cast<int>(jobs_of(study_).size()), this_launch().size);
@@ -99,7 +98,7 @@ class StudyRunner {
         result.failures += other.failures;
         result.was_stopped |= other.was_stopped;
       }
-      play_all_matches(threads_ * lanes_);
+      play_all_matches(threads_or_all_cores(study_.base.threads));
       if (study_.is_paired() && failure_) {
         std::rethrow_exception(failure_);
       }
@@ -114,16 +113,18 @@ class StudyRunner {
   }
 
  private:
-  void enqueue(Job job) {
+  /// Returns false if it is done.
+  bool enqueue(Job job) {
     const Json status = job_status(study_, folder_.path(), job);
     const Plan plan = job_plan(study_, job);
     if (has_status(status, RunStatus::finished) &&
         plan_yaml(stored_plan(folder_ / job_folder(study_, job))) == plan_yaml(plan)) {
-      return;
+      return false;
     }
     queue_.add(job, next_stage(study_, folder_.path(), job),
                job.arm ? study_.arms[*job.arm].config.budget_times : 1,
                mean_share_used(status, plan.base.budget));
+    return true;
   }
 
   /// Returns the job's next stage, if it has one.
@@ -140,7 +141,7 @@ class StudyRunner {
       const Json summary =
           run(is_new ? new_run(plan, place) : resumed_run(place, plan, console),
               {.helpers = team_.helpers,
-               .threads = threads_,
+               .threads = turn.job.arm ? seating_.arm_threads : seating_.pair_threads,
                .is_one_of_many = true,
                .until = ends_[turn.stage],
                .progress = [&](double share) { queue_.note_progress(turn, share); }},
@@ -179,12 +180,12 @@ class StudyRunner {
 
   void play_after_turn(int seed, bool has_ended_a_stage) {
     const std::scoped_lock lock(matches_mutex_);
+    const int threads = threads_or_all_cores(study_.base.threads) / seating_.lanes;
     // Other ranks do not say when their jobs end a stage.
-    const bool has_played = matches_.run([&] {
-      this_launch().size > 1 ? play_all_matches(threads_) : play_matches(seed, threads_);
-    });
+    const bool has_played = matches_.run(
+        [&] { this_launch().size > 1 ? play_all_matches(threads) : play_matches(seed, threads); });
     if (!has_played && has_ended_a_stage) {
-      play_matches(seed, threads_);
+      play_matches(seed, threads);
     }
     has_news_ = true;
   }
@@ -194,7 +195,7 @@ class StudyRunner {
     const Budget& budget = study_.base.budget;
     const std::optional<double> each = budget.time ? budget.time : budget.cpu;
     const std::optional<double> measured = queue_.seconds_left();
-    return measured || !each ? measured : *each * queue_.weight_left() / lanes_;
+    return measured || !each ? measured : *each * queue_.weight_left() / seating_.lanes;
   }
 
   void announce() {
@@ -202,8 +203,8 @@ class StudyRunner {
     console_.say(
         fmt::format("Study {} in {}: {} and {}. {} to run here, {} at a time, in {}{}.",
                     study_.base.name, folder_.name().string(), counted(study_.arms.size(), "arm"),
-                    counted(study_.base.seeds, "seed"), counted(queue_.size(), "job"), lanes_,
-                    counted(ends_.size(), "stage"),
+                    counted(study_.base.seeds, "seed"), counted(queue_.size(), "job"),
+                    seating_.lanes, counted(ends_.size(), "stage"),
                     left ? fmt::format(", for about {} of training", rough_duration(*left)) : ""));
   }
 
@@ -278,8 +279,7 @@ class StudyRunner {
   ExtraFiles extras_;
   std::vector<double> ends_;
   JobQueue queue_;
-  int lanes_ = 1;
-  int threads_ = 1;  // of each job
+  Seating seating_;
 
   std::atomic<bool> has_news_ = false;
   Ration publications_{0.02};
