@@ -52,7 +52,7 @@ std::string flags_to_match_decay(const Config& config) {
 }  // namespace
 
 void Announcer::start(const std::filesystem::path& folder, int threads_on_offer,
-                      std::span<const Change> changes) {
+                      std::span<const Change> changes, bool is_in_a_study) {
   const int threads_per_arm = fair_threads(plan_, threads_on_offer);
   console_.say(fmt::format("{} {} in {}", arms_.size() > 1 ? "Experiment" : "Training",
                            plan_.base.name, folder.string()));
@@ -85,11 +85,11 @@ void Announcer::start(const std::filesystem::path& folder, int threads_on_offer,
   for (const Arm& arm : arms_) {
     const Decay& decay = arm.config().decay;
     if (decay.to < 1 && !arm.is_finished() && decay.length != plan_.base.budget) {
-      console_.warn(
-          fmt::format("the learning rate of {} falls over {}, but the budget is {}. To let it fall "
-                      "over the whole budget, add{}",
-                      arm.name(), decay.length.describe(), plan_.base.budget.describe(),
-                      flags_to_match_decay(arm.config())));
+      console_.warn(fmt::format(
+          "the learning rate of {} falls over {}, but the budget is {}. To let it fall "
+          "over the whole budget, {}",
+          arm.name(), decay.length.describe(), plan_.base.budget.describe(),
+          is_in_a_study ? "start a new study" : "add" + flags_to_match_decay(arm.config())));
     }
   }
   if (share_done() >= 1) {

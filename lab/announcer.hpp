@@ -17,7 +17,7 @@ class Announcer {
       : plan_(plan), arms_(arms), lanes_(lanes), console_(console) {}
 
   void start(const std::filesystem::path& folder, int threads_on_offer,
-             std::span<const Change> changes);
+             std::span<const Change> changes, bool is_in_a_study);
 
   /// Says what had to wait for the arms' speeds to be known.
   void forecast();

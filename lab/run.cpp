@@ -45,6 +45,7 @@ class Run {
         stop_(stop),
         progress_(allotment.progress),
         until_(allotment.until),
+        is_one_of_many_(allotment.is_one_of_many),
         threads_(allotment.threads > 0 ? allotment.threads : threads_or_all_cores(base_.threads)),
         lanes_(lane_count(plan, threads_, allotment.helpers)),
         threads_per_arm_(allotment.helpers.empty() ? threads_ / lanes_ : threads_),
@@ -64,7 +65,7 @@ class Run {
   Json run(std::optional<Checkpoint> checkpoint, std::span<const Change> changes) {
     open(std::move(checkpoint));
     try {
-      announcer_.start(folder_.name(), threads_per_arm_, changes);
+      announcer_.start(folder_.name(), threads_per_arm_, changes, is_one_of_many_);
       note(changes);
       publisher_.publish();
       train();
@@ -266,6 +267,7 @@ class Run {
   const std::atomic<bool>& stop_;
   std::function<void(double)> progress_;
   double until_;
+  bool is_one_of_many_;
   int threads_;
   int lanes_;
   int threads_per_arm_;
