@@ -130,3 +130,5 @@ def test_a_stored_study_that_was_stopped_half_way_goes_on(lab, stored, study):
     assert {means["games"] for means in summary["means"].values()} == {40_000}
     assert {each["seeds"] for each in summary["comparisons"]} == {len(summary["seeds"])}
     assert done == {file: file.read_bytes() for file in done} != {}
+    assert all(len(each["curve"]) > 1 for each in summary["comparisons"])
+    assert lab.json("resume", study, "--set=arms.more.learner.rate=0.1")["status"] == "finished"
