@@ -9,6 +9,8 @@
 #include "lab/launch.hpp"
 #include "lab/memory.hpp"
 #include "lab/run_start.hpp"
+#include "lab/status.hpp"
+#include "lab/store/run_folder.hpp"
 #include "lab/study/jobs.hpp"
 #include "lab/summary.hpp"
 #include "lab/summary_text.hpp"
@@ -22,10 +24,21 @@ Parameter set_parameter() {
   return {"--set", "Changes one config key; may be repeated", Takes::any_number, "KEY=VALUE"};
 }
 
-int run_and_print(const Arguments& arguments, const std::function<RunStart(Console&)>& start) {
-  Console console;
-  const std::atomic<bool>& stop = stop_on_signals();
-  const Json summary = lead_launch(start(console), console, stop);
+int print_finished(const Arguments& arguments, const std::filesystem::path& folder) {
+  call_off_launch();
+  const std::filesystem::path report = folder / report_file_name;
+  const Json summary =
+      joined(read_status(folder),
+             {{"folder", folder.string()},
+              {"report", std::filesystem::exists(report) ? Json(report.string()) : Json()}});
+  Console().say(fmt::format("{} has finished, so there is nothing to do.", folder.string()));
+  arguments.print(summary, summary_text(summary) + next_steps(summary, folder));
+  return 0;
+}
+
+int run_and_print(const Arguments& arguments, RunStart start, Console& console,
+                  const std::atomic<bool>& stop) {
+  const Json summary = lead_launch(std::move(start), console, stop);
   arguments.print(summary,
                   summary_text(summary) + next_steps(summary, summary.value("folder", "")));
   if (has_status(summary, RunStatus::failed)) {
@@ -70,20 +83,30 @@ int start(const Arguments& arguments, RunKind kind) {
   }
   const auto folder = arguments.parsed(
       "--out", [](const std::string& path) { return std::filesystem::path(path); });
-  return run_and_print(arguments, [&](Console& /*console*/) {
-    RunStart start = new_run(plan, folder);
-    warn_of_idle_keys();
-    return start;
-  });
+  if (arguments.has("--resume") && !folder) {
+    throw InputError("--resume needs --out, to know where the run is");
+  }
+  Console console;
+  const std::atomic<bool>& stop = stop_on_signals();
+  std::optional<RunStart> start = arguments.has("--resume")
+                                      ? new_or_resumed_run(plan, *folder, console)
+                                      : new_run(plan, folder);
+  if (!start) {
+    return print_finished(arguments, *folder);
+  }
+  warn_of_idle_keys();
+  return run_and_print(arguments, std::move(*start), console, stop);
 }
 
 int resume(const Arguments& arguments) {
   if (this_launch().rank > 0) {
     return join();
   }
-  return run_and_print(arguments, [&](Console& console) {
-    return resumed_run(arguments.text("DIR"), arguments.all("--set"), console);
-  });
+  Console console;
+  const std::atomic<bool>& stop = stop_on_signals();
+  return run_and_print(arguments,
+                       resumed_run(arguments.text("DIR"), arguments.all("--set"), console), console,
+                       stop);
 }
 
 Command start_command(RunKind kind, std::string help, std::string_view presets,
@@ -92,12 +115,13 @@ Command start_command(RunKind kind, std::string help, std::string_view presets,
       .name = std::string(run_kind_names.of(kind)),
       .help = std::move(help),
       .examples = std::move(examples),
-      .parameters = {{"CONFIG", fmt::format("A YAML file, or a preset: {}", presets), Takes::one},
-                     {"--out", "The run's folder (default: a new one in runs/)", Takes::at_most_one,
-                      "DIR"},
-                     set_parameter(),
-                     {"--dry-run", "Only print the resolved config and the memory it needs",
-                      Takes::nothing}},
+      .parameters =
+          {{"CONFIG", fmt::format("A YAML file, or a preset: {}", presets), Takes::one},
+           {"--out", "The run's folder (default: a new one in runs/)", Takes::at_most_one, "DIR"},
+           set_parameter(),
+           {"--resume", "If DIR holds this run already, go on with it, unless it has finished",
+            Takes::nothing},
+           {"--dry-run", "Only print the resolved config and the memory it needs", Takes::nothing}},
       .run = [kind](const Arguments& arguments) { return start(arguments, kind); }};
 }
 

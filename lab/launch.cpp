@@ -55,9 +55,23 @@ Json lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop
   return summary;
 }
 
+void call_off_launch() {
+  for (int rank = 1; rank < this_launch().size; ++rank) {
+    ranks().send(rank, "");
+  }
+  if (this_launch().size > 1) {
+    ranks().finish();
+  }
+}
+
 void join_launch(Console& console, const std::atomic<bool>& stop) {
   const Launch launch = this_launch();
-  Plan plan = read_plan(ranks().receive(0), "the job's config");
+  const std::string config = ranks().receive(0);
+  if (config.empty()) {
+    ranks().finish();
+    return;
+  }
+  Plan plan = read_plan(config, "the job's config");
   Json::parse(ranks().receive(0)).get_to(plan.first_pair);
   const fs::path folder = ranks().receive(0);
   const Team team = own_team(plan);

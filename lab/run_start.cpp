@@ -11,7 +11,10 @@
 #include "lab/memory.hpp"
 #include "lab/opponents.hpp"
 #include "lab/placement.hpp"
+#include "lab/status.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/summary.hpp"
+#include "lab/summary_text.hpp"
 #include "nn/model_file.hpp"
 
 namespace c4 {
@@ -44,6 +47,33 @@ Plan plan_of(const Checkpoint& checkpoint, const std::filesystem::path& folder,
     throw InputError("{} does not fit the run's {}: {}", file, config_file_name, error.what());
   }
   return plan;
+}
+
+/// What the plan has and the run has not. Seeds and arms that the run has gained are no difference.
+std::vector<Change> differences(Plan run, const Plan& plan) {
+  if (run.kind != plan.kind) {
+    throw InputError("it is a run of `c4lab {}`", run_kind_names.of(run.kind));
+  }
+  while (run.arms.size() > std::max<std::size_t>(2, plan.arms.size())) {
+    run.arms.pop_back();
+  }
+  run.base.seeds = std::min(run.base.seeds, plan.base.seeds);
+  for (ArmPlan& arm : run.arms) {
+    arm.config.seeds = run.base.seeds;
+  }
+  return changes_between(run, plan);
+}
+
+bool is_finished(const std::filesystem::path& folder, const Plan& stored) {
+  try {
+    const Json summary = read_summary(folder);
+    return !summary.is_null() && has_status(summary, RunStatus::finished) &&
+           !std::filesystem::exists(folder / progress_file_name) &&
+           (stored.is_study() ? has_status(read_status(folder), RunStatus::finished)
+                              : mean_share_used(summary, stored.base.budget) >= 1);
+  } catch (const InputError&) {
+    return false;  // a resume writes the summary again
+  }
 }
 
 }  // namespace
@@ -97,6 +127,29 @@ RunStart resumed_run(const std::filesystem::path& place, const Plan& plan, Conso
           .folder = std::move(held),
           .checkpoint = std::move(checkpoint),
           .changes = std::move(changes)};
+}
+
+std::optional<RunStart> new_or_resumed_run(const Plan& plan, const std::filesystem::path& folder,
+                                           Console& console) {
+  if (!is_run(folder)) {
+    return new_run(plan, folder);
+  }
+  const Plan stored = stored_plan(folder);
+  std::vector<Change> changes;
+  try {
+    changes = differences(stored, plan);
+  } catch (const InputError& error) {
+    throw InputError("{} holds a run of another config: {}", folder.string(), error.what());
+  }
+  std::optional<RunStart> start;
+  if (!is_finished(folder, stored)) {
+    start = resumed_run(folder, std::span<const std::string>(), console);
+  }
+  for (const auto& [key, from, to] : changes) {
+    console.warn(fmt::format("{} is {} here, but the run keeps {}. `{}` changes a run.", key, to,
+                             from, command_to_type("resume --set")));
+  }
+  return start;
 }
 
 }  // namespace c4

@@ -17,4 +17,9 @@ RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::s
 /// The same, under a plan that is given.
 RunStart resumed_run(const std::filesystem::path& place, const Plan& plan, Console& console);
 
+/// Starts the plan in this folder, or resumes the run that is there. That keeps its own config,
+/// which a resume may have changed, and must be a run of this plan. Empty if it has finished.
+std::optional<RunStart> new_or_resumed_run(const Plan& plan, const std::filesystem::path& folder,
+                                           Console& console);
+
 }  // namespace c4

@@ -189,3 +189,37 @@ def test_a_signal_undoes_a_long_step(lab):
     assert json.loads(process.communicate(timeout=120)[0])["games"] == 0
     lab.run("resume", "stopped")
     assert outcome(lab, "stopped") == outcome(lab, "whole")
+
+
+@pytest.mark.parametrize(
+    "job", [("train", "normal"), ("experiment", "quick"), ("experiment", "quick", "--set=seeds=2")]
+)
+def test_one_command_starts_resumes_or_does_nothing(lab, job):
+    job = (*job, *lab.sets(*SMALL, "budget.games=20000", "compare.every=50%"))
+    lab.run(*job, "--out", "whole")
+    command = (*job, "--out", "run", "--resume")
+    process = lab.start(*command)
+    wait_until(lambda: any(lab.folder.glob("run/**/*.checkpoint")))
+    process.kill()
+    process.communicate()
+    assert lab.json(*command)["status"] == "finished"
+    assert outcome(lab, "run") == outcome(lab, "whole")
+
+    written = {file: file.stat().st_mtime_ns for file in lab.files()}
+    assert lab.json(*command)["folder"] == "run"
+    assert {file: file.stat().st_mtime_ns for file in lab.files()} == written
+    assert "another config: seed cannot change" in lab.refusal(*command, "--set=seed=5")
+    assert "needs --out" in lab.refusal(*job, "--resume")
+
+
+def test_that_command_undoes_no_change_that_a_resume_has_made(lab):
+    sets = lab.sets(*SMALL, "budget.games=200", "seeds=2")
+    command = ("experiment", "original", *sets, "--out", "run", "--resume")
+    lab.run(*command)
+    lab.run("resume", "run", *lab.sets("seeds=3", "arms.more.seed=4"))
+    config = lab.folder / "run/config.yaml"
+    config.write_text(config.read_text().replace("games: 200\n", "games: 400\n", 1))
+    result = lab.run(*command, "--json")
+    assert "budget.games is 200 here, but the run keeps 400" in result.stderr
+    means = json.loads(result.stdout)["means"]
+    assert [(arm["seeds"], arm["games"]) for arm in means.values()] == [(3, 400)] * 3
