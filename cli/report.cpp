@@ -3,6 +3,7 @@
 #include "base/files.hpp"
 #include "cli/command.hpp"
 #include "lab/report/comparison_plot.hpp"
+#include "lab/report/numbers.hpp"
 #include "lab/status.hpp"
 #include "lab/store/run_folder.hpp"
 
@@ -24,15 +25,16 @@ int write_report(const Arguments& arguments) {
     throw InputError("report takes from 1 to {} run folders", max_overlaid_runs);
   }
   const std::vector<std::filesystem::path> folders(names.begin(), names.end());
-  const auto named = arguments.output_file("--out", {".html", ".htm", ".svg"});
+  const auto named = arguments.output_file("--out", {".html", ".htm", ".svg", ".csv"});
   const std::filesystem::path file = named.value_or(folders.front() / report_file_name);
-  const bool is_plot = lower_case(file.extension().string()) == ".svg";
-  if (!is_plot && arguments.has("--arm")) {
+  const std::string ending = lower_case(file.extension().string());
+  if (ending == ".svg") {
+    write_file(file, plot_of_study(folders, arguments.all("--arm")));
+  } else if (arguments.has("--arm")) {
     throw InputError("--arm is for a plot; name an .svg file with --out");
+  } else {
+    write_file(file, ending == ".csv" ? numbers_csv(folders) : report_page(folders));
   }
-  const std::string page =
-      is_plot ? plot_of_study(folders, arguments.all("--arm")) : report_page(folders);
-  write_file(file, page);
   arguments.print({{"report", file.string()}}, file.string() + '\n');
   return 0;
 }
@@ -43,14 +45,15 @@ Command report_command() {
   using Takes = Parameter::Takes;
   return {.name = "report",
           .help = "Write a run's report, or one that overlays several runs",
-          .examples = {"report runs/first", "report runs/first runs/second --out both.html"},
-          .parameters =
-              {{"DIR", "A run's folder", Takes::any_number},
-               {"--out",
-                "The page (default: report.html in the first folder), or an .svg plot of a study",
-                Takes::at_most_one, "FILE"},
-               {"--arm", "Plot only this arm's comparisons; may be repeated", Takes::any_number,
-                "NAME"}},
+          .examples = {"report runs/first", "report runs/first runs/second --out both.html",
+                       "report runs/first --out numbers.csv"},
+          .parameters = {{"DIR", "A run's folder", Takes::any_number},
+                         {"--out",
+                          "The page (default: report.html in the first folder), a .csv of the "
+                          "numbers, or an .svg plot of a study",
+                          Takes::at_most_one, "FILE"},
+                         {"--arm", "Plot only this arm's comparisons; may be repeated",
+                          Takes::any_number, "NAME"}},
           .run = write_report};
 }
 

@@ -19,7 +19,8 @@ add_library(c4_lab STATIC
   bench/parts.cpp bench/timing.cpp
   study/job_queue.cpp study/jobs.cpp study/outcome.cpp study/runner.cpp study/seed.cpp
   study/stages.cpp study/tables.cpp study/verdict.cpp
-  report/comparison_plot.cpp report/report.cpp "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
+  report/comparison_plot.cpp report/numbers.cpp report/report.cpp
+  "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" PROPERTIES
                             SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(c4_lab PUBLIC c4_genetic PRIVATE yaml-cpp::yaml-cpp Crc32c::crc32c)

@@ -42,7 +42,7 @@ add_library(c4lab_faulty_files MODULE support/faulty_files.cpp)
 target_link_libraries(c4lab_faulty_files PRIVATE ${CMAKE_DL_LIBS})
 
 foreach(name bench caveats commands completion export folders help install keys launcher learners
-             mishaps opponents outputs photo play players ranks rate resume runs search seeds stages stored study)
+             mishaps numbers opponents outputs photo play players ranks rate resume runs search seeds stages stored study)
   add_test(NAME cli.${name}
            COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py")
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "C4LAB=$<TARGET_FILE:c4lab>")
