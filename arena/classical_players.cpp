@@ -14,7 +14,7 @@ class SearchPlayer final : public Player {
  public:
   using Search = std::function<MoveScores(const Board&, Exact)>;
 
-  explicit SearchPlayer(Search search) : search_(std::move(search)) {}
+  SearchPlayer(int depth, Search search) : depth_(depth), search_(std::move(search)) {}
 
   void choose(std::span<const Board> boards, std::span<Rng> rngs,
               std::span<Column> moves) const override {
@@ -32,25 +32,28 @@ class SearchPlayer final : public Player {
   [[nodiscard]] MoveScores scores(const Board& board) const override {
     return search_(board, Exact::all);
   }
+  [[nodiscard]] bool is_slow() const override { return depth_ > 4; }
 
  private:
+  int depth_;
   Search search_;
 };
 
 }  // namespace
 
 std::unique_ptr<Player> make_alpha_beta_player(int depth, Heuristic heuristic) {
-  return std::make_unique<SearchPlayer>(
-      [=](const Board& board, Exact exact) { return alpha_beta(board, depth, heuristic, exact); });
+  return std::make_unique<SearchPlayer>(depth, [=](const Board& board, Exact exact) {
+    return alpha_beta(board, depth, heuristic, exact);
+  });
 }
 
 std::unique_ptr<Player> make_lookahead_player(int depth) {
   return std::make_unique<SearchPlayer>(
-      [=](const Board& board, Exact /*exact*/) { return lookahead(board, depth); });
+      depth, [=](const Board& board, Exact /*exact*/) { return lookahead(board, depth); });
 }
 
 std::unique_ptr<Player> make_perfect_player() {
-  return std::make_unique<SearchPlayer>([](const Board& board, Exact exact) {
+  return std::make_unique<SearchPlayer>(cell_count, [](const Board& board, Exact exact) {
     solver::Solver solver = solver::shared_solver();
     if (exact == Exact::all) {
       return solver.move_scores(board);

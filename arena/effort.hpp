@@ -34,9 +34,12 @@ class MeteredPlayer final : public Player {
     return player_.scores(board);
   }
   [[nodiscard]] bool looks_ahead() const override { return player_.looks_ahead(); }
+  [[nodiscard]] bool is_slow() const override { return player_.is_slow(); }
 
-  /// Once no thread is playing.
-  [[nodiscard]] const Effort& effort() const { return effort_; }
+  [[nodiscard]] Effort effort() const {
+    const std::scoped_lock lock(mutex_);
+    return effort_;
+  }
 
  private:
   const Player& player_;

@@ -14,7 +14,9 @@ namespace c4 {
 namespace {
 
 /// Even, so that a pair stays together, and the same for any number of threads.
-constexpr std::size_t games_per_task = 32;
+std::size_t games_per_task(const Player& a, const Player& b) {
+  return a.is_slow() || b.is_slow() ? 2 : 32;
+}
 
 /// The games come in pairs, and seat A is first in the first of each.
 MatchResult score(std::span<const SeatedGame> games) {
@@ -70,9 +72,10 @@ std::vector<SeatedGame> play_pairs(const Player& a, const Player& b, std::span<c
           {.game = openings[pair % openings.size()], .rng = rng.stream(pair), .first = first});
     }
   }
-  workers.for_each_batch(games.size(), games_per_task, [&](std::size_t start, std::size_t length) {
-    play_games(std::span(games).subspan(start, length), a, b, workers);
-  });
+  workers.for_each_batch(games.size(), games_per_task(a, b),
+                         [&](std::size_t start, std::size_t length) {
+                           play_games(std::span(games).subspan(start, length), a, b, workers);
+                         });
   return games;
 }
 

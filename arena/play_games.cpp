@@ -79,7 +79,7 @@ void play_games(std::span<SeatedGame> games, const Player& a, const Player& b,
 
 std::vector<Column> choose_moves(const Player& player, std::span<const Board> boards, Rng streams,
                                  Workers& workers) {
-  constexpr std::size_t batch = 32;
+  const std::size_t batch = player.is_slow() ? 1 : 32;
   std::vector<Column> moves(boards.size());
   workers.for_each_batch(boards.size(), batch, [&](std::size_t start, std::size_t length) {
     std::vector<Rng> rngs(length);

@@ -36,6 +36,9 @@ class Player {
 
   /// Whether it tries moves out, so that the rules show it wins and threats.
   [[nodiscard]] virtual bool looks_ahead() const { return true; }
+
+  /// Whether it thinks long over each board, so that a batch gains nothing and only delays results.
+  [[nodiscard]] virtual bool is_slow() const { return false; }
 };
 
 /// A player that has thoughts.

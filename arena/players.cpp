@@ -28,6 +28,7 @@ class SearchingModel final : public Player {
     const ColumnScores all = search(board);
     return score_each_move(board, [&](Column column) { return all.at(column); });
   }
+  [[nodiscard]] bool is_slow() const override { return true; }
 
  private:
   [[nodiscard]] ColumnScores search(const Board& board) const {
@@ -58,6 +59,7 @@ class Blunderer final : public Player {
     return player_->scores(board);
   }
   [[nodiscard]] bool looks_ahead() const override { return player_->looks_ahead(); }
+  [[nodiscard]] bool is_slow() const override { return player_->is_slow(); }
 
  private:
   std::unique_ptr<Player> player_;
