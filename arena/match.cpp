@@ -18,8 +18,20 @@ std::size_t games_per_task(const Player& a, const Player& b) {
   return a.is_slow() || b.is_slow() ? 2 : 32;
 }
 
-/// The games come in pairs, and seat A is first in the first of each.
-MatchResult score(std::span<const SeatedGame> games) {
+Rng match_rng(const MatchSettings& settings) { return Rng(settings.seed).stream("match"); }
+
+std::vector<Game> openings_of(const MatchSettings& settings) {
+  return choose_openings(settings.games / 2, settings.opening_plies,
+                         match_rng(settings).stream("openings"));
+}
+
+}  // namespace
+
+int opening_plies_of(const MatchSettings& settings) {
+  return openings_of(settings).front().board().ply();
+}
+
+MatchResult score_pairs(std::span<const SeatedGame> games) {
   MatchResult result;
   std::unordered_set<std::string> distinct_games;
   std::unordered_set<std::string> distinct_pairs;
@@ -40,8 +52,6 @@ MatchResult score(std::span<const SeatedGame> games) {
   result.elo = estimate_elo(result.pairs, result.distinct_pairs);
   return result;
 }
-
-}  // namespace
 
 int parse_match_games(std::string_view text) {
   const auto games = static_cast<int>(parse_whole_number(text, 2, max_match_games));
@@ -64,8 +74,10 @@ std::vector<std::uint8_t> half_points_by_pair(std::span<const SeatedGame> games)
 }
 
 std::vector<SeatedGame> play_pairs(const Player& a, const Player& b, std::span<const Game> openings,
-                                   std::size_t pairs, Rng rng, Workers& workers) {
+                                   std::size_t pairs, Rng rng, Workers& workers,
+                                   const PairsEnded& ended) {
   std::vector<SeatedGame> games;
+  games.reserve(2 * pairs);
   for (std::size_t pair = 0; pair < pairs; ++pair) {
     for (const Seat first : {Seat::a, Seat::b}) {
       games.push_back(
@@ -75,18 +87,20 @@ std::vector<SeatedGame> play_pairs(const Player& a, const Player& b, std::span<c
   workers.for_each_batch(games.size(), games_per_task(a, b),
                          [&](std::size_t start, std::size_t length) {
                            play_games(std::span(games).subspan(start, length), a, b, workers);
+                           if (ended) {
+                             ended(std::span(games).subspan(start, length));
+                           }
                          });
   return games;
 }
 
 MatchResult play_match(const Player& a, const Player& b, const MatchSettings& settings,
-                       Workers& workers, std::vector<SeatedGame>* games_played) {
-  const Rng rng = Rng(settings.seed).stream("match");
-  const std::size_t pairs = settings.games / 2;
-  const std::vector<Game> openings =
-      choose_openings(pairs, settings.opening_plies, rng.stream("openings"));
-  std::vector<SeatedGame> games = play_pairs(a, b, openings, pairs, rng, workers);
-  MatchResult result = score(games);
+                       Workers& workers, std::vector<SeatedGame>* games_played,
+                       const PairsEnded& ended) {
+  const std::vector<Game> openings = openings_of(settings);
+  std::vector<SeatedGame> games =
+      play_pairs(a, b, openings, settings.games / 2, match_rng(settings), workers, ended);
+  MatchResult result = score_pairs(games);
   result.opening_plies = openings.front().board().ply();
   if (games_played != nullptr) {
     *games_played = std::move(games);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -37,12 +38,23 @@ int parse_match_games(std::string_view text);
 /// What seat A scored in each pair of a match's games, from 0 to 4.
 std::vector<std::uint8_t> half_points_by_pair(std::span<const SeatedGame> games);
 
+/// Is shown whole pairs as they end, on any thread. They stay in place while the match is played.
+using PairsEnded = std::function<void(std::span<const SeatedGame>)>;
+
 /// Plays the openings in turn, each twice, with the sides swapped and the same random stream.
 std::vector<SeatedGame> play_pairs(const Player& a, const Player& b, std::span<const Game> openings,
-                                   std::size_t pairs, Rng rng, Workers& workers);
+                                   std::size_t pairs, Rng rng, Workers& workers,
+                                   const PairsEnded& ended = {});
 
 /// Such pairs, from openings that are distinct as far as the settings allow.
 MatchResult play_match(const Player& a, const Player& b, const MatchSettings& settings,
-                       Workers& workers, std::vector<SeatedGame>* games_played = nullptr);
+                       Workers& workers, std::vector<SeatedGame>* games_played = nullptr,
+                       const PairsEnded& ended = {});
+
+/// The result of one or more such pairs, but for its `opening_plies`.
+MatchResult score_pairs(std::span<const SeatedGame> games);
+
+/// The `opening_plies` of a match with these settings.
+int opening_plies_of(const MatchSettings& settings);
 
 }  // namespace c4

@@ -32,9 +32,14 @@ class Workers {
   void for_each_batch(std::size_t count, std::size_t size,
                       const std::function<void(std::size_t, std::size_t)>& task) {
     for_each((count + size - 1) / size, [&](std::size_t batch) {
-      task(batch * size, std::min(size, count - (batch * size)));
+      const std::size_t length = std::min(size, count - (batch * size));
+      task(batch * size, length);
+      items_done_ += length;
     });
   }
+
+  /// In all its batches so far. Any thread may ask.
+  [[nodiscard]] std::size_t items_done() const { return items_done_; }
 
   /// Once this flag is set, no task starts and check_interruption() throws. Null for never.
   void interrupt_on(const std::atomic<bool>* flag) { interruption_ = flag; }
@@ -57,6 +62,7 @@ class Workers {
   const std::atomic<bool>* interruption_;
   std::unique_ptr<Arena> arena_;  // null for one thread
   std::atomic<double> helper_cpu_seconds_ = 0;
+  std::atomic<std::size_t> items_done_ = 0;
 };
 
 }  // namespace c4

@@ -37,7 +37,7 @@ int grow_book(const Arguments& arguments) {
   solver::Book book = open_book(file);
 
   Console console;
-  const std::atomic<bool>& stop = stop_on_signals();
+  const std::atomic<bool>& stop = stop_run_on_signals();
   int stage = 0;
   double saved_at = wall_clock();
   solver::BookBuilder builder(book, table, workers, slow_nodes, [&] {

@@ -70,6 +70,9 @@ class Arguments {
   std::map<std::string, std::vector<std::string>> values_;
 };
 
+/// For the JSON of a command that a signal has cut short.
+inline Json marked_as_stopped(const Json& json) { return joined(json, {{"stopped", true}}); }
+
 Parameter seed_parameter();
 Parameter threads_parameter();
 Parameter memory_parameter(int default_megabytes);

@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 #include "cli/field.hpp"
 #include "cli/match_arguments.hpp"
+#include "cli/match_so_far.hpp"
+#include "cli/watcher.hpp"
 #include "lab/findings.hpp"
 #include "lab/store/players.hpp"
 
@@ -11,18 +13,10 @@ namespace {
 
 constexpr int default_games = MatchSettings().games;
 
-int compare(const Arguments& arguments) {
-  const MatchSettings settings = match_settings(arguments, default_games);
-  const auto games_file = arguments.output_file("--save-games", {".txt"});
-  Workers workers(arguments.threads());
+void print_match(const Arguments& arguments, const Field& field, const MatchResult& match,
+                 const std::array<Effort, 2>& efforts, bool is_stopped) {
   const std::string& a = arguments.text("A");
   const std::string& b = arguments.text("B");
-  const Field field = assemble({a, b}, workers);
-
-  std::vector<SeatedGame> games;
-  const MeteredPlayer metered_a(*field.players[0]);
-  const MeteredPlayer metered_b(*field.players[1]);
-  const MatchResult match = play_match(metered_a, metered_b, settings, workers, &games);
   const Tally& first = match.as_first;
   std::string text =
       caveat_lines(field.caveats) +
@@ -40,16 +34,47 @@ int compare(const Arguments& arguments) {
   Json json = joined(joined({{"a", a}, {"b", b}}, record(match)),
                      {{"caveats", field.caveats}, {"verdict", verdict(match.elo, a, b)}});
   for (const auto& [seat, name, effort] :
-       {std::tuple("a", a, metered_a.effort()), std::tuple("b", b, metered_b.effort())}) {
+       {std::tuple("a", a, efforts[0]), std::tuple("b", b, efforts[1])}) {
     if (effort.expansions > 0) {
       json["per_move"][seat] = record(effort);
       text += fmt::format("{} {}\n", name, describe(effort));
     }
   }
-  arguments.print(json, text);
-  if (games_file) {
-    write_file(*games_file, games_text(games, a, b));
-  }
+  arguments.print(is_stopped ? marked_as_stopped(json) : json, text);
+}
+
+int compare(const Arguments& arguments) {
+  const MatchSettings settings = match_settings(arguments, default_games);
+  const auto games_file = arguments.output_file("--save-games", {".txt"});
+  Workers workers(arguments.threads());
+  const Field field = assemble({arguments.text("A"), arguments.text("B")}, workers);
+  const MeteredPlayer a(*field.players[0]);
+  const MeteredPlayer b(*field.players[1]);
+  const auto conclude = [&](const MatchResult& match, std::span<const SeatedGame> games) {
+    print_match(arguments, field, match, {a.effort(), b.effort()},
+                std::cmp_less(games.size(), settings.games));
+    if (games_file) {
+      write_file(*games_file, games_text(games, arguments.text("A"), arguments.text("B")));
+    }
+  };
+
+  std::vector<SeatedGame> games;
+  MatchSoFar so_far;
+  const auto hand_over = [&] {
+    if (so_far.is_empty()) {
+      arguments.print(marked_as_stopped({{"games", 0}}), "");
+    } else {
+      conclude(so_far.result(settings), so_far.games());
+    }
+  };
+  const MatchResult match = [&] {
+    Watcher watcher(
+        {"games", static_cast<std::size_t>(settings.games), counter(workers), hand_over});
+    return play_match(a, b, settings, workers, &games, [&](std::span<const SeatedGame> pairs) {
+      watcher.keep([&] { so_far.add(pairs); });
+    });
+  }();
+  conclude(match, games);
   return 0;
 }
 

@@ -35,9 +35,12 @@ const std::atomic<bool>& stop_on_signals() {
   if (std::signal(SIGHUP, request_stop) == SIG_IGN) {
     static_cast<void>(std::signal(SIGHUP, SIG_IGN));
   }
-  // A reader of the log that goes away must not end the run.
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   return stop_requested;
+}
+
+const std::atomic<bool>& stop_run_on_signals() {
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  return stop_on_signals();
 }
 
 int stopped_exit_status() { return 128 + signal_received; }

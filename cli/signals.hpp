@@ -8,6 +8,9 @@ namespace c4::cli {
 /// leave the process running.
 const std::atomic<bool>& stop_on_signals();
 
+/// The same for work that must also outlive the reader of its log.
+const std::atomic<bool>& stop_run_on_signals();
+
 /// 128 plus the number of the signal that set the flag.
 int stopped_exit_status();
 

@@ -56,7 +56,7 @@ int run_and_print(const Arguments& arguments, RunStart start, Console& console,
 /// Rank 0 reads the config and speaks for the job.
 int join() {
   Console console;
-  join_launch(console, stop_on_signals());
+  join_launch(console, stop_run_on_signals());
   return 0;
 }
 
@@ -87,7 +87,7 @@ int start(const Arguments& arguments, RunKind kind) {
     throw InputError("--resume needs --out, to know where the run is");
   }
   Console console;
-  const std::atomic<bool>& stop = stop_on_signals();
+  const std::atomic<bool>& stop = stop_run_on_signals();
   std::optional<RunStart> start = arguments.has("--resume")
                                       ? new_or_resumed_run(plan, *folder, console)
                                       : new_run(plan, folder);
@@ -103,7 +103,7 @@ int resume(const Arguments& arguments) {
     return join();
   }
   Console console;
-  const std::atomic<bool>& stop = stop_on_signals();
+  const std::atomic<bool>& stop = stop_run_on_signals();
   return run_and_print(arguments,
                        resumed_run(arguments.text("DIR"), arguments.all("--set"), console), console,
                        stop);

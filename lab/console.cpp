@@ -62,7 +62,9 @@ void Console::warn(std::string_view line) {
 void Console::status(const std::string& line) {
   const std::scoped_lock lock(mutex_);
   const double now = wall_clock();
-  const double pause = terminal_ ? 0.1 : std::clamp((now - started_) / 10, 10.0, 3600.0);
+  const double pause =
+      terminal_ ? 0.1
+                : std::clamp((now - started_) / 10, last_status_ > started_ ? 10.0 : 2.0, 3600.0);
   if (now - last_status_ < pause) {
     return;
   }

@@ -1,0 +1,67 @@
+#include "cli/watcher.hpp"
+
+#include <chrono>
+#include <condition_variable>
+#include <cstdio>
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "base/clocks.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "cli/signals.hpp"
+
+namespace c4::cli {
+
+using namespace std::chrono_literals;
+
+Watcher::Watcher(Task task)
+    : task_(std::move(task)),
+      thread_([this](const std::stop_token& has_ended) { watch(has_ended); }) {}
+
+void Watcher::keep(const std::function<void()>& change) {
+  const std::scoped_lock lock(mutex_);
+  console_.clear_status();
+  change();
+}
+
+void Watcher::watch(const std::stop_token& has_ended) {
+  const std::atomic<bool>& is_stopped = stop_on_signals();
+  const double start = wall_clock();
+  std::mutex sleeping;
+  std::unique_lock sleep(sleeping);
+  std::condition_variable_any alarm;
+  while (!alarm.wait_for(sleep, has_ended, 100ms, [&] { return has_ended.stop_requested(); })) {
+    if (is_stopped) {
+      stop();
+    }
+    const double seconds = wall_clock() - start;
+    const std::size_t done = task_.done();
+    const double share = static_cast<double>(done) / static_cast<double>(task_.total);
+    if (const std::unique_lock lock(mutex_, 50ms); lock && seconds > 1) {
+      console_.status(fmt::format(
+          "{} | {} of {} {} in {}",
+          progress_text(share,
+                        done > 0 ? std::optional((seconds / share) - seconds) : std::nullopt),
+          with_commas(done), with_commas(task_.total), task_.items, rough_duration(seconds)));
+    }
+  }
+}
+
+void Watcher::stop() {
+  // The lock stays taken if nobody reads the output.
+  if (mutex_.try_lock_for(5s)) {
+    console_.say(fmt::format("Stopped after {} of {} {}.", with_commas(task_.done()),
+                             with_commas(task_.total), task_.items));
+    try {
+      task_.hand_over();
+    } catch (const std::exception& error) {
+      console_.say(fmt::format("c4lab: {}", error.what()));
+    }
+    static_cast<void>(std::fflush(stdout));
+  }
+  std::_Exit(stopped_exit_status());
+}
+
+}  // namespace c4::cli
