@@ -18,7 +18,8 @@ Tally Tournament::total(int player) const {
 Tournament play_tournament(
     std::span<const std::unique_ptr<Player>> players, const MatchSettings& settings,
     std::optional<int> anchor, Workers& workers,
-    const std::function<void(const Encounter&, std::span<const SeatedGame>)>& after_match) {
+    const std::function<void(const Encounter&, std::span<const SeatedGame>)>& after_match,
+    const PairsEnded& ended) {
   const int count = static_cast<int>(players.size());
   Tournament tournament{.anchor = anchor,
                         .cross_table = std::vector(count, std::vector<Tally>(count)),
@@ -26,7 +27,8 @@ Tournament play_tournament(
   std::vector<SeatedGame> games;
   for (int a = 0; a < count; ++a) {
     for (int b = a + 1; b < count; ++b) {
-      const MatchResult result = play_match(*players[a], *players[b], settings, workers, &games);
+      const MatchResult result =
+          play_match(*players[a], *players[b], settings, workers, &games, ended);
       tournament.cross_table[a][b] = result.all;
       tournament.cross_table[b][a] = {
           .wins = result.all.losses, .draws = result.all.draws, .losses = result.all.wins};

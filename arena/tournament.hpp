@@ -25,6 +25,7 @@ struct Tournament {
 Tournament play_tournament(
     std::span<const std::unique_ptr<Player>> players, const MatchSettings& settings,
     std::optional<int> anchor, Workers& workers,
-    const std::function<void(const Encounter&, std::span<const SeatedGame>)>& after_match);
+    const std::function<void(const Encounter&, std::span<const SeatedGame>)>& after_match,
+    const PairsEnded& ended = {});
 
 }  // namespace c4

@@ -8,6 +8,8 @@
 #include "base/table.hpp"
 #include "cli/field.hpp"
 #include "cli/match_arguments.hpp"
+#include "cli/match_so_far.hpp"
+#include "cli/watcher.hpp"
 #include "lab/findings.hpp"
 #include "lab/store/players.hpp"
 
@@ -26,6 +28,14 @@ Elo with_closed_ends(const Rating& rating) {
           .high = rating.high.value_or(far)};
 }
 
+Json matches_json(std::span<const Encounter> encounters, PlayerNames names) {
+  Json matches = Json::array();
+  for (const auto& [a, b, result, half_points] : encounters) {
+    matches.push_back(joined({{"a", names[a]}, {"b", names[b]}}, record(result)));
+  }
+  return matches;
+}
+
 Json as_json(const Tournament& tournament, PlayerNames names) {
   Json json{{"anchor", tournament.anchor ? Json(names[*tournament.anchor]) : Json()}};
   for (const int player : tournament.ranking) {
@@ -34,9 +44,7 @@ Json as_json(const Tournament& tournament, PlayerNames names) {
         joined({{"name", names[player]}}, record(with_closed_ends(tournament.ratings[player]))),
         joined(record(total), {{"score", total.score()}})));
   }
-  for (const auto& [a, b, result, half_points] : tournament.encounters) {
-    json["matches"].push_back(joined({{"a", names[a]}, {"b", names[b]}}, record(result)));
-  }
+  json["matches"] = matches_json(tournament.encounters, names);
   return json;
 }
 
@@ -98,6 +106,55 @@ std::string as_csv(const Tournament& tournament, PlayerNames names) {
   return header + '\n' + body;
 }
 
+/// Ratings need every match, so a tournament that is stopped has only the matches.
+void print_matches(const Arguments& arguments, std::span<const Encounter> encounters,
+                   PlayerNames names) {
+  std::string text;
+  for (const auto& [a, b, result, half_points] : encounters) {
+    text += describe(result, names[a], names[b]) + '\n';
+  }
+  arguments.print(marked_as_stopped({{"matches", matches_json(encounters, names)}}), text);
+}
+
+Tournament play_watched(const Arguments& arguments, const Field& field, PlayerNames names,
+                        std::optional<int> anchor, const MatchSettings& settings, Workers& workers,
+                        std::optional<OutputFile>& saved_games) {
+  std::vector<Encounter> played;
+  Encounter next{.b = 1};
+  MatchSoFar so_far;
+  const auto add = [&](const MatchResult& result, std::span<const SeatedGame> games) {
+    played.push_back({.a = next.a, .b = next.b, .result = result});
+    if (saved_games) {
+      saved_games->write(games_text(games, names[next.a], names[next.b]));
+    }
+    so_far = {};
+    if (++next.b == std::ssize(names)) {
+      next = {.a = next.a + 1, .b = next.a + 2};
+    }
+  };
+  const auto hand_over = [&] {
+    if (!so_far.is_empty()) {
+      add(so_far.result(settings), so_far.games());
+    }
+    print_matches(arguments, played, names);
+    if (saved_games && !played.empty()) {
+      saved_games->finish();
+    }
+    saved_games.reset();
+  };
+  const std::size_t matches = names.size() * (names.size() - 1) / 2;
+  Watcher watcher({"games", matches * settings.games, counter(workers), hand_over});
+  return play_tournament(
+      field.players, settings, anchor, workers,
+      [&](const Encounter& match, std::span<const SeatedGame> games) {
+        watcher.keep([&] {
+          fmt::print(stderr, "{}\n", describe(match.result, names[match.a], names[match.b]));
+          add(match.result, games);
+        });
+      },
+      [&](std::span<const SeatedGame> pairs) { watcher.keep([&] { so_far.add(pairs); }); });
+}
+
 int hold_tournament(const Arguments& arguments) {
   std::vector<std::string> names = arguments.all("PLAYER");
   const std::optional<int> anchor = arguments.parsed("--anchor", [&](const std::string& name) {
@@ -124,14 +181,8 @@ int hold_tournament(const Arguments& arguments) {
   if (games_file) {
     saved_games.emplace(*games_file, OutputFile::Name::users);
   }
-  const Tournament tournament = play_tournament(
-      field.players, settings, anchor, workers,
-      [&](const Encounter& match, std::span<const SeatedGame> games) {
-        fmt::print(stderr, "{}\n", describe(match.result, names[match.a], names[match.b]));
-        if (saved_games) {
-          saved_games->write(games_text(games, names[match.a], names[match.b]));
-        }
-      });
+  const Tournament tournament =
+      play_watched(arguments, field, names, anchor, settings, workers, saved_games);
   arguments.print(joined(as_json(tournament, names), {{"caveats", field.caveats}}),
                   caveat_lines(field.caveats) + as_text(tournament, names));
   if (saved_games) {
