@@ -9,7 +9,7 @@
 namespace c4 {
 namespace {
 
-constexpr std::size_t probe_size = 2000;
+constexpr std::size_t probe_size = habit_positions / 3;
 
 /// The cells that count as the right answer in a position; none if it does not pose the question.
 using Question = Bitboard (*)(const Board&);

@@ -64,15 +64,27 @@ Grade& Grade::operator+=(const Grade& more) {
   return *this;
 }
 
-Grade grade(const Player& player, const GradedSet& set, std::uint64_t seed, Workers& workers) {
-  constexpr int plies_per_stage = cell_count / 3;
+Grade grade(const Player& player, GradedSet set, std::uint64_t seed, Workers& workers,
+            const std::function<void(const Grade&)>& graded) {
+  const auto grade_of = [&](std::size_t i, Column move) {
+    constexpr int plies_per_stage = cell_count / 3;
+    const GradedPosition& position = set.positions[i];
+    Grade one;
+    one.stages.at(std::max(0, position.board.ply() - 1) / plies_per_stage) = judge(position, move);
+    return one;
+  };
+  const auto tell = [&](std::size_t i, Column move) {
+    if (graded && set.positions[i].is_labelled()) {
+      graded(grade_of(i, move));
+    }
+  };
   std::vector<Board> boards;
   std::ranges::transform(set.positions, std::back_inserter(boards), &GradedPosition::board);
-  const std::vector<Column> moves = choose_moves(player, boards, Rng(seed), workers);
+  const std::vector<Column> moves = choose_moves(player, boards, Rng(seed), workers, tell);
+  label(set, workers, [&](std::size_t i) { tell(i, moves[i]); });
   Grade result;
   for (std::size_t i = 0; i < boards.size(); ++i) {
-    result.stages.at(std::max(0, boards[i].ply() - 1) / plies_per_stage) +=
-        judge(set.positions[i], moves[i]);
+    result += grade_of(i, moves[i]);
   }
   return result;
 }

@@ -41,7 +41,8 @@ struct Grade {
   Grade& operator+=(const Grade& more);
 };
 
-/// The set must be labelled.
-Grade grade(const Player& player, const GradedSet& set, std::uint64_t seed, Workers& workers);
+/// Solves the positions that have no scores. `graded` is told of each position, on any thread.
+Grade grade(const Player& player, GradedSet set, std::uint64_t seed, Workers& workers,
+            const std::function<void(const Grade&)>& graded = {});
 
 }  // namespace c4

@@ -74,12 +74,23 @@ GradedSet read_graded_set(const std::filesystem::path& file) {
   return parse_set(file.stem().string(), read_file(file, 256U << 20U), file.string());
 }
 
-void label(GradedSet& set, Workers& workers) {
+void label(GradedSet& set, Workers& workers, const std::function<void(std::size_t)>& labelled) {
+  std::vector<std::size_t> wanted;
+  for (std::size_t i = 0; i < set.positions.size(); ++i) {
+    if (!set.positions[i].is_labelled()) {
+      wanted.push_back(i);
+    }
+  }
+  if (wanted.empty()) {
+    return;
+  }
   solver::Table table(std::size_t{solver::default_table_megabytes} << 20U);
-  workers.for_each(set.positions.size(), [&](std::size_t i) {
-    if (GradedPosition& position = set.positions[i]; !position.is_labelled()) {
-      position.scores = solver::Solver(table, solver::opening_book())
-                            .move_scores(position.board, solver::Precision::outcome);
+  workers.for_each_batch(wanted.size(), 1, [&](std::size_t i, std::size_t /*length*/) {
+    GradedPosition& position = set.positions[wanted[i]];
+    position.scores = solver::Solver(table, solver::opening_book())
+                          .move_scores(position.board, solver::Precision::outcome);
+    if (labelled) {
+      labelled(wanted[i]);
     }
   });
 }

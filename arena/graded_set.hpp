@@ -31,7 +31,8 @@ struct GradedSet {
 GradedSet read_graded_set(const std::filesystem::path& file);
 
 /// Labels the unlabelled positions with the solver.
-void label(GradedSet& set, Workers& workers);
+void label(GradedSet& set, Workers& workers,
+           const std::function<void(std::size_t position)>& labelled = {});
 
 const GradedSet& built_in_set();
 

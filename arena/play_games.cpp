@@ -78,7 +78,8 @@ void play_games(std::span<SeatedGame> games, const Player& a, const Player& b,
 }
 
 std::vector<Column> choose_moves(const Player& player, std::span<const Board> boards, Rng streams,
-                                 Workers& workers) {
+                                 Workers& workers,
+                                 const std::function<void(std::size_t, Column)>& chosen) {
   const std::size_t batch = player.is_slow() ? 1 : 32;
   std::vector<Column> moves(boards.size());
   workers.for_each_batch(boards.size(), batch, [&](std::size_t start, std::size_t length) {
@@ -87,6 +88,9 @@ std::vector<Column> choose_moves(const Player& player, std::span<const Board> bo
       rngs[i] = streams.stream(start + i);
     }
     player.choose(boards.subspan(start, length), rngs, std::span(moves).subspan(start, length));
+    for (std::size_t i = start; chosen && i < start + length; ++i) {
+      chosen(i, moves[i]);
+    }
   });
   return moves;
 }

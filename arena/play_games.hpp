@@ -54,8 +54,10 @@ enum class Thoughts : std::uint8_t { dropped, kept };
 void play_games(std::span<SeatedGame> games, const Player& a, const Player& b,
                 const Workers& workers, Thoughts thoughts = Thoughts::dropped);
 
-/// The player's move in each position, each with a stream of its own from `streams`.
+/// The player's move in each position, each with a stream of its own from `streams`. `chosen` is
+/// told of each as it comes, on any thread.
 std::vector<Column> choose_moves(const Player& player, std::span<const Board> boards, Rng streams,
-                                 Workers& workers);
+                                 Workers& workers,
+                                 const std::function<void(std::size_t, Column)>& chosen = {});
 
 }  // namespace c4

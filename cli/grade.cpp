@@ -5,6 +5,7 @@
 #include "base/table.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "cli/watcher.hpp"
 #include "lab/caveats.hpp"
 #include "lab/findings.hpp"
 #include "lab/store/players.hpp"
@@ -12,18 +13,18 @@
 namespace c4::cli {
 namespace {
 
-std::vector<GradedSet> labelled_sets(std::span<const std::string> files, Workers& workers) {
+/// All that the command has measured.
+struct Grades {
+  std::vector<std::pair<std::string, Grade>> sets;
+  std::optional<Habits> habits;
+};
+
+std::vector<GradedSet> read_sets(std::span<const std::string> files) {
   if (files.empty()) {
     return {built_in_set()};
   }
   std::vector<GradedSet> sets;
   std::ranges::transform(files, std::back_inserter(sets), read_graded_set);
-  for (GradedSet& set : sets) {
-    if (!std::ranges::all_of(set.positions, &GradedPosition::is_labelled)) {
-      fmt::print(stderr, "Solving the positions of {} that have no scores\n", set.name);
-      label(set, workers);
-    }
-  }
   return sets;
 }
 
@@ -50,34 +51,29 @@ void add_rows(Rows& rows, const std::string& name, const Grade& result) {
   }
 }
 
-int grade_player(const Arguments& arguments) {
+void print_grades(const Arguments& arguments, const Grades& grades, const Effort& effort,
+                  bool is_stopped) {
   const std::string& name = arguments.text("PLAYER");
-  const auto player = make_player(name);
-  const std::uint64_t seed = arguments.seed();
-  Workers workers(arguments.threads());
-
   Json json{{"player", name}};
   Rows rows{{"Set", "Mistakes", "Positions", "Rate (95%)", "Random", "Possible in", "Rate (95%)",
              "Random"}};
   Grade overall;
-  const MeteredPlayer metered(*player);
-  for (const GradedSet& set : labelled_sets(arguments.all("FILE"), workers)) {
-    const Grade result = grade(metered, set, seed, workers);
+  for (const auto& [set, result] : grades.sets) {
     overall += result;
-    json["sets"].push_back(joined({{"name", set.name}}, record(result)));
-    add_rows(rows, set.name, result);
+    json["sets"].push_back(joined({{"name", set}}, record(result)));
+    add_rows(rows, set, result);
   }
   json["overall"] = record(overall);
   if (json["sets"].size() > 1) {
     add_rows(rows, "All", overall);
   }
   std::string text = aligned(rows);
-  if (metered.effort().expansions > 0) {
-    json["per_move"] = record(metered.effort());
-    text += fmt::format("\n{} {}\n", name, describe(metered.effort()));
+  if (effort.expansions > 0) {
+    json["per_move"] = record(effort);
+    text += fmt::format("\n{} {}\n", name, describe(effort));
   }
-  if (!arguments.has("--no-habits")) {
-    const Habits habits = measure_habits(*player, workers);
+  if (grades.habits) {
+    const Habits& habits = *grades.habits;
     json["habits"] = record(habits);
     text += fmt::format("\n{} {}\nColumn use:", name, describe(habits));
     for (const double share : habits.column_use) {
@@ -88,7 +84,44 @@ int grade_player(const Arguments& arguments) {
       text += fmt::format("Warning: {}\n", *warning);
     }
   }
-  arguments.print(json, text);
+  arguments.print(is_stopped ? marked_as_stopped(json) : json, text);
+}
+
+int grade_player(const Arguments& arguments) {
+  const auto player = make_player(arguments.text("PLAYER"));
+  const std::uint64_t seed = arguments.seed();
+  Workers workers(arguments.threads());
+  std::vector<GradedSet> sets = read_sets(arguments.all("FILE"));
+  const bool wants_habits = !arguments.has("--no-habits");
+  std::size_t steps = wants_habits ? habit_positions : 0;
+  for (const GradedSet& set : sets) {
+    const auto unsolved =
+        std::ranges::count_if(set.positions, std::not_fn(&GradedPosition::is_labelled));
+    if (unsolved > 0) {
+      fmt::print(stderr, "Solving the positions of {} that have no scores\n", set.name);
+    }
+    steps += set.positions.size() + unsolved;
+  }
+
+  const MeteredPlayer metered(*player);
+  Grades grades;
+  {
+    Watcher watcher({"answers", steps, counter(workers),
+                     [&] { print_grades(arguments, grades, metered.effort(), true); }});
+    for (GradedSet& set : sets) {
+      watcher.keep([&] { grades.sets.emplace_back(set.name, Grade()); });
+      const Grade whole = grade(metered, std::move(set), seed, workers, [&](const Grade& one) {
+        watcher.keep([&] { grades.sets.back().second += one; });
+      });
+      // Summed in one order, whatever the threads did.
+      watcher.keep([&] { grades.sets.back().second = whole; });
+    }
+    if (wants_habits) {
+      const Habits habits = measure_habits(*player, workers);
+      watcher.keep([&] { grades.habits = habits; });
+    }
+  }
+  print_grades(arguments, grades, metered.effort(), false);
   return 0;
 }
 
