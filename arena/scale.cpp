@@ -140,7 +140,8 @@ class Climb {
 
 std::span<const Reference> references() { return all_references; }
 
-Rating measure_rating(const Player& player, int games, std::uint64_t seed, Workers& workers) {
+Rating measure_rating(const Player& player, int games, std::uint64_t seed, Workers& workers,
+                      const std::function<void(const Rating&, int games)>& so_far) {
   // Each round is as long as all before it, so the first ones find the place at little cost.
   constexpr int doublings = 6;
   Climb climb(player, workers);
@@ -150,6 +151,9 @@ Rating measure_rating(const Player& player, int games, std::uint64_t seed, Worke
     climb.play_round(until - std::exchange(played, until), rating.estimate,
                      Rng(seed).stream("rating").stream(round));
     rating = climb.rating();
+    if (so_far) {
+      so_far(rating, 2 * played);
+    }
   }
   return rating;
 }

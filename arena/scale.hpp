@@ -32,8 +32,10 @@ struct Reference {
 std::span<const Reference> references();
 
 /// The rating at which the player's score against the rungs is what Elo's formula expects. It plays
-/// about `games`, most of them against the rungs nearest to it.
-Rating measure_rating(const Player& player, int games, std::uint64_t seed, Workers& workers);
+/// about `games`, most of them against the rungs nearest to it, and tells `so_far` after each
+/// round.
+Rating measure_rating(const Player& player, int games, std::uint64_t seed, Workers& workers,
+                      const std::function<void(const Rating&, int games)>& so_far = {});
 
 /// Its rating, if it is a reference player.
 std::optional<Rating> fixed_rating(const PlayerSpec& player);

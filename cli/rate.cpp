@@ -3,7 +3,7 @@
 #include "arena/scale.hpp"
 #include "base/table.hpp"
 #include "cli/command.hpp"
-#include "lab/console.hpp"
+#include "cli/watcher.hpp"
 #include "lab/findings.hpp"
 #include "lab/store/players.hpp"
 
@@ -37,20 +37,32 @@ int rate_players(const Arguments& arguments) {
   std::vector<PlayerSpec> players;
   std::ranges::transform(names, std::back_inserter(players), parse_player);
 
-  Console console;
-  Json json{{"scale", scale_version}};
-  std::string text;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    console.status(fmt::format("Rating {} of {}", i + 1, names.size()));
-    const std::optional<Rating> fixed = fixed_rating(players[i]);
-    const Rating rating =
-        fixed ? *fixed : measure_rating(*make_player(players[i]), games, seed, workers);
-    json["players"].push_back(
-        joined({{"name", names[i]}, {"games", fixed ? 0 : games}}, record(rating)));
-    text += fmt::format("{} {}.\n", names[i], describe(rating));
+  Json json{{"scale", scale_version}, {"players", Json::array()}};
+  const auto print = [&](const Json& result) {
+    std::string text;
+    for (const Json& player : result.at("players")) {
+      text += fmt::format("{} {}.\n", player.value("name", ""), describe(rating_from(player)));
+    }
+    arguments.print(result, text + scale_note() + '\n');
+  };
+  {
+    const std::size_t measured = std::ranges::count_if(players, std::not_fn(fixed_rating));
+    Watcher watcher(
+        {"games", measured * games, counter(workers), [&] { print(marked_as_stopped(json)); }});
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      const auto keep = [&](const Rating& rating, int played) {
+        watcher.keep([&] {
+          json["players"][i] = joined({{"name", names[i]}, {"games", played}}, record(rating));
+        });
+      };
+      if (const std::optional<Rating> fixed = fixed_rating(players[i])) {
+        keep(*fixed, 0);
+      } else {
+        measure_rating(*make_player(players[i]), games, seed, workers, keep);
+      }
+    }
   }
-  console.clear_status();
-  arguments.print(json, text + scale_note() + '\n');
+  print(json);
   return 0;
 }
 
