@@ -4,11 +4,46 @@
 #include <cmath>
 #include <cstdio>
 #include <map>
-#include <mutex>
 
+#include "cli/watcher.hpp"
 #include "engine/notation.hpp"
 
 namespace c4::cli {
+namespace {
+
+/// Prints answers one by one, as lines or as the parts of one JSON object.
+class AnswerPrinter {
+ public:
+  explicit AnswerPrinter(bool as_json) : as_json_(as_json) {}
+
+  void print(const Game& game, const Answer& answer) {
+    const std::string position = position_text(game);
+    if (as_json_) {
+      std::string text = json_text(joined({{"position", position}}, answer.fields), 2);
+      text.pop_back();
+      fmt::print("{}\n    {}", is_empty_ ? opening : ",", escaped(text, {{'\n', "\n    "}}));
+    } else {
+      fmt::print("{} {}\n", position, answer.text);
+      static_cast<void>(std::fflush(stdout));
+    }
+    is_empty_ = false;
+  }
+
+  void finish(bool is_stopped) const {
+    if (as_json_) {
+      fmt::print("{}]{}\n}}\n", is_empty_ ? opening : "\n  ",
+                 is_stopped ? ",\n  \"stopped\": true" : "");
+    }
+  }
+
+ private:
+  static constexpr const char* opening = "{\n  \"positions\": [";
+
+  bool as_json_;
+  bool is_empty_ = true;
+};
+
+}  // namespace
 
 void Answer::add_scores(const MoveScores& scores) {
   for (const std::optional<double>& score : scores) {
@@ -22,29 +57,33 @@ void Answer::add_scores(const MoveScores& scores) {
 
 void print_answers(const Arguments& arguments, std::span<const Game> positions, Workers& workers,
                    const std::function<Answer(std::size_t)>& answer) {
-  const bool as_json = arguments.has("--json");
-  Json all = Json::array();
-  std::map<std::size_t, Answer> waiting;
+  AnswerPrinter printer(arguments.has("--json"));
+  std::map<std::size_t, Answer> early;  // ahead of one that is not ready
   std::size_t printed = 0;
-  std::mutex mutex;
+  std::atomic<std::size_t> answered = 0;
   std::atomic<std::size_t> next = 0;
-  workers.for_each(workers.threads(), [&](std::size_t /*thread*/) {
-    for (std::size_t i = next++; i < positions.size(); i = next++) {
-      Answer found = answer(i);
-      const std::scoped_lock lock(mutex);
-      waiting.emplace(i, std::move(found));
-      for (; waiting.contains(printed); waiting.erase(printed++)) {
-        const std::string position = position_text(positions[printed]);
-        if (as_json) {
-          all.push_back(joined({{"position", position}}, waiting[printed].fields));
-        } else {
-          fmt::print("{} {}\n", position, waiting[printed].text);
-          static_cast<void>(std::fflush(stdout));
-        }
-      }
+  const auto hand_over = [&] {
+    for (const auto& [i, found] : early) {
+      printer.print(positions[i], found);
     }
-  });
-  arguments.print({{"positions", all}}, "");
+    printer.finish(true);
+  };
+  {
+    Watcher watcher({"positions", positions.size(), [&] { return answered.load(); }, hand_over});
+    workers.for_each(workers.threads(), [&](std::size_t /*thread*/) {
+      for (std::size_t i = next++; i < positions.size(); i = next++) {
+        Answer found = answer(i);
+        watcher.keep([&] {
+          ++answered;
+          early.emplace(i, std::move(found));
+          for (; early.contains(printed); early.erase(printed++)) {
+            printer.print(positions[printed], early[printed]);
+          }
+        });
+      }
+    });
+  }
+  printer.finish(false);
 }
 
 }  // namespace c4::cli

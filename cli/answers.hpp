@@ -18,8 +18,8 @@ struct Answer {
   void add_scores(const MoveScores& scores);
 };
 
-/// Answers the positions on the workers' threads. Prints a line for each, in order, as soon as it
-/// can, or with `--json` one object at the end.
+/// Answers the positions on the workers' threads. Prints each, in order, as soon as it
+/// can: as a line, or with `--json` as part of one object.
 void print_answers(const Arguments& arguments, std::span<const Game> positions, Workers& workers,
                    const std::function<Answer(std::size_t)>& answer);
 
