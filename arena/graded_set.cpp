@@ -102,7 +102,8 @@ const GradedSet& built_in_set() {
 }
 
 std::vector<Game> sample_positions(const Player& player, std::size_t count, int first_ply,
-                                   int last_ply, Rng rng) {
+                                   int last_ply, Rng rng,
+                                   const std::function<void(const Game&)>& found) {
   constexpr int most_tries = 10'000;
   std::vector<Game> positions;
   std::unordered_set<std::uint64_t> seen;
@@ -119,6 +120,9 @@ std::vector<Game> sample_positions(const Player& player, std::size_t count, int 
       game = play_to(player, ply, rng);
     }
     positions.push_back(*game);
+    if (found) {
+      found(*game);
+    }
   }
   return positions;
 }

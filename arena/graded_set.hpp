@@ -40,6 +40,7 @@ const GradedSet& built_in_set();
 /// plies are drawn evenly, and the side to move has no win at hand. Throws InputError if the
 /// player's games are too short or too alike.
 std::vector<Game> sample_positions(const Player& player, std::size_t count, int first_ply,
-                                   int last_ply, Rng rng);
+                                   int last_ply, Rng rng,
+                                   const std::function<void(const Game&)>& found = {});
 
 }  // namespace c4

@@ -1,5 +1,6 @@
 #include "arena/graded_set.hpp"
 #include "cli/command.hpp"
+#include "cli/watcher.hpp"
 #include "engine/notation.hpp"
 #include "lab/store/players.hpp"
 
@@ -12,13 +13,21 @@ int sample(const Arguments& arguments) {
   const int last =
       arguments.whole("--last-ply", first, cell_count - 1).value_or(std::max(first, 38));
   const auto player = make_player(arguments.text("PLAYER"));
-  Json positions;
+  Json json{{"positions", Json::array()}};
   std::string text;
-  for (const Game& game : sample_positions(*player, count, first, last, Rng(arguments.seed()))) {
-    positions.push_back(position_text(game));
-    text += position_text(game) + '\n';
+  std::atomic<std::size_t> found = 0;
+  {
+    Watcher watcher({"positions", static_cast<std::size_t>(count), [&] { return found.load(); },
+                     [&] { arguments.print(marked_as_stopped(json), text); }});
+    sample_positions(*player, count, first, last, Rng(arguments.seed()), [&](const Game& game) {
+      watcher.keep([&] {
+        json["positions"].push_back(position_text(game));
+        text += position_text(game) + '\n';
+        ++found;
+      });
+    });
   }
-  arguments.print({{"positions", positions}}, text);
+  arguments.print(json, text);
   return 0;
 }
 
