@@ -134,6 +134,14 @@ void Announcer::progress() {
   console_.status(line);
 }
 
+void Announcer::comparing(std::size_t games_and_positions) {
+  if (games_and_positions > 0) {
+    console_.status(fmt::format("{} | comparing: {} games and positions so far",
+                                progress_text(share_done(), std::nullopt),
+                                with_commas(games_and_positions)));
+  }
+}
+
 void Announcer::comparison(const Json& summary) {
   for (const std::string& caveat : caveats_of_run(plan_, summary, Generations::still_to_come)) {
     console_.say("Caveat: " + caveat);

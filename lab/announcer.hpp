@@ -23,6 +23,7 @@ class Announcer {
   void forecast();
 
   void progress();
+  void comparing(std::size_t games_and_positions);
   void comparison(const Json& summary);
 
   [[nodiscard]] std::optional<double> time_left() const;

@@ -155,11 +155,12 @@ class Run {
 
   /// Returns false, having changed nothing, if the run was stopped meanwhile.
   bool compare(bool is_last) {
-    try {
+    const bool is_whole = measure([&] {
       Comparison found = compare_arms(arms_, matches(), match_workers_);
       meet_opponents(found, arms_, opponents_, matches(), match_workers_);
       state_.latest = std::move(found);
-    } catch (const Interrupted&) {
+    });
+    if (!is_whole) {
       return false;
     }
     const bool keep = is_kept(++comparisons_, comparisons_per_doubling) || is_last;
@@ -177,12 +178,27 @@ class Run {
 
   /// The same, for those that a resume has named since the last comparison.
   bool meet_new_opponents() {
-    try {
+    return measure([&] {
       if (Comparison found = state_.latest;
           meet_opponents(found, arms_, opponents_, matches(), match_workers_)) {
         state_.latest = std::move(found);
         events_when_saved_.reset();
       }
+    });
+  }
+
+  /// Shows the progress of matches, which a slow opponent makes long. Returns false if stopped.
+  bool measure(const std::function<void()>& play) {
+    const std::size_t before = match_workers_.items_done();
+    const auto once = [&](std::size_t /*job*/) {
+      play();
+      return false;
+    };
+    try {
+      step_in_lanes(1, 1, once, [&] {
+        announcer_.comparing(match_workers_.items_done() - before);
+        publisher_.progress(announcer_.time_left());
+      });
     } catch (const Interrupted&) {
       return false;
     }
