@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,18 @@ class Lab:
 
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)
+
+    def peak_memory(self, *arguments, stdin=""):
+        """In bytes. A small process starts it, since a child's peak begins at its parent's size."""
+        script = (
+            "import resource, subprocess, sys;"
+            "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        )
+        if SANITIZER_OPTIONS:
+            pytest.skip("a sanitizer takes memory of its own")
+        command = [sys.executable, "-c", script, self.binary, *map(str, arguments)]
+        return 1024 * int(subprocess.check_output(command, input=stdin, text=True, cwd=self.folder))
 
     def files(self):
         return {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}
