@@ -71,9 +71,12 @@ Habits measure_habits(const Player& player, Workers& workers) {
   return habits;
 }
 
+int rating_games_for(int match_games) {
+  return std::clamp(2 * match_games, 200, default_rating_games);
+}
+
 Diagnosis diagnose(const Player& player, const MatchSettings& matches, Workers& workers) {
-  const int rating_games = std::clamp(2 * matches.games, 200, default_rating_games);
-  return {.rating = measure_rating(player, rating_games, matches.seed, workers),
+  return {.rating = measure_rating(player, rating_games_for(matches.games), matches.seed, workers),
           .against_random = play_match(player, RandomPlayer(), matches, workers).all,
           .habits = measure_habits(player, workers),
           .grade = grade(player, built_in_set(), matches.seed, workers)};

@@ -33,4 +33,7 @@ Habits measure_habits(const Player& player, Workers& workers);
 
 Diagnosis diagnose(const Player& player, const MatchSettings& matches, Workers& workers);
 
+/// How many games it rates a player by.
+int rating_games_for(int match_games);
+
 }  // namespace c4

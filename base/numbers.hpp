@@ -32,4 +32,7 @@ std::string exact_duration(double seconds);
 /// Rounded for people: "4.2s", "1m 30s", "19d 23h".
 std::string rough_duration(double seconds);
 
+/// "154 MB", "2.3 GB".
+std::string rough_size(double bytes);
+
 }  // namespace c4

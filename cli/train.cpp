@@ -6,12 +6,12 @@
 #include "lab/config/config_text.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/plan.hpp"
+#include "lab/estimate/estimate.hpp"
 #include "lab/launch.hpp"
 #include "lab/memory.hpp"
 #include "lab/run_start.hpp"
 #include "lab/status.hpp"
 #include "lab/store/run_folder.hpp"
-#include "lab/study/jobs.hpp"
 #include "lab/summary.hpp"
 #include "lab/summary_text.hpp"
 
@@ -22,6 +22,21 @@ using Takes = Parameter::Takes;
 
 Parameter set_parameter() {
   return {"--set", "Changes one config key; may be repeated", Takes::any_number, "KEY=VALUE"};
+}
+
+int print_estimate(const Arguments& arguments, const Plan& plan,
+                   const std::filesystem::path& folder) {
+  const Estimate cost = estimate(plan);
+  if (const auto warning = disk_warning(cost.disk, folder)) {
+    Console().warn(*warning);
+  }
+  arguments.print({{"config", plan_yaml(plan)},
+                   {"seconds", cost.seconds},
+                   {"disk_bytes", std::llround(cost.disk.bytes)},
+                   {"peak_disk_bytes", std::llround(cost.disk.peak_bytes)},
+                   {"memory_bytes", std::llround(cost.memory_bytes)}},
+                  fmt::format("{}# {}\n", plan_yaml(plan), describe(cost)));
+  return 0;
 }
 
 int print_finished(const Arguments& arguments, const std::filesystem::path& folder) {
@@ -71,18 +86,13 @@ int start(const Arguments& arguments, RunKind kind) {
       Console().warn(warning);
     }
   };
+  const auto folder = arguments.parsed(
+      "--out", [](const std::string& path) { return std::filesystem::path(path); });
   if (arguments.has("--dry-run")) {
     require_memory(plan);
     warn_of_idle_keys();
-    const double bytes =
-        memory_needed(plan) * (plan.is_study() ? seating_of(plan, plan.has_pair()).lanes : 1);
-    arguments.print({{"config", plan_yaml(plan)}, {"memory_bytes", std::llround(bytes)}},
-                    fmt::format("{}# This run needs up to {:.0f} MB of memory.\n", plan_yaml(plan),
-                                bytes / 1e6));
-    return 0;
+    return print_estimate(arguments, plan, folder.value_or("runs"));
   }
-  const auto folder = arguments.parsed(
-      "--out", [](const std::string& path) { return std::filesystem::path(path); });
   if (arguments.has("--resume") && !folder) {
     throw InputError("--resume needs --out, to know where the run is");
   }
@@ -115,13 +125,16 @@ Command start_command(RunKind kind, std::string help, std::string_view presets,
       .name = std::string(run_kind_names.of(kind)),
       .help = std::move(help),
       .examples = std::move(examples),
-      .parameters =
-          {{"CONFIG", fmt::format("A YAML file, or a preset: {}", presets), Takes::one},
-           {"--out", "The run's folder (default: a new one in runs/)", Takes::at_most_one, "DIR"},
-           set_parameter(),
-           {"--resume", "If DIR holds this run already, go on with it, unless it has finished",
-            Takes::nothing},
-           {"--dry-run", "Only print the resolved config and the memory it needs", Takes::nothing}},
+      .parameters = {{"CONFIG", fmt::format("A YAML file, or a preset: {}", presets), Takes::one},
+                     {"--out", "The run's folder (default: a new one in runs/)", Takes::at_most_one,
+                      "DIR"},
+                     set_parameter(),
+                     {"--resume",
+                      "If DIR holds this run already, go on with it, unless it has finished",
+                      Takes::nothing},
+                     {"--dry-run",
+                      "Only print the resolved config, and the time, disk and memory that it needs",
+                      Takes::nothing}},
       .run = [kind](const Arguments& arguments) { return start(arguments, kind); }};
 }
 

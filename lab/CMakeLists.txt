@@ -16,6 +16,7 @@ add_library(c4_lab STATIC
   announcer.cpp arm.cpp caveats.cpp comparison.cpp console.cpp extra_files.cpp findings.cpp
   forecast.cpp helpers.cpp lanes.cpp launch.cpp memory.cpp opponents.cpp placement.cpp
   publisher.cpp records.cpp run.cpp run_start.cpp status.cpp summary.cpp summary_text.cpp teams.cpp
+  estimate/course.cpp estimate/disk.cpp estimate/estimate.cpp estimate/trials.cpp
   bench/parts.cpp bench/timing.cpp
   study/job_queue.cpp study/jobs.cpp study/outcome.cpp study/runner.cpp study/seed.cpp
   study/stages.cpp study/tables.cpp study/verdict.cpp

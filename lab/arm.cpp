@@ -18,7 +18,6 @@
 namespace c4 {
 namespace {
 
-constexpr std::uint64_t rows_per_doubling = 128;
 constexpr std::size_t generations_remembered = 12;
 
 void put_model(SavedState& saved, const std::string& name, const Model& model) {
@@ -158,7 +157,7 @@ void Arm::timed_step() {
     spent_.evaluations += report.evaluations;
   }
   unlogged_loss_ += report.loss;
-  if (is_kept(spent_.steps, rows_per_doubling)) {
+  if (is_kept(spent_.steps)) {
     log("training", {{"loss", std::exchange(unlogged_loss_, {}).mean()}});
   }
   if (report.generation) {
@@ -172,7 +171,7 @@ void Arm::note_generation(const GenerationReport& generation) {
   if (generations_ == 1) {
     first_champion_ = champion();
   }
-  if (is_kept(generations_, rows_per_doubling)) {
+  if (is_kept(generations_)) {
     log("generation",
         joined(record(generation), {{"diversity", diversity(*population_, config().members())}}));
   }

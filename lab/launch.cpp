@@ -7,6 +7,7 @@
 #include "base/ranks.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/config/plan.hpp"
+#include "lab/estimate/disk.hpp"
 #include "lab/helpers.hpp"
 #include "lab/memory.hpp"
 #include "lab/store/run_folder.hpp"
@@ -32,6 +33,9 @@ Json lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop
         "{} is on a file system with no locks. A second process that resumes it is not refused, "
         "and stops this one.",
         start.folder.name().string()));
+  }
+  if (const auto warning = disk_warning(rough_disk_use(start.plan), start.folder.name())) {
+    console.warn(*warning);
   }
   if (start.plan.is_study()) {
     for (const Change& change : start.changes) {

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "base/input_error.hpp"
+#include "base/numbers.hpp"
+#include "engine/solver/solver.hpp"
 #include "lab/placement.hpp"
 
 namespace c4 {
@@ -39,9 +41,13 @@ double experience_bytes(const Config& config, const Architecture& architecture) 
   const double series = std::min(threads_or_all_cores(config.threads), config.members());
   double bytes = shared + (series * config.series_games * cell_count * per_position);
   if (learner.kind == LearnerKind::alphazero) {
-    constexpr double per_example = 250;
+    constexpr double per_example = 200;
     constexpr double per_node = 400;
-    bytes += (per_example * learner.replay.positions * (config.members() + 1)) +
+    constexpr double moves_a_game = 30;
+    const double room = 1.0 * learner.replay.positions * config.members();
+    const auto games = static_cast<double>(
+        config.budget.times(config.budget_times).games.value_or(largest_whole_number));
+    bytes += (per_example * std::min(room, moves_a_game * games)) +
              (series * learner.replay.batch * per_position) +
              (per_node * learner.search.simulations * config.series_games * series);
   }
@@ -51,7 +57,7 @@ double experience_bytes(const Config& config, const Architecture& architecture) 
 double arm_bytes(const Config& config) {
   // A member holds weights, gradients and two moments. A checkpoint copies three of those twice.
   constexpr int copies_per_member = 10;
-  constexpr int spare_copies = 16;
+  constexpr int spare_copies = 3;
   constexpr double bytes_per_saved_layer = 9000;  // names and shapes
   const Architecture architecture = config.architecture();
   const Placement placement = place(config);
@@ -64,6 +70,12 @@ double arm_bytes(const Config& config) {
          (is_stacked_here ? stacked_round_bytes(config, architecture) : 0);
 }
 
+bool meets_perfect_play(const Plan& plan) {
+  return std::ranges::any_of(outside_pairs(plan), [](const ArmPair& pair) {
+    return pair.b.substr(0, pair.b.find(':')) == "perfect";
+  });
+}
+
 }  // namespace
 
 double memory_available() {
@@ -74,9 +86,10 @@ double memory_available() {
                                                                  : machine;
 }
 
-double memory_needed(const Plan& plan) {
-  constexpr double program = 60e6;
-  constexpr double libtorch = 400e6;
+double memory_needed(const Plan& plan, int jobs) {
+  constexpr double program = 28e6;
+  constexpr double libtorch = 200e6;
+  constexpr double game_in_a_match = 340;
   double pair = 0;
   double largest = 0;
   for (const ArmPlan& arm : plan.arms) {
@@ -84,7 +97,10 @@ double memory_needed(const Plan& plan) {
     pair += plan.is_in_pair(arm) ? bytes : 0;
     largest = std::max(largest, bytes);
   }
-  return program + std::max(pair, largest) + (uses_libtorch(plan) ? libtorch : 0);
+  const double match = game_in_a_match * plan.base.compare_games;
+  return program + (jobs * (std::max(pair, largest) + match)) +
+         (uses_libtorch(plan) ? libtorch : 0) +
+         (meets_perfect_play(plan) ? solver::default_table_megabytes << 20U : 0);
 }
 
 void require_memory(const Plan& plan) {

@@ -7,8 +7,8 @@ namespace c4 {
 /// The bytes that this machine or container has.
 double memory_available();
 
-/// An upper estimate, in bytes. For a study, that of its largest job.
-double memory_needed(const Plan& plan);
+/// An estimate of its peak, in bytes. For a study, with so many of its largest jobs at once.
+double memory_needed(const Plan& plan, int jobs = 1);
 
 /// Throws InputError if the run would not fit in this machine or container.
 void require_memory(const Plan& plan);

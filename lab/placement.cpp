@@ -36,6 +36,13 @@ int useful_threads(const Config& config) {
   return series > 1 ? series : lots_in_a_series(backend, config.population(device));
 }
 
+int lanes_for(const Plan& plan, int threads) {
+  const std::optional<int> gpu = place(plan.arms.front().config).device.gpu;
+  return gpu && gpu == place(plan.arms.back().config).device.gpu
+             ? 1
+             : std::min(threads, static_cast<int>(plan.arms.size()));
+}
+
 int fair_threads(const Plan& plan, int share) {
   if (plan.kind == RunKind::experiment && plan.base.budget.time) {
     for (const auto& [name, config] : plan.arms) {

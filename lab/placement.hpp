@@ -20,6 +20,10 @@ Placement place(const Config& config, const Hardware& hardware = this_machine())
 /// The most threads that its training has work for.
 int useful_threads(const Config& config);
 
+/// How many of a run's arms train at once. On one GPU they take turns, since side by side each
+/// would be charged for the other's kernels.
+int lanes_for(const Plan& plan, int threads);
+
 /// How many of its `share` of threads each arm gets. Under a time budget that is no more than all
 /// can use, since otherwise equal time would be unequal compute.
 int fair_threads(const Plan& plan, int share);

@@ -21,17 +21,6 @@ namespace c4 {
 namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
-constexpr std::uint64_t comparisons_per_doubling = 128;
-
-/// Arms on one GPU take turns, since side by side each would be charged for the other's kernels.
-int lane_count(const Plan& plan, int threads, std::span<const int> helpers) {
-  const int arms = static_cast<int>(plan.arms.size());
-  const std::optional<int> gpu = place(plan.arms.front().config).device.gpu;
-  if (!helpers.empty()) {
-    return arms;
-  }
-  return gpu && gpu == place(plan.arms.back().config).device.gpu ? 1 : std::min(threads, arms);
-}
 
 /// Arms train side by side, and meet at each comparison and each checkpoint.
 class Run {
@@ -47,7 +36,8 @@ class Run {
         until_(allotment.until),
         is_one_of_many_(allotment.is_one_of_many),
         threads_(allotment.threads > 0 ? allotment.threads : threads_or_all_cores(base_.threads)),
-        lanes_(lane_count(plan, threads_, allotment.helpers)),
+        lanes_(allotment.helpers.empty() ? lanes_for(plan, threads_)
+                                         : static_cast<int>(plan.arms.size())),
         threads_per_arm_(allotment.helpers.empty() ? threads_ / lanes_ : threads_),
         match_workers_(threads_),
         opponents_(load_opponents(plan)),
@@ -163,7 +153,7 @@ class Run {
     if (!is_whole) {
       return false;
     }
-    const bool keep = is_kept(++comparisons_, comparisons_per_doubling) || is_last;
+    const bool keep = is_kept(++comparisons_) || is_last;
     for (Arm& arm : arms_) {
       arm.note_comparison(state_.latest.diagnoses[arm.name()], keep);
     }

@@ -41,7 +41,7 @@ set_target_properties(c4lab_fuzz PROPERTIES UNITY_BUILD OFF)
 add_library(c4lab_faulty_files MODULE support/faulty_files.cpp)
 target_link_libraries(c4lab_faulty_files PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(name bench caveats commands completion export folders help install interrupts
+foreach(name bench caveats commands completion estimates export folders help install interrupts
              keys launcher learners
              mishaps numbers opponents outputs photo play players ranks rate resume runs search seeds stages stored study)
   add_test(NAME cli.${name}

@@ -16,6 +16,19 @@ constexpr double rounding_slack = 1e-9;  // or 30% of the games could be 2.999..
 
 }  // namespace
 
+Spent scaled(const Spent& spent, double factor) {
+  const auto count = [&](std::uint64_t each) {
+    return static_cast<std::uint64_t>(
+        std::round(std::min(1e18, static_cast<double>(each) * factor)));
+  };
+  return {.steps = count(spent.steps),
+          .games = count(spent.games),
+          .moves = count(spent.moves),
+          .evaluations = count(spent.evaluations),
+          .train_seconds = spent.train_seconds * factor,
+          .cpu_seconds = spent.cpu_seconds * factor};
+}
+
 double Budget::share_used(const Spent& spent) const {
   return std::max({time ? spent.train_seconds / *time : 0, cpu ? spent.cpu_seconds / *cpu : 0,
                    games ? static_cast<double>(spent.games) / static_cast<double>(*games) : 0});

@@ -19,6 +19,8 @@ struct Spent {
   double cpu_seconds = 0;
 };
 
+Spent scaled(const Spent& spent, double factor);
+
 /// What each arm may use. The first limit to run out ends its training.
 struct Budget {
   std::optional<double> time;

@@ -162,7 +162,7 @@ TEST(Forecast, WarnsExactlyWhenTheLastRoundWouldNotStart) {
 TEST(Thinning, KeepsEveryEarlyRowAndAFixedNumberForEachDoubling) {
   int kept = 0;
   for (std::uint64_t n = 1; n < 1U << 20U; ++n) {
-    kept += is_kept(n, 128) ? 1 : 0;
+    kept += is_kept(n) ? 1 : 0;
   }
   EXPECT_EQ(kept, 255 + (12 * 128));
 }

@@ -1,0 +1,141 @@
+#include "lab/estimate/disk.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "base/numbers.hpp"
+#include "genetic/pairing.hpp"
+#include "lab/store/run_folder.hpp"
+#include "lab/store/thinning.hpp"
+
+namespace c4 {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double report_bytes = 4.9e6;
+constexpr double match_bytes = 700;
+
+double model_bytes(const Config& config) {
+  constexpr double header = 800;
+  return header + (sizeof(float) * static_cast<double>(config.architecture().parameter_count()));
+}
+
+/// All but its checkpoints.
+double arm_file_bytes(const Config& config, const Spent& end, double comparisons) {
+  constexpr double small_files = 7000;
+  constexpr double step_row = 180;
+  constexpr double generation_row = 430;
+  constexpr double diagnosis_row = 2300;
+  constexpr double with_tensorboard = 1.7;
+  constexpr double lineage_of_a_member = 1400;
+  const auto steps = static_cast<double>(end.steps);
+  const double generations =
+      config.is_genetic() ? std::floor(steps / round_count(config.genetic)) : 0;
+  const double milestones = count_kept(comparisons);
+  const double metrics =
+      (step_row * count_kept(steps)) + (generation_row * count_kept(generations)) +
+      ((diagnosis_row + (match_bytes * static_cast<double>(config.against.size()))) * milestones);
+  return small_files + (with_tensorboard * metrics) + ((milestones + 1) * model_bytes(config)) +
+         (generations > 0 ? model_bytes(config) + (lineage_of_a_member * config.members()) : 0);
+}
+
+double bytes_in(const fs::path& folder) {
+  double bytes = 0;
+  std::error_code closed;
+  for (fs::recursive_directory_iterator file(folder, closed), end; file != end;
+       file.increment(closed)) {
+    std::error_code no_file;
+    const std::uintmax_t size = file->file_size(no_file);
+    bytes += no_file ? 0 : static_cast<double>(size);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+double checkpoint_bytes(const Plan& run, const Course& course) {
+  constexpr double state = 8000;
+  constexpr double replay_position = 60;
+  double bytes = 0;
+  for (std::size_t i = 0; i < run.arms.size(); ++i) {
+    const Config& config = run.arms[i].config;
+    // Weights and two moments for each member, and the earlier champions.
+    bytes +=
+        state + (model_bytes(config) * ((3 * config.networks()) + (config.is_genetic() ? 2 : 1)));
+    if (config.learner.kind == LearnerKind::alphazero) {
+      bytes += replay_position * std::min(static_cast<double>(course.arms[i].moves),
+                                          1.0 * config.learner.replay.positions * config.members());
+    }
+  }
+  return bytes;
+}
+
+DiskUse disk_use(const Plan& plan, std::span<const Course> courses) {
+  const std::vector<Plan> runs = runs_of_a_seed(plan);
+  const double kept = plan.base.checkpoints_kept;
+  const auto stages = static_cast<double>(stage_count(plan));
+  double files = match_bytes * stages * static_cast<double>(compared_arms(plan.arms).size());
+  double at_the_end = 0;
+  double on_the_way = 0;
+  double largest = 0;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const Course& course = courses[i];
+    for (std::size_t arm = 0; arm < course.arms.size(); ++arm) {
+      files += arm_file_bytes(runs[i].arms[arm].config, course.arms[arm], course.comparisons);
+    }
+    const double checkpoint = checkpoint_bytes(runs[i], course);
+    // A study's job keeps one once it has finished, and all while it waits for its last stage.
+    at_the_end += checkpoint * (plan.is_study() ? 1 : std::min(kept, course.saves));
+    on_the_way += checkpoint * std::min(kept, course.saves * (stages - 1) / stages);
+    largest = std::max(largest, checkpoint);
+  }
+  const double seeds = plan.base.seeds;
+  const double bytes = report_bytes + (seeds * (files + at_the_end));
+  // A new file is written before the old one goes.
+  const double drafts = std::max(report_bytes, largest * (plan.is_study() ? kept : 1));
+  return {.bytes = bytes,
+          .peak_bytes = bytes + (seeds * std::max(0.0, on_the_way - at_the_end)) + drafts};
+}
+
+DiskUse rough_disk_use(const Plan& plan) {
+  constexpr double games_a_second = 20'000;
+  constexpr std::uint64_t moves_a_game = 25;
+  std::vector<Course> courses;
+  for (const Plan& run : runs_of_a_seed(plan)) {
+    std::vector<Spent> samples;
+    for (const auto& [name, config] : run.arms) {
+      const auto games = std::uint64_t{1} * config.series_games * std::max(1, config.members() / 2);
+      const double seconds = static_cast<double>(games) / games_a_second;
+      samples.push_back({.steps = 1,
+                         .games = games,
+                         .moves = games * moves_a_game,
+                         .train_seconds = seconds,
+                         .cpu_seconds = seconds});
+    }
+    courses.push_back(course_of(run, samples, stage_count(plan)));
+  }
+  return disk_use(plan, courses);
+}
+
+std::optional<std::string> disk_warning(const DiskUse& use, const fs::path& folder) {
+  std::error_code unknown;
+  fs::path place = fs::absolute(folder, unknown);
+  while (!fs::exists(place, unknown) && place.has_relative_path()) {
+    place = place.parent_path();
+  }
+  const auto available = static_cast<double>(fs::space(place, unknown).available);
+  const double needed =
+      use.peak_bytes - (use.peak_bytes > available && is_run(folder) ? bytes_in(folder) : 0);
+  if (needed <= available) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "this run will write up to about {}, but the disk of {} has only {} free, and a full disk "
+      "stops it. Make room, or lower checkpoint.keep or the number of comparisons.",
+      rough_size(needed), folder.string(), rough_size(available));
+}
+
+}  // namespace c4
