@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import signal
 import subprocess
@@ -223,3 +224,23 @@ def test_that_command_undoes_no_change_that_a_resume_has_made(lab):
     assert "budget.games is 200 here, but the run keeps 400" in result.stderr
     means = json.loads(result.stdout)["means"]
     assert [(arm["seeds"], arm["games"]) for arm in means.values()] == [(3, 400)] * 3
+
+
+def test_the_manuals_slurm_script_requeues_itself_until_the_run_has_finished(lab, root):
+    manual = (root / "docs/long-runs.md").read_text()
+    [script] = [block for block in manual.split("```sh\n") if block.startswith("#!/bin/bash")]
+    (lab.folder / "mine.yaml").write_text("{budget.games: 60000, compare.games: 20}")
+    stand_ins = f"""
+        srun() {{ shift 2; "{lab.binary}" "$@" & echo $! > pid; wait $!; }}
+        scontrol() {{ echo "$@" >> queue; }}
+        SLURM_JOB_ID=7
+    """
+    job = ["bash", "-c", stand_ins + script.split("```")[0]]
+    first = subprocess.Popen(job, cwd=lab.folder)
+    wait_until(lambda: any(lab.folder.glob("runs/long/checkpoints/*.checkpoint")))
+    os.kill(int((lab.folder / "pid").read_text()), signal.SIGUSR1)
+    assert first.wait() == 0
+    assert lab.json("status", "runs/long")["status"] == "stopped"
+    subprocess.run(job, cwd=lab.folder, check=True)
+    assert lab.json("status", "runs/long")["status"] == "finished"
+    assert (lab.folder / "queue").read_text() == "requeue 7\n"
