@@ -39,6 +39,12 @@ int print_estimate(const Arguments& arguments, const Plan& plan,
   return 0;
 }
 
+void print_summary(const Arguments& arguments, Json summary) {
+  const std::string text = summary_text(summary) + next_steps(summary, summary.value("folder", ""));
+  summary.erase("report");
+  arguments.print(summary, text);
+}
+
 int print_finished(const Arguments& arguments, const std::filesystem::path& folder) {
   call_off_launch();
   const std::filesystem::path report = folder / report_file_name;
@@ -47,15 +53,14 @@ int print_finished(const Arguments& arguments, const std::filesystem::path& fold
              {{"folder", folder.string()},
               {"report", std::filesystem::exists(report) ? Json(report.string()) : Json()}});
   Console().say(fmt::format("{} has finished, so there is nothing to do.", folder.string()));
-  arguments.print(summary, summary_text(summary) + next_steps(summary, folder));
+  print_summary(arguments, summary);
   return 0;
 }
 
 int run_and_print(const Arguments& arguments, RunStart start, Console& console,
                   const std::atomic<bool>& stop) {
   const Json summary = lead_launch(std::move(start), console, stop);
-  arguments.print(summary,
-                  summary_text(summary) + next_steps(summary, summary.value("folder", "")));
+  print_summary(arguments, summary);
   if (has_status(summary, RunStatus::failed)) {
     throw std::runtime_error(summary.value("error", ""));
   }
