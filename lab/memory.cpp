@@ -92,13 +92,15 @@ double memory_needed(const Plan& plan, int jobs) {
   constexpr double game_in_a_match = 340;
   double pair = 0;
   double largest = 0;
+  double mean = 0;
   for (const ArmPlan& arm : plan.arms) {
     const double bytes = arm_bytes(arm.config);
     pair += plan.is_in_pair(arm) ? bytes : 0;
     largest = std::max(largest, bytes);
+    mean += bytes / static_cast<double>(plan.arms.size());
   }
   const double match = game_in_a_match * plan.base.compare_games;
-  return program + (jobs * (std::max(pair, largest) + match)) +
+  return program + std::max(pair, largest) + ((jobs - 1) * std::max(pair, mean)) + (jobs * match) +
          (uses_libtorch(plan) ? libtorch : 0) +
          (meets_perfect_play(plan) ? solver::default_table_megabytes << 20U : 0);
 }

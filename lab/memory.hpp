@@ -7,7 +7,8 @@ namespace c4 {
 /// The bytes that this machine or container has.
 double memory_available();
 
-/// An estimate of its peak, in bytes. For a study, with so many of its largest jobs at once.
+/// An estimate of its peak, in bytes. For a study, with so many jobs at once, one of them its
+/// largest.
 double memory_needed(const Plan& plan, int jobs = 1);
 
 /// Throws InputError if the run would not fit in this machine or container.
