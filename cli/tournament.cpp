@@ -136,11 +136,11 @@ Tournament play_watched(const Arguments& arguments, const Field& field, PlayerNa
     if (!so_far.is_empty()) {
       add(so_far.result(settings), so_far.games());
     }
-    print_matches(arguments, played, names);
     if (saved_games && !played.empty()) {
       saved_games->finish();
     }
     saved_games.reset();
+    print_matches(arguments, played, names);
   };
   const std::size_t matches = names.size() * (names.size() - 1) / 2;
   Watcher watcher({"games", matches * settings.games, counter(workers), hand_over});

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -50,6 +51,8 @@ void Watcher::watch(const std::stop_token& has_ended) {
 }
 
 void Watcher::stop() {
+  // Ctrl-C also ends a `tee` that reads the output, and the files must still be saved.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   // The lock stays taken if nobody reads the output.
   if (mutex_.try_lock_for(5s)) {
     console_.say(fmt::format("Stopped after {} of {} {}.", with_commas(task_.done()),

@@ -56,6 +56,17 @@ def test_a_tournament_keeps_its_matches_and_leaves_an_old_table_alone(lab):
     assert not list(lab.folder.glob("*draft*"))
 
 
+@pytest.mark.parametrize("command", ["compare", "tournament"])
+def test_games_are_saved_though_ctrl_c_has_ended_the_reader_of_the_log(lab, command):
+    process = lab.start(command, SLOW, "random", "--games=100000", "--save-games=games.txt")
+    assert any("left" in line for line in process.stderr)
+    process.stdout.close()
+    process.stderr.close()
+    process.send_signal(signal.SIGINT)
+    assert process.wait(timeout=30) == 130
+    assert saved_games(lab)
+
+
 def test_a_grade_keeps_the_positions_that_it_has_judged(lab):
     overall = stopped_json(lab, "grade", "best:search=20000")["overall"]
     assert 0 < overall["positions"] < 3000
