@@ -3,8 +3,8 @@
 #include "base/text.hpp"
 #include "base/words.hpp"
 #include "cli/command.hpp"
+#include "cli/watcher.hpp"
 #include "lab/bench/parts.hpp"
-#include "lab/console.hpp"
 
 namespace c4::cli {
 namespace {
@@ -55,34 +55,48 @@ std::string remark_on(const Measurement& each) {
   return each.speed_up ? fmt::format("{:.2f}x one thread", *each.speed_up) : "";
 }
 
+std::vector<std::string> row_of(const Measurement& each) {
+  return {"  " + each.name,
+          std::to_string(each.threads),
+          with_commas(std::llround(each.timing.per_second())),
+          each.unit,
+          each.is_one_job ? fmt::format("{:.3f} s", each.timing.seconds_per_call()) : "",
+          remark_on(each)};
+}
+
 int bench(const Arguments& arguments) {
   const std::vector<BenchPart> parts = chosen_parts(arguments.all("PART"));
   const auto seconds = [](std::string_view text) { return parse_number(text, 0, 3600); };
   const BenchSettings settings{.seconds = arguments.parsed("--seconds", seconds).value_or(1),
                                .threads = arguments.threads()};
-  Console console;
-  Json measurements;
+  Json measurements = Json::array();
   Rows rows{{"", "Threads", "Per second", "", "Time", ""}};
-  for (const BenchPart part : parts) {
-    console.status(fmt::format("Measuring: {}", bench_part_names.of(part)));
-    rows.push_back({std::string(bench_part_names.of(part))});
-    for (const Measurement& each : measure(part, settings)) {
-      measurements.push_back(measurement_record(part, each));
-      rows.push_back(
-          {"  " + each.name, std::to_string(each.threads),
-           with_commas(std::llround(each.timing.per_second())), each.unit,
-           each.is_one_job ? fmt::format("{:.3f} s", each.timing.seconds_per_call()) : "",
-           remark_on(each)});
-    }
-  }
-  console.clear_status();
   const char* legend =
       std::ranges::count(parts, BenchPart::learners) > 0
           ? "A share is the multiply-adds made, against one core's rate on a dense matrix product\n"
             "with c4lab's own kernel. \"If dense\" also counts the zeros that were skipped.\n"
           : "";
-  arguments.print({{"built_for", C4LAB_ARCH}, {"measurements", measurements}},
-                  fmt::format("{}{}Built for {}.\n", aligned(rows), legend, C4LAB_ARCH));
+  const auto print = [&](bool is_stopped) {
+    const Json json{{"built_for", C4LAB_ARCH}, {"measurements", measurements}};
+    arguments.print(is_stopped ? marked_as_stopped(json) : json,
+                    fmt::format("{}{}Built for {}.\n", aligned(rows), legend, C4LAB_ARCH));
+  };
+  {
+    std::atomic<std::size_t> done = 0;
+    Watcher watcher({"parts", parts.size(), [&] { return done.load(); }, [&] { print(true); }});
+    for (const BenchPart part : parts) {
+      const std::vector<Measurement> found = measure(part, settings);
+      watcher.keep([&] {
+        rows.push_back({std::string(bench_part_names.of(part))});
+        for (const Measurement& each : found) {
+          measurements.push_back(measurement_record(part, each));
+          rows.push_back(row_of(each));
+        }
+        ++done;
+      });
+    }
+  }
+  print(false);
   return 0;
 }
 
