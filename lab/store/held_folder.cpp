@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <ctime>
+#include <mutex>
 #include <system_error>
 
 #include <fcntl.h>
@@ -10,6 +11,7 @@
 
 #include "base/files.hpp"
 #include "base/input_error.hpp"
+#include "lab/store/run_folder.hpp"
 
 namespace c4 {
 
@@ -20,6 +22,8 @@ struct HeldFolder::Handle {
   int folder = -1;
   int lock = -1;
   bool is_locked = true;
+  bool was_removed = false;
+  std::mutex mutex;
 
   ~Handle() {
     close(lock);
@@ -28,11 +32,27 @@ struct HeldFolder::Handle {
 
   void open_lock() { lock = openat(folder, lock_file_name, O_RDWR | O_CREAT | O_CLOEXEC, 0666); }
 
-  [[nodiscard]] bool has_own_lock() const {
+  [[nodiscard]] bool take_lock() const {
+    struct flock whole_file{.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    return fcntl(lock, F_OFD_SETLK, &whole_file) == 0;
+  }
+
+  /// A lock file that was only tidied away is made again.
+  bool has_own_lock() {
+    const std::scoped_lock guard(mutex);
     struct stat own{};
     struct stat present{};
-    return fstat(lock, &own) == 0 && fstatat(folder, lock_file_name, &present, 0) == 0 &&
-           own.st_ino == present.st_ino;
+    const bool is_present = fstatat(folder, lock_file_name, &present, 0) == 0;
+    was_removed |= !is_present;
+    if (was_removed && faccessat(folder, config_file_name, F_OK, 0) != 0) {
+      return false;  // it went with the rest
+    }
+    if (is_present) {
+      return fstat(lock, &own) == 0 && own.st_ino == present.st_ino;
+    }
+    close(lock);
+    open_lock();
+    return lock >= 0 && (take_lock() || !is_locked);
   }
 };
 
@@ -46,8 +66,7 @@ HeldFolder::HeldFolder(const fs::path& folder, Role role) : handle_(std::make_sh
     const std::string cause = std::generic_category().message(errno);
     throw InputError("cannot lock {}: {}", handle_->name.string(), cause);
   }
-  struct flock whole_file{.l_type = F_WRLCK, .l_whence = SEEK_SET};
-  if (role == Role::owner && fcntl(handle_->lock, F_OFD_SETLK, &whole_file) != 0) {
+  if (role == Role::owner && !handle_->take_lock()) {
     if (errno == EAGAIN || errno == EACCES) {
       throw InputError("another process is already running in {}", handle_->name.string());
     }

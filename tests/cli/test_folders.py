@@ -1,6 +1,7 @@
 """A run keeps to its own folder, whatever happens to its name."""
 
 import json
+import os
 import shutil
 import signal
 import time
@@ -30,6 +31,7 @@ def paused(lab, *arguments, **options):
         wait_until(lambda: any((lab.folder / "a").glob("**/progress.json")))
         time.sleep(0.02)  # past the writes at its start
         process.send_signal(signal.SIGSTOP)
+        os.waitid(os.P_PID, process.pid, os.WSTOPPED)
         yield process
     finally:
         process.kill()
@@ -105,3 +107,10 @@ def test_a_copy_of_a_study_that_followed_its_links_serves_no_stale_model(lab):
     new = (copy / "seed-1/normal/model.safetensors").read_bytes()
     assert (copy / "normal/model.safetensors").read_bytes() == new != old
     assert (copy / "normal.old/model.safetensors").read_bytes() == old
+
+
+def test_a_run_outlives_its_lock_file(lab):
+    with paused(lab, "train", "normal") as process:
+        (lab.folder / "a/.lock").unlink()
+        carry_on(process)
+    assert process.returncode == 0
