@@ -26,6 +26,7 @@ class Arm {
 
   [[nodiscard]] const std::string& name() const { return plan_.name; }
   [[nodiscard]] const Config& config() const { return plan_.config; }
+  [[nodiscard]] const HeldFolder& folder() const { return folder_; }
   [[nodiscard]] const Placement& placement() const { return placement_; }
   [[nodiscard]] const RankShare& ranks() const { return ranks_; }
   [[nodiscard]] const Architecture& architecture() const { return architecture_; }

@@ -26,8 +26,8 @@ void Publisher::publish_failure() {
   try {
     // The rest of each summary stays as it was at the last save, like the models beside it.
     std::set folders{folder_.path()};
-    for (const ArmPlan& arm : plan_.arms) {
-      folders.insert(folder_.inner(arm_subfolder(plan_, arm)).path());
+    for (const Arm& arm : arms_) {
+      folders.insert(arm.folder().path());
     }
     for (const std::filesystem::path& folder : folders) {
       if (const Json summary = read_summary(folder); !summary.is_null()) {
@@ -44,7 +44,7 @@ void Publisher::publish_failure() {
 void Publisher::write_summaries() {
   if (plan_.kind == RunKind::experiment) {
     for (const Arm& arm : arms_) {
-      const std::filesystem::path folder = folder_ / arm.name();
+      const std::filesystem::path folder = arm.folder().path();
       replace_file(folder / summary_file_name, json_text(arm_summary(arm, state_), 2));
       replace_file(
           folder / config_file_name,

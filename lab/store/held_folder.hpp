@@ -25,7 +25,7 @@ class HeldFolder {
     return path() / name;
   }
 
-  /// A folder inside it, which is made whenever it is missing.
+  /// A folder inside it, held in the same way. It is made if it is missing or gets deleted.
   [[nodiscard]] HeldFolder inner(const std::filesystem::path& name) const;
 
   /// For people: as it was named, or where it has moved to.
@@ -43,7 +43,7 @@ class HeldFolder {
  private:
   struct Handle;
   std::shared_ptr<Handle> handle_;
-  std::filesystem::path inner_;
+  std::shared_ptr<Handle> inner_;  // with no lock of its own
 };
 
 }  // namespace c4

@@ -81,12 +81,19 @@ def test_a_run_whose_files_are_deleted_stops(lab, command, keeps_the_folder):
     assert is_untouched(lab, files)
 
 
-def test_an_experiment_outlives_the_folder_of_an_arm(lab):
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_an_experiment_writes_in_no_run_that_takes_an_arms_name(lab, is_deleted):
+    arm = lab.folder / "a/normal"
     with paused(lab, *RUNS[1]) as process:
-        (lab.folder / "a/normal").rename(lab.folder / "elsewhere")
-        carry_on(process)
-    assert process.returncode == 0
-    lab.run("move", "a/normal", "4")
+        shutil.rmtree(arm) if is_deleted else arm.rename(lab.folder / "moved")
+        lab.run("train", "normal", "--out", arm, "--set=budget.games=200")
+        other = outcome(lab, arm)
+        log = carry_on(process)[1]
+    assert process.returncode == is_deleted
+    assert is_deleted or lab.json("status", "moved")["games"] == 40_000
+    refused = lab.run("resume", "a", status=2 if is_deleted else 1)
+    assert "a/normal is in the way" in (log if is_deleted else refused.stderr)
+    assert outcome(lab, arm) == other
 
 
 def test_without_locks_a_run_goes_ahead_and_the_later_process_wins(lab):
