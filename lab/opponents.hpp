@@ -10,7 +10,7 @@
 namespace c4 {
 
 /// The players that `compare.against` names and that are no arms, by that name.
-using Opponents = std::map<std::string, std::unique_ptr<Player>>;
+using Opponents = std::map<std::string, std::shared_ptr<const Player>>;
 
 /// Throws InputError if one of them is not there any more.
 Opponents load_opponents(const Plan& plan);

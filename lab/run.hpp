@@ -9,6 +9,7 @@
 #include "base/json.hpp"
 #include "lab/config/changes.hpp"
 #include "lab/console.hpp"
+#include "lab/opponents.hpp"
 #include "lab/store/checkpoints.hpp"
 #include "lab/store/held_folder.hpp"
 
@@ -23,10 +24,11 @@ struct RunStart {
 
 /// A run's part of the machines.
 struct Allotment {
-  std::span<const int> helpers;  ///< other ranks
-  int threads = 0;               ///< by default, the config's
-  bool is_one_of_many = false;   ///< then it writes no report, and ends with one checkpoint
-  double until = 1;              ///< the share of the budget at which it compares, saves and waits
+  std::span<const int> helpers;          ///< other ranks
+  const Opponents* opponents = nullptr;  ///< by default, it loads its own
+  int threads = 0;                       ///< by default, the config's
+  bool is_one_of_many = false;           ///< then it writes no report, and ends with one checkpoint
+  double until = 1;  ///< the share of the budget at which it compares, saves and waits
   std::function<void(double share_done)> progress = [](double /*share_done*/) {};  ///< called often
 };
 

@@ -95,6 +95,7 @@ RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::s
   }
   Plan plan = stored_plan(folder, overrides);
   give_new_arms_opponents(stored_plan(folder), plan);
+  load_opponents(plan);  // so that a missing one is refused before anything changes
   RunStart start = resumed_run(folder, plan, console);
   remove_drafts(start.folder.path(), true);
   return start;
@@ -103,7 +104,6 @@ RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::s
 RunStart resumed_run(const std::filesystem::path& place, const Plan& plan, Console& console) {
   HeldFolder held(place);
   const std::filesystem::path folder = held.path();
-  load_opponents(plan);  // so that a missing one is refused before anything changes
   require_memory(plan);
   std::optional<Checkpoint> checkpoint = load_checkpoint(folder, console);
   const Plan stored = stored_plan(folder);

@@ -61,7 +61,8 @@ class StudyRunner {
         console_(console),
         stop_(stop),
         extras_(folder_, console),
-        ends_(stage_ends(study.base)) {
+        ends_(stage_ends(study.base)),
+        opponents_(load_opponents(study)) {
     const std::vector<Job> all = jobs_of(study);
     bool runs_a_pair = false;
     for (const int number : team.jobs) {
@@ -141,6 +142,7 @@ class StudyRunner {
       const Json summary =
           run(is_new ? new_run(plan, place) : resumed_run(place, plan, console),
               {.helpers = team_.helpers,
+               .opponents = &opponents_,
                .threads = turn.job.arm ? seating_.arm_threads : seating_.pair_threads,
                .is_one_of_many = true,
                .until = ends_[turn.stage],
@@ -278,6 +280,7 @@ class StudyRunner {
   const std::atomic<bool>& stop_;
   ExtraFiles extras_;
   std::vector<double> ends_;
+  Opponents opponents_;  // loaded once, so that every stage meets the same models
   JobQueue queue_;
   Seating seating_;
 

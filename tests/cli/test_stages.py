@@ -144,3 +144,13 @@ def test_an_arm_can_be_added_by_editing_the_config_but_not_to_a_single_experimen
     assert list(lab.json("resume", "run")["means"]) == ["first", "normal", "genetic"]
     lab.run(*BASE, "--set=budget.games=400", "--out=one")
     assert "unless the run is a study" in lab.refusal("resume", "one", "--set=arms.third.seed=7")
+
+
+def test_every_stage_meets_the_opponent_that_was_there_at_the_start(lab):
+    lab.run("export", "gauge", "--out", "rival.safetensors")
+    sets = lab.sets("budget.games=8000", "compare.against=rival.safetensors")
+    process = lab.start(*THREE, *sets, "--out=run")
+    wait_until(lambda: (lab.folder / "run/seed-1").exists())
+    (lab.folder / "rival.safetensors").unlink()
+    process.communicate()
+    assert process.returncode == 0
