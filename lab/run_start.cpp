@@ -13,6 +13,7 @@
 #include "lab/placement.hpp"
 #include "lab/status.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/study/jobs.hpp"
 #include "lab/summary.hpp"
 #include "lab/summary_text.hpp"
 #include "nn/model_file.hpp"
@@ -67,10 +68,16 @@ std::vector<Change> differences(Plan run, const Plan& plan) {
 bool is_finished(const std::filesystem::path& folder, const Plan& stored) {
   try {
     const Json summary = read_summary(folder);
-    return !summary.is_null() && has_status(summary, RunStatus::finished) &&
-           !std::filesystem::exists(folder / progress_file_name) &&
-           (stored.is_study() ? has_status(read_status(folder), RunStatus::finished)
-                              : mean_share_used(summary, stored.base.budget) >= 1);
+    if (summary.is_null() || !has_status(summary, RunStatus::finished) ||
+        std::filesystem::exists(folder / progress_file_name)) {
+      return false;
+    }
+    if (!stored.is_study()) {
+      return mean_share_used(summary, stored.base.budget) >= 1 && has_whole_models(stored, folder);
+    }
+    return has_status(read_status(folder), RunStatus::finished) &&
+           std::ranges::all_of(jobs_of(stored),
+                               [&](Job job) { return is_done(stored, folder, job); });
   } catch (const InputError&) {
     return false;  // a resume writes the summary again
   }

@@ -185,6 +185,20 @@ Json read_summary(const fs::path& folder) {
   return summary;
 }
 
+std::optional<Model> whole_model(const fs::path& file) {
+  try {
+    return load_model(file);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+bool has_whole_models(const Plan& plan, const fs::path& folder) {
+  return std::ranges::all_of(plan.arms, [&](const ArmPlan& arm) {
+    return whole_model(folder / arm_subfolder(plan, arm) / model_file_name).has_value();
+  });
+}
+
 bool is_arm_folder(const fs::path& folder) {
   try {
     return read_json_object(folder / summary_file_name).contains("arm");

@@ -8,6 +8,7 @@
 #include "lab/config/config.hpp"
 #include "lab/console.hpp"
 #include "lab/store/held_folder.hpp"
+#include "nn/model_file.hpp"
 
 namespace c4 {
 
@@ -52,6 +53,12 @@ Json read_json_object(const std::filesystem::path& file);
 
 /// Null if the run has not written one yet. Throws InputError if it is from a later c4lab.
 Json read_summary(const std::filesystem::path& folder);
+
+/// Empty if the file is missing or damaged.
+std::optional<Model> whole_model(const std::filesystem::path& file);
+
+/// Whether each arm of a run that is no study has a whole champion.
+bool has_whole_models(const Plan& plan, const std::filesystem::path& folder);
 
 bool is_arm_folder(const std::filesystem::path& folder);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/input_error.hpp"
+#include "lab/config/config_text.hpp"
 #include "lab/memory.hpp"
 #include "lab/placement.hpp"
 #include "lab/status.hpp"
@@ -84,6 +85,13 @@ Json job_status(const Plan& study, const std::filesystem::path& folder, Job job)
     }
   }
   return status;
+}
+
+bool is_done(const Plan& study, const std::filesystem::path& folder, Job job) {
+  const std::filesystem::path place = folder / job_folder(study, job);
+  const Plan plan = job_plan(study, job);
+  return has_status(job_status(study, folder, job), RunStatus::finished) &&
+         plan_yaml(stored_plan(place)) == plan_yaml(plan) && has_whole_models(plan, place);
 }
 
 std::string said_by(const Plan& study, Job job, std::string text) {

@@ -29,6 +29,9 @@ std::filesystem::path job_folder(const Plan& study, Job job);
 /// `waiting`, and so is one that has ended and since lost its model or got a larger budget.
 Json job_status(const Plan& study, const std::filesystem::path& folder, Job job);
 
+/// Whether it has finished under the study's present config, and its models are whole.
+bool is_done(const Plan& study, const std::filesystem::path& folder, Job job);
+
 /// What a job said, with its folder's name. A job of one arm calls that after its trainer.
 std::string said_by(const Plan& study, Job job, std::string text);
 

@@ -12,7 +12,6 @@
 #include "base/numbers.hpp"
 #include "base/ranks.hpp"
 #include "base/text.hpp"
-#include "lab/config/config_text.hpp"
 #include "lab/extra_files.hpp"
 #include "lab/lanes.hpp"
 #include "lab/placement.hpp"
@@ -66,7 +65,10 @@ class StudyRunner {
     const std::vector<Job> all = jobs_of(study);
     bool runs_a_pair = false;
     for (const int number : team.jobs) {
-      runs_a_pair |= enqueue(all[number]) && !all[number].arm;
+      if (const Job job = all[number]; !is_done(study, folder_.path(), job)) {
+        enqueue(job);
+        runs_a_pair |= !job.arm;
+      }
     }
     seating_ = seating_of(study, runs_a_pair, !team.helpers.empty());
   }
@@ -114,18 +116,11 @@ class StudyRunner {
   }
 
  private:
-  /// Returns false if it is done.
-  bool enqueue(Job job) {
-    const Json status = job_status(study_, folder_.path(), job);
-    const Plan plan = job_plan(study_, job);
-    if (has_status(status, RunStatus::finished) &&
-        plan_yaml(stored_plan(folder_ / job_folder(study_, job))) == plan_yaml(plan)) {
-      return false;
-    }
+  void enqueue(Job job) {
     queue_.add(job, next_stage(study_, folder_.path(), job),
                job.arm ? study_.arms[*job.arm].config.budget_times : 1,
-               mean_share_used(status, plan.base.budget));
-    return true;
+               mean_share_used(job_status(study_, folder_.path(), job),
+                               job_plan(study_, job).base.budget));
   }
 
   /// Returns the job's next stage, if it has one.
@@ -251,7 +246,7 @@ class StudyRunner {
     }
     std::vector<std::string> lost;
     for (const Job job : jobs_of(study_)) {
-      if (!has_status(job_status(study_, folder_.path(), job), RunStatus::finished)) {
+      if (!is_done(study_, folder_.path(), job)) {
         lost.push_back(job_folder(study_, job).string());
       }
     }

@@ -90,14 +90,15 @@ bool add_stages(SeedState& state, const Plan& study, const std::filesystem::path
   return state.stages.back().matches.size() == pairs.size() + outside.size();
 }
 
-/// Null if its file has been deleted.
+/// Null if its file has been deleted or damaged.
 std::unique_ptr<Player> champion_of(const Json& arm, const std::filesystem::path& arm_folder,
                                     bool is_last) {
   const Spent spent = spent_from(arm);
   const std::filesystem::path file =
       is_last ? arm_folder / model_file_name
               : milestone_file(arm_folder, spent.games, spent.train_seconds);
-  return std::filesystem::exists(file) ? make_model_player(load_model(file)) : nullptr;
+  const std::optional<Model> model = whole_model(file);
+  return model ? make_model_player(*model) : nullptr;
 }
 
 /// The status of its jobs that most needs saying.

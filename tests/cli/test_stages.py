@@ -154,3 +154,17 @@ def test_every_stage_meets_the_opponent_that_was_there_at_the_start(lab):
     (lab.folder / "rival.safetensors").unlink()
     process.communicate()
     assert process.returncode == 0
+
+
+@STUDIES
+def test_a_damaged_model_is_written_again_and_a_damaged_milestone_is_left_out(lab, study):
+    command = (*study, "--set=budget.games=1600", "--out=run", "--resume")
+    lab.run(*command)
+    whole = models(lab.folder / "run")
+    arm = lab.folder / "run/seed-1/genetic"
+    for file in (arm / "model.safetensors", *arm.glob("milestones/400games*")):
+        file.write_bytes(file.read_bytes()[:500])
+    lab.run(*command)
+    assert models(lab.folder / "run") == whole
+    added = lab.json("resume", "run", "--set=arms.more.seed=5")["comparisons"][-1]
+    assert [point["seeds"] for point in added["curve"]] == [2, 3, 3, 3]
