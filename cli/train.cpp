@@ -84,22 +84,23 @@ int start(const Arguments& arguments, RunKind kind) {
   if (this_launch().rank > 0) {
     return arguments.has("--dry-run") ? 0 : join();
   }
-  const ConfigSource source = read_config(arguments.text("CONFIG"), arguments.all("--set"));
+  const auto folder = arguments.parsed(
+      "--out", [](const std::string& path) { return std::filesystem::path(path); });
+  if (arguments.has("--resume") && !folder) {
+    throw InputError("--resume needs --out, to know where the run is");
+  }
+  ConfigSource source = read_config(arguments.text("CONFIG"), arguments.all("--set"));
+  source.is_stored = arguments.has("--resume") && is_run(*folder);
   const Plan plan = make_plan(source, kind);
   const auto warn_of_idle_keys = [&] {
     for (const std::string& warning : idle_key_warnings(source, plan)) {
       Console().warn(warning);
     }
   };
-  const auto folder = arguments.parsed(
-      "--out", [](const std::string& path) { return std::filesystem::path(path); });
   if (arguments.has("--dry-run")) {
     require_memory(plan);
     warn_of_idle_keys();
     return print_estimate(arguments, plan, folder.value_or("runs"));
-  }
-  if (arguments.has("--resume") && !folder) {
-    throw InputError("--resume needs --out, to know where the run is");
   }
   Console console;
   const std::atomic<bool>& stop = stop_run_on_signals();

@@ -153,8 +153,9 @@ std::optional<RunStart> new_or_resumed_run(const Plan& plan, const std::filesyst
     start = resumed_run(folder, std::span<const std::string>(), console);
   }
   for (const auto& [key, from, to] : changes) {
-    console.warn(fmt::format("{} is {} here, but the run keeps {}. `{}` changes a run.", key, to,
-                             from, command_to_type("resume --set")));
+    console.warn(fmt::format(
+        "{} is {} here but {} in the run, which keeps its own config. `{}` changes that.", key, to,
+        from, command_to_type("resume --set")));
   }
   return start;
 }

@@ -8,6 +8,9 @@
 namespace c4 {
 
 std::string describe(const Change& change) {
+  if (change.from == "absent") {
+    return change.key + " is a new arm";
+  }
   return fmt::format("{} changes from {} to {}", change.key, change.from, change.to);
 }
 
@@ -23,7 +26,7 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
   }
   std::vector<Change> changes;
   for (const ArmPlan& arm : std::span(after.arms).subspan(kept.size())) {
-    changes.push_back({.key = "arms." + arm.name, .from = "nothing", .to = "a new arm"});
+    changes.push_back({.key = "arms." + arm.name, .from = "absent", .to = "present"});
   }
   for (const Option& option : all_options()) {
     std::vector<Change> of_arms;

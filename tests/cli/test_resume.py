@@ -221,7 +221,7 @@ def test_that_command_undoes_no_change_that_a_resume_has_made(lab):
     config = lab.folder / "run/config.yaml"
     config.write_text(config.read_text().replace("games: 200\n", "games: 400\n", 1))
     result = lab.run(*command, "--json")
-    assert "budget.games is 200 here, but the run keeps 400" in result.stderr
+    assert "budget.games is 200 here but 400 in the run" in result.stderr
     means = json.loads(result.stdout)["means"]
     assert [(arm["seeds"], arm["games"]) for arm in means.values()] == [(3, 400)] * 3
 
