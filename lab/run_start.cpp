@@ -7,6 +7,7 @@
 #include "base/input_error.hpp"
 #include "lab/config/arms.hpp"
 #include "lab/config/config_text.hpp"
+#include "lab/config/idle_keys.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/memory.hpp"
 #include "lab/opponents.hpp"
@@ -105,6 +106,13 @@ RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::s
   load_opponents(plan);  // so that a missing one is refused before anything changes
   RunStart start = resumed_run(folder, plan, console);
   remove_drafts(start.folder.path(), true);
+  if (plan.is_study()) {  // a single run says this of its changes
+    ConfigSource source = read_config((folder / config_file_name).string(), overrides);
+    source.settings.clear();
+    for (const std::string& warning : idle_key_warnings(source, plan)) {
+      console.warn(warning);
+    }
+  }
   return start;
 }
 

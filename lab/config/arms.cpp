@@ -31,11 +31,10 @@ void check_arm_name(const std::string& name, std::string_view where) {
 
 bool is_sweep(const Setting& setting) { return (own_key(setting) + '.').starts_with(sweep_prefix); }
 
-/// The arms before any sweep. A sweep with no arms starts from one that has no name.
-std::vector<std::string> family_names(std::span<const Setting> in_file,
-                                      std::span<const Setting> settings) {
-  std::vector<std::string> names;
-  for (const Setting& setting : in_file) {
+/// These names, and then the others that the settings have.
+std::vector<std::string> with_new_arms(std::vector<std::string> names,
+                                       std::span<const Setting> settings) {
+  for (const Setting& setting : settings) {
     const std::string name = arm_of(setting);
     if (!name.empty() && std::ranges::count(names, name) == 0) {
       check_arm_name(name, setting.where);
@@ -45,6 +44,13 @@ std::vector<std::string> family_names(std::span<const Setting> in_file,
       throw InputError("{}: an experiment may have {} arms", setting.where, max_arms);
     }
   }
+  return names;
+}
+
+/// The arms before any sweep. A sweep with no arms starts from one that has no name.
+std::vector<std::string> family_names(std::span<const Setting> in_file,
+                                      std::span<const Setting> settings) {
+  std::vector<std::string> names = with_new_arms({}, in_file);
   const auto sweeps_all = [](const Setting& one) { return is_sweep(one) && arm_of(one).empty(); };
   if (names.empty() && std::ranges::any_of(settings, sweeps_all)) {
     return {""};
@@ -144,6 +150,25 @@ void check_overrides(std::span<const std::string> families, std::span<const Sett
   }
 }
 
+/// A slip of the finger must not add an arm, and so weeks, to a study.
+void check_new_arm(const std::string& name, std::span<const std::string> known,
+                   std::span<const Setting> overrides) {
+  const auto letters = [](std::string text) {
+    std::erase_if(text, [](unsigned char c) { return std::isdigit(c) != 0; });
+    return text;
+  };
+  const std::string trainer = fmt::format("{}{}.trainer", arms_prefix, name);
+  for (const std::string& other : known) {
+    const bool is_close = other.size() >= 6 && !name.starts_with(other) &&
+                          letters(name) != letters(other) && edit_distance(name, other) <= 2 &&
+                          name.front() == other.front();
+    if (is_close && std::ranges::count(overrides, trainer, &Setting::key) == 0) {
+      throw InputError("--set: there is no arm {}, but there is {}; to add a new one, also set {}",
+                       quote(name), other, trainer);
+    }
+  }
+}
+
 void check_arms(const std::vector<ArmPlan>& arms, std::string_view where) {
   if (arms.size() < 2 || arms.size() > max_arms) {
     throw InputError("{}: an experiment has from 2 to {} arms, and this one has {}", where,
@@ -184,8 +209,11 @@ std::vector<ArmPlan> plan_arms(const Draft& base, std::span<const Setting> setti
                                const CheckPlayer& check) {
   const std::vector<std::string> in_file =
       family_names(settings.first(settings.size() - overrides.size()), settings);
-  const std::vector<std::string> families = is_stored ? family_names(settings, settings) : in_file;
+  const std::vector<std::string> families = is_stored ? with_new_arms(in_file, overrides) : in_file;
   check_overrides(families, settings, overrides);
+  for (const std::string& name : std::span(families).subspan(in_file.size())) {
+    check_new_arm(name, in_file, overrides);
+  }
   std::vector<Variant> variants;
   for (std::size_t i = 0; i < families.size() && variants.size() <= max_arms; ++i) {
     std::ranges::move(

@@ -168,3 +168,11 @@ def test_a_damaged_model_is_written_again_and_a_damaged_milestone_is_left_out(la
     assert models(lab.folder / "run") == whole
     added = lab.json("resume", "run", "--set=arms.more.seed=5")["comparisons"][-1]
     assert [point["seeds"] for point in added["curve"]] == [2, 3, 3, 3]
+
+
+def test_slips_in_adding_an_arm_are_caught(lab):
+    lab.run(*PAIR, "--set=budget.games=100", "--out=run")
+    assert "but there is genetic" in lab.refusal("resume", "run", "--set=arms.genetc.threads=1")
+    log = lab.run("resume", "run", "--set=arms.genetic2.genetic.population=8").stderr
+    assert "arms.genetic2 is a new arm" in log
+    assert "genetic.population does nothing" in log
