@@ -1,6 +1,7 @@
 #include "lab/estimate/estimate.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -39,6 +40,20 @@ double comparison_seconds(const Plan& run, const Config& config, double move, Tr
   return seconds;
 }
 
+/// As a perceptron learns, more of its units are silent, and the Eigen back end skips those. Runs
+/// of a million games and more took about three quarters of the time that their first steps
+/// promised.
+Spent as_trained(Spent trial, const Config& config) {
+  if (config.budget.games && config.network.kind == NetworkKind::perceptron &&
+      config.learner.update == UpdateAfter::series && place(config).backend == BackendKind::eigen) {
+    const double tried = Budget{.games = config.budget.games}.share_used(trial);
+    const double factor = std::clamp(std::pow(tried, 0.1), 0.75, 1.0);
+    trial.train_seconds *= factor;
+    trial.cpu_seconds *= factor;
+  }
+  return trial;
+}
+
 struct RunEstimate {
   Course course;
   double seconds = 0;
@@ -54,7 +69,7 @@ RunEstimate estimate_run(const Plan& run, int threads, std::size_t stages, Trial
   double slowest = 0;
   for (const ArmPlan& arm : run.arms) {
     const auto& [training, move] = trials.of(arm, fair_threads(run, threads / lanes));
-    samples.push_back(training);
+    samples.push_back(as_trained(training, arm.config));
     comparison += comparison_seconds(run, arm.config, move, trials) / threads;
     slowest = std::max(slowest, move);
   }
