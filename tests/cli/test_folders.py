@@ -24,8 +24,8 @@ RUNS = [
 
 @contextmanager
 def paused(lab, *arguments, **options):
-    """A run in `a`, held still once it trains."""
-    sets = lab.sets(*SMALL, "budget.games=40000", "compare.every=50%")
+    """A run in `a`, held still in the middle of a long step."""
+    sets = lab.sets(*SMALL, "budget.games=40000", "compare.every=50%", "series.games=20000")
     process = lab.start(*arguments, *sets, "--out", "a", "--json", **options)
     try:
         wait_until(lambda: any((lab.folder / "a").glob("**/progress.json")))

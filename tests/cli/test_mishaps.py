@@ -120,10 +120,10 @@ def test_divergence_stops_the_run_and_never_replaces_a_good_model(lab, trainer, 
     ],
 )
 def test_a_ruined_state_is_not_saved_though_it_is_finite(lab, trainer, rate, setting):
-    sets = lab.sets(setting, "budget.games=600", "checkpoint.every=100", "compare.games=20")
+    sets = lab.sets(setting, "budget.games=2000", "checkpoint.every=100", "compare.games=20")
     lab.run("train", trainer, "--out", "run", *sets)
     model = (lab.folder / "run/model.safetensors").read_bytes()
-    lab.run("resume", "run", *lab.sets(f"learner.rate={rate}", "budget.games=2000"), status=1)
+    lab.run("resume", "run", *lab.sets(f"learner.rate={rate}", "budget.games=6000"), status=1)
     assert (lab.folder / "run/model.safetensors").read_bytes() == model
     assert lab.json("resume", "run", *lab.sets("learner.rate=0.001"))["status"] == "finished"
 
