@@ -151,7 +151,9 @@ std::string rough_duration(double seconds) {
 std::string rough_size(double bytes) {
   constexpr std::array units{"kB", "MB", "GB", "TB"};
   std::size_t unit = 0;
-  for (bytes /= 1000; bytes >= 999.5 && unit + 1 < units.size(); bytes /= 1000) {
+  bytes /= 1000;
+  while (bytes >= 999.5 && unit + 1 < units.size()) {
+    bytes /= 1000;
     ++unit;
   }
   return fmt::format("{:.{}f} {}", bytes, bytes < 10 ? 1 : 0, units.at(unit));

@@ -108,8 +108,9 @@ Config Draft::completed() const {
 Draft Draft::without_defaults() const {
   Draft draft = *this;
   for (const OtherDefaults& entry : other_defaults()) {
-    for (const auto& [key, value] : entry.defaults) {
-      const Option& option = option_named(key);
+    for (const auto& [name, value] : entry.defaults) {
+      const Option& option = option_named(name);
+      const std::string& key = option.key;
       Draft unset = draft;
       std::erase_if(unset.places_, [&](const Place& place) { return place.key == key; });
       option.read(unset.config_, read_override(key + '=' + option.write({})).front());

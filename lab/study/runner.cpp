@@ -132,7 +132,7 @@ class StudyRunner {
     Console console(console_, name);
     Console silent(Console::Style::silent);
     // A later stage, or a new job of a later seed, has only the same warnings to repeat.
-    const bool has_news = turn.is_first && !(is_new && turn.job.seed > 0);
+    const bool has_news = turn.is_first && (!is_new || turn.job.seed == 0);
     try {
       const Json summary =
           run(is_new ? new_run(plan, place) : resumed_run(place, plan, console),
