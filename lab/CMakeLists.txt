@@ -18,8 +18,8 @@ add_library(c4_lab STATIC
   publisher.cpp records.cpp run.cpp run_start.cpp status.cpp summary.cpp summary_text.cpp teams.cpp
   estimate/course.cpp estimate/disk.cpp estimate/estimate.cpp estimate/trials.cpp
   bench/parts.cpp bench/timing.cpp
-  study/job_queue.cpp study/jobs.cpp study/outcome.cpp study/runner.cpp study/seed.cpp
-  study/stages.cpp study/tables.cpp study/verdict.cpp
+  study/comparisons.cpp study/job_queue.cpp study/jobs.cpp study/outcome.cpp study/runner.cpp
+  study/seed.cpp study/stages.cpp study/tables.cpp study/verdict.cpp
   report/comparison_plot.cpp report/numbers.cpp report/report.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" PROPERTIES
