@@ -94,3 +94,14 @@ def test_a_lost_rank_ends_the_job_and_another_number_resumes_it(lab, long_job, v
     assert lab.json("status", "broken")["games"] < 60000
     finish(start(lab, 2, "resume", "broken", *lab.sets("checkpoint.every=never")))
     assert outcome(lab, "broken") == whole
+
+
+def test_ranks_add_an_arm_to_a_staged_study_and_leave_a_finished_one_alone(lab):
+    sets = lab.sets(*SMALL, "seeds=2", "budget.games=800", "compare.every=25%")
+    job = ("experiment", "quick", *sets, "--resume", "--out")
+    more = "--set=arms.more.learner.rate=0.01"
+    lab.run(*job, "alone")
+    alone = lab.json("resume", "alone", more)
+    finish(start(lab, 2, *job, "spread"))
+    assert finish(start(lab, 3, "resume", "spread", more))["comparisons"] == alone["comparisons"]
+    assert finish(start(lab, 2, *job, "spread"))["status"] == "finished"
