@@ -241,8 +241,9 @@ class StudyRunner {
                                  "with the same settings",
                                  counted(result.failures, "job"), resume));
     }
-    if (result.was_stopped || stop_) {
-      return publish(RunStatus::stopped);
+    Json summary = study_summary(study_, folder_.path());
+    if (has_status(summary, RunStatus::finished) || result.was_stopped || stop_) {
+      return publish(std::move(summary), RunStatus::stopped, "");
     }
     std::vector<std::string> lost;
     for (const Job job : jobs_of(study_)) {
@@ -251,14 +252,17 @@ class StudyRunner {
       }
     }
     return publish(
-        RunStatus::failed,
+        std::move(summary), RunStatus::failed,
         fmt::format("files of {} went missing while the study ran. `{}` makes them again",
                     lost.empty() ? "a job" : listed(lost), resume));
   }
 
-  /// `status` and `error` apply unless all has finished.
   Json publish(RunStatus status, const std::string& error = "") {
-    Json summary = study_summary(study_, folder_.path());
+    return publish(study_summary(study_, folder_.path()), status, error);
+  }
+
+  /// `status` and `error` apply unless all has finished.
+  Json publish(Json summary, RunStatus status, const std::string& error) {
     if (!has_status(summary, RunStatus::finished)) {
       summary["status"] = run_status_names.of(status);
       summary.update(error.empty() ? Json::object() : Json{{"error", error}});
