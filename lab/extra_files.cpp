@@ -1,5 +1,6 @@
 #include "lab/extra_files.hpp"
 
+#include "base/clocks.hpp"
 #include "base/files.hpp"
 #include "lab/report/report.hpp"
 #include "lab/store/run_folder.hpp"
@@ -20,7 +21,13 @@ bool ExtraFiles::attempt(const char* name,
   }
 }
 
-void ExtraFiles::write_progress(const Json& progress) {
+void ExtraFiles::write_progress(std::optional<double> seconds_left, const Json& more) {
+  if (wall_clock() < next_progress_) {
+    return;
+  }
+  next_progress_ = wall_clock() + 1;
+  const Json progress =
+      joined({{"seconds_left", seconds_left ? Json(*seconds_left) : Json()}}, more);
   attempt(progress_file_name,
           [&](const auto& file) { replace_file(file, json_text(progress), Flush::to_system); });
 }

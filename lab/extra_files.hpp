@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 
 #include "base/json.hpp"
 #include "lab/console.hpp"
@@ -14,7 +15,8 @@ class ExtraFiles {
  public:
   ExtraFiles(HeldFolder folder, Console& console) : folder_(std::move(folder)), console_(console) {}
 
-  void write_progress(const Json& progress);
+  /// May be called often, and writes once a second.
+  void write_progress(std::optional<double> seconds_left, const Json& more = Json::object());
   void write_report();
   void remove(const char* name);
 
@@ -29,6 +31,7 @@ class ExtraFiles {
   Console& console_;
   std::map<std::string, std::string> failures_;
   bool has_report_ = false;
+  double next_progress_ = 0;
 };
 
 }  // namespace c4

@@ -82,16 +82,11 @@ void Publisher::refresh_report() {
 
 void Publisher::progress(std::optional<double> seconds_left) {
   refresh_report();
-  if (wall_clock() < next_progress_) {
-    return;
-  }
-  next_progress_ = wall_clock() + 1;
   Json arms = spent_by_arm(arms_);
   for (const Arm& arm : arms_) {
     arms[arm.name()]["share_used"] = std::min(1.0, arm.share_used());
   }
-  extras_.write_progress(
-      {{"seconds_left", seconds_left ? Json(*seconds_left) : Json()}, {"arms", arms}});
+  extras_.write_progress(seconds_left, {{"arms", arms}});
 }
 
 }  // namespace c4

@@ -42,7 +42,6 @@ class Publisher {
   const RunState& state_;
   ExtraFiles extras_;
   bool writes_report_;
-  double next_progress_ = 0;
   double next_report_ = 0;
   bool report_is_stale_ = false;
 };

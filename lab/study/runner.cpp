@@ -208,10 +208,7 @@ class StudyRunner {
   void show_progress() {
     const std::optional<double> left = seconds_left();
     console_.status(progress_text(queue_.share_done(), left));
-    if (wall_clock() >= next_progress_) {
-      next_progress_ = wall_clock() + 1;
-      extras_.write_progress({{"seconds_left", left ? Json(*left) : Json()}});
-    }
+    extras_.write_progress(left);
     if (has_news_) {
       publications_.run([&] {
         has_news_ = false;
@@ -285,7 +282,6 @@ class StudyRunner {
 
   std::atomic<bool> has_news_ = false;
   Ration publications_{0.02};
-  double next_progress_ = 0;
   double share_said_ = 0;
 
   std::mutex matches_mutex_;
