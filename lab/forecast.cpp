@@ -42,7 +42,7 @@ std::optional<std::string> short_budget_warning(const ArmPlan& arm, const Spent&
   // A round that starts within the budget is played to its end.
   const auto steps = static_cast<double>(spent.steps);
   const double before_last_round = (config.budget.share_used(spent) * (rounds - 1)) / steps;
-  if (before_last_round < 1 - 1e-9) {
+  if (before_last_round + Budget::rounding_slack < 1) {
     return std::nullopt;
   }
   return fmt::format(

@@ -45,8 +45,8 @@ double experience_bytes(const Config& config, const Architecture& architecture) 
     constexpr double per_node = 400;
     constexpr double moves_a_game = 30;
     const double room = 1.0 * learner.replay.positions * config.members();
-    const auto games = static_cast<double>(
-        config.budget.times(config.budget_times).games.value_or(largest_whole_number));
+    const auto games =
+        static_cast<double>(config.own_budget().games.value_or(largest_whole_number));
     bytes += (per_example * std::min(room, moves_a_game * games)) +
              (series * learner.replay.batch * per_position) +
              (per_node * learner.search.simulations * config.series_games * series);

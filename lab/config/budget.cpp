@@ -10,11 +10,6 @@
 #include "base/text.hpp"
 
 namespace c4 {
-namespace {
-
-constexpr double rounding_slack = 1e-9;  // or 30% of the games could be 2.999... tenths
-
-}  // namespace
 
 Spent scaled(const Spent& spent, double factor) {
   const auto count = [&](std::uint64_t each) {
@@ -71,7 +66,7 @@ double Interval::elapsed(const Spent& spent, const Budget& budget) const {
     case Unit::games:
       return static_cast<double>(spent.games) / amount;
     case Unit::percent:
-      return (100 * budget.share_used(spent) / amount) + rounding_slack;
+      return (100 * budget.share_used(spent) / amount) + Budget::rounding_slack;
     default:
       return 0;
   }

@@ -23,6 +23,8 @@ Spent scaled(const Spent& spent, double factor);
 
 /// What each arm may use. The first limit to run out ends its training.
 struct Budget {
+  static constexpr double rounding_slack = 1e-9;  ///< or 30% of the games could be 2.999... tenths
+
   std::optional<double> time;
   std::optional<double> cpu;
   std::optional<std::uint64_t> games;

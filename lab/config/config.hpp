@@ -46,6 +46,7 @@ struct Config {
   [[nodiscard]] Architecture architecture() const {
     return build_architecture(network, learner.heads());
   }
+  [[nodiscard]] Budget own_budget() const { return budget.times(budget_times); }
   [[nodiscard]] int members() const { return is_genetic() ? genetic.population : 1; }
   [[nodiscard]] int networks() const {
     return members() + (is_genetic() ? genetic.hall_of_fame : 0);

@@ -100,7 +100,7 @@ Config Draft::completed() const {
     }
   }
   if (config.decay.to < 1 && config.decay.length == Budget{}) {
-    config.decay.length = config.budget.times(config.budget_times);
+    config.decay.length = config.own_budget();
   }
   return config;
 }

@@ -94,7 +94,7 @@ Json cells_of(const Observation& seen, std::span<const Option* const> options) {
              {"arm", seen.arm->name},
              {"seed", config.seed + seen.seed},
              {"share", seen.share},
-             {"share_used", config.budget.times(config.budget_times).share_used(spent)}};
+             {"share_used", config.own_budget().share_used(spent)}};
   cells.update(record(spent));
   cells["generations"] = seen.summary.value("generations", Json());
   for (const char* key : {"rating", "rating_low", "rating_high", "beats_random", "takes", "blocks",

@@ -58,7 +58,7 @@ Plan job_plan(const Plan& study, Job job) {
   // A training run knows no arm's name, so the name goes into the seed.
   config.seed = arm.rng().next() % largest_seed;
   config.name = arm.name;
-  config.budget = config.budget.times(config.budget_times);
+  config.budget = config.own_budget();
   config.budget_times = 1;
   return training_plan(config);
 }

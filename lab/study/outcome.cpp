@@ -121,7 +121,7 @@ void add_warnings(Json& summary, const Plan& study, std::span<const SeedState> s
       }
     }
     for (const auto& [name, config] : study.arms) {
-      const Budget budget = config.budget.times(config.budget_times);
+      const Budget budget = config.own_budget();
       const double share = seeds[seed].arms.contains(name)
                                ? budget.share_used(spent_from(seeds[seed].arms[name]))
                                : 0;

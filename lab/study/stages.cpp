@@ -59,7 +59,7 @@ std::vector<double> stage_ends(const Config& study) {
 std::vector<Json> arm_at_stage_ends(const Json& now, const std::filesystem::path& arm_folder,
                                     const Config& config) {
   const std::vector<double> ends = stage_ends(config);
-  const Budget budget = config.budget.times(config.budget_times);
+  const Budget budget = config.own_budget();
   const std::vector<Json> rows = saved_diagnoses(now, arm_folder);
   std::vector<Json> moments(ends.size());
   for (std::size_t stage = 0; stage + 1 < ends.size(); ++stage) {
