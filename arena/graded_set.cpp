@@ -101,13 +101,11 @@ const GradedSet& built_in_set() {
   return set;
 }
 
-std::vector<Game> sample_positions(const Player& player, std::size_t count, int first_ply,
-                                   int last_ply, Rng rng,
-                                   const std::function<void(const Game&)>& found) {
+void sample_positions(const Player& player, std::size_t count, int first_ply, int last_ply, Rng rng,
+                      const std::function<void(const Game&)>& found) {
   constexpr int most_tries = 10'000;
-  std::vector<Game> positions;
   std::unordered_set<std::uint64_t> seen;
-  while (positions.size() < count) {
+  while (seen.size() < count) {
     const int ply = first_ply + static_cast<int>(rng.below(last_ply - first_ply + 1));
     std::optional<Game> game;
     for (int tries = 0; !game || !seen.insert(game->board().key()).second; ++tries) {
@@ -119,12 +117,8 @@ std::vector<Game> sample_positions(const Player& player, std::size_t count, int 
       }
       game = play_to(player, ply, rng);
     }
-    positions.push_back(*game);
-    if (found) {
-      found(*game);
-    }
+    found(*game);
   }
-  return positions;
 }
 
 }  // namespace c4

@@ -36,11 +36,10 @@ void label(GradedSet& set, Workers& workers,
 
 const GradedSet& built_in_set();
 
-/// Distinct positions, each from a game of its own that the player plays against itself. Their
-/// plies are drawn evenly, and the side to move has no win at hand. Throws InputError if the
+/// Finds distinct positions, each from a game of its own that the player plays against itself.
+/// Their plies are drawn evenly, and the side to move has no win at hand. Throws InputError if the
 /// player's games are too short or too alike.
-std::vector<Game> sample_positions(const Player& player, std::size_t count, int first_ply,
-                                   int last_ply, Rng rng,
-                                   const std::function<void(const Game&)>& found = {});
+void sample_positions(const Player& player, std::size_t count, int first_ply, int last_ply, Rng rng,
+                      const std::function<void(const Game&)>& found);
 
 }  // namespace c4

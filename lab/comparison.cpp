@@ -7,7 +7,9 @@
 #include "arena/players.hpp"
 
 namespace c4 {
+namespace {
 
+/// Null if they have none.
 const Json* find_match(const Json& matches, const ArmPair& pair) {
   const auto match = std::ranges::find_if(matches, [&](const Json& each) {
     return each.is_object() && each.value("a", Json()) == pair.a &&
@@ -15,6 +17,8 @@ const Json* find_match(const Json& matches, const ArmPair& pair) {
   });
   return match == matches.end() ? nullptr : &*match;
 }
+
+}  // namespace
 
 Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matches,
                         Workers& workers) {

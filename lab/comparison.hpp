@@ -21,9 +21,6 @@ struct Comparison {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comparison, diagnoses, match, verdict, headline, findings)
 
-/// Null if they have none.
-const Json* find_match(const Json& matches, const ArmPair& pair);
-
 /// Measures the arms' champions, outside the budget and with no effect on training.
 Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matches,
                         Workers& workers);
