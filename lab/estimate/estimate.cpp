@@ -40,9 +40,8 @@ double comparison_seconds(const Plan& run, const Config& config, double move, Tr
   return seconds;
 }
 
-/// As a perceptron learns, more of its units are silent, and the Eigen back end skips those. Runs
-/// of a million games and more took about three quarters of the time that their first steps
-/// promised.
+/// As a perceptron learns, more of its units are silent, and the Eigen back end skips those. A long
+/// run takes about three quarters of the time that its first steps promise.
 Spent as_trained(Spent trial, const Config& config) {
   if (config.budget.games && config.network.kind == NetworkKind::perceptron &&
       config.learner.update == UpdateAfter::series && place(config).backend == BackendKind::eigen) {
