@@ -14,7 +14,12 @@ std::string hint_text(const solver::Hint& hint) {
   return fmt::format("Hint: column {} {}.", hint.column + 1, outcomes.at(hint.outcome + 1));
 }
 
-std::string review_text(const Game& game, const std::optional<solver::LosingMove>& losing) {
+std::string review_text(const Game& game, const std::optional<solver::LosingMove>& losing,
+                        int opening) {
+  if (opening > (losing ? losing->ply : 0)) {
+    return fmt::format("The random opening lost this game: {} had no way out after its {} discs.",
+                       colour_at(game.board().ply()), opening);
+  }
   if (!losing) {
     return "Yellow had no way out: Red kept a won game from the first move.";
   }

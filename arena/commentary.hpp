@@ -12,7 +12,8 @@ std::string_view colour_at(int ply);
 
 std::string hint_text(const solver::Hint& hint);
 
-/// For a game that somebody lost.
-std::string review_text(const Game& game, const std::optional<solver::LosingMove>& losing);
+/// For a game that somebody lost. Nobody chose its first `opening` discs.
+std::string review_text(const Game& game, const std::optional<solver::LosingMove>& losing,
+                        int opening = 0);
 
 }  // namespace c4
