@@ -1,6 +1,5 @@
 #include "arena/classical_players.hpp"
 
-#include <algorithm>
 #include <functional>
 #include <utility>
 
@@ -19,13 +18,7 @@ class SearchPlayer final : public Player {
   void choose(std::span<const Board> boards, std::span<Rng> rngs,
               std::span<Column> moves) const override {
     for (std::size_t i = 0; i < boards.size(); ++i) {
-      const MoveScores all = search_(boards[i], Exact::best);
-      const std::optional<double> top = std::ranges::max(all);
-      Bitboard best = 0;
-      for (Column column = 0; column < column_count; ++column) {
-        best |= all.at(column) == top ? cell_at(column, 0) : 0;
-      }
-      moves[i] = random_column(best, rngs[i]);
+      moves[i] = random_column(top_moves(search_(boards[i], Exact::best)), rngs[i]);
     }
   }
 

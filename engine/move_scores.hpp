@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -20,6 +21,16 @@ MoveScores score_each_move(const Board& board, Score score) {
     }
   }
   return scores;
+}
+
+/// A cell in each column that has the highest score.
+inline Bitboard top_moves(const MoveScores& scores) {
+  const std::optional<double> top = std::ranges::max(scores);
+  Bitboard best = 0;
+  for (Column column = 0; column < column_count; ++column) {
+    best |= scores.at(column) == top ? cell_at(column, 0) : 0;
+  }
+  return best;
 }
 
 }  // namespace c4

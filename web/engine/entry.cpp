@@ -9,6 +9,7 @@
 #include "engine/notation.hpp"
 #include "engine/search/heuristics.hpp"
 #include "nn/eigen/backend.hpp"
+#include "web/engine/weighing.hpp"
 
 namespace c4 {
 namespace {
@@ -30,6 +31,14 @@ const LoadedModel& model_at(int index) {
   return loaded;
 }
 
+PlayerSpec spec_of(const Json& player) {
+  return {.kind = *player_kind_names.find(player.at("kind").get<std::string>()),
+          .level = player.at("level"),
+          .heuristic = *heuristic_names.find(player.value("heuristic", "windows")),
+          .blunder = player.value("blunder", 0.0),
+          .model = player.contains("model") ? model_at(player.at("model")).model : nullptr};
+}
+
 /// The last two players are kept, since a model's takes a copy of its weights.
 const Player& player_for(const Json& wanted) {
   static std::map<std::string, std::unique_ptr<Player>> players;
@@ -38,11 +47,7 @@ const Player& player_for(const Json& wanted) {
     if (players.size() == 2) {
       players.clear();
     }
-    players[key] = make_player(PlayerSpec{
-        .kind = *player_kind_names.find(wanted.at("kind").get<std::string>()),
-        .level = wanted.at("level"),
-        .heuristic = *heuristic_names.find(wanted.value("heuristic", "windows")),
-        .model = wanted.contains("model") ? model_at(wanted.at("model")).model : nullptr});
+    players[key] = make_player(spec_of(wanted));
   }
   return *players[key];
 }
@@ -75,10 +80,15 @@ Json view(const Reading& reading) {
           {"heuristic", board.first_to_move() ? for_mover : -for_mover}};
 }
 
-Json weights(const Json& player, const Board& board) {
-  Json answer;
-  for (const std::optional<double>& score : player_for(player).scores(board)) {
+Json weights(const Json& player, const Board& board, Rng& rng) {
+  const PlayerSpec spec = spec_of(player);
+  const MoveScores scores = player_for(player).scores(board);
+  Json answer{{"column", move_by_scores(spec, board, scores, rng)}};
+  for (Column column = 0; column < column_count; ++column) {
+    const std::optional<double>& score = scores.at(column);
+    const auto outcome = score ? proven_outcome(spec, board, column, *score) : std::nullopt;
     answer["scores"].push_back(score ? Json(*score) : Json());
+    answer["outcomes"].push_back(outcome ? Json(*outcome) : Json());
   }
   if (player.contains("model")) {
     if (const LoadedModel& loaded = model_at(player.at("model"));
@@ -108,7 +118,7 @@ Json answer(const Json& question) {
     return openings;
   }
   if (topic == "weights") {
-    return weights(question.at("player"), board);
+    return weights(question.at("player"), board, rng);
   }
   if (topic == "move") {
     Column column = 0;
@@ -121,8 +131,9 @@ Json answer(const Json& question) {
     return {{"column", hint.column}, {"text", hint_text(hint)}};
   }
   const auto losing = find_losing_move(solver, reading.game);
-  return {{"ply", losing ? Json(losing->ply) : Json()},
-          {"text", review_text(reading.game, losing)}};
+  const int opening = question.value("opening", 0);
+  return {{"ply", losing && losing->ply >= opening ? Json(losing->ply) : Json()},
+          {"text", review_text(reading.game, losing, opening)}};
 }
 
 }  // namespace
