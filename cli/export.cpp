@@ -1,9 +1,8 @@
-#include <set>
-
 #include "base/files.hpp"
 #include "base/modules.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "cli/page_players.hpp"
 #include "lab/store/players.hpp"
 #include "lab/store/run_folder.hpp"
 #include "nn/onnx/module.hpp"
@@ -13,40 +12,6 @@ namespace c4::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<PagePlayer> page_players(const Arguments& arguments) {
-  const std::vector<std::string>& names = arguments.all("PLAYER");
-  const std::vector<std::string>& given = arguments.all("--name");
-  if (names.size() > max_page_players) {
-    throw InputError("a page holds up to {} players", max_page_players);
-  }
-  if (!given.empty() && given.size() != names.size()) {
-    throw InputError("give --name once for each player, or not at all");
-  }
-  std::vector<PagePlayer> players;
-  std::set<std::string> labels;
-  std::int64_t weights = 0;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    const PlayerSpec spec = parse_player(names[i]);
-    if (spec.blunder > 0) {
-      throw InputError("player {:?}: a page's players do not take blunder", names[i]);
-    }
-    weights += spec.model ? spec.model->architecture.parameter_count() : 0;
-    if (weights > max_page_weights) {
-      throw InputError("a page's models may have {} weights in all", with_commas(max_page_weights));
-    }
-    const std::string wanted = given.empty() ? short_name(names[i], spec) : given[i];
-    if (trimmed(wanted).empty()) {
-      throw InputError("player {:?} has an empty name; give it one with --name", names[i]);
-    }
-    std::string label = wanted;
-    for (int number = 2; !labels.insert(label).second; ++number) {
-      label = fmt::format("{} ({})", wanted, number);
-    }
-    players.push_back({.name = label, .spec = spec});
-  }
-  return players;
-}
 
 Model only_model(const Arguments& arguments) {
   if (arguments.all("PLAYER").size() > 1 || arguments.has("--name")) {
@@ -72,7 +37,7 @@ void refuse_a_runs_own(const fs::path& file) {
 std::string encoded(const Arguments& arguments, const fs::path& file) {
   const std::string kind = lower_case(file.extension().string());
   if (kind == ".html" || kind == ".htm") {
-    const std::vector<PagePlayer> players = page_players(arguments);
+    const auto players = page_players(arguments.all("PLAYER"), arguments.all("--name"));
     constexpr std::string_view remedy = ". Run this export with scripts/c4lab, which builds it";
     return load_module<decltype(c4lab_page_module)>("page", remedy)()->write(players);
   }

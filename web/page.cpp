@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include "base/json.hpp"
-#include "base/text.hpp"
 
 namespace c4::embedded {
 std::string_view play_body();
@@ -37,24 +36,21 @@ constexpr std::string_view page = R"(<!doctype html>
 </html>
 )";
 
-std::string story_of(const Model& model) {
-  const Origin& origin = model.origin;
-  return fmt::format("{}, from {} of {} in the run “{}”.",
-                     counted(model.architecture.parameter_count(), "weight"),
-                     counted(origin.games, "game"),
-                     origin.trainer == "genetic" ? "evolution" : "self-play", origin.run);
-}
-
 std::string write_page(std::span<const PagePlayer> players) {
   Json entries = Json::array();
   std::string models;
-  for (const auto& [name, spec] : players) {
+  for (const auto& [name, spec, about, is_exported, ratings] : players) {
     Json entry{{"name", name},
                {"kind", player_kind_names.of(spec.kind)},
                {"level", spec.level},
-               {"heuristic", heuristic_names.of(spec.heuristic)}};
+               {"heuristic", heuristic_names.of(spec.heuristic)},
+               {"blunder", spec.blunder},
+               {"about", about},
+               {"isExported", is_exported}};
+    for (const auto& [level, rating] : ratings) {
+      entry["ratings"][std::to_string(level)] = rating;
+    }
     if (spec.model) {
-      entry["about"] = story_of(*spec.model);
       entry["model"] = entries.size();
       models += fmt::format("<script type=\"text/plain\" id=\"model-{}\">{}</script>\n",
                             entries.size(), absl::Base64Escape(encode_model(*spec.model)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 
@@ -13,6 +14,9 @@ inline constexpr std::int64_t max_page_weights = 25'000'000;
 struct PagePlayer {
   std::string name;
   PlayerSpec spec;
+  std::string about;
+  bool is_exported = false;       ///< or else it is one that every page has
+  std::map<int, double> ratings;  ///< by level, for at least one
 };
 
 struct PageModule {

@@ -1,5 +1,6 @@
 """`export` to ONNX and safetensors, and its refusals. tests/web has the page."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -91,7 +92,6 @@ def test_safetensors_is_the_model_itself(lab, root):
         ("perfect --out a.onnx", "has no network"),
         ("best:search=5 --out a.onnx", "leave out the options"),
         ("best best --out a.safetensors", "only a page"),
-        ("best:blunder=0.1 --out a.html", "blunder"),
         ("best best --name A --out a.html", "once for each"),
         ("random " * 65 + "--out a.html", "up to 64"),
         ("best --out run/normal/model.safetensors", "belongs to a run"),
@@ -110,7 +110,29 @@ def test_a_page_names_its_players_without_their_folders(lab, root):
     page = (lab.folder / "a.html").read_text()
     run = lab.json("status", stored / "run-v1")["name"]
     names = [f"{run} genetic", f"{run} normal@80games", "model-v1"]
-    assert re.findall(r'\{"name":"(.*?)"', page) == names
+    assert re.findall(r'\{"name":"(.*?)"', page)[:3] == names
     assert str(root) not in page
     lab.run("export", "best", "--name", "<!--<script>", "--out", "a.html")
     assert r'{"name":"\u003c!--\u003cscript>"' in (lab.folder / "a.html").read_text()
+
+
+def players_in(page):
+    return json.loads(page.read_text().split('id="players">')[1].split("</script>")[0])
+
+
+def test_a_page_gives_each_player_the_rating_that_rate_does(lab):
+    exported = ["best:search=600", "lookahead:depth=2", "gauge:blunder=0.5", "negamax:depth=40"]
+    lab.run("export", *exported, "--out", "a.html")
+    ratings = {player["name"]: player["ratings"] for player in players_in(lab.folder / "a.html")}
+    shown = {
+        "best": ratings["best"]["0"],
+        "lookahead:depth=2": ratings["Lookahead"]["2"],
+        "gauge:blunder=0.5": ratings["gauge"]["0"],
+        "negamax": ratings["Negamax"]["11"],
+        "minimax:heuristic=weighted": ratings["Minimax, weighted"]["8"],
+        "minimax:depth=4": ratings["Minimax"]["4"],
+        "minimax:depth=2,blunder=0.6": ratings["Careless"]["2"],
+    }
+    rated = {player["name"]: player["rating"] for player in lab.json("rate", *shown)["players"]}
+    assert shown == pytest.approx(rated, abs=0.5)
+    assert len(ratings) == 9
