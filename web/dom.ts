@@ -8,6 +8,14 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+export function styled<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  return Object.assign(element(tag, ...children), { className });
+}
+
 export function button(label: string, action: () => void): HTMLButtonElement {
   const made = element("button", label);
   made.addEventListener("click", action);

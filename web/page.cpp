@@ -6,6 +6,7 @@
 #include "base/json.hpp"
 
 namespace c4::embedded {
+std::string_view play_board_style();
 std::string_view play_body();
 std::string_view play_engine();
 std::string_view play_script();
@@ -25,7 +26,7 @@ constexpr std::string_view page = R"(<!doctype html>
   script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; style-src 'unsafe-inline'">
 <link rel="icon" href="data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'%3E%3Ccircle cx='1' cy='1' r='1' fill='%23e5383b'/%3E%3C/svg%3E">
 <title>Connect Four</title>
-<style>{style}</style>
+<style>{style}{board_style}</style>
 </head>
 <body>
 {body}<script type="application/json" id="players">{players}</script>
@@ -60,6 +61,7 @@ std::string write_page(std::span<const PagePlayer> players) {
   return fmt::format(
       page, fmt::arg("players", json_for_script(entries)), fmt::arg("models", models),
       fmt::arg("body", embedded::play_body()), fmt::arg("style", embedded::play_style()),
+      fmt::arg("board_style", embedded::play_board_style()),
       fmt::arg("engine", embedded::play_engine()), fmt::arg("worker", embedded::play_worker()),
       fmt::arg("script", embedded::play_script()));
 }

@@ -47,7 +47,7 @@ for (const [name, level, count, lastPly] of [
     const { positions } = c4lab("sample", "random", "--count", String(count), ...plies);
     const table = await sitDown("play.html");
     for (const seat of [1, 2]) {
-      await table.seat(seat).getByRole("combobox").selectOption("Random");
+      await table.choose(seat, "Random");
     }
     for (const seat of [1, 2]) {
       await table.seat(seat).getByRole("switch").uncheck();

@@ -1,9 +1,18 @@
-import { button, byId, element, find } from "../dom";
+import { byId, element, find } from "../dom";
 import type { Disc, View } from "./engine";
-import { colours } from "./players";
+import { colours } from "./words";
 
 export const fallMilliseconds = 450;
 const controlsWithArrows = "select, [type=range], [type=number]";
+
+interface Marks {
+  /** How many discs nobody chose. */
+  opening: number;
+  isOpen: boolean;
+  animates: boolean;
+  hint?: number;
+  losingPly?: number | null;
+}
 
 /** Draws what the engine says is on the board, and reports the columns that a person picks. */
 export class Board {
@@ -14,10 +23,12 @@ export class Board {
 
   constructor(columnCount: number, onPick: (column: number) => void) {
     this.columns = Array.from({ length: columnCount }, (_, column) => {
-      const made = button("", () => {
-        onPick(column);
+      const made = element("button", element("span", String(column + 1)));
+      made.addEventListener("click", ({ detail: clicks }) => {
+        if (clicks < 2) {
+          onPick(column);
+        }
       });
-      made.append(element("span", String(column + 1)));
       return made;
     });
     find(this.frame, ".columns", HTMLElement).append(...this.columns);
@@ -33,7 +44,7 @@ export class Board {
     });
   }
 
-  show(view: View, isOpen: boolean, animates: boolean): void {
+  show(view: View, { opening, isOpen, animates, hint, losingPly }: Marks): void {
     const isNextMove = view.position !== "" && view.position.slice(0, -1) === this.shown;
     if (isNextMove) {
       this.discs.append(...view.discs.slice(-1).map((disc) => draw(disc, animates)));
@@ -41,7 +52,13 @@ export class Board {
       this.discs.replaceChildren(...view.discs.map((disc) => draw(disc, false)));
     }
     this.shown = view.position;
-    view.discs.forEach(({ wins }, ply) => this.discs.children[ply]?.classList.toggle("wins", wins));
+    view.discs.forEach(({ wins }, ply) => {
+      const classes = this.discs.children[ply]?.classList;
+      classes?.toggle("wins", wins);
+      classes?.toggle("opening", ply < opening);
+      classes?.toggle("lost", ply === losingPly);
+    });
+    byId("opening-note").hidden = opening === 0;
     this.frame.dataset.position = view.position;
     this.frame.dataset.status = view.status;
     this.frame.dataset.side = String(view.turn);
@@ -51,17 +68,8 @@ export class Board {
       column.ariaLabel = `Column ${String(index + 1)}: ${contents || "empty"}`;
       // Not `disabled`, which would take the keyboard's focus away on the computer's turn.
       column.ariaDisabled = String(!isOpen || view.legal[index] !== true);
+      column.classList.toggle("hinted", index === hint);
     });
-    this.markHint(null);
-    this.markLosingMove(null);
-  }
-
-  markHint(column: number | null): void {
-    this.columns.forEach((each, index) => each.classList.toggle("hinted", index === column));
-  }
-
-  markLosingMove(ply: number | null): void {
-    [...this.discs.children].forEach((disc, index) => disc.classList.toggle("lost", index === ply));
   }
 }
 

@@ -27,25 +27,32 @@ export interface Computer {
   kind: "random" | "minimax" | "negamax" | "lookahead" | "perfect" | "model";
   /** A depth, or a model's expansions. */
   level: number;
-  heuristic?: string;
+  heuristic: string;
+  /** The share of its moves that are random. */
+  blunder: number;
   model?: number;
 }
 
 export interface Weights {
+  /** On the player's own scale, or null for a full column. */
   scores: (number | null)[];
+  /** 1, 0 or -1, where the move is known to win, draw or lose. */
+  outcomes: (number | null)[];
+  /** The move that it would make. */
+  column: number;
   value?: number;
 }
 
 interface Topics {
   view: [{ position: string }, View];
-  openings: [{ count: number; seed: number }, string[]];
+  openings: [{ count: number }, string[]];
   weights: [{ position: string; player: Computer }, Weights];
-  move: [{ position: string; player: Computer; seed: number }, number];
+  move: [{ position: string; player: Computer }, number];
   hint: [{ position: string }, { column: number; text: string }];
-  review: [{ position: string }, { ply: number | null; text: string }];
+  review: [{ position: string; opening: number }, { ply: number | null; text: string }];
 }
 export type Topic = keyof Topics;
-export type Question<T extends Topic> = Topics[T][0];
+export type Question<T extends Topic> = Topics[T][0] & { seed?: number };
 export type Answer<T extends Topic> = Topics[T][1];
 
 interface Compiled {
@@ -74,6 +81,17 @@ export class Engine {
   ask<T extends Topic>(topic: T, question: Question<T>): Answer<T> {
     const text = JSON.stringify({ topic, ...question });
     return JSON.parse(this.compiled.ccall("c4_answer", "string", ["string"], [text])) as Answer<T>;
+  }
+
+  view(position: string): View {
+    return this.ask("view", { position });
+  }
+
+  /** The first pair has the empty board, the next 49 two discs each, and the rest four. */
+  opening(seed: number, pair: number): string {
+    const [count, place] = pair <= 49 ? [49, pair - 1] : [1000, pair - 50];
+    const round = Math.max(0, Math.floor(place / count));
+    return this.ask("openings", { count, seed: (seed + round) % 2 ** 32 })[place % count] ?? "";
   }
 }
 

@@ -1,93 +1,86 @@
-import { element, find } from "../dom";
-import type { Computer, Side } from "./engine";
-import { type Choice, choices, colours, ranges } from "./players";
+import { byId, find } from "../dom";
+import { seatPlayer, setAutomatic } from "./actions";
+import { type Choice, type Choices, levelName, levelsOf, ratingText } from "./choices";
+import type { Listener } from "./controls";
+import { ChoiceList } from "./lists";
+import { computerIn, type Match, type Seat, sideOf } from "./match";
+import { colours } from "./words";
 
-export type Result = "wins" | "losses" | "draws";
+const meanings = {
+  search: "Search is how many positions it explores before it moves. More is stronger and slower.",
+  depth: "Depth is how many moves it looks ahead. More is stronger and slower.",
+};
 
-/** One player's card: who plays, how, and their score. It stays put when the colours swap. */
-export class Seat {
-  private readonly who: HTMLSelectElement;
+/** The settings of one seat: who plays there, and how. */
+export class SeatSettings {
+  private readonly card: HTMLElement;
+  private readonly who: ChoiceList;
   private readonly level: HTMLInputElement;
   private readonly automatic: HTMLInputElement;
-  private score = { wins: 0, losses: 0, draws: 0 };
+  private shownLevel = "";
 
   constructor(
-    private readonly card: Element,
-    first: Choice | undefined,
-    onChange: () => void,
+    private readonly seat: Seat,
+    choices: Choices,
+    listener: Listener,
   ) {
-    this.who = find(card, "select", HTMLSelectElement);
-    this.level = find(card, "[type=range]", HTMLInputElement);
-    this.automatic = find(card, "[type=checkbox]", HTMLInputElement);
-    const names = ["Human", ...choices.map(({ name }) => name)];
-    this.who.append(...names.map((name) => element("option", name)));
-    this.who.selectedIndex = first ? 1 + choices.indexOf(first) : 0;
-    this.showChoice();
-    this.who.addEventListener("change", this.showChoice.bind(this));
+    this.card = byId(`seat-${String(seat + 1)}`);
+    this.card.append(find(document, "template", HTMLTemplateElement).content.cloneNode(true));
+    const select = find(this.card, "select", HTMLSelectElement);
+    this.who = new ChoiceList(select, choices, "Human");
+    this.level = find(this.card, "[type=range]", HTMLInputElement);
+    this.automatic = find(this.card, "[type=checkbox]", HTMLInputElement);
+    select.addEventListener("change", () => {
+      listener.apply((match) => seatPlayer(match, seat, this.who.choice));
+    });
     this.level.addEventListener("input", this.showLevel.bind(this));
-    card.addEventListener("change", onChange);
+    this.level.addEventListener("change", () => {
+      listener.apply((match) => seatPlayer(match, seat, this.who.choice, this.level.valueAsNumber));
+    });
+    this.automatic.addEventListener("change", () => {
+      listener.apply((match) => setAutomatic(match, seat, this.automatic.checked));
+    });
   }
 
-  /** Undefined for a human. */
-  get computer(): Computer | undefined {
-    const choice = this.choice;
-    return choice && { ...choice, level: ranges[choice.kind] ? this.level.valueAsNumber : 0 };
-  }
-
-  get name(): string {
-    return this.choice?.name ?? "Human";
-  }
-
-  get movesByItself(): boolean {
-    return this.choice !== undefined && this.automatic.checked;
-  }
-
-  show(side: Side, isToMove: boolean): void {
-    this.card.setAttribute("data-side", String(side));
-    this.card.classList.toggle("to-move", isToMove);
-    this.card.setAttribute("aria-label", colours[side]);
-    this.part("h2").textContent = colours[side];
-    for (const [result, count] of Object.entries(this.score)) {
-      this.part(`.${result}`).textContent = String(count);
+  show(match: Match): void {
+    const { choice, isAutomatic } = match.players[this.seat];
+    const side = sideOf(match, this.seat);
+    this.card.dataset.side = String(side);
+    this.part("h3").textContent = this.card.ariaLabel = colours[side];
+    this.who.choice = choice;
+    this.automatic.checked = isAutomatic;
+    this.part(".computer").hidden = !choice;
+    const level = computerIn(match, this.seat)?.level ?? 0;
+    // Left alone otherwise, since it may be dragged while the computers play.
+    if (choice && this.shownLevel !== `${String(level)} ${choice.name}`) {
+      this.shownLevel = `${String(level)} ${choice.name}`;
+      this.setUpSlider(choice, level);
     }
-  }
-
-  count(result: Result, change: number): void {
-    this.score[result] += change;
-  }
-
-  resetScore(): void {
-    this.score = { wins: 0, losses: 0, draws: 0 };
-  }
-
-  private get choice(): Choice | undefined {
-    return choices[this.who.selectedIndex - 1];
   }
 
   private part(selector: string): HTMLElement {
     return find(this.card, selector, HTMLElement);
   }
 
-  private showChoice(): void {
-    const choice = this.choice;
-    const range = choice && ranges[choice.kind];
-    this.part(".computer").hidden = !choice;
-    this.part(".level").hidden = !range;
-    this.part(".about").textContent = choice?.about ?? "";
-    if (range) {
-      this.level.min = String(range[0]);
-      this.level.max = String(Math.max(range[1], choice.level));
-      this.level.step = choice.kind === "model" && choice.level % 10 === 0 ? "10" : "1";
-      this.level.valueAsNumber = choice.level;
-      this.part(".level span").textContent = choice.kind === "model" ? "Search" : "Depth";
-      this.showLevel();
-    }
+  private setUpSlider(choice: Choice, level: number): void {
+    const [lowest, highest] = levelsOf(choice);
+    this.part(".level").hidden = this.part(".meaning").hidden = lowest === highest;
+    this.level.min = String(lowest);
+    this.level.max = String(highest);
+    this.level.step = choice.kind === "model" && level % 10 === 0 ? "10" : "1";
+    this.level.valueAsNumber = level;
+    this.part(".level span").textContent = levelName(choice) === "search" ? "Search" : "Depth";
+    this.part(".meaning").textContent = meanings[levelName(choice)];
+    this.showLevel();
   }
 
   private showLevel(): void {
-    const isOff = this.choice?.kind === "model" && this.level.valueAsNumber === 0;
-    const text = isOff ? "off" : this.level.value;
-    this.part(".level b").textContent = text;
-    this.level.setAttribute("aria-valuetext", text);
+    const { choice } = this.who;
+    const level = this.level.valueAsNumber;
+    const text = choice?.kind === "model" && level === 0 ? "off" : String(level);
+    this.part(".level b").textContent = this.level.ariaValueText = text;
+    this.part(".about").textContent = choice
+      ? `${choice.about} It rates ${ratingText(choice, level)}.`
+      : "";
   }
 }

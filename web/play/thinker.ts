@@ -1,6 +1,9 @@
 import { byId } from "../dom";
-import type { Answer, Question, Topic } from "./engine";
+import { type Answer, type Question, randomSeed, type Topic } from "./engine";
 import type { Request } from "./worker";
+
+export type Questions = { [T in Topic]?: Question<T> };
+export type Answers = { [T in Topic]?: Answer<T> };
 
 /** The engine in a worker, where its searches cannot hold up the page. */
 export class Thinker {
@@ -11,17 +14,37 @@ export class Thinker {
   );
   private worker = this.hire();
   private readonly models = new Set<number>();
-  private waiting: ((answer: unknown) => void)[] = [];
+  /** Both by the question's text. */
+  private answers = new Map<string, unknown>();
+  private inHand: string | undefined;
 
-  constructor(private readonly onFailure: (cause: string) => void) {}
+  constructor(
+    private readonly onAnswer: () => void,
+    private readonly onFailure: (cause: string) => void,
+  ) {}
 
-  /** The promise of a question that is cancelled never settles. */
-  ask<T extends Topic>(topic: T, question: Question<T>): Promise<Answer<T>> {
-    if ("player" in question) {
-      this.load(question.player.model);
+  /**
+   * Gives the answers that it has so far, and works on the others in order. It forgets any
+   * question that is not asked again, and never works twice on one that is.
+   */
+  want(questions: Questions): Answers {
+    const wanted = Object.entries(questions).map(([topic, question]) => ({
+      topic: topic as Topic,
+      question,
+      text: JSON.stringify([topic, question]),
+    }));
+    const isWanted = (asked?: string): boolean => wanted.some(({ text }) => text === asked);
+    this.answers = new Map([...this.answers].filter(([text]) => isWanted(text)));
+    if (this.inHand !== undefined && !isWanted(this.inHand)) {
+      this.interrupt();
     }
-    this.send({ topic, question });
-    return new Promise((resolve) => this.waiting.push(resolve as (answer: unknown) => void));
+    const next = wanted.find(({ text }) => !this.answers.has(text));
+    if (next && this.inHand === undefined) {
+      this.inHand = next.text;
+      this.load("player" in next.question ? next.question.player.model : undefined);
+      this.send({ topic: next.topic, question: { ...next.question, seed: randomSeed() } });
+    }
+    return Object.fromEntries(wanted.map(({ topic, text }) => [topic, this.answers.get(text)]));
   }
 
   load(model: number | undefined): void {
@@ -31,14 +54,12 @@ export class Thinker {
     }
   }
 
-  /** A search cannot be interrupted, so a busy worker is replaced. */
-  cancel(): void {
-    if (this.waiting.length > 0) {
-      this.worker.terminate();
-      this.worker = this.hire();
-      this.models.clear();
-      this.waiting = [];
-    }
+  /** A search cannot be stopped, so its worker is replaced. */
+  private interrupt(): void {
+    this.worker.terminate();
+    this.worker = this.hire();
+    this.models.clear();
+    this.inHand = undefined;
   }
 
   private send(request: Request): void {
@@ -48,8 +69,10 @@ export class Thinker {
   private hire(): Worker {
     const worker = new Worker(this.program);
     worker.onmessage = ({ data }) => {
-      if (worker === this.worker) {
-        this.waiting.shift()?.(data);
+      if (worker === this.worker && this.inHand !== undefined) {
+        this.answers.set(this.inHand, data);
+        this.inHand = undefined;
+        this.onAnswer();
       }
     };
     worker.onerror = ({ message }) => {
