@@ -20,6 +20,8 @@ dependencies:
   # The report page. This package is where plotly.js's makers ship its bundle.
   - plotly=7.1.0
   - esbuild=0.28.0
+  # It packs the play page's engine and models.
+  - zlib=1.3.2
   # Building. The sysroot sets the oldest glibc that the binary runs on.
   - cxx-compiler=2.0.0
   - sysroot_linux-64=2.28
@@ -42,6 +44,7 @@ dependencies:
   - onnxruntime=1.26=*cpu
   - tensorboard=2.20.0
   - nodejs=22
+  - geckodriver=0.37.1
   - pillow=12.3.0
   - pytest=9
   - ruff=0.16.9

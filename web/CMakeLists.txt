@@ -37,12 +37,14 @@ endforeach()
 
 # Exceptions are off and ASSERTIONS on because Emscripten comes with its system libraries in that
 # form, and takes minutes to build another. Its binaryen is too old to link above -O1.
-set(engine "${CMAKE_CURRENT_BINARY_DIR}/engine.js")
-add_custom_command(OUTPUT "${engine}" DEPENDS ${objects} VERBATIM
-  COMMAND "${C4LAB_EMSCRIPTEN}" ${objects} -o "${engine}" -O1 -msimd128 --no-entry -sASSERTIONS
-          -sSINGLE_FILE -sMODULARIZE -sEXPORT_NAME=createEngine -sENVIRONMENT=web,worker
+set(engine "${CMAKE_CURRENT_BINARY_DIR}/engine")
+add_custom_command(OUTPUT "${engine}.js" "${engine}.wasm" DEPENDS ${objects} VERBATIM
+  COMMAND "${C4LAB_EMSCRIPTEN}" ${objects} -o "${engine}.js" -O1 -msimd128 --no-entry -sASSERTIONS
+          -sMODULARIZE -sEXPORT_NAME=createEngine -sENVIRONMENT=web,worker
           -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
-          -sEXPORTED_FUNCTIONS=_c4_answer,_c4_room_for_model -sEXPORTED_RUNTIME_METHODS=ccall,HEAPU8)
+          -sEXPORTED_FUNCTIONS=_c4_answer,_c4_room_for_model -sEXPORTED_RUNTIME_METHODS=ccall,HEAPU8
+  COMMAND "${C4LAB_ESBUILD}" "${engine}.js" --minify --log-level=error --allow-overwrite
+          "--outfile=${engine}.js")
 
 # Never built. It puts these files in compile_commands.json, for clang-tidy and editors.
 add_library(c4_page_engine OBJECT EXCLUDE_FROM_ALL engine/entry.cpp engine/platform.cpp
@@ -50,10 +52,12 @@ add_library(c4_page_engine OBJECT EXCLUDE_FROM_ALL engine/entry.cpp engine/platf
 target_link_libraries(c4_page_engine PRIVATE c4_arena)
 
 find_package(absl REQUIRED)
+find_package(ZLIB REQUIRED)
 add_library(c4lab_page MODULE EXCLUDE_FROM_ALL page.cpp)
-target_link_libraries(c4lab_page PRIVATE c4_nn absl::strings)
+target_link_libraries(c4lab_page PRIVATE c4_nn absl::strings ZLIB::ZLIB)
 target_compile_options(c4lab_page PRIVATE -O1)
-c4_embed(c4lab_page play_engine "${engine}")
+c4_embed(c4lab_page play_engine "${engine}.js")
+c4_embed(c4lab_page play_wasm "${engine}.wasm")
 c4_embed(c4lab_page play_body "${CMAKE_CURRENT_SOURCE_DIR}/play/body.html")
 c4_embed(c4lab_page play_style "${CMAKE_CURRENT_SOURCE_DIR}/play/play.css")
 c4_embed(c4lab_page play_board_style "${CMAKE_CURRENT_SOURCE_DIR}/play/board.css")

@@ -1,7 +1,12 @@
 #include "web/page.hpp"
 
+#include <algorithm>
+#include <new>
+#include <vector>
+
 #include <absl/strings/escaping.h>
 #include <fmt/format.h>
+#include <zlib.h>
 
 #include "base/json.hpp"
 
@@ -11,6 +16,7 @@ std::string_view play_body();
 std::string_view play_engine();
 std::string_view play_script();
 std::string_view play_style();
+std::string_view play_wasm();
 std::string_view play_worker();
 }  // namespace c4::embedded
 
@@ -30,15 +36,40 @@ constexpr std::string_view page = R"(<!doctype html>
 </head>
 <body>
 {body}<script type="application/json" id="players">{players}</script>
-{models}<script type="text/plain" id="worker">{worker}</script>
+{models}<script type="text/plain" id="wasm">{wasm}</script>
+<script type="text/plain" id="worker">{worker}</script>
 <script id="engine">{engine}</script>
 <script>{script}</script>
 </body>
 </html>
 )";
 
+/// web/play/packing.ts undoes this and the next.
+std::string packed(std::string_view bytes) {
+  uLongf size = compressBound(bytes.size());
+  std::string deflated(size, '\0');
+  if (compress(reinterpret_cast<Bytef*>(deflated.data()), &size,
+               reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  return absl::Base64Escape(std::string_view(deflated).substr(0, size));
+}
+
+/// Every float's first byte, then every second, and so on: only the exponents compress, and only
+/// when they lie together. A model file's length is a whole number of floats.
+std::string in_planes(std::string_view file) {
+  std::string planes;
+  for (std::size_t first = 0; first < sizeof(float); ++first) {
+    for (std::size_t i = first; i < file.size(); i += sizeof(float)) {
+      planes += file[i];
+    }
+  }
+  return planes;
+}
+
 std::string write_page(std::span<const PagePlayer> players) {
   Json entries = Json::array();
+  std::vector<const Model*> stored;
   std::string models;
   for (const auto& [name, spec, about, is_exported, ratings] : players) {
     Json entry{{"name", name},
@@ -52,9 +83,15 @@ std::string write_page(std::span<const PagePlayer> players) {
       entry["ratings"][std::to_string(level)] = rating;
     }
     if (spec.model) {
-      entry["model"] = entries.size();
-      models += fmt::format("<script type=\"text/plain\" id=\"model-{}\">{}</script>\n",
-                            entries.size(), absl::Base64Escape(encode_model(*spec.model)));
+      const std::size_t index =
+          std::ranges::find_if(stored, [&](const Model* model) { return *model == *spec.model; }) -
+          stored.begin();
+      entry["model"] = index;
+      if (index == stored.size()) {
+        stored.push_back(spec.model.get());
+        models += fmt::format("<script type=\"text/plain\" id=\"model-{}\">{}</script>\n", index,
+                              packed(in_planes(encode_model(*spec.model))));
+      }
     }
     entries.push_back(entry);
   }
@@ -63,7 +100,7 @@ std::string write_page(std::span<const PagePlayer> players) {
       fmt::arg("body", embedded::play_body()), fmt::arg("style", embedded::play_style()),
       fmt::arg("board_style", embedded::play_board_style()),
       fmt::arg("engine", embedded::play_engine()), fmt::arg("worker", embedded::play_worker()),
-      fmt::arg("script", embedded::play_script()));
+      fmt::arg("wasm", packed(embedded::play_wasm())), fmt::arg("script", embedded::play_script()));
 }
 
 }  // namespace

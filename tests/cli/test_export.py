@@ -136,3 +136,13 @@ def test_a_page_gives_each_player_the_rating_that_rate_does(lab):
     rated = {player["name"]: player["rating"] for player in lab.json("rate", *shown)["players"]}
     assert shown == pytest.approx(rated, abs=0.5)
     assert len(ratings) == 9
+
+
+def test_a_page_holds_each_model_once_in_little_more_than_its_files_size(lab, root):
+    def size(*players):
+        return lab.json("export", *players, "--out", "a.html")["bytes"]
+
+    bare = size("random")
+    assert bare < 450_000
+    model = size("gauge", "gauge:search=50") - bare
+    assert model < 1.2 * (root / "data/gauge.safetensors").stat().st_size

@@ -1,5 +1,7 @@
 /** The C++ engine, as web/engine/entry.cpp offers it. A position is its moves, as in "4453". */
 
+import { joinPlanes, unpack } from "./packing";
+
 /** 0 is Red, who moves first. */
 export type Side = 0 | 1;
 
@@ -60,22 +62,19 @@ interface Compiled {
   _c4_room_for_model(index: number, bytes: number): number;
   ccall(name: "c4_answer", returns: "string", takes: ["string"], question: [string]): string;
 }
-declare function createEngine(): Promise<Compiled>;
+declare function createEngine(settings: { wasmBinary: Uint8Array }): Promise<Compiled>;
 
 export class Engine {
   private constructor(private readonly compiled: Compiled) {}
 
-  static async start(): Promise<Engine> {
-    return new Engine(await createEngine());
+  static async start(packedWasm: string): Promise<Engine> {
+    return new Engine(await createEngine({ wasmBinary: await unpack(packedWasm) }));
   }
 
-  addModel(index: number, base64: string): void {
-    const file = atob(base64);
-    const start = this.compiled._c4_room_for_model(index, file.length);
-    const memory = this.compiled.HEAPU8;
-    for (let i = 0; i < file.length; i++) {
-      memory[start + i] = file.charCodeAt(i);
-    }
+  async addModel(index: number, packedModel: string): Promise<void> {
+    const planes = await unpack(packedModel);
+    const start = this.compiled._c4_room_for_model(index, planes.length);
+    joinPlanes(planes, this.compiled.HEAPU8.subarray(start));
   }
 
   ask<T extends Topic>(topic: T, question: Question<T>): Answer<T> {

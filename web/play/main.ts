@@ -16,7 +16,7 @@ function start(engine: Engine): void {
 
 document.title = `Connect Four against ${choices[0].name}`;
 document.body.ariaBusy = "true";
-Engine.start().then(start, (cause: unknown) => {
+Engine.start(byId("wasm").textContent).then(start, (cause: unknown) => {
   showAlert(
     `This page needs a browser with WebAssembly SIMD, from 2024 or later. ${String(cause)}`,
   );

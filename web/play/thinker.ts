@@ -50,7 +50,7 @@ export class Thinker {
   load(model: number | undefined): void {
     if (model !== undefined && !this.models.has(model)) {
       this.models.add(model);
-      this.send({ model, base64: byId(`model-${String(model)}`).textContent });
+      this.send({ model, packed: byId(`model-${String(model)}`).textContent });
     }
   }
 
@@ -80,6 +80,7 @@ export class Thinker {
         this.onFailure(message);
       }
     };
+    worker.postMessage({ wasm: byId("wasm").textContent } satisfies Request);
     return worker;
   }
 }

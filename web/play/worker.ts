@@ -1,19 +1,24 @@
 import { Engine, type Question, type Topic } from "./engine";
 
+/** The first is `wasm`. */
 export type Request =
-  { model: number; base64: string } | { topic: Topic; question: Question<Topic> };
+  | { wasm: string }
+  | { model: number; packed: string }
+  | { topic: Topic; question: Question<Topic> };
 
-const started = Engine.start();
+let engine: Engine;
+let queue = Promise.resolve();
 
-// Questions are answered in the order of their coming.
+async function serve(request: Request): Promise<void> {
+  if ("wasm" in request) {
+    engine = await Engine.start(request.wasm);
+  } else if ("model" in request) {
+    await engine.addModel(request.model, request.packed);
+  } else {
+    postMessage(engine.ask(request.topic, request.question));
+  }
+}
+
 addEventListener("message", ({ data }: MessageEvent<Request>) => {
-  started
-    .then((engine) => {
-      if ("model" in data) {
-        engine.addModel(data.model, data.base64);
-      } else {
-        postMessage(engine.ask(data.topic, data.question));
-      }
-    })
-    .catch(reportError);
+  queue = queue.then(() => serve(data)).catch(reportError);
 });
