@@ -28,13 +28,16 @@ std::string interval_text(const Rating& rating) {
   return "unknown";
 }
 
-std::string interval_text(const Elo& elo) {
-  // Only a sweep puts the estimate at an end, and a sweep sets no bound on that side.
+Rating with_open_ends(const Elo& elo) {
+  // Only a sweep puts the estimate at an end.
   const bool is_won = elo.high - elo.estimate < 1e-3;
   const bool is_lost = !is_won && elo.estimate - elo.low < 1e-3;
-  return interval_text(Rating{.low = is_lost ? std::nullopt : std::optional(elo.low),
-                              .high = is_won ? std::nullopt : std::optional(elo.high)});
+  return {.estimate = elo.estimate,
+          .low = is_lost ? std::nullopt : std::optional(elo.low),
+          .high = is_won ? std::nullopt : std::optional(elo.high)};
 }
+
+std::string interval_text(const Elo& elo) { return interval_text(with_open_ends(elo)); }
 
 std::string describe(const Elo& elo) {
   return fmt::format("{:+} Elo (95% interval {})", std::lround(elo.estimate), interval_text(elo));

@@ -38,14 +38,14 @@ std::string row_label(const Json& comparison) {
                      at_share(comparison.at("share")));
 }
 
-/// From Elo to pixels. It spans zero and every seed; an interval may run past its ends.
+/// From Elo to pixels. It spans zero, every seed and every interval.
 struct Scale {
   double left = 0;
   double low = -10;
   double high = 10;
 
   [[nodiscard]] double x(double elo) const {
-    return left + (plot_width * (std::clamp(elo, low, high) - low) / (high - low));
+    return left + (plot_width * (elo - low) / (high - low));
   }
   [[nodiscard]] double tick_step() const {
     const double power = std::pow(10, std::floor(std::log10((high - low) / 4)));
@@ -57,13 +57,15 @@ struct Scale {
 Scale scale_for(std::span<const Json> comparisons) {
   Scale scale;
   for (const Json& comparison : comparisons) {
+    scale.low = std::min(scale.low, comparison.value("elo_low", 0.0));
+    scale.high = std::max(scale.high, comparison.value("elo_high", 0.0));
     scale.left = std::max(scale.left, 24 + (letter_width * std::ssize(row_label(comparison))));
     for (const Json& match : comparison.at("by_seed")) {
       scale.low = std::min(scale.low, match.value("elo", 0.0));
       scale.high = std::max(scale.high, match.value("elo", 0.0));
     }
   }
-  const double margin = (scale.high - scale.low) / 8;
+  const double margin = (scale.high - scale.low) / 20;
   return {.left = scale.left, .low = scale.low - margin, .high = scale.high + margin};
 }
 
@@ -81,10 +83,15 @@ std::string draw_row(const Json& comparison, const Scale& scale, double y) {
   if (comparison.contains("elo")) {
     const Elo elo = elo_from(comparison);
     const char* side = elo.estimate > 0 ? "#0072b2" : "#d55e00";
+    const Rating ends = with_open_ends(elo);
+    const std::string arrow = ends.low && ends.high
+                                  ? ""
+                                  : fmt::format("m0 -6h{0}m{1} -5l{2} 5l{1} 5", ends.low ? 16 : -16,
+                                                ends.low ? -6 : 6, ends.low ? 6 : -6);
     row += fmt::format(
-        R"(<path d="M{0:.1f} {3}H{1:.1f}M{2:.1f} {4}v12" stroke="{5}" stroke-width="3"/>)",
+        R"(<path d="M{0:.1f} {3}H{1:.1f}M{2:.1f} {4}v12{6}" stroke="{5}" stroke-width="3" fill="none"/>)",
         scale.x(elo.low), scale.x(elo.high), scale.x(elo.estimate), y - 1, y - 7,
-        elo.is_conclusive() ? side : "#767676");
+        elo.is_conclusive() ? side : "#767676", arrow);
     row += text_at(scale.left + plot_width + 12, y, "start",
                    fmt::format("{:+} ({})", std::lround(elo.estimate), interval_text(elo)));
   }

@@ -1,3 +1,4 @@
+import re
 import signal
 from xml.etree import ElementTree
 
@@ -33,6 +34,16 @@ def models(lab, folder):
     return [file.read_bytes() for file in files]
 
 
+def assert_bars_are_whole(lab, comparisons):
+    lab.run("report", "run", "--out", "all.svg")
+    bars = re.findall(r'd="M([\d.]+) \d+H([\d.]+)M', (lab.folder / "all.svg").read_text())
+    scales = [
+        (float(right) - float(left)) / (each["elo_high"] - each["elo_low"])
+        for (left, right), each in zip(bars, comparisons, strict=True)
+    ]
+    assert max(scales) < 1.05 * min(scales)
+
+
 def test_a_study_names_its_strongest_arm_with_the_numbers_behind_it(lab, config):
     summary = lab.json(
         "experiment", config, *lab.sets("arms.learns.budget.times=8", "seeds=8"), "--out", "run"
@@ -63,6 +74,7 @@ def test_a_study_names_its_strongest_arm_with_the_numbers_behind_it(lab, config)
     labels = "|".join(ElementTree.parse(lab.folder / "plot.svg").getroot().itertext())
     assert "frozen against learns" in labels
     assert "genetic" not in labels
+    assert_bars_are_whole(lab, summary["comparisons"])
     assert "first arm" in lab.refusal("report", "run", "--out", "plot.svg", "--arm", "nobody")
     assert "several seeds" in lab.refusal("report", "run/learns", "--out", "plot.svg")
 
