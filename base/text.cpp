@@ -91,6 +91,14 @@ std::string listed(std::span<const std::string> items) {
   return items.size() > most ? fmt::format("{} and {} more", text, items.size() - most) : text;
 }
 
+std::string unlike(std::span<const std::string> taken, const std::string& name) {
+  std::string free = name;
+  for (int number = 2; std::ranges::count(taken, free) > 0; ++number) {
+    free = fmt::format("{} ({})", name, number);
+  }
+  return free;
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }

@@ -32,6 +32,9 @@ std::string with_commas(std::uint64_t count);
 /// "a, b and c". Past 12 items, the rest are only counted.
 std::string listed(std::span<const std::string> items);
 
+/// The name, or if it is taken "name (2)", and so on.
+std::string unlike(std::span<const std::string> taken, const std::string& name);
+
 /// "1 game", "78,000 games".
 std::string counted(std::uint64_t count, std::string_view noun);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "arena/scale.hpp"
 #include "base/input_error.hpp"
@@ -133,12 +132,9 @@ std::vector<PagePlayer> page_players(std::span<const std::string> names,
     throw InputError("give --name once for each player, or not at all");
   }
   std::vector<PagePlayer> players;
-  std::set<std::string> taken;
+  std::vector<std::string> taken;
   const auto add = [&](const std::string& wanted, const PlayerSpec& spec, bool is_exported) {
-    std::string label = wanted;
-    for (int number = 2; !taken.insert(label).second; ++number) {
-      label = fmt::format("{} ({})", wanted, number);
-    }
+    const std::string& label = taken.emplace_back(unlike(taken, wanted));
     players.push_back(
         {.name = label, .spec = spec, .about = story_of(spec), .is_exported = is_exported});
   };
