@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "lab/report/comparison_plot.hpp"
 #include "lab/report/markup.hpp"
+#include "lab/report/opening.hpp"
 #include "lab/status.hpp"
 #include "lab/store/metrics_sample.hpp"
 #include "lab/store/run_folder.hpp"
@@ -95,43 +96,6 @@ std::string study_section(const Json& status) {
       table_figure("Cost and habits, as means", arm_table(status), arm_note(status)));
 }
 
-std::string warning_boxes(std::string_view label, const std::vector<std::string>& sentences) {
-  std::string boxes;
-  for (const std::string& sentence : sentences) {
-    boxes += fmt::format("<p class=\"warning\"><b>{}:</b> {}</p>\n", label, html(sentence));
-  }
-  return boxes;
-}
-
-std::string arm_paragraphs(const Json& status) {
-  const Json arms = arms_of(status);
-  std::string paragraphs;
-  for (const auto& [name, arm] : arms.items()) {
-    paragraphs +=
-        fmt::format("<p>{}</p>\n", html(fmt::to_string(fmt::join(arm_sentences(name, arm), " "))));
-  }
-  return paragraphs;
-}
-
-/// Plain HTML, so that the verdict needs no script.
-std::string verdict_section(const fs::path& folder, const Json& status) {
-  std::string section = fmt::format(
-      "<header>{}<h1>{}</h1>\n<p class=\"about\"><b>{}</b> in {}: {}.</p>\n{}",
-      warning_boxes("Caveat", status.at("caveats")), html(status.value("verdict_text", "")),
-      html(status.value("name", "")), html(shown(folder)), html(describe_status(status)),
-      warning_boxes("Warning", warnings_besides_caveats(status)));
-  if (status.contains("seeds")) {
-    return section + "</header>\n" + study_section(status);
-  }
-  if (const Json match = status.value("comparison", Json()); match.is_object()) {
-    section +=
-        fmt::format("<p>{} {}</p>\n",
-                    html(certainty(elo_from(match), match.value("a", ""), match.value("b", ""))),
-                    one_seed_caveat);
-  }
-  return section + arm_paragraphs(status) + "</header>\n";
-}
-
 constexpr std::string_view page = R"(<!doctype html>
 <html lang="en">
 <head>
@@ -166,7 +130,8 @@ std::string report_page(std::span<const fs::path> folders) {
       runs.push_back(run_data(folder, status, folder / config_file_name));
     }
     title += (title.empty() ? "" : ", ") + status.value("name", "");
-    verdicts += verdict_section(folder, status);
+    verdicts += opening_of(status, status.value("name", ""), folders.size() > 1) +
+                (status.contains("seeds") ? study_section(status) : "");
   }
   return fmt::format(
       page, fmt::arg("title", html(title)), fmt::arg("verdicts", verdicts),
