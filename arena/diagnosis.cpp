@@ -57,7 +57,9 @@ Column Habits::top_column() const {
   return static_cast<Column>(std::ranges::max_element(column_use) - column_use.begin());
 }
 
-bool Habits::is_collapsed() const { return top_column_share() >= 0.6 && blocks < 1.0 / 3; }
+bool Habits::is_collapsed() const {
+  return top_column_share() >= collapsed_share && blocks < 1.0 / 3;
+}
 
 Habits measure_habits(const Player& player, Workers& workers) {
   Habits habits{.takes = share_right(player, winning_move, workers),

@@ -8,6 +8,9 @@ namespace c4 {
 /// How many positions measure_habits() asks about.
 inline constexpr std::size_t habit_positions = 6000;
 
+/// Of its moves, in one column. A player that also misses most blocks has collapsed.
+inline constexpr double collapsed_share = 0.6;
+
 /// What a player does in fixed sets of positions from random games. All are shares from 0 to 1.
 struct Habits {
   double takes = 0;   ///< where it can win at once, it does

@@ -22,16 +22,6 @@ export function button(label: string, action: () => void): HTMLButtonElement {
   return made;
 }
 
-export function table(header: string[], rows: string[][]): HTMLElement {
-  const line = (tag: "th" | "td", cells: string[]): HTMLElement =>
-    element("tr", ...cells.map((cell) => element(tag, cell)));
-  const body = element("tbody", ...rows.map((row) => line("td", row)));
-  const frame = element("div", element("table", element("thead", line("th", header)), body));
-  frame.className = "table";
-  frame.tabIndex = 0;
-  return frame;
-}
-
 /** Throws if the page has no such element. */
 export function find<Kind>(root: ParentNode, selector: string, kind: new () => Kind): Kind {
   const found = root.querySelector(selector);

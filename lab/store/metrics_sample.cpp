@@ -11,13 +11,12 @@ namespace {
 /// Keeps evenly spaced lines of however many it is given, and always the last.
 class Sample {
  public:
-  void add(const std::string& line) {
-    constexpr std::size_t most = 4096;
+  void add(const std::string& line, std::size_t most) {
     if (seen_++ % stride_ == 0) {
       kept_.push_back(line);
     }
     last_ = line;
-    if (kept_.size() == most) {
+    if (kept_.size() == most / 2 * 2) {
       for (std::size_t i = 1; i < most / 2; ++i) {
         kept_[i] = std::move(kept_[2 * i]);
       }
@@ -46,9 +45,10 @@ class Sample {
 
 }  // namespace
 
-Json sample_metrics(const std::filesystem::path& folder) {
+Json sample_metrics(const std::filesystem::path& folder, std::size_t most) {
   std::map<std::string, Sample> samples;
-  read_metric_lines(folder, [&](const std::string& line) { samples[event_of(line)].add(line); });
+  read_metric_lines(folder,
+                    [&](const std::string& line) { samples[event_of(line)].add(line, most); });
   Json rows = Json::array();
   for (auto& [event, sample] : samples) {
     sample.append_rows_to(rows);

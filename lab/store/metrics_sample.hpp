@@ -6,7 +6,7 @@
 
 namespace c4 {
 
-/// The rows of a run's metrics: all of them, or a few thousand of each event, evenly spaced.
-Json sample_metrics(const std::filesystem::path& folder);
+/// The rows of a run's metrics: all of them, or up to `most` of each event, evenly spaced.
+Json sample_metrics(const std::filesystem::path& folder, std::size_t most);
 
 }  // namespace c4

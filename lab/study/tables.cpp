@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -77,28 +76,6 @@ Rows comparison_table(const Json& summary) {
                     has_elo ? interval_text(elo_from(comparison)) : "",
                     fmt::format("{} of {}", ahead, comparison.value("seeds", 0)),
                     comparison.at("verdict")});
-  }
-  return rows;
-}
-
-Rows curve_table(const Json& summary) {
-  std::set<double> shares;
-  for (const Json& comparison : summary.at("comparisons")) {
-    for (const Json& point : comparison.at("curve")) {
-      shares.insert(point.value("share", 1.0));
-    }
-  }
-  Rows rows{{"Arm", "Against"}};
-  std::ranges::transform(shares, std::back_inserter(rows[0]), share_text);
-  for (const Json& comparison : shares.size() > 1 ? summary.at("comparisons") : Json::array()) {
-    std::vector<std::string> row{comparison.at("a"), comparison.at("b")};
-    row.resize(rows[0].size());
-    for (const Json& point : comparison.at("curve")) {
-      const Elo elo = elo_from(point);
-      row[2 + std::distance(shares.begin(), shares.find(point.value("share", 1.0)))] = fmt::format(
-          fmt::runtime(elo.is_conclusive() ? "{:+}" : "({:+})"), std::lround(elo.estimate));
-    }
-    rows.push_back(std::move(row));
   }
   return rows;
 }

@@ -16,9 +16,6 @@ Rows rating_table(const Json& summary);
 
 Rows comparison_table(const Json& summary);
 
-/// The Elo of each comparison at the end of each stage, in brackets if it is inconclusive.
-Rows curve_table(const Json& summary);
-
 /// What the intervals of the comparisons mean.
 std::string comparison_note(const Json& summary);
 

@@ -32,7 +32,7 @@ def test_a_study_judges_a_player_over_the_seeds_also_one_that_is_added_later(lab
     assert later["comparisons"][: -2 * arms] == first["comparisons"][:-arms]
     assert later["verdict_text"] == first["verdict_text"]
     assert later["seeds"] == first["seeds"]
-    assert "normal against gauge" in (lab.folder / "run/report.html").read_text()
+    assert '"a":"normal","b":"gauge"' in (lab.folder / "run/report.html").read_text()
 
 
 def test_a_model_that_has_gone_stops_a_resume_but_not_a_look(lab, root):

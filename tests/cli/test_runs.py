@@ -119,6 +119,6 @@ def test_a_report_over_very_long_metrics_keeps_a_sample_and_the_last_row(lab):
         metrics.write('{"event": "train')
     page = (lab.folder / lab.json("report", "run")["report"]).read_text()
     [run] = json.loads(page.split('id="runs">')[1].split("</script>")[0])
-    steps = [row["steps"] for row in run["arms"][0]["rows"] if row["event"] == "training"]
+    steps = [row["steps"] for row in run["arms"][0]["seeds"][0] if row["event"] == "training"]
     assert (steps[0], steps[-1], steps) == (1, 99_999, sorted(steps))
     assert 2000 < len(steps) < 4100

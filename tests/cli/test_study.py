@@ -69,7 +69,7 @@ def test_a_study_names_its_strongest_arm_with_the_numbers_behind_it(lab, config)
     text = lab.run("status", "run").stdout
     assert "All 3 intervals" in text
     assert summary["verdict_text"] in text
-    assert "genetic against frozen" in (lab.folder / "run/report.html").read_text()
+    assert '"a":"genetic","b":"frozen"' in (lab.folder / "run/report.html").read_text()
     lab.run("report", "run", "--out", "plot.svg", "--arm", "frozen")
     labels = "|".join(ElementTree.parse(lab.folder / "plot.svg").getroot().itertext())
     assert "frozen against learns" in labels

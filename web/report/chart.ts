@@ -1,168 +1,217 @@
+// Lines, bands, bars and dots on two axes.
+
 import type { Data, Layout } from "plotly.js";
 
-import { button, element } from "../dom";
-import { type Cell, download, downloadCsv } from "./download";
-
-declare const Plotly: typeof import("plotly.js");
+import type { Cell } from "./download";
+import {
+  axisStyle,
+  type Drawing,
+  type Figure,
+  type Key,
+  layoutStyle,
+  plain,
+  wrapped,
+} from "./drawing";
+import { grey } from "./view";
 
 export interface Point {
   x: number;
   y: number;
   low?: number;
   high?: number;
+  /** For its label, and as more columns of the CSV. */
+  facts?: Record<string, Cell>;
 }
 
-export interface Series {
+export interface Series extends Key {
   run: string;
-  name: string;
-  colour: string;
   /** A null breaks the line. */
   points: (Point | null)[];
-  style?: "dashed" | "bars" | "dots" | "links";
+  /** With several, it is their mean, in a band from the lowest to the highest. */
+  seeds?: number;
 }
+
+type AxisOptions = Partial<Layout["xaxis"]> & { isWhole?: boolean };
 
 export interface Chart {
   title: string;
   note: string;
+  /** What the band around a single seed's line is. */
+  band?: string;
   x: string;
   y: string;
   series: Series[];
-  xAxis?: Partial<Layout["xaxis"]>;
-  yAxis?: Partial<Layout["yaxis"]>;
-}
-
-/** Plotly reads a few HTML tags in any text. */
-function plain(text: string): string {
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  /** Levels to measure the lines by. */
+  guides?: { name: string; y: number }[];
+  style?: Key["style"];
+  xAxis?: AxisOptions;
+  yAxis?: AxisOptions;
 }
 
 function pointsOf(series: Series): Point[] {
   return series.points.filter((point) => point !== null);
 }
 
-function traces(series: Series, index: number, scale: number): Data[] {
+function hasBand(series: Series): boolean {
+  return pointsOf(series).some(({ low }) => low !== undefined);
+}
+
+function band(series: Series, opacity: number): Data {
+  const points = pointsOf(series);
+  const back = points.toReversed();
+  return {
+    type: "scatter",
+    x: [...points, ...back].map(({ x }) => x),
+    y: [...points.map(({ high, y }) => high ?? y), ...back.map(({ low, y }) => low ?? y)],
+    mode: "none",
+    fill: "toself",
+    fillcolor: series.colour,
+    opacity,
+    hoverinfo: "skip",
+  };
+}
+
+function trace(series: Series, scale: number): Data {
   const { colour, style } = series;
   const points = pointsOf(series);
-  const shared = { name: plain(series.name), legendgroup: index.toString() };
-  const x = series.points.map((point) => point?.x ?? null);
-  const y = series.points.map((point) => point?.y ?? null);
+  const label = (point: Point | null): string =>
+    [
+      series.name.replace(/: /, ":\n"),
+      ...Object.entries(point?.facts ?? {}).map((fact) => fact.join(": ")),
+    ]
+      .map((line) => plain(line).replace("\n", "<br>"))
+      .join("<br>");
+  const shared = {
+    x: series.points.map((point) => point?.x ?? null),
+    y: series.points.map((point) => point?.y ?? null),
+    hovertext: series.points.map(label),
+    hoverinfo: style === "links" ? "skip" : "x+y+text",
+    // A band through one point has no width.
+    error_y: {
+      type: "data",
+      visible: hasBand(series) && (points.length === 1 || style === "bars"),
+      array: points.map(({ high, y }) => (high ?? y) - y),
+      arrayminus: points.map(({ low, y }) => y - (low ?? y)),
+      color: style === "bars" ? grey : colour,
+      thickness: 1.5 * scale,
+      width: 3 * scale,
+    },
+  } satisfies Data;
   if (style === "bars") {
-    return [{ ...shared, type: "bar", x, y, marker: { color: colour } }];
+    return { ...shared, type: "bar", marker: { color: colour } };
   }
-  const isSparse = points.length <= 40 && style !== "links";
-  const hasBand = points.some((point) => point.low !== undefined);
-  const line: Data = {
+  const isSparse = points.length <= 24 && style !== "links";
+  return {
     ...shared,
     type: "scatter",
-    x,
-    y,
     mode: style === "dots" ? "markers" : isSparse ? "lines+markers" : "lines",
     line: {
       color: colour,
       width: (style === "links" ? 0.8 : 2) * scale,
-      dash: style === "dashed" ? "dash" : "solid",
+      dash: style === "dashed" ? "dash" : style === "dotted" ? "dot" : "solid",
     },
-    marker: { color: colour, size: 6 * scale, symbol: style === "dashed" ? "diamond" : "circle" },
-    // A band through one point has no width.
-    error_y: {
-      type: "data",
-      visible: hasBand && points.length === 1,
-      array: points.map((point) => (point.high ?? point.y) - point.y),
-      arrayminus: points.map((point) => point.y - (point.low ?? point.y)),
-    },
+    marker: { color: colour, size: 6.5 * scale, symbol: series.mark },
   };
-  const back = points.toReversed();
-  const band: Data = {
-    ...shared,
-    type: "scatter",
-    x: [...points, ...back].map((point) => point.x),
-    y: [...points.map((point) => point.high ?? null), ...back.map((point) => point.low ?? null)],
-    mode: "none",
-    fill: "toself",
-    fillcolor: `${colour}30`,
-    showlegend: false,
-    hoverinfo: "skip",
-  };
-  return hasBand ? [band, line] : [line];
 }
 
-/** `scale` thickens the lines and enlarges the type. */
-function figure(chart: Chart, scale: number): { data: Data[]; layout: Partial<Layout> } {
-  const axis = (title: string): Partial<Layout["xaxis"]> => ({
-    title: { text: plain(title), standoff: 10 * scale },
-    automargin: true,
-    ticks: "outside",
-    ticklen: 4 * scale,
-    gridcolor: "#e8e8e8",
-    zerolinecolor: "#999999",
-  });
+/** Their names stand in the margin, where no line crosses them. */
+function guides(levels: NonNullable<Chart["guides"]>, scale: number): Partial<Layout> {
+  const [width, size] = [62 * scale, 12 * scale];
+  const line = { color: grey, width: 1.6 * scale, dash: "dash" } as const;
+  const across = { type: "line", layer: "below", xref: "paper", x0: 0, x1: 1, line } as const;
+  const beside = { xref: "paper", x: 1, xanchor: "left", align: "left", showarrow: false } as const;
   return {
-    data: chart.series.flatMap((series, index) => traces(series, index, scale)),
+    margin: { ...layoutStyle(scale).margin, r: width + 6 * scale },
+    shapes: levels.map(({ y }) => ({ ...across, y0: y, y1: y })),
+    annotations: levels.map(({ name, y }) => {
+      return { ...beside, y, text: wrapped(name, width, size).join("<br>"), font: { size } };
+    }),
+  };
+}
+
+function axis(title: string, options: AxisOptions, values: number[], scale: number): AxisOptions {
+  // Plotly writes into the range that it is given, which other charts share.
+  const { isWhole, ...rest } = structuredClone(options);
+  const isShort = values.every((value) => Math.abs(value - (values[0] ?? 0)) < 10);
+  return {
+    ...axisStyle(title, scale),
+    ...(isWhole && { tickformat: ",d", ...(isShort && { dtick: 1, rangemode: "normal" }) }),
+    ...rest,
+  };
+}
+
+function figure(chart: Chart, shown: Series[], scale: number): Figure {
+  const points = shown.flatMap(pointsOf);
+  const values = (key: "x" | "y"): number[] =>
+    points.flatMap((point) =>
+      key === "x" ? point.x : [point.low ?? point.y, point.high ?? point.y],
+    );
+  const banded = shown.filter((series) => hasBand(series) && series.style !== "bars");
+  return {
+    data: [
+      ...banded.map((series) => band(series, banded.length > 4 ? 0.1 : 0.2)),
+      ...shown.map((series) => trace(series, scale)),
+    ],
     layout: {
-      font: { family: "Helvetica, Arial, sans-serif", size: 13 * scale, color: "#1a1a1a" },
-      margin: { l: 60 * scale, r: 16 * scale, t: 30 * scale, b: 50 * scale },
-      showlegend: true,
-      legend: {
-        orientation: "h",
-        x: 0,
-        y: 1.01,
-        yanchor: "bottom",
-        itemwidth: 30 * scale,
-        traceorder: "normal",
-      },
-      xaxis: { ...axis(chart.x), rangemode: "tozero", ...chart.xAxis },
-      yaxis: { ...axis(chart.y), ...chart.yAxis },
+      ...layoutStyle(scale),
+      xaxis: { rangemode: "tozero", ...axis(chart.x, chart.xAxis ?? {}, values("x"), scale) },
+      yaxis: axis(chart.y, chart.yAxis ?? {}, values("y"), scale),
+      ...(chart.guides && guides(chart.guides, scale)),
     },
   };
 }
 
-async function saveForAPoster(chart: Chart, format: "svg" | "png"): Promise<void> {
-  const { data, layout } = figure(chart, 2.4);
-  const title = { text: plain(chart.title), y: 0.97, yanchor: "top" as const };
-  const poster = { ...layout, title, margin: { ...layout.margin, t: 190 } };
-  const size = { width: 1500, height: 1000, scale: format === "png" ? 3 : 1 };
-  download(
-    await Plotly.toImage({ data, layout: poster }, { format, ...size }),
-    chart.title,
-    format,
-  );
+function bandOf(chart: Chart, { seeds = 1 }: Series): string {
+  return seeds > 1 ? "the lowest to the highest seed" : (chart.band ?? "");
 }
 
-function numbers(chart: Chart): Cell[][] {
-  const rows = chart.series.flatMap((series) =>
-    pointsOf(series).map(({ x, y, low, high }) => [series.run, series.name, x, y, low, high]),
-  );
-  return [["Run", "Series", chart.x, chart.y, "Low", "High"], ...rows];
-}
-
-/** Adds the chart, with its buttons, unless it has nothing to show. */
-export function addChart(parent: HTMLElement, chart: Chart): void {
-  if (chart.series.every((series) => series.points.length === 0)) {
-    return;
+function bandNote(chart: Chart): string {
+  const banded = chart.series.filter(hasBand);
+  const counts = banded.map(({ seeds = 1 }) => seeds).filter((seeds) => seeds > 1);
+  const ofOne = counts.length < banded.length ? (chart.band ?? "") : "";
+  if (counts.length === 0) {
+    return ofOne && ` The band is ${ofOne}.`;
   }
-  const plot = element("div");
-  plot.className = "plot";
-  const buttons = element(
-    "nav",
-    button("SVG", () => void saveForAPoster(chart, "svg")),
-    button("PNG", () => void saveForAPoster(chart, "png")),
-    button("CSV", () => {
-      downloadCsv(numbers(chart), chart.title);
-    }),
+  const span = [...new Set([Math.min(...counts), Math.max(...counts)])].join(" to ");
+  const shape = chart.style === "bars" ? "whiskers" : "a band";
+  return (
+    ` Each arm is the mean of its ${span} seeds, with ${shape} from the lowest to the highest.` +
+    (ofOne && ` With one seed, the band is ${ofOne}.`)
   );
-  buttons.ariaLabel = `Save: ${chart.title}`;
-  const caption = element("figcaption", element("h3", chart.title), buttons);
-  parent.append(element("figure", caption, element("p", chart.note), plot));
-  const { data, layout } = figure(chart, 1);
-  // Drawn once its neighbours are in place, which settles its width.
-  queueMicrotask(() => {
-    void Plotly.newPlot(plot, data, layout, { responsive: true, displayModeBar: false });
-  });
 }
 
-export function removeCharts(parent: HTMLElement): void {
-  for (const plot of parent.querySelectorAll<HTMLElement>(".plot")) {
-    Plotly.purge(plot);
-  }
-  parent.replaceChildren();
+function numbers(chart: Chart, shown: Series[], [from, to]: [number, number]): Cell[][] {
+  const points = shown
+    .filter(({ style }) => style !== "links")
+    .flatMap((series) => pointsOf(series).map((point) => ({ series, point })))
+    .filter(({ point }) => point.x >= from && point.x <= to);
+  const facts = [...new Set(points.flatMap(({ point }) => Object.keys(point.facts ?? {})))];
+  const isBanded = shown.some(hasBand);
+  return [
+    ["Run", "Series", chart.x, chart.y, ...(isBanded ? ["Low", "High", "Band"] : []), ...facts],
+    ...points.map(({ series, point }) => [
+      ...[series.run, series.name, point.x, point.y],
+      ...(isBanded ? [point.low, point.high, hasBand(series) ? bandOf(chart, series) : ""] : []),
+      ...facts.map((fact) => point.facts?.[fact]),
+    ]),
+  ];
+}
+
+/** None if it has nothing to show. */
+export function chartDrawing(given: Chart): Drawing[] {
+  const series = given.series
+    .filter(({ points }) => points.length > 0)
+    .map((each) => ({ style: given.style, ...each }));
+  const chart = { ...given, series };
+  const shown = (hidden: ReadonlySet<Key>): Series[] => series.filter((each) => !hidden.has(each));
+  const drawing: Drawing = {
+    title: chart.title,
+    note: chart.note + bandNote(chart),
+    runs: [...new Set(series.map(({ run }) => run))],
+    axes: [chart.x, chart.y],
+    keys: series,
+    figure: (hidden, _, scale) => figure(chart, shown(hidden), scale),
+    numbers: (hidden, x) => numbers(chart, shown(hidden), x),
+  };
+  return series.length > 0 ? [drawing] : [];
 }

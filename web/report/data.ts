@@ -1,4 +1,6 @@
-// What lab/report/report.cpp puts in the page. docs/files.md describes the rows.
+// What lab/report/plot_data.cpp puts in the page. docs/files.md describes the rows.
+
+import { byId } from "../dom";
 
 export interface Spent {
   games: number;
@@ -6,21 +8,30 @@ export interface Spent {
   cpu_seconds: number;
 }
 
-export interface Match {
-  games: number;
-  wins: number;
-  draws: number;
-  losses: number;
-  score: number;
+export interface Elo {
   elo: number;
   elo_low: number;
   elo_high: number;
 }
 
-export interface Comparison extends Match {
+/** Between the two arms of one run, from the side of the one that leads at the end. */
+export interface Match extends Elo {
   a: string;
   b: string;
+  wins: number;
+  draws: number;
+  losses: number;
   arms: Record<string, Spent>;
+}
+
+/** Between two of a study's arms, or an arm and another player. */
+export interface Comparison extends Partial<Elo> {
+  a: string;
+  b: string;
+  share: number;
+  verdict: string;
+  by_seed: { seed: number; elo: number }[];
+  curve: (Elo & { share: number; seeds: number })[];
 }
 
 export interface Placing {
@@ -56,12 +67,14 @@ interface Events {
     column_use: number[];
     top_column_share: number;
     grade: { of_all: { rate: number; low: number; high: number; random: number } };
-    against_earlier_self: Match;
+    against_earlier_self: Elo;
   };
 }
 
 export type Event = keyof Events;
-export type Row<E extends Event> = Spent & Events[E];
+/** In a study it has its `share` of the budget. */
+export type AnyRow = Spent & { event: string; share?: number };
+export type Row<E extends Event> = AnyRow & Events[E];
 
 export interface Generation {
   generation: number;
@@ -72,31 +85,46 @@ export interface Generation {
 export interface Arm {
   name: string;
   looks_ahead: boolean;
-  rows: { event: string }[];
+  is_on_gpu: boolean;
+  /** Each seed's rows. */
+  seeds: AnyRow[][];
+  /** In a study, that of `first_seed`. */
   lineage: { generations: Generation[] } | null;
+  first_seed?: number;
+}
+
+/** The first row is the heading. */
+export interface TextTable {
+  rows: string[][];
+  note: string;
+}
+
+export interface Study {
+  budget: string;
+  comparisons: Comparison[];
+  comparison_table: TextTable;
+  rating_table: TextTable;
+  arm_table: TextTable;
 }
 
 export interface Run {
+  /** No other on the page has it. */
   name: string;
-  folder: string;
   config: string;
   changes: { key: string; from: string; to: string; arms: Record<string, Spent> }[];
-  comparisons: Comparison[];
+  matches: Match[];
   arms: Arm[];
+  study?: Study;
 }
 
-export function rowsOf<E extends Event>(arm: Arm, event: E): Row<E>[] {
-  return arm.rows.filter((row: { event: string }) => row.event === event) as unknown as Row<E>[];
-}
+export const runs = JSON.parse(byId("runs").textContent) as Run[];
 
-/** What the arms had spent at that point, on average. */
-export function meanSpent(arms: Record<string, Spent>): Spent {
-  const all = Object.values(arms);
-  const mean = (key: keyof Spent): number =>
-    all.reduce((sum, spent) => sum + spent[key], 0) / all.length;
-  return {
-    games: mean("games"),
-    train_seconds: mean("train_seconds"),
-    cpu_seconds: mean("cpu_seconds"),
-  };
+export const landmarks = JSON.parse(byId("landmarks").textContent) as {
+  /** Weakest first, each with its rating. */
+  players: { name: string; y: number }[];
+  collapsed_share: number;
+};
+
+export function rowsOf<E extends Event>(rows: AnyRow[], event: E): Row<E>[] {
+  return rows.filter((row) => row.event === event) as Row<E>[];
 }

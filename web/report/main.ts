@@ -1,73 +1,90 @@
-import { addChart, type Chart, removeCharts } from "./chart";
-import { meanSpent, type Run } from "./data";
-import { button, element, table } from "../dom";
-import { strengthCharts, trainingCharts } from "./learning";
-import { eloChart, resultsChart, resultsTable } from "./matches";
+import { button, element, find, styled } from "../dom";
+import { type Chart, chartDrawing } from "./chart";
+import { type Run, runs, type Study } from "./data";
+import type { Drawing } from "./drawing";
+import { playCharts, ratingChart, trainingCharts } from "./learning";
+import { changeTable, matchCharts, matchTable } from "./matches";
+import { Plot } from "./plot";
 import { familyTrees, populationCharts } from "./population";
-import { type Axis, entriesOf, gamesAxis, timeAxis } from "./view";
+import { comparisonDrawings, studyTable } from "./study";
+import { tableCard } from "./table";
+import { explainTerms } from "./terms";
+import { axes, type Axis, firstAxis } from "./view";
 
-const runs = JSON.parse(document.getElementById("runs")?.textContent ?? "[]") as Run[];
-const entries = entriesOf(runs);
-const main = document.querySelector("main") ?? document.body;
-
-/** A section with nothing in it is left out. */
-function addSection(title: string, charts: Chart[], others: HTMLElement[] = []): void {
-  const cards = element("div");
-  cards.className = "cards";
-  for (const chart of charts) {
-    addChart(cards, chart);
-  }
-  cards.append(...others);
-  if (cards.hasChildNodes()) {
-    main.append(element("section", element("h2", title), cards));
-  }
+function plots(drawings: Drawing[]): HTMLElement[] {
+  return drawings.map((drawing) => new Plot(drawing).card);
 }
 
-function card(title: string, ...content: HTMLElement[]): HTMLElement {
-  return element("figure", element("figcaption", element("h3", title)), ...content);
+function charts(...all: Chart[]): HTMLElement[] {
+  return plots(all.flatMap(chartDrawing));
 }
 
-function settingsCard(label: string, run: Run, axis: Axis): HTMLElement {
-  const changes = run.changes.map(({ key, from, to, arms }) => [
-    axis.of(meanSpent(arms)).toLocaleString("en"),
-    key,
-    from,
-    to,
-  ]);
-  const history = changes.length > 0 ? [table([axis.title, "Changed", "From", "To"], changes)] : [];
-  const config = element("details", element("summary", "config.yaml"), element("pre", run.config));
-  return card(label, ...history, config);
+function ofStudies<T>(make: (run: Run, study: Study) => T[]): T[] {
+  return runs.flatMap((run) => (run.study ? make(run, run.study) : []));
 }
 
-const trainingTime = timeAxis(runs, "Training time", "train_seconds");
-const axes = [trainingTime, gamesAxis, timeAxis(runs, "Processor time", "cpu_seconds")];
+function studyTables(which: Parameters<typeof studyTable>[2]): HTMLElement[] {
+  return ofStudies((run, study) => tableCard(studyTable(run, study, which)));
+}
+
+function configOf({ name, config }: Run): HTMLElement {
+  const summary = element("summary", `The config of ${name}`);
+  return styled("details", "wide", summary, element("pre", config));
+}
+
+function sections(axis: Axis): HTMLElement[] {
+  const rating = charts(ratingChart(axis));
+  rating[0]?.classList.add("wide");
+  const cardsByTitle = {
+    Strength: [...rating, ...studyTables("rating_table")],
+    "Head to head": [
+      ...charts(...matchCharts(axis)),
+      ...runs.flatMap((run) => tableCard(matchTable(run, axis))),
+      ...plots(ofStudies(comparisonDrawings)),
+      ...studyTables("comparison_table"),
+    ],
+    "How they play": [...charts(...playCharts(axis)), ...studyTables("arm_table")],
+    Training: charts(...trainingCharts(axis)),
+    "The population": charts(...populationCharts(), ...familyTrees()),
+    Settings: runs.flatMap((run) => [...tableCard(changeTable(run, axis)), configOf(run)]),
+  };
+  return Object.entries(cardsByTitle)
+    .filter(([, cards]) => cards.length > 0)
+    .map(([title, cards]) =>
+      element("section", element("h2", title), styled("div", "cards", ...cards)),
+    );
+}
+
+function linkTo(section: HTMLElement): HTMLElement {
+  return button(find(section, "h2", HTMLElement).textContent, () => {
+    section.scrollIntoView();
+  });
+}
+
+const switches = axes.map((axis) => button(axis.name, show.bind(null, axis)));
+const contents = element("nav");
+const body = element("div");
 
 function show(axis: Axis): void {
-  removeCharts(main);
-  for (const other of axes.filter((each) => each !== axis)) {
-    main.append(
-      button(`Plot against ${other.title.toLowerCase()}`, () => {
-        show(other);
-      }),
-    );
-  }
-  addSection(
-    "Head to head",
-    [resultsChart(entries, axis), eloChart(entries, axis)],
-    entries
-      .filter(({ run }) => run.comparisons.length > 0)
-      .map(({ run, label }) =>
-        card(`Comparisons of ${label}`, resultsTable(run.comparisons, axis)),
-      ),
-  );
-  addSection("Strength", strengthCharts(entries, axis));
-  addSection("Training", trainingCharts(entries, axis));
-  addSection("The population", [...populationCharts(entries), ...familyTrees(entries)]);
-  addSection(
-    "Settings",
-    [],
-    entries.map(({ run, label }) => settingsCard(label, run, axis)),
-  );
+  Plot.removeAll();
+  switches.forEach((each, i) => (each.ariaPressed = String(axes[i] === axis)));
+  const all = sections(axis);
+  body.replaceChildren(...all);
+  contents.replaceChildren("Go to", ...all.map(linkTo));
+  explainTerms();
 }
 
-show(trainingTime);
+const axisChoice = styled("nav", "axes", "Plot against", ...switches);
+axisChoice.ariaLabel = "Plot against";
+find(document, "main", HTMLElement).append(contents, axisChoice, body);
+show(firstAxis);
+
+// A closed one would print as its first line.
+addEventListener("beforeprint", () => {
+  const closed = document.querySelectorAll<HTMLDetailsElement>("details:not([open])");
+  const setOpen = (isOpen: boolean): void => {
+    closed.forEach((details) => (details.open = isOpen));
+  };
+  setOpen(true);
+  addEventListener("afterprint", setOpen.bind(null, false), { once: true });
+});

@@ -1,89 +1,134 @@
-// The arms of an experiment against each other.
+// The two arms of an experiment against each other.
 
 import { type Chart, type Point, type Series } from "./chart";
-import { type Comparison, type Match, meanSpent } from "./data";
-import { table } from "../dom";
-import { type Axis, type Entry, grey } from "./view";
+import { type Elo, type Match, type Run, runs, type Spent } from "./data";
+import type { Table } from "./table";
+import { type Axis, grey, labelled, lookOf } from "./view";
 
-export function eloPoint(x: number, match: Match): Point {
-  return { x, y: match.elo, low: match.elo_low, high: match.elo_high };
+export function eloPoint(x: number, { elo, elo_low: low, elo_high: high }: Elo): Point {
+  return { x, y: elo, low, high };
 }
 
-function seriesOf(
-  entries: Entry[],
-  make: (entry: Entry, first: Comparison) => Omit<Series, "run">[],
-): Series[] {
-  return entries.flatMap((entry) => {
-    const first = entry.run.comparisons[0];
-    const prefix = entries.length > 1 ? `${entry.label}: ` : "";
-    return (first ? make(entry, first) : []).map((series) => ({
+export function signed(value: number): string {
+  return value.toLocaleString("en", { maximumFractionDigits: 0, signDisplay: "exceptZero" });
+}
+
+/** 1 or -1 after a sweep, which sets no bound on that side, and otherwise 0. */
+export function openEnd({ elo, elo_low: low, elo_high: high }: Elo): number {
+  return high - elo < 1e-3 ? 1 : -Number(elo - low < 1e-3);
+}
+
+export function intervalText(elo: Elo): string {
+  const [low, high] = [signed(elo.elo_low), signed(elo.elo_high)];
+  return [`at most ${high}`, `${low} to ${high}`, `at least ${low}`][openEnd(elo) + 1] ?? "";
+}
+
+function count(value: number): string {
+  return value.toLocaleString("en", { maximumFractionDigits: value < 1000 ? 2 : 0 });
+}
+
+/** Arms spend differently, so a moment has no one place on the axis. */
+function spentBy(name: string, arms: Record<string, Spent>, axis: Axis): number {
+  const spent = arms[name];
+  return spent ? axis.of(spent) : NaN;
+}
+
+function seriesOf(make: (run: Run, a: string, b: string) => Omit<Series, "run">[]): Series[] {
+  return runs.flatMap((run) => {
+    const first = run.matches[0];
+    return (first ? make(run, first.a, first.b) : []).map((series) => ({
       ...series,
-      run: entry.label,
-      name: prefix + series.name,
+      run: run.name,
+      name: labelled(run, series.name),
     }));
   });
 }
 
-function colourOf(entry: Entry, name: string): string {
-  return entry.contenders.find(({ arm }) => arm.name === name)?.colour ?? grey;
+export function matchCharts(axis: Axis): Chart[] {
+  const at = (name: string, { arms }: Match): number => spentBy(name, arms, axis);
+  return [
+    {
+      title: "The lead",
+      note: "Above zero, the arm that is named first is ahead, and each point is at what that arm had spent.",
+      band: "the 95% interval; where it includes zero, the match was inconclusive",
+      x: axis.title,
+      y: "Lead (Elo)",
+      yAxis: { rangemode: "tozero" },
+      series: seriesOf((run, a, b) => [
+        {
+          name: `${a} over ${b}`,
+          ...lookOf(run, a),
+          points: run.matches.map((match) => eloPoint(at(a, match), match)),
+        },
+      ]),
+    },
+    {
+      title: "Wins and draws at each comparison",
+      note: "The champions play each opening from both sides. Each arm's wins are at what it had spent itself, and the draws are at the first arm's.",
+      x: axis.title,
+      y: "Games",
+      yAxis: { rangemode: "tozero", isWhole: true },
+      series: seriesOf((run, a, b) => {
+        const points = (name: string, key: "wins" | "draws" | "losses"): Point[] =>
+          run.matches.map((match) => ({ x: at(name, match), y: match[key] }));
+        return [
+          { name: `${a} wins`, ...lookOf(run, a), points: points(a, "wins") },
+          {
+            name: "draws",
+            colour: grey,
+            mark: "circle",
+            style: "dashed",
+            points: points(a, "draws"),
+          },
+          { name: `${b} wins`, ...lookOf(run, b), points: points(b, "losses") },
+        ];
+      }),
+    },
+  ];
 }
 
-export function resultsChart(entries: Entry[], axis: Axis): Chart {
+export function matchTable(run: Run, axis: Axis): Table {
+  const { matches } = run;
+  const { a, b } = matches[0] ?? { a: "", b: "" };
+  const step = Math.ceil(matches.length / 50);
+  const shown = matches.filter((_, i) => (matches.length - 1 - i) % step === 0);
+  const thinned = step > 1 ? ` This is one in ${String(step)}; the plots have more.` : "";
   return {
-    title: "Wins and draws at each comparison",
-    note: "The champions play each opening from both sides.",
-    x: axis.title,
-    y: "Games",
-    yAxis: { rangemode: "tozero" },
-    series: seriesOf(entries, (entry, { a, b }) => {
-      const points = (key: "wins" | "draws" | "losses"): Point[] =>
-        entry.run.comparisons.map((row) => ({ x: axis.of(meanSpent(row.arms)), y: row[key] }));
-      return [
-        { name: `${a} wins`, colour: colourOf(entry, a), points: points("wins") },
-        { name: "draws", colour: grey, style: "dashed", points: points("draws") },
-        { name: `${b} wins`, colour: colourOf(entry, b), points: points("losses") },
-      ];
-    }),
+    title: labelled(run, `${a} against ${b}`),
+    note: `A row for each comparison, with the latest last.${thinned}`,
+    runs: [run.name],
+    axes: [axis.title],
+    words: [],
+    rows: [
+      [
+        ...[a, b].map((name) => `${axis.title}, ${name}`),
+        ...[`${a} wins`, "Draws", `${b} wins`, `Elo of ${a}`, "95% interval"],
+      ],
+      ...shown.map((match) => [
+        ...[a, b].map((name) => count(spentBy(name, match.arms, axis))),
+        ...[match.wins, match.draws, match.losses].map(count),
+        signed(match.elo),
+        intervalText(match),
+      ]),
+    ],
   };
 }
 
-export function resultsTable(comparisons: Comparison[], axis: Axis): HTMLElement {
-  const { a, b } = comparisons[0] ?? { a: "", b: "" };
-  const count = (value: number): string =>
-    value.toLocaleString("en", { maximumFractionDigits: value < 1000 ? 2 : 0 });
-  const signed = (value: number): string =>
-    value.toLocaleString("en", { maximumFractionDigits: 0, signDisplay: "exceptZero" });
-  const interval = (row: Comparison): string => {
-    if (row.score === 0 || row.score === 1) {
-      return row.score === 1
-        ? `at least ${signed(row.elo_low)}`
-        : `at most ${signed(row.elo_high)}`;
-    }
-    return `${signed(row.elo_low)} to ${signed(row.elo_high)}`;
-  };
-  return table(
-    [axis.title, `${a} wins`, "Draws", `${b} wins`, `Elo of ${a}`, "95% interval"],
-    comparisons.map((row) => [
-      ...[axis.of(meanSpent(row.arms)), row.wins, row.draws, row.losses].map(count),
-      signed(row.elo),
-      interval(row),
-    ]),
-  );
-}
-
-export function eloChart(entries: Entry[], axis: Axis): Chart {
+export function changeTable(run: Run, axis: Axis): Table {
+  const names = Object.keys(run.changes[0]?.arms ?? {});
+  const words = ["Changed", "From", "To"];
   return {
-    title: "Elo difference",
-    note: "The band is the 95% interval. Where it includes zero, the match was inconclusive.",
-    x: axis.title,
-    y: "Elo",
-    yAxis: { rangemode: "tozero" },
-    series: seriesOf(entries, (entry, { a, b }) => [
-      {
-        name: `${a} minus ${b}`,
-        colour: colourOf(entry, a),
-        points: entry.run.comparisons.map((row) => eloPoint(axis.of(meanSpent(row.arms)), row)),
-      },
-    ]),
+    title: labelled(run, "Settings that changed on the way"),
+    note: "With what each arm had spent by then.",
+    runs: [run.name],
+    axes: [axis.title],
+    words,
+    rows: [
+      [...words, ...names.map((name) => `${axis.title}, ${name}`)],
+      ...run.changes.map(({ key, from, to, arms }) => [
+        ...[key, from, to],
+        ...names.map((name) => count(spentBy(name, arms, axis))),
+      ]),
+    ],
   };
 }

@@ -1,20 +1,21 @@
 // What selection and mutation are doing.
 
 import { type Chart, type Point, type Series } from "./chart";
-import { type Generation, type Placing, type Row } from "./data";
-import { inGroups, perArm, percentAxis, sum } from "./series";
-import { type Contender, type Entry, grey } from "./view";
+import { type Placing, type Row } from "./data";
+import { grouped, perArm, percentAxis, sum } from "./series";
+import { type Contender, contenders, grey } from "./view";
 
 /** A member is a dot at its rank in each generation, linked to itself or its parent before. */
-function familyTree(run: string, { label, colour }: Contender, generations: Generation[]): Chart {
+function familyTree({ run, arm, label, colour }: Contender): Chart {
   const dots: Record<"winner" | "kept" | "culled", Point[]> = { winner: [], kept: [], culled: [] };
   const links: Record<"same" | "child", Series["points"]> = { same: [], child: [] };
   let before = new Map<Placing["id"] | null, Point>();
-  for (const { generation, ranking, culled } of generations) {
+  for (const { generation, ranking, culled } of arm.lineage?.generations ?? []) {
     const now: typeof before = new Map();
-    ranking.forEach(({ id, parent, culled: isCulled }, place) => {
+    ranking.forEach(({ id, parent, wins, culled: isCulled }, place) => {
       const fate = (isCulled ?? place >= ranking.length - culled) ? "culled" : "kept";
-      const point = { x: generation, y: place + 1 };
+      const facts = { Member: id, Parent: parent ?? undefined, Wins: wins };
+      const point = { x: generation, y: place + 1, facts };
       now.set(id, point);
       dots[place === 0 ? "winner" : fate].push(point);
       const origin = before.get(id) ?? before.get(parent);
@@ -24,64 +25,65 @@ function familyTree(run: string, { label, colour }: Contender, generations: Gene
     });
     before = now;
   }
+  const seed = arm.first_seed === undefined ? "" : `, seed ${String(arm.first_seed)}`;
+  const shared = { run: run.name, mark: "circle" } as const;
   return {
-    title: `Family tree of ${label}`,
+    title: `Family tree of ${label}${seed}`,
     note: "The latest generations. Each dot is a member, at the rank where it finished.",
     x: "Generation",
     y: "Rank",
-    xAxis: { rangemode: "normal", dtick: 1, tickformat: "d", showgrid: false, zeroline: false },
-    yAxis: { range: [before.size + 1, 0], showgrid: false, zeroline: false },
+    xAxis: { isWhole: true, rangemode: "normal", showgrid: false, zeroline: false },
+    yAxis: { isWhole: true, range: [before.size + 0.6, 0.4], showgrid: false, zeroline: false },
     series: [
-      { run, name: "the same member", colour: "#b5b5b5", style: "links", points: links.same },
-      { run, name: "parent to child", colour, style: "links", points: links.child },
-      { run, name: "culled", colour: "#c8c8c8", style: "dots", points: dots.culled },
-      { run, name: "survives", colour: grey, style: "dots", points: dots.kept },
-      { run, name: "champion", colour: "#000000", style: "dots", points: dots.winner },
+      { ...shared, name: "the same member", colour: "#a8a8a8", style: "links", points: links.same },
+      { ...shared, name: "parent to child", colour, style: "links", points: links.child },
+      {
+        ...shared,
+        name: "culled",
+        colour: "#a8a8a8",
+        style: "dots",
+        points: dots.culled,
+        mark: "triangle-up",
+      },
+      { ...shared, name: "survives", colour: grey, style: "dots", points: dots.kept },
+      { ...shared, name: "champion", colour, style: "dots", points: dots.winner, mark: "diamond" },
     ],
   };
 }
 
-export function familyTrees(entries: Entry[]): Chart[] {
-  return entries.flatMap(({ label, contenders }) =>
-    contenders.map((each) => familyTree(label, each, each.arm.lineage?.generations ?? [])),
-  );
+export function familyTrees(): Chart[] {
+  return contenders.map(familyTree);
 }
 
-function childrenAhead(rows: Row<"generation">[]): Point[] {
-  return inGroups(
-    rows.filter((row) => row.children > 0),
-    60,
-  ).map((group) => ({
-    x: sum(group, (row) => row.generation) / group.length,
+/** Over a few generations at a time, to average out noise. */
+function childrenAhead(all: Row<"generation">[]): Point[] {
+  const rows = all.filter((row) => row.children > 0);
+  const size = Math.ceil((rows.at(-1)?.generation ?? 0) / 60);
+  return [...grouped(rows, (row) => Math.ceil(row.generation / size)).values()].map((group) => ({
+    x: group.at(-1)?.generation ?? 0,
     y:
       (100 * sum(group, (row) => row.children_ahead + row.children_level / 2)) /
       sum(group, (row) => row.children),
   }));
 }
 
-export function populationCharts(entries: Entry[]): Chart[] {
-  const each = (point: (row: Row<"generation">) => Omit<Point, "x">, style?: "dots"): Series[] =>
-    perArm(
-      entries,
-      "generation",
-      (rows) => rows.map((row) => ({ x: row.generation, ...point(row) })),
-      {
-        style,
-      },
-    );
-  const x = "Generation";
+export function populationCharts(): Chart[] {
+  const each = (point: (row: Row<"generation">) => Omit<Point, "x">): Series[] =>
+    perArm("generation", (rows) => rows.map((row) => ({ x: row.generation, ...point(row) })));
+  const byGeneration = { x: "Generation", xAxis: { isWhole: true } };
   return [
     {
       title: "Fitness spread",
-      note: "Games won in the generation: the median member, in a band from the worst to the best.",
-      x,
+      note: "Games that the middle member won in each generation.",
+      band: "the worst member to the best",
+      ...byGeneration,
       y: "Games won",
       series: each((row) => ({ y: row.median_wins, low: row.worst_wins, high: row.best_wins })),
     },
     {
       title: "Diversity",
       note: "How far the members' weights are from their mean: 0 for clones, near 1 for strangers.",
-      x,
+      ...byGeneration,
       y: "Relative distance",
       yAxis: { range: [0, 1.02] },
       series: each((row) => ({ y: row.diversity })),
@@ -89,18 +91,19 @@ export function populationCharts(entries: Entry[]): Chart[] {
     {
       title: "Do children beat their parents?",
       note: "New copies that outrank their parent, with ties as half. Below 50%, mutation mostly harms.",
-      x,
+      ...byGeneration,
       y: "Children ahead (%)",
       yAxis: percentAxis,
-      series: perArm(entries, "generation", childrenAhead),
+      series: perArm("generation", childrenAhead),
     },
     {
       title: "The champions' ages",
       note: "Generations that each champion had played. At 1, it was a new copy or a founder.",
-      x,
+      ...byGeneration,
       y: "Generations lived",
-      yAxis: { rangemode: "tozero" },
-      series: each((row) => ({ y: row.generation - row.winner.born }), "dots"),
+      yAxis: { isWhole: true, rangemode: "tozero" },
+      style: "dots",
+      series: each((row) => ({ y: row.generation - row.winner.born })),
     },
   ];
 }

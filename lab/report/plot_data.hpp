@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "base/json.hpp"
+
+/// What the report's script draws. web/report/data.ts has the same as types.
+namespace c4 {
+
+/// Of one run or study, given its status.
+Json plot_data(const std::filesystem::path& folder, const Json& status, const std::string& name);
+
+/// The levels that plots mark, whatever the run.
+Json landmarks();
+
+}  // namespace c4
