@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { c4lab } from "./browser.js";
+import { c4lab, settings } from "./lab.js";
 import { sitDown } from "./table.js";
 
 const sampled = ["random", "--count", "1000", "--first-ply", "3", "--last-ply", "41"];
@@ -11,7 +11,7 @@ const { positions } = c4lab("sample", ...sampled);
 function trained(preset, ...sets) {
   const name = [preset, ...sets].join("-").replaceAll(/\W/g, "-");
   const all = ["budget.games=256", "compare.games=2", "series.games=32", ...sets];
-  return c4lab("train", preset, "--out", name, ...all.flatMap((set) => ["--set", set])).folder;
+  return c4lab("train", preset, "--out", name, ...settings(...all)).folder;
 }
 
 async function shownFor(player, some) {

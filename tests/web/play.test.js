@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { c4lab } from "./browser.js";
+import { c4lab, settings } from "./lab.js";
 import { sitDown, twoPeople } from "./table.js";
 
 const markup = "</script><b>&a=%";
@@ -199,7 +199,7 @@ for (const [fragment, cause] of [
 
 test("names stay text, also in the address, and two exported models play each other", async () => {
   const sets = [`name=${markup}`, "budget.games=100", "compare.games=2"];
-  c4lab("train", "normal", "--out", "run", ...sets.flatMap((set) => ["--set", set]));
+  c4lab("train", "normal", "--out", "run", ...settings(...sets));
   c4lab("export", "run", "best:search=25", "run", "--out", "both.html");
   const table = await sitDown("both.html");
   const names = await table.page.locator("#opponents .name:has(small)").allTextContents();

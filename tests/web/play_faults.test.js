@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { c4lab } from "./browser.js";
+import { c4lab } from "./lab.js";
 import { sitDown, twoPeople } from "./table.js";
 
 c4lab("export", "best", "--out", "play.html");

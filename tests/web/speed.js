@@ -3,7 +3,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { c4lab, folder, openFile } from "./browser.js";
+import { openFile } from "./browser.js";
+import { c4lab, folder } from "./lab.js";
 import { sitDown } from "./table.js";
 
 c4lab("export", "best", "--out", "play.html");
