@@ -60,7 +60,8 @@ function figure(rows: Interval[], width: number, scale: number): Figure {
   const layout = layoutStyle(scale);
   const { l = 0, r = 0, t = 0, b = 0 } = layout.margin ?? {};
   const size = fontSize * scale;
-  const data: Data[] = [];
+  // An unseen mark keeps zero clear of the edge.
+  const data: Data[] = [{ x: [0], y: [0], mode: "markers", opacity: 0, hoverinfo: "skip" }];
   const annotations: Partial<Annotations>[] = [];
   let y = 0;
   for (const row of rows) {
@@ -91,7 +92,7 @@ function figure(rows: Interval[], width: number, scale: number): Figure {
       annotations,
       xaxis: {
         ...axisStyle("Lead of the first (Elo)", scale),
-        rangemode: "tozero",
+
         automargin: false,
       },
       yaxis: { range: [y, 0], visible: false, fixedrange: true },

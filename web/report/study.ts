@@ -12,18 +12,20 @@ import { labelled, lookOf } from "./view";
 function curveChart(run: Run, study: Study, title: string, comparisons: Comparison[]): Chart {
   const styles = [undefined, "dashed", "dotted"] as const;
   const [rival, ...others] = new Set(comparisons.map(({ b }) => b));
-  const ahead =
-    others.length > 0 ? "the arm that is named first is ahead" : `an arm leads ${rival ?? ""}`;
+  const sharesRival = comparisons.length > 1 && others.length === 0;
+  const ahead = sharesRival
+    ? `an arm leads ${rival ?? ""}`
+    : "the arm that is named first is ahead";
   return {
     title: labelled(run, `${title}, over the budget`),
-    note: `Above zero, ${ahead}. The whole budget is ${study.budget}, and each point also answers for a shorter one.`,
+    note: `Above zero, ${ahead}. The whole budget is ${study.budget}, and each point also answers for a shorter one, if the learning rate is constant.`,
     band: "the interval at that point; where it includes zero, the comparison was inconclusive",
     x: "Share of the budget (%)",
     y: "Lead (Elo)",
     yAxis: { rangemode: "tozero" },
     series: comparisons.map(({ a, b, curve }, i) => ({
       run: run.name,
-      name: others.length > 0 ? `${a} against ${b}` : a,
+      name: sharesRival ? a : `${a} against ${b}`,
       ...lookOf(run, a),
       style: styles[comparisons.slice(0, i).filter((each) => each.a === a).length % styles.length],
       points: curve.map((point) => ({
