@@ -207,6 +207,21 @@ test("undo brings back a game that a new one swept away", async () => {
   assert.equal(await table.position(), "445");
 });
 
+test("choosing an opponent starts a game that counts, and only that can be undone", async () => {
+  const table = await sitDown("play.html", "#445");
+  await table.challenge("Random");
+  assert.deepEqual(
+    [await table.position(), await table.text("progress")],
+    ["", "0 played, 0 drawn."],
+  );
+  await table.press("Undo");
+  assert.deepEqual(await table.scores(), ["You, Yellow: 0", "best, Red: 0"]);
+  await table.press("Swap sides");
+  await table.press("New game");
+  await table.challenge("Random");
+  assert.equal(await table.page.locator("#undo").getAttribute("aria-disabled"), "true");
+});
+
 test("after an undo and a swap, the computer moves by itself", async () => {
   const table = await sitDown("play.html", "#4453");
   await table.press("Undo");

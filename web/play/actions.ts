@@ -80,13 +80,18 @@ function withOpening(match: Match, red: Seat, opening: string): Match {
   return { ...match, game: { view, red, authors }, pace: undefined };
 }
 
+/** What an undo should bring back once this match's board is cleared. */
+function worthKeeping(match: Match): Match | undefined {
+  const hasWorth = isOver(match) || discsAfterUndo(match) !== undefined;
+  return hasWorth ? { ...match, before: undefined } : undefined;
+}
+
 /** Adds the game in hand to the earlier ones if it is over, and leaves any series. */
 export function clearBoard(match: Match, red = match.game.red): Match {
-  const hasWorth = isOver(match) || discsAfterUndo(match) !== undefined;
   return {
     ...withOpening(withEarlier(match, scoreOf(match)), red, ""),
     series: undefined,
-    before: hasWorth ? { ...match, before: undefined } : match.before,
+    before: worthKeeping(match) ?? match.before,
   };
 }
 
@@ -160,27 +165,29 @@ export function seatPlayer(match: Match, seat: Seat, choice?: Choice, level?: nu
   if (pairing(seated(match)) === pairing(match)) {
     return match;
   }
-  return seated(isOver(match) ? clearBoard(match) : { ...match, series: undefined });
+  // An earlier game would bring its own players back.
+  const takenOver = { ...match, series: undefined, before: undefined };
+  return seated(isOver(match) ? clearBoard(match) : takenOver);
 }
 
 export function setAutomatic(match: Match, seat: Seat, isAutomatic: boolean): Match {
   return withPlayer(match, seat, { isAutomatic });
 }
 
-/** A person against this computer, as it is listed, or against a friend. */
-export function challenge(match: Match, choice?: Choice): Match {
-  const seated = match.players[0].choice ? seatPlayer(clearBoard(match, 0), 0) : match;
-  const next = seatPlayer(seated, 1, choice, choice?.level);
-  return isOver(next) ? newGame(next) : next;
+/** An empty board for these two, as they are listed. */
+function reseated(match: Match, first?: Choice, second?: Choice): Match {
+  const one = seatPlayer(clearBoard(match, 0), 0, first, first?.level);
+  const both = seatPlayer(one, 1, second, second?.level);
+  return { ...both, before: worthKeeping(match) ?? both.before };
 }
 
-/** A series between two computers, as they are listed. */
+/** A person against this computer, or against a friend. */
+export function challenge(match: Match, choice?: Choice): Match {
+  const next = reseated(match, undefined, choice);
+  return pairing(next) === pairing(match) && !isOver(match) ? match : next;
+}
+
 export function watch(match: Match, first: Choice, second: Choice, series: Series): Match {
-  const both = seatPlayer(
-    seatPlayer(clearBoard(match), 0, first, first.level),
-    1,
-    second,
-    second.level,
-  );
+  const both = reseated(match, first, second);
   return startSeries(setAutomatic(setAutomatic(both, 0, true), 1, true), series);
 }
