@@ -143,6 +143,10 @@ test("a series with no end goes on until it is stopped, and a wrong length start
   await table.watch("Random", "Careless", 0);
   await table.until("progress", /^\d{3} played/);
   await table.press("Stop");
+  assert.match(
+    await table.text("status"),
+    /Careless (leads|won the series against) Random, \d+ to/,
+  );
   const stopped = [await table.position(), await table.scores()];
   await table.reload();
   assert.deepEqual([await table.position(), await table.scores()], stopped);

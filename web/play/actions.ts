@@ -141,8 +141,15 @@ export function resizeSeries(match: Match, wanted: number): Match {
   return { ...match, series: { ...match.series, length } };
 }
 
+/** Between two games it ends there. Otherwise the game in hand stays, as one of its own. */
 export function stopSeries(match: Match): Match {
-  return seriesGoesOn(match) ? atRest({ ...match, series: undefined }) : match;
+  if (!match.series || !seriesGoesOn(match)) {
+    return match;
+  }
+  const played = gamesIn(scoreOf(match));
+  return isOver(match) && played > gamesIn(earlierScore(match))
+    ? { ...match, series: { ...match.series, length: played } }
+    : atRest({ ...match, series: undefined });
 }
 
 function withPlayer(match: Match, seat: Seat, change: Partial<Player>): Match {

@@ -46,15 +46,13 @@ function count(number: number): string {
   return number.toLocaleString("en");
 }
 
-function seriesResult(match: Match): string {
+function standing(match: Match, beats: string, isLevel: string): string {
   const score = scoreOf(match);
   const leader = score[1] > score[0] ? 1 : 0;
-  const [winner, loser] = [nameOf(match, leader), nameOf(match, other(leader))];
-  const rival = isYou(match, other(leader)) ? "you" : loser;
+  const winner = nameOf(match, leader);
+  const rival = isYou(match, other(leader)) ? "you" : nameOf(match, other(leader));
   const outcome =
-    score[0] === score[1]
-      ? `${winner} and ${rival} drew the series`
-      : `${winner} won the series against ${rival}`;
+    score[0] === score[1] ? `${winner} and ${rival} ${isLevel}` : `${winner} ${beats} ${rival}`;
   const draws = score[2] > 0 ? `, with ${count(score[2])} drawn` : "";
   return `${outcome}, ${count(score[leader])} to ${count(score[other(leader)])}${draws}`;
 }
@@ -78,9 +76,13 @@ export function statusOf(match: Match): string {
     case "thinking":
       return `${mover} is thinking`;
     case "waiting":
-      return `${mover} waits: press Move`;
+      return match.pace === "held" && gamesIn(scoreOf(match)) > 0
+        ? `Stopped: ${standing(match, "leads", "are level")}`
+        : `${mover} waits: press Move`;
     case "over":
-      return match.series && !seriesGoesOn(match) ? seriesResult(match) : gameResult(match);
+      return match.series && !seriesGoesOn(match)
+        ? standing(match, "won the series against", "drew the series")
+        : gameResult(match);
   }
 }
 
