@@ -27,7 +27,7 @@ constexpr auto regulars = std::to_array<Regular>({
     {"negamax", "Negamax", "Searches ahead for forced wins only.", 621},
     {"lookahead", "Lookahead", "Counts the wins and losses in every line of play."},
     {"minimax", "Minimax", "Searches ahead, and counts each side's discs in open lines."},
-    {"minimax:heuristic=weighted", "Minimax, weighted",
+    {"minimax:heuristic=weighted", "Weighted minimax",
      "Searches ahead, and prizes threes and the centre.", 851},
     {"perfect", "Perfect", "Solves the game."},
 });

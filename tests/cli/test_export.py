@@ -129,7 +129,7 @@ def test_a_page_gives_each_player_the_rating_that_rate_does(lab):
         "lookahead:depth=2": ratings["Lookahead"]["2"],
         "gauge:blunder=0.5": ratings["gauge"]["0"],
         "negamax": ratings["Negamax"]["11"],
-        "minimax:heuristic=weighted": ratings["Minimax, weighted"]["8"],
+        "minimax:heuristic=weighted": ratings["Weighted minimax"]["8"],
         "minimax:depth=4": ratings["Minimax"]["4"],
         "minimax:depth=2,blunder=0.6": ratings["Careless"]["2"],
     }

@@ -131,7 +131,7 @@ test("one press watches a series, which can be sped up and ends in a result by n
   const table = await sitDown("play.html", "", { reducedMotion: "no-preference" });
   await table.press("Watch");
   await table.press("Speed up");
-  await table.until("status", /^best won the series against Minimax, weighted, \d+ to \d/);
+  await table.until("status", /^best won the series against Weighted minimax, \d+ to \d/);
   assert.match(await table.text("progress"), /^10 of 10 played/);
 });
 

@@ -309,6 +309,8 @@ test("every player's weights are on one scale, with wins and losses in words", a
   const words = scores.map((score) => ["loses", "draws", "wins"][Math.sign(score) + 1]);
   assert.deepEqual(await shown("44"), words);
   await table.choose(2, "best");
+  const withWins = await shown("4455");
+  assert.ok(withWins.includes("wins") && !withWins.includes("100"));
   const close = await shown("443");
   assert.equal(close.filter((cell) => cell === "100").length, 1);
   assert.equal(await table.page.locator("#weights .top").innerText(), "100");

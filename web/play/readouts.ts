@@ -35,13 +35,15 @@ function weightCells({ scores, outcomes }: Weights): HTMLElement[] {
   const top = Math.max(...scores.filter((score) => score !== null));
   const open = scores.filter((score, i): score is number => score !== null && outcomes[i] === null);
   const [least, most] = [Math.min(...open), Math.max(...open)];
+  // Only its favourite may have 100.
+  const ceiling = most === top ? 100 : 90;
   return scores.map((score, column) => {
     if (score === null) {
       return element("li", "full");
     }
     const outcome = outcomes[column] ?? null;
     const liking = most > least ? (score - least) / (most - least) : Number(score === top);
-    const percent = Math.floor(100 * (outcome === null ? liking : (outcome + 1) / 2));
+    const percent = Math.floor(outcome === null ? ceiling * liking : 50 * (outcome + 1));
     const word = outcome === null ? undefined : ["loses", "draws", "wins"][outcome + 1];
     const cell = element("li", figure(word ?? String(percent), score));
     cell.classList.toggle("top", score === top);
