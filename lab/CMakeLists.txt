@@ -20,8 +20,8 @@ add_library(c4_lab STATIC
   bench/parts.cpp bench/timing.cpp
   study/comparisons.cpp study/job_queue.cpp study/jobs.cpp study/outcome.cpp study/runner.cpp
   study/seed.cpp study/stages.cpp study/tables.cpp study/verdict.cpp
-  report/comparison_plot.cpp report/numbers.cpp report/opening.cpp report/plot_data.cpp
-  report/report.cpp
+  report/comparison_plot.cpp report/comparisons.cpp report/numbers.cpp report/opening.cpp
+  report/plot_data.cpp report/report.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" PROPERTIES
                             SKIP_UNITY_BUILD_INCLUSION ON)

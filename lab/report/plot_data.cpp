@@ -4,13 +4,12 @@
 
 #include "arena/scale.hpp"
 #include "base/files.hpp"
-#include "lab/findings.hpp"
 #include "lab/records.hpp"
+#include "lab/report/comparisons.hpp"
 #include "lab/store/metrics_sample.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/seed.hpp"
 #include "lab/study/stages.hpp"
-#include "lab/study/tables.hpp"
 #include "lab/summary.hpp"
 
 namespace c4 {
@@ -45,21 +44,6 @@ Json plotted_part(Json row) {
         only_keys(row["against_earlier_self"], {"elo", "elo_low", "elo_high"});
   }
   return row;
-}
-
-/// From b's side.
-void turn_around(Json& match) {
-  for (const auto& [one, other] :
-       {std::pair("a", "b"), std::pair("wins", "losses"), std::pair("elo_low", "elo_high")}) {
-    if (match.contains(one) && match.contains(other)) {
-      std::swap(match[one], match[other]);
-    }
-  }
-  for (const char* key : {"elo", "elo_low", "elo_high"}) {
-    if (match.contains(key)) {
-      match[key] = 0 - match[key].get<double>();
-    }
-  }
 }
 
 Json arm_entry(const std::string& name, const Json& summary, const fs::path& folder) {
@@ -135,23 +119,6 @@ void add_seeds(Json& data, const fs::path& folder) {
   if (study.has_pair()) {
     data["changes"] = job_status(study, folder, {.seed = 0}).value("changes", Json::array());
   }
-}
-
-Json study_results(Json status) {
-  Json& comparisons = status["comparisons"];
-  if (status.at("means").size() == 2 && comparisons[0].value("elo", 0.0) < 0) {
-    turn_around(comparisons[0]);
-    std::ranges::for_each(comparisons[0]["by_seed"], turn_around);
-    std::ranges::for_each(comparisons[0]["curve"], turn_around);
-  }
-  const auto table = [](const Rows& rows, const std::string& note) {
-    return Json{{"rows", rows}, {"note", note}};
-  };
-  return {{"budget", status.at("budget")},
-          {"comparisons", comparisons},
-          {"comparison_table", table(comparison_table(status), comparison_note(status))},
-          {"rating_table", table(rating_table(status), scale_note())},
-          {"arm_table", table(arm_table(status), arm_note(status))}};
 }
 
 }  // namespace

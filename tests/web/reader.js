@@ -20,7 +20,8 @@ export function parseCsv(text) {
 
 export async function read(file, options = {}) {
   const page = await openFile(file, "", options);
-  const drawn = () => page.waitForFunction(() => !document.querySelector(".plot:empty"));
+  const drawn = () =>
+    page.waitForFunction(() => !document.querySelector(".plot:empty:not(details:not([open]) *)"));
   await drawn();
   const card = (name) =>
     page.locator("figure", { has: page.getByRole("heading", { name, exact: true }) });

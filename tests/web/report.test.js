@@ -149,6 +149,23 @@ test("every interval is drawn whole, and one with an open end has an arrow", asy
   assert.ok(marks.includes("triangle-left"));
 });
 
+test("a plot against an arm has all of that arm's comparisons", async () => {
+  const { comparisons } = study("all", "seeds=2", "budget.games=100", "compare.against=[]");
+  assert.equal(comparisons.length, 66);
+  const report = await read("all/report.html");
+  await report.page.getByText("18 more plots").click();
+  const rival = "genetic-population-5-selection-best";
+  const leads = comparisons.flatMap(({ a, b, elo }) =>
+    b === rival ? [[a, elo]] : a === rival ? [[b, 0 - elo]] : [],
+  );
+  const rows = await report.numbers(`Against ${rival}`);
+  assert.equal(rows.length, 11);
+  assert.deepEqual(
+    rows.map((row) => [row.Arm, row.Elo]),
+    leads,
+  );
+});
+
 test("against games, each arm is at its own count", async () => {
   const { arms } = c4lab(
     "experiment",

@@ -25,7 +25,7 @@ export interface Match extends Elo {
 }
 
 /** Between two of a study's arms, or an arm and another player. */
-export interface Comparison extends Partial<Elo> {
+export interface Comparison extends Elo {
   a: string;
   b: string;
   share: number;
@@ -101,7 +101,8 @@ export interface TextTable {
 
 export interface Study {
   budget: string;
-  comparisons: Comparison[];
+  /** Each fits one plot. */
+  groups: { title: string; comparisons: Comparison[] }[];
   comparison_table: TextTable;
   rating_table: TextTable;
   arm_table: TextTable;

@@ -3,7 +3,7 @@
 import type { Annotations, Data } from "plotly.js";
 
 import type { Caption } from "./card";
-import type { Comparison, Elo } from "./data";
+import type { Comparison } from "./data";
 import {
   axisStyle,
   type Drawing,
@@ -16,7 +16,7 @@ import {
 import { intervalText, openEnd, signed } from "./matches";
 import { grey } from "./view";
 
-export type Interval = Comparison & Elo & { colour: string };
+export type Interval = Comparison & { colour: string };
 
 function answerOf(row: Interval): string {
   const answer = row.verdict === "inconclusive" ? row.verdict : `${row.verdict} is stronger`;

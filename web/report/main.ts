@@ -27,6 +27,13 @@ function studyTables(which: Parameters<typeof studyTable>[2]): HTMLElement[] {
   return ofStudies((run, study) => tableCard(studyTable(run, study, which)));
 }
 
+function foldedAfter(count: number, cards: HTMLElement[]): HTMLElement[] {
+  const rest = cards.slice(count);
+  const summary = element("summary", `${String(rest.length)} more plots of comparisons`);
+  const fold = styled("details", "wide fold", summary, styled("div", "cards", ...rest));
+  return rest.length > 0 ? [...cards.slice(0, count), fold] : cards;
+}
+
 function configOf({ name, config }: Run): HTMLElement {
   const summary = element("summary", `The config of ${name}`);
   return styled("details", "wide", summary, element("pre", config));
@@ -40,7 +47,7 @@ function sections(axis: Axis): HTMLElement[] {
     "Head to head": [
       ...charts(...matchCharts(axis)),
       ...runs.flatMap((run) => tableCard(matchTable(run, axis))),
-      ...plots(ofStudies(comparisonDrawings)),
+      ...ofStudies((run, study) => foldedAfter(4, plots(comparisonDrawings(run, study)))),
       ...studyTables("comparison_table"),
     ],
     "How they play": [...charts(...playCharts(axis)), ...studyTables("arm_table")],

@@ -1,11 +1,10 @@
 // A study's comparisons, at the end and over the budget, and its tables.
 
 import { type Chart, chartDrawing } from "./chart";
-import type { Comparison, Elo, Run, Study } from "./data";
+import type { Comparison, Run, Study } from "./data";
 import type { Drawing } from "./drawing";
 import { intervalDrawing } from "./intervals";
 import { eloPoint } from "./matches";
-import { grouped } from "./series";
 import type { Table } from "./table";
 import { labelled, lookOf } from "./view";
 
@@ -36,21 +35,9 @@ function curveChart(run: Run, study: Study, title: string, comparisons: Comparis
   };
 }
 
-/** Too many for one plot are split by whom they are against, and then into parts. */
-function inGroups<T extends Comparison>(all: T[]): [title: string, comparisons: T[]][] {
-  const most = 12;
-  const byRival = grouped(all, ({ b }) => (all.length > most ? `Against ${b}` : "Comparisons"));
-  return [...byRival].flatMap(([title, group]) => [
-    ...grouped(group, (each) => {
-      const part = 1 + Math.floor(group.indexOf(each) / most);
-      return group.length > most ? `${title}, part ${String(part)}` : title;
-    }),
-  ]);
-}
-
+/** Two for each group. */
 export function comparisonDrawings(run: Run, study: Study): Drawing[] {
-  const judged = study.comparisons.filter((each): each is Comparison & Elo => "elo" in each);
-  return inGroups(judged).flatMap(([title, comparisons]) => [
+  return study.groups.flatMap(({ title, comparisons }) => [
     intervalDrawing(
       {
         title: labelled(run, title),
