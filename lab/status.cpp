@@ -83,7 +83,7 @@ Json read_status(const std::filesystem::path& folder) {
 std::string describe_status(const Json& status) {
   std::string text = fmt::format("{}, at {:.0f}% of {}", status.value("status", ""),
                                  std::floor(100 * share_used(status)), status.value("budget", ""));
-  if (status.contains("seeds")) {
+  if (status.contains("seeds") && status["seeds"].size() > 1) {
     text += " for each of " + counted(status["seeds"].size(), "seed");
   }
   if (status.value("seconds_left", Json()).is_number()) {

@@ -59,46 +59,67 @@ std::string upbringing(const Json& arm) {
              : "It is one network that learned by playing against itself.";
 }
 
+/// The summary of one of an experiment's arms has no verdict.
+std::string headline_of(const Json& status) {
+  const Json arms = arms_of(status);
+  const std::string verdict = status.value("verdict_text", "");
+  return verdict.empty() && !arms.empty() ? arm_sentences(arms.begin().key(), arms.front()).front()
+                                          : verdict;
+}
+
 std::string run_arms(const Json& status) {
   const Json arms = arms_of(status);
   std::string paragraphs;
   for (const auto& [name, arm] : arms.items()) {
     std::vector<std::string> sentences = arm_sentences(name, arm);
     sentences.insert(sentences.begin() + 1, upbringing(arm));
-    std::erase(sentences, status.value("verdict_text", ""));
+    std::erase(sentences, headline_of(status));
     paragraphs += paragraph(fmt::to_string(fmt::join(sentences, " ")));
   }
   return paragraphs;
 }
 
+/// Against other arms, as the headline counts them.
 std::string record_in_study(const Json& status, const std::string& arm) {
+  const Json& arms = status.at("means");
   int met = 0;
   int won = 0;
   int lost = 0;
   for (const Json& comparison : status.at("comparisons")) {
-    if (comparison.contains("elo") && (comparison["a"] == arm || comparison["b"] == arm)) {
+    if (comparison.contains("elo") && arms.contains(comparison.value("b", "")) &&
+        (comparison["a"] == arm || comparison["b"] == arm)) {
       ++met;
       won += comparison["verdict"] == arm ? 1 : 0;
       lost += comparison["verdict"] != arm && comparison["verdict"] != inconclusive ? 1 : 0;
     }
   }
-  return met == 0 || status.at("comparisons").size() == 1
-             ? ""
-             : fmt::format(" Of {}, it won {} and lost {}.", counted(met, "comparison"), won, lost);
+  return met == 0 || arms.size() <= 2 ? ""
+                                      : fmt::format(" It won {} and lost {} of {} with other arms.",
+                                                    won, lost, counted(met, "comparison"));
 }
 
-/// The strongest first.
+/// With one seed, a rating has its own interval.
+std::string rating_in_study(const Json& status, const std::string& arm) {
+  const Json& means = status.at("means").at(arm);
+  const double mean = means.at("rating");
+  const Json own = status.value(Json::json_pointer("/arms") / arm / "diagnosis", Json::object());
+  if (means.at("seeds") == 1 && own.value("rating", Json()) == mean) {
+    return describe(rating_from(own));
+  }
+  return fmt::format("rates {} on average: {}", std::lround(mean),
+                     rating_in_words({mean, mean, mean}));
+}
+
+/// The highest rating first.
 std::string study_arms(const Json& status) {
   constexpr std::size_t most = 12;
   std::multimap<double, std::string, std::greater<>> items;
   for (const auto& [name, means] : status.at("means").items()) {
     if (means.contains("rating")) {
-      const double rating = means["rating"];
       items.emplace(
-          rating,
-          fmt::format("<li><b>{}</b> rates {}{}{}: {}.{}</li>\n", html(name), std::lround(rating),
-                      means["seeds"] > 1 ? " on average" : "", at_share(means["share"]),
-                      rating_in_words({rating, rating, rating}), record_in_study(status, name)));
+          means["rating"],
+          fmt::format("<li><b>{}</b>{} {}.{}</li>\n", html(name), at_share(means["share"]),
+                      rating_in_study(status, name), record_in_study(status, name)));
     }
   }
   std::string list;
@@ -113,8 +134,8 @@ std::string study_arms(const Json& status) {
 std::string opening_of(const Json& status, const std::string& name, bool is_among_others) {
   const bool is_final = has_status(status, RunStatus::finished);
   const std::string verdict =
-      fmt::format("<h1>{}{}</h1>\n{}{}", is_among_others ? html(name) + ": " : "",
-                  html(status.value("verdict_text", "")), paragraph(how_surely(status)),
+      fmt::format("<h1>{}{}</h1>\n{}{}", is_among_others ? "Run " + html(name) + ": " : "",
+                  html(headline_of(status)), paragraph(how_surely(status)),
                   paragraph(is_final ? "" : "The run has not finished, so this may still change."));
   return fmt::format("<header>\n<p class=\"about\"><b>{}</b>: {}.</p>\n{}{}{}{}</header>\n",
                      html(name), html(describe_status(status)),

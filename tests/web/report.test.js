@@ -140,6 +140,8 @@ test("every interval is drawn whole, and one with an open end has an arrow", asy
     "compare.against=[normal, best]",
   );
   const swept = await read("swept/report.html");
+  const opening = await swept.page.locator("header li", { hasText: /^normal/ }).innerText();
+  assert.match(opening, /95% interval.* of 11 comparisons with other arms/);
   assert.match(await swept.card("Against best").locator(".plot").textContent(), /at most [+-]\d+/);
   const marks = await swept.page.evaluate(() =>
     [...document.querySelectorAll(".plot")].flatMap(({ data }) =>
@@ -203,8 +205,8 @@ test("column use has the line that a collapse must pass", async () => {
 test("an overlay names each run in its headline, legends and labels, as text", async () => {
   const report = await read(c4lab("report", "a", "b", "--out", "both.html").report);
   assert.deepEqual(await report.page.locator("h1").allInnerTexts(), [
-    `=1+1: ${summary.verdict_text}`,
-    `${markup}: ${second.verdict_text}`,
+    `Run =1+1: ${summary.verdict_text}`,
+    `Run ${markup}: ${second.verdict_text}`,
   ]);
   assert.ok((await report.legend("Rating")).includes(`${markup}: genetic`));
   await report.card("Rating").locator(".point").last().hover({ force: true });
@@ -217,6 +219,7 @@ test("an overlay names each run in its headline, legends and labels, as text", a
 
   const twice = await read(c4lab("report", "a", "a/normal", "--out", "twice.html").report);
   assert.deepEqual(await twice.page.locator(".about b").allInnerTexts(), ["a", "a (2)"]);
+  assert.match(await twice.page.locator("h1").last().innerText(), /^Run a \(2\): normal rates/);
 });
 
 test("generations are whole, even if there was only one", async () => {
