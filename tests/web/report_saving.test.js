@@ -86,6 +86,7 @@ test("every plot and table of a study saves as a poster with its title, legend a
   assert.match(await report.card("Rating").innerText(), /mean of its 3 seeds, with a band/);
   assert.equal((await report.save("Rating", "PNG")).bytes.readUInt32BE(16), 4500);
   const rows = await report.numbers("Table of comparisons");
+  assert.ok(rows.every(({ Run, Interval }) => Run === "dozen" && /^(from|at) /.test(Interval)));
   assert.deepEqual(
     rows.map((row) => row.Elo),
     dozen.comparisons.map(({ elo }) => Math.round(elo) + 0),

@@ -42,13 +42,18 @@ function poster(table: Table): SVGSVGElement {
   return sheet.finish();
 }
 
-/** A figure such as "+1,200" is a number to a spreadsheet. */
+/** A figure such as "+1,200" is a number to a spreadsheet, and "+1 to +9" must be no formula. */
+function figureOf(cell: string): Cell {
+  return /^[+-]?\d[\d,]*(\.\d+)?$/.test(cell)
+    ? Number(cell.replaceAll(",", ""))
+    : cell.replace(/^[+-]/, "from $&");
+}
+
 function numbers(table: Table): Cell[][] {
-  const isNumber = (cell: string, column: number): boolean =>
-    !isWords(table, column) && /^[+-]?\d[\d,]*(\.\d+)?$/.test(cell);
-  return table.rows.map((row) =>
-    row.map((cell, column) => (isNumber(cell, column) ? Number(cell.replaceAll(",", "")) : cell)),
-  );
+  return table.rows.map((row, i) => [
+    i === 0 ? "Run" : table.runs[0],
+    ...row.map((cell, column) => (i === 0 || isWords(table, column) ? cell : figureOf(cell))),
+  ]);
 }
 
 /** None if it has only its heading. */
