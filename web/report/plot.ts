@@ -44,7 +44,7 @@ export class Plot implements Saving {
 
   fit(): void {
     const width = isPrinting ? printWidth : this.canvas.clientWidth;
-    if (width !== this.width && plots.has(this)) {
+    if (width > 0 && width !== this.width && plots.has(this)) {
       this.width = width;
       this.draw();
     }
