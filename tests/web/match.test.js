@@ -116,7 +116,7 @@ function forAllSequences(check) {
       const notes = {};
       for (const [name, ...takes] of sequence) {
         const next = actions[name][2](match, ...takes);
-        seen.add(check({ name, before: match, after: next, notes }));
+        seen.add(check({ name, takes, before: match, after: next, notes }));
         match = next;
       }
     }),
@@ -252,4 +252,18 @@ test("undo brings back any game that New game clears", () => {
     }
   });
   assert.ok(seen.has(true));
+});
+
+test("whoever is chosen is seated", () => {
+  const seen = forAllSequences(({ name, takes, after }) => {
+    const seated = after.players.map(({ choice }) => choice);
+    const wanted = {
+      seat: () => seated.with(takes[0], choices[takes[1]]),
+      challenge: () => [undefined, choices[takes[0]]],
+      watch: () => [choices[takes[0]], choices[takes[1]]],
+    }[name];
+    assert.deepEqual(seated, wanted?.() ?? seated);
+    return wanted && name;
+  });
+  assert.equal(seen.size, 4);
 });
