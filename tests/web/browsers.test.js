@@ -98,10 +98,12 @@ for (const [name, { command, ...capabilities }] of Object.entries(browsers)) {
       await says("#advice", /^Hint: column \d wins/);
       await press("New game");
       await press("Undo");
-      await press("A friend");
-      await driver.navigate().refresh();
-      await says("#status", /^Player 1 \(Red\) to move/);
       assert.equal(await position(), `4${column}`);
+      await press("A friend");
+      await drop(7);
+      await driver.navigate().refresh();
+      await says("#status", /^Player 2 \(Yellow\) to move/);
+      assert.equal(await position(), "7");
       const isWhole = `(({ top, bottom, width }) => top > 0 && bottom < innerHeight && width > 400)`;
       await holds(`${isWhole}(document.querySelector("#board").getBoundingClientRect())`);
     });
