@@ -154,10 +154,9 @@ export function stopSeries(match: Match): Match {
 
 function withPlayer(match: Match, seat: Seat, change: Partial<Player>): Match {
   const player = { ...match.players[seat], ...change };
-  const players = seat === 0 ? ([player, match.players[1]] as const) : undefined;
   return {
     ...match,
-    players: players ?? [match.players[0], player],
+    players: seat === 0 ? [player, match.players[1]] : [match.players[0], player],
     pace: match.pace === "released" && stageOf(match) === "thinking" ? "released" : undefined,
   };
 }

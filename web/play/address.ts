@@ -2,7 +2,7 @@
 // a visitor who opened only that would not get, as in #4453&a=&b=best&red=b&score=2-1-0.
 
 import { atRest, clearBoard } from "./actions";
-import { levelsOf } from "./choices";
+import { type Choice, levelsOf } from "./choices";
 import {
   bySomeoneElse,
   byTheOpening,
@@ -73,18 +73,11 @@ function readPlayer({ choices }: Match, details: URLSearchParams, seat: Seat): P
   if (!choice && details.get(letter) !== "") {
     throw new BadAddress(`player: this page has nobody by the name that "${letter}" gives`);
   }
-  const levels: Player["levels"] = new Map(
-    choice && [
-      [
-        choice,
-        wholeNumber(
-          details.get(`${letter}-level`) ?? String(choice.level),
-          "level",
-          ...levelsOf(choice),
-        ),
-      ],
-    ],
-  );
+  const levels = new Map<Choice, number>();
+  const level = details.get(`${letter}-level`);
+  if (choice && level !== null) {
+    levels.set(choice, wholeNumber(level, "level", ...levelsOf(choice)));
+  }
   return { choice, levels, isAutomatic: !details.has(`${letter}-waits`) };
 }
 
