@@ -1,6 +1,7 @@
 #include "lab/report/report.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <vector>
 
@@ -42,9 +43,12 @@ std::vector<std::string> run_names(std::span<const fs::path> folders,
 std::string without_home(std::string text) {
   const char* home = std::getenv("HOME");
   const std::string folder = (fs::path(home != nullptr ? home : "/") / "").string();
-  for (std::size_t at = 0;
-       folder.size() > 1 && (at = text.find(folder, at)) != std::string::npos;) {
-    text.replace(at, folder.size(), "~/");
+  for (std::size_t at = text.find(folder); folder.size() > 1 && at != std::string::npos;
+       at = text.find(folder, at + 1)) {
+    // In /data/root/x, /root/ is no home folder.
+    if (at == 0 || std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0) {
+      text.replace(at, folder.size(), "~/");
+    }
   }
   return text;
 }
