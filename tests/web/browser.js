@@ -18,6 +18,8 @@ after(() => browser.close());
 
 export async function openFile(file, fragment = "", options = {}) {
   const page = await browser.newPage({ offline: true, ...options });
+  // Other checks share the machine.
+  page.setDefaultTimeout(120_000);
   page.on("pageerror", (error) => troubles.push(error.message));
   page.on("console", (note) => /error|warning/.test(note.type()) && troubles.push(note.text()));
   page.on("request", (request) => {

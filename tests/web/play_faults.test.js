@@ -99,6 +99,7 @@ test("no button makes a series count a game twice, drop one, or part a pair", as
 test("through 800 random presses, the scores add up and the colours agree", async () => {
   c4lab("export", "gauge", "--out", "small.html");
   const table = await sitDown("small.html");
+  await table.challenge("A friend");
   await table.openSettings();
   const screens = await table.page.evaluate(async () => {
     let state = 1;
@@ -109,7 +110,10 @@ test("through 800 random presses, the scores add up and the colours agree", asyn
     while (seen.length < 800) {
       const controls = all(below(3) ? ".columns button" : "button, select, input");
       const control = controls[below(controls.length)];
-      if (control.matches("button, [type=checkbox]")) {
+      if (seen.length % 10 === 0) {
+        // Between two people this wins a game, however slowly the computers think.
+        [0, 1, 0, 1, 0, 1, 0].forEach((column) => all(".columns button")[column].click());
+      } else if (control.matches("button, [type=checkbox]")) {
         control.hidden || control.click();
       } else {
         // Not the last of a list, the solver, which would keep the rest waiting.
