@@ -79,6 +79,8 @@ bool looks_ahead(const Json& arm) {
   return kind && LearnerSettings{.kind = *kind}.looks_ahead();
 }
 
+bool is_on_gpu(const Json& arm) { return arm.value("device", "cpu") != "cpu"; }
+
 Json arm_at(const Json& arm, const Json& row) {
   Json earlier = joined(arm, record(spent_from(row)));
   earlier["diagnosis"] = row;
@@ -95,7 +97,7 @@ ArmResult result_of(const Json& arm) {
   return {.spent = spent_from(arm),
           .generations = diagnosis.value("generations", arm.value("generations", std::uint64_t{0})),
           .habits = habits,
-          .is_on_gpu = arm.value("device", "cpu") != "cpu"};
+          .is_on_gpu = is_on_gpu(arm)};
 }
 
 std::vector<std::string> caveats_of_run(Plan plan, const Json& summary, Generations generations) {

@@ -47,6 +47,8 @@ Json arm_at(const Json& arm, const Json& row);
 /// Whether the models of an arm, given its part of a summary, look ahead.
 bool looks_ahead(const Json& arm);
 
+bool is_on_gpu(const Json& arm);
+
 /// Those of a run that is no study, from the rest of its summary.
 std::vector<std::string> caveats_of_run(Plan plan, const Json& summary,
                                         Generations generations = Generations::counted);

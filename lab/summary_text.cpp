@@ -80,9 +80,7 @@ std::string run_text(const Json& summary) {
   return fmt::format(
       "Verdict{}: {}\n{}\n{}\n\n{}{}",
       has_status(summary, RunStatus::finished) ? "" : " at the latest comparison",
-      summary.value("verdict_text", ""),
-      certainty(elo_from(match), match.value("a", ""), match.value("b", "")), one_seed_caveat,
-      arms_text(summary),
+      summary.value("verdict_text", ""), certainty_of(match), one_seed_caveat, arms_text(summary),
       winner_rates_lower(summary)
           ? "The winner rates lower: it does better against this opponent than against others.\n"
           : "");
@@ -118,6 +116,10 @@ std::vector<std::string> arm_sentences(const std::string& name, const Json& arm)
   }
   add("trained on " + cost_of(arm));
   return sentences;
+}
+
+std::string certainty_of(const Json& match) {
+  return certainty(elo_from(match), match.value("a", ""), match.value("b", ""));
 }
 
 std::string summary_text(const Json& summary) {

@@ -12,6 +12,9 @@ namespace c4 {
 /// How good an arm's champion is, and what it cost.
 std::vector<std::string> arm_sentences(const std::string& name, const Json& arm);
 
+/// How sure the verdict on a match or a study's comparison is.
+std::string certainty_of(const Json& match);
+
 /// Its caveats, its verdict, and how good each arm is.
 std::string summary_text(const Json& summary);
 

@@ -34,10 +34,6 @@ std::string warning_boxes(std::string_view label, const std::vector<std::string>
   return boxes;
 }
 
-std::string certainty_of(const Json& match) {
-  return certainty(elo_from(match), match.value("a", ""), match.value("b", ""));
-}
-
 std::string how_surely(const Json& status) {
   if (const Json match = status.value("comparison", Json()); match.is_object()) {
     return certainty_of(match) + ' ' + one_seed_caveat;

@@ -49,7 +49,7 @@ Json plotted_part(Json row) {
 Json arm_entry(const std::string& name, const Json& summary, const fs::path& folder) {
   return {{"name", name},
           {"looks_ahead", looks_ahead(summary)},
-          {"is_on_gpu", summary.value("device", "cpu") != "cpu"},
+          {"is_on_gpu", is_on_gpu(summary)},
           {"lineage", read_json_object(folder / lineage_file_name)},
           {"seeds", Json::array()}};
 }

@@ -5,6 +5,7 @@ import { type Caption, card } from "./card";
 import type { Cell } from "./download";
 import { textWidth } from "./drawing";
 import { Poster, posterMargin, posterWidth, shape } from "./poster";
+import { sum } from "./series";
 
 export interface Table extends Caption {
   /** The first is the heading. */
@@ -22,7 +23,7 @@ function poster(table: Table): SVGSVGElement {
   const widths = (table.rows[0] ?? []).map((_, column) =>
     Math.max(...table.rows.map((row, i) => textWidth(row[column] ?? "", size, i === 0))),
   );
-  const filled = widths.reduce((total, width) => total + width, 0);
+  const filled = sum(widths, (width) => width);
   const needed = Math.ceil(filled + leastGap * (widths.length - 1) + 2 * posterMargin);
   const sheet = new Poster(table, Math.max(posterWidth, needed));
   const gap = (sheet.room - filled) / (widths.length - 1);
