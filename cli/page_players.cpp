@@ -41,21 +41,20 @@ bool differ_only_in_level(const PlayerSpec& one, const PlayerSpec& other) {
   return at_level(one, other.level) == other;
 }
 
-/// Which searches the same way, or for a model none.
-const Regular* regular_like(const PlayerSpec& spec) {
-  const auto* found = std::ranges::find_if(regulars, [&](const Regular& regular) {
+/// The one that searches the same way. Every classical player has one.
+const Regular& regular_like(const PlayerSpec& spec) {
+  return *std::ranges::find_if(regulars, [&](const Regular& regular) {
     const PlayerSpec own = built_in_player(regular.player);
     return own.kind == spec.kind && own.heuristic == spec.heuristic &&
            (own.blunder == 0 || own.blunder == spec.blunder);
   });
-  return found == regulars.end() ? nullptr : found;
 }
 
 std::string story_of(const PlayerSpec& spec) {
   const std::string blunders =
       spec.blunder > 0 ? fmt::format(" {} of its moves are random.", share_text(spec.blunder)) : "";
   if (!spec.model) {
-    return regular_like(spec)->about + blunders;
+    return regular_like(spec).about + blunders;
   }
   const Origin& origin = spec.model->origin;
   return fmt::format("A neural network of {}, from {} of {} in the run “{}”.{}",
@@ -83,7 +82,7 @@ std::map<int, double> known_ratings(const PlayerSpec& spec) {
 
 /// A deep search could take hours to rate.
 int level_to_rate(const PlayerSpec& spec) {
-  return spec.model ? 0 : std::min(spec.level, built_in_player(regular_like(spec)->player).level);
+  return spec.model ? 0 : std::min(spec.level, built_in_player(regular_like(spec).player).level);
 }
 
 /// As many as `rate` plays, unless they would take long.
@@ -118,7 +117,7 @@ void rate(std::span<PagePlayer> players) {
 }
 
 std::string label_for(const std::string& name, const PlayerSpec& spec) {
-  return spec.model ? short_name(name, spec) : regular_like(spec)->name;
+  return spec.model ? short_name(name, spec) : regular_like(spec).name;
 }
 
 }  // namespace

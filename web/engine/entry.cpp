@@ -34,8 +34,8 @@ const LoadedModel& model_at(int index) {
 PlayerSpec spec_of(const Json& player) {
   return {.kind = *player_kind_names.find(player.at("kind").get<std::string>()),
           .level = player.at("level"),
-          .heuristic = *heuristic_names.find(player.value("heuristic", "windows")),
-          .blunder = player.value("blunder", 0.0),
+          .heuristic = *heuristic_names.find(player.at("heuristic").get<std::string>()),
+          .blunder = player.at("blunder"),
           .model = player.contains("model") ? model_at(player.at("model")).model : nullptr};
 }
 
@@ -131,7 +131,7 @@ Json answer(const Json& question) {
     return {{"column", hint.column}, {"text", hint_text(hint)}};
   }
   const auto losing = find_losing_move(solver, reading.game);
-  const int opening = question.value("opening", 0);
+  const int opening = question.at("opening");
   return {{"ply", losing && losing->ply >= opening ? Json(losing->ply) : Json()},
           {"text", review_text(reading.game, losing, opening)}};
 }

@@ -2,7 +2,7 @@
 // and actions.ts has the ways to get from one match to the next. None of this touches the page.
 
 import { type Choice, type Choices } from "./choices";
-import type { Computer, Side, View } from "./engine";
+import type { Side, View } from "./engine";
 
 /** A player keeps its seat when the colours swap. */
 export type Seat = 0 | 1;
@@ -86,7 +86,7 @@ export function seatToMove(match: Match): Seat {
   return seatOf(match, match.game.view.turn);
 }
 
-export function computerIn({ players }: Match, seat: Seat): (Choice & Computer) | undefined {
+export function computerIn({ players }: Match, seat: Seat): Choice | undefined {
   const { choice, levels } = players[seat];
   return choice && { ...choice, level: levels.get(choice) ?? choice.level };
 }
