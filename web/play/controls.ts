@@ -23,8 +23,8 @@ export type Action = (match: Match) => Match;
 export interface Listener {
   apply(action: Action): void;
   refresh(): void;
-  askForHint(): void;
-  skipAhead(): void;
+  askForHint: () => void;
+  skipAhead: () => void;
 }
 
 interface Button {
@@ -88,14 +88,6 @@ export class Controls {
       key,
       press: listener.apply.bind(listener, action),
     });
-    const telling = (id: string, wish: "askForHint" | "skipAhead", key?: string): Button => ({
-      id,
-      key,
-      press: () => {
-        listener[wish]();
-        listener.refresh();
-      },
-    });
     const isWatched = (match: Match): boolean =>
       seriesGoesOn(match) && match.players.every(movesByItself);
     return [
@@ -108,12 +100,18 @@ export class Controls {
       acting("new-game", newGame, "r"),
       { ...acting("undo", undo, "u"), isEnabled: (match) => undo(match) !== match },
       {
-        ...telling("hint", "askForHint", "h"),
+        id: "hint",
+        key: "h",
+        press: listener.askForHint,
         isShown: (match) => !isWatched(match),
         isEnabled: (match) => ["person's turn", "waiting"].includes(stageOf(match)),
       },
       { ...acting("swap", swapSides, "s"), isShown: (match) => !seriesGoesOn(match) },
-      { ...telling("skip", "skipAhead"), isShown: (match) => isWatched(match) && !match.pace },
+      {
+        id: "skip",
+        press: listener.skipAhead,
+        isShown: (match) => isWatched(match) && !match.pace,
+      },
       { ...acting("stop", stopSeries), isShown: seriesGoesOn },
       acting("reset-scores", resetScores),
     ];

@@ -38,8 +38,14 @@ export class Host {
     this.controls = new Controls(match.choices, {
       apply: this.apply.bind(this),
       refresh: this.refresh.bind(this),
-      askForHint: () => (this.wantsHint = true),
-      skipAhead: () => (this.skipsAhead = true),
+      askForHint: () => {
+        this.wantsHint = true;
+        this.refresh();
+      },
+      skipAhead: () => {
+        this.skipsAhead = true;
+        this.refresh();
+      },
     });
     this.thinker.load(match.choices[0].model);
   }

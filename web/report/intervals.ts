@@ -90,11 +90,7 @@ function figure(rows: Interval[], width: number, scale: number): Figure {
       ...layout,
       height: Math.ceil(y + t + b),
       annotations,
-      xaxis: {
-        ...axisStyle("Lead of the first (Elo)", scale),
-
-        automargin: false,
-      },
+      xaxis: { ...axisStyle("Lead of the first (Elo)", scale), automargin: false },
       yaxis: { range: [y, 0], visible: false, fixedrange: true },
     },
   };

@@ -74,18 +74,10 @@ export function playCharts(axis: Axis): Chart[] {
       x,
       y: "Mistakes (% of positions)",
       yAxis: { rangemode: "tozero" },
-      series: overTime(
-        axis,
-        ({
-          grade: {
-            of_all: { rate, low, high },
-          },
-        }) => ({
-          y: 100 * rate,
-          low: 100 * low,
-          high: 100 * high,
-        }),
-      ),
+      series: overTime(axis, (row) => {
+        const { rate, low, high } = row.grade.of_all;
+        return { y: 100 * rate, low: 100 * low, high: 100 * high };
+      }),
       guides: [{ name: "random play", y: 100 * (graded?.grade.of_all.random ?? 0) }],
     },
     {

@@ -20,7 +20,9 @@ export function grouped<T, Key>(items: T[], keyOf: (item: T) => Key): Map<Key, T
   const groups = new Map<Key, T[]>();
   for (const item of items) {
     const key = keyOf(item);
-    (groups.get(key) ?? groups.set(key, []).get(key))?.push(item);
+    const group = groups.get(key) ?? [];
+    group.push(item);
+    groups.set(key, group);
   }
   return groups;
 }
