@@ -1,8 +1,11 @@
 add_library(c4_arena STATIC
-  bradley_terry.cpp classical_players.cpp commentary.cpp diagnosis.cpp effort.cpp elo.cpp grade.cpp
-  graded_set.cpp match.cpp openings.cpp play_games.cpp player_names.cpp
-  player_spec.cpp players.cpp quantiles.cpp ratings.cpp saved_games.cpp scale.cpp tournament.cpp
-  value_player.cpp)
+  grading/diagnosis.cpp grading/grade.cpp grading/graded_set.cpp
+  matches/match.cpp matches/openings.cpp matches/play_games.cpp matches/saved_games.cpp
+  matches/tournament.cpp
+  players/classical_players.cpp players/commentary.cpp players/effort.cpp players/player_names.cpp
+  players/player_spec.cpp players/players.cpp players/value_player.cpp
+  ratings/bradley_terry.cpp ratings/elo.cpp ratings/quantiles.cpp ratings/ratings.cpp
+  ratings/scale.cpp)
 target_link_libraries(c4_arena PUBLIC c4_nn PRIVATE Eigen3::Eigen)
 c4_embed(c4_arena best_model "${PROJECT_SOURCE_DIR}/results/best/model.safetensors")
 c4_embed(c4_arena gauge_model "${PROJECT_SOURCE_DIR}/data/gauge.safetensors")

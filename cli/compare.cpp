@@ -1,4 +1,4 @@
-#include "arena/saved_games.hpp"
+#include "arena/matches/saved_games.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/field.hpp"

@@ -1,6 +1,6 @@
 #include "cli/completion.hpp"
 
-#include "arena/player_spec.hpp"
+#include "arena/players/player_spec.hpp"
 #include "base/words.hpp"
 #include "lab/bench/parts.hpp"
 #include "lab/config/options.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "arena/player.hpp"
+#include "arena/players/player.hpp"
 #include "lab/caveats.hpp"
 
 namespace c4::cli {

@@ -1,4 +1,4 @@
-#include "arena/grade.hpp"
+#include "arena/grading/grade.hpp"
 
 #include <algorithm>
 

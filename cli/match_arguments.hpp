@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arena/openings.hpp"
+#include "arena/matches/openings.hpp"
 #include "cli/command.hpp"
 
 /// The flags that `compare` and `tournament` share.

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "arena/match.hpp"
+#include "arena/matches/match.hpp"
 
 namespace c4::cli {
 

@@ -1,4 +1,4 @@
-#include "arena/effort.hpp"
+#include "arena/players/effort.hpp"
 #include "base/clocks.hpp"
 #include "cli/answers.hpp"
 #include "lab/store/players.hpp"

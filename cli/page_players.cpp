@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "arena/scale.hpp"
+#include "arena/ratings/scale.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "cli/watcher.hpp"

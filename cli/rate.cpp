@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "arena/scale.hpp"
+#include "arena/ratings/scale.hpp"
 #include "base/table.hpp"
 #include "cli/command.hpp"
 #include "cli/watcher.hpp"

@@ -1,4 +1,4 @@
-#include "arena/saved_games.hpp"
+#include "arena/matches/saved_games.hpp"
 #include "cli/command.hpp"
 #include "engine/notation.hpp"
 

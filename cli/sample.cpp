@@ -1,4 +1,4 @@
-#include "arena/graded_set.hpp"
+#include "arena/grading/graded_set.hpp"
 #include "cli/command.hpp"
 #include "cli/watcher.hpp"
 #include "engine/notation.hpp"

@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-#include "arena/commentary.hpp"
+#include "arena/players/commentary.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "cli/terminal_board.hpp"

@@ -4,7 +4,7 @@
 #include <istream>
 #include <string>
 
-#include "arena/player.hpp"
+#include "arena/players/player.hpp"
 #include "engine/game.hpp"
 
 namespace c4::cli {

@@ -1,9 +1,9 @@
-#include "arena/tournament.hpp"
+#include "arena/matches/tournament.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "arena/saved_games.hpp"
+#include "arena/matches/saved_games.hpp"
 #include "base/files.hpp"
 #include "base/table.hpp"
 #include "cli/field.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "arena/diagnosis.hpp"
+#include "arena/grading/diagnosis.hpp"
 #include "lab/config/config.hpp"
 
 /// Why a verdict may mean little, in sentences that are shown before it.

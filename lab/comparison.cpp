@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "arena/players.hpp"
+#include "arena/players/players.hpp"
 
 namespace c4 {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "arena/scale.hpp"
+#include "arena/ratings/scale.hpp"
 #include "base/text.hpp"
 
 namespace c4 {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "arena/diagnosis.hpp"
-#include "arena/effort.hpp"
+#include "arena/grading/diagnosis.hpp"
+#include "arena/players/effort.hpp"
 
 /// Measurements put into plain words.
 namespace c4 {

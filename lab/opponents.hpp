@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "arena/player.hpp"
+#include "arena/players/player.hpp"
 #include "lab/config/config.hpp"
 
 namespace c4 {

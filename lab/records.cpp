@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "arena/scale.hpp"
+#include "arena/ratings/scale.hpp"
 #include "lab/findings.hpp"
 
 namespace c4 {

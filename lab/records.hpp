@@ -1,7 +1,7 @@
 #pragma once
 
-#include "arena/diagnosis.hpp"
-#include "arena/effort.hpp"
+#include "arena/grading/diagnosis.hpp"
+#include "arena/players/effort.hpp"
 #include "base/json.hpp"
 #include "lab/config/budget.hpp"
 #include "train/trainer.hpp"

@@ -6,17 +6,19 @@ include(GoogleTest)
 configure_file(.clang-tidy .clang-tidy COPYONLY)
 
 add_executable(c4lab_tests
+  arena/grading/grade_test.cpp
+  arena/matches/match_test.cpp arena/matches/tournament_test.cpp
+  arena/ratings/ratings_test.cpp arena/ratings/scale_test.cpp
   base/json_test.cpp base/numbers_test.cpp
   engine/guided_search_test.cpp engine/rules_test.cpp engine/search_test.cpp engine/solver_test.cpp
-  nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp nn/products_test.cpp
-  arena/grade_test.cpp arena/match_test.cpp arena/ratings_test.cpp arena/scale_test.cpp
-  arena/tournament_test.cpp
-  train/devices_test.cpp train/experience_test.cpp train/last_move_test.cpp
-  train/shared_rounds_test.cpp train/stacked_test.cpp
+  fuzz/mutations_test.cpp fuzz/targets.cpp
   genetic/genetic_test.cpp genetic/options_test.cpp
   lab/arms_test.cpp lab/caveats_test.cpp lab/checkpoint_test.cpp lab/config_test.cpp
   lab/run_test.cpp lab/starting_line_test.cpp lab/teams_test.cpp lab/verdict_test.cpp
-  vision/position_test.cpp fuzz/mutations_test.cpp fuzz/targets.cpp)
+  nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp nn/products_test.cpp
+  train/devices_test.cpp train/experience_test.cpp train/last_move_test.cpp
+  train/shared_rounds_test.cpp train/stacked_test.cpp
+  vision/position_test.cpp)
 target_link_libraries(c4lab_tests PRIVATE c4_grid c4_kernels c4_lab GTest::gmock_main rapidcheck)
 target_precompile_headers(c4lab_tests PRIVATE <gmock/gmock.h> <rapidcheck.h>)
 # The tests' own code needs no speed, and compiles three times as fast without it.

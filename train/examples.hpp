@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "arena/play_games.hpp"
+#include "arena/matches/play_games.hpp"
 
 namespace c4 {
 

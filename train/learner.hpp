@@ -6,8 +6,8 @@
 #include <optional>
 #include <span>
 
-#include "arena/effort.hpp"
-#include "arena/play_games.hpp"
+#include "arena/matches/play_games.hpp"
+#include "arena/players/effort.hpp"
 #include "train/learner_settings.hpp"
 
 namespace c4 {

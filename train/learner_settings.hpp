@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "arena/players.hpp"
-#include "arena/value_player.hpp"
+#include "arena/players/players.hpp"
+#include "arena/players/value_player.hpp"
 #include "engine/search/tree_search.hpp"
 #include "nn/shapes.hpp"
 #include "nn/trainable.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "arena/play_games.hpp"
+#include "arena/matches/play_games.hpp"
 #include "train/learner_settings.hpp"
 
 /// How training games begin, and what finished ones teach. The host's learners and the kernels both

@@ -1,6 +1,6 @@
 #include "train/temporal_difference.hpp"
 
-#include "arena/value_player.hpp"
+#include "arena/players/value_player.hpp"
 #include "train/examples.hpp"
 #include "train/teaching.hpp"
 

@@ -10,8 +10,8 @@ set(rules
   engine/notation engine/search/alpha_beta engine/search/graph_search engine/search/lookahead
   engine/search/one_ahead engine/solver/advice engine/solver/book engine/solver/search
   engine/solver/solver engine/solver/table
-  arena/classical_players arena/commentary arena/effort arena/openings arena/player_spec
-  arena/players arena/value_player
+  arena/matches/openings arena/players/classical_players arena/players/commentary
+  arena/players/effort arena/players/player_spec arena/players/players arena/players/value_player
   web/engine/platform)
 set(networks
   nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "arena/player_spec.hpp"
+#include "arena/players/player_spec.hpp"
 
 namespace c4 {
 

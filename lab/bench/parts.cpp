@@ -2,9 +2,9 @@
 
 #include <deque>
 
-#include "arena/graded_set.hpp"
-#include "arena/match.hpp"
-#include "arena/player_names.hpp"
+#include "arena/grading/graded_set.hpp"
+#include "arena/matches/match.hpp"
+#include "arena/players/player_names.hpp"
 #include "engine/perft.hpp"
 #include "engine/solver/solver.hpp"
 #include "lab/arm.hpp"

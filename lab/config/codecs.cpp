@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "arena/match.hpp"
+#include "arena/matches/match.hpp"
 #include "nn/architecture.hpp"
 
 namespace c4::codecs {

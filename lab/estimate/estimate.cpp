@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "arena/diagnosis.hpp"
+#include "arena/grading/diagnosis.hpp"
 #include "base/numbers.hpp"
 #include "lab/estimate/trials.hpp"
 #include "lab/memory.hpp"

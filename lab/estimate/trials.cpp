@@ -4,9 +4,9 @@
 #include <future>
 #include <set>
 
-#include "arena/openings.hpp"
-#include "arena/players.hpp"
-#include "arena/scale.hpp"
+#include "arena/matches/openings.hpp"
+#include "arena/players/players.hpp"
+#include "arena/ratings/scale.hpp"
 #include "base/clocks.hpp"
 #include "lab/arm.hpp"
 #include "lab/config/config_text.hpp"

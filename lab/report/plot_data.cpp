@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "arena/scale.hpp"
+#include "arena/ratings/scale.hpp"
 #include "base/files.hpp"
 #include "lab/records.hpp"
 #include "lab/report/comparisons.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "arena/match.hpp"
+#include "arena/matches/match.hpp"
 #include "lab/config/config.hpp"
 
 /// From the seeds' matches to what a study may claim.

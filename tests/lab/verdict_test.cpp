@@ -3,7 +3,7 @@
 #include <cmath>
 #include <iostream>
 
-#include "arena/quantiles.hpp"
+#include "arena/ratings/quantiles.hpp"
 #include "lab/findings.hpp"
 #include "tests/support/helpers.hpp"
 

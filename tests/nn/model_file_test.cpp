@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "arena/players.hpp"
+#include "arena/players/players.hpp"
 #include "nn/safetensors.hpp"
 #include "nn/shapes.hpp"
 #include "tests/support/helpers.hpp"

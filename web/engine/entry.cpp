@@ -2,9 +2,9 @@
 // Nothing here may throw: the build has no exceptions.
 #include <map>
 
-#include "arena/commentary.hpp"
-#include "arena/openings.hpp"
-#include "arena/player_spec.hpp"
+#include "arena/matches/openings.hpp"
+#include "arena/players/commentary.hpp"
+#include "arena/players/player_spec.hpp"
 #include "base/json.hpp"
 #include "engine/notation.hpp"
 #include "engine/search/heuristics.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arena/player_spec.hpp"
+#include "arena/players/player_spec.hpp"
 
 /// What the page makes of a player's scores, each kind of which has a scale of its own.
 namespace c4 {

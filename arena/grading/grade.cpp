@@ -1,0 +1,92 @@
+#include "arena/grading/grade.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "arena/matches/play_games.hpp"
+#include "arena/ratings/elo.hpp"
+
+namespace c4 {
+namespace {
+
+std::optional<MistakeRate> rate_among(const Mistakes& mistakes, std::uint64_t positions) {
+  if (positions == 0) {
+    return std::nullopt;
+  }
+  const auto n = static_cast<double>(positions);
+  const double rate = static_cast<double>(mistakes.made) / n;
+  const double pull = deviations_95 * deviations_95 / n;
+  const double centre = (rate + (pull / 2)) / (1 + pull);
+  const double margin = std::sqrt(pull * ((rate * (1 - rate)) + (pull / 4))) / (1 + pull);
+  return MistakeRate{.rate = rate,
+                     .low = std::clamp(centre - margin, 0.0, rate),
+                     .high = std::clamp(centre + margin, rate, 1.0),
+                     .random = mistakes.expected_of_random / n};
+}
+
+Mistakes judge(const GradedPosition& position, Column move) {
+  double mistaken_moves = 0;
+  for (Column column = 0; column < column_count; ++column) {
+    mistaken_moves += position.board.can_play(column) && position.is_mistake(column) ? 1 : 0;
+  }
+  return {.positions = 1,
+          .possible = mistaken_moves > 0 ? 1U : 0U,
+          .made = position.is_mistake(move) ? 1U : 0U,
+          .expected_of_random = mistaken_moves / std::popcount(position.board.playable())};
+}
+
+}  // namespace
+
+std::optional<MistakeRate> Mistakes::of_all() const { return rate_among(*this, positions); }
+
+std::optional<MistakeRate> Mistakes::where_possible() const { return rate_among(*this, possible); }
+
+Mistakes& Mistakes::operator+=(const Mistakes& more) {
+  positions += more.positions;
+  possible += more.possible;
+  made += more.made;
+  expected_of_random += more.expected_of_random;
+  return *this;
+}
+
+Mistakes Grade::total() const {
+  Mistakes sum;
+  for (const Mistakes& stage : stages) {
+    sum += stage;
+  }
+  return sum;
+}
+
+Grade& Grade::operator+=(const Grade& more) {
+  for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+    stages.at(stage) += more.stages.at(stage);
+  }
+  return *this;
+}
+
+Grade grade(const Player& player, GradedSet set, std::uint64_t seed, Workers& workers,
+            const std::function<void(const Grade&)>& graded) {
+  const auto grade_of = [&](std::size_t i, Column move) {
+    constexpr int plies_per_stage = cell_count / 3;
+    const GradedPosition& position = set.positions[i];
+    Grade one;
+    one.stages.at(std::max(0, position.board.ply() - 1) / plies_per_stage) = judge(position, move);
+    return one;
+  };
+  const auto tell = [&](std::size_t i, Column move) {
+    if (graded && set.positions[i].is_labelled()) {
+      graded(grade_of(i, move));
+    }
+  };
+  std::vector<Board> boards;
+  std::ranges::transform(set.positions, std::back_inserter(boards), &GradedPosition::board);
+  const std::vector<Column> moves = choose_moves(player, boards, Rng(seed), workers, tell);
+  label(set, workers, [&](std::size_t i) { tell(i, moves[i]); });
+  Grade result;
+  for (std::size_t i = 0; i < boards.size(); ++i) {
+    result += grade_of(i, moves[i]);
+  }
+  return result;
+}
+
+}  // namespace c4

@@ -1,0 +1,124 @@
+#include "arena/grading/graded_set.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <sstream>
+#include <unordered_set>
+
+#include "base/files.hpp"
+#include "base/input_error.hpp"
+#include "base/numbers.hpp"
+#include "base/text.hpp"
+#include "engine/notation.hpp"
+#include "engine/solver/solver.hpp"
+
+namespace c4::embedded {
+std::string_view grading_set();
+}
+
+namespace c4 {
+namespace {
+
+MoveScores parse_scores(const Board& board, std::string_view text) {
+  std::istringstream line{std::string(text)};
+  const std::vector<std::string> words(std::istream_iterator<std::string>(line), {});
+  if (words.empty() || (words.size() == 1 && as_number(words[0]))) {
+    return {};
+  }
+  if (words.size() != column_count) {
+    throw InputError("expected a score for each of the 7 columns, and found {}", quote(text));
+  }
+  for (Column column = 0; column < column_count; ++column) {
+    if ((lower_case(words[column]) == "x") == board.can_play(column)) {
+      throw InputError("column {} is {}full, but its score is {}", column + 1,
+                       board.can_play(column) ? "not " : "", quote(words[column]));
+    }
+  }
+  return score_each_move(board, [&](Column column) {
+    return parse_whole_number(words[column], -solver::best_score, solver::best_score);
+  });
+}
+
+GradedSet parse_set(std::string name, const std::string& text, std::string_view source) {
+  GradedSet set{.name = std::move(name)};
+  std::istringstream lines(text);
+  read_positions(lines, source, [&](const Game& game, std::string_view rest) {
+    require_playing(game);
+    set.positions.push_back({.board = game.board(), .scores = parse_scores(game.board(), rest)});
+  });
+  if (set.positions.empty()) {
+    throw InputError("{} holds no position", source);
+  }
+  return set;
+}
+
+std::optional<Game> play_to(const Player& player, int ply, Rng& rng) {
+  Game game;
+  while (game.board().ply() < ply && !game.board().is_over()) {
+    Column move = 0;
+    player.choose({&game.board(), 1}, {&rng, 1}, {&move, 1});
+    game.play(move);
+  }
+  const bool usable = !game.board().is_over() && game.board().winning_moves() == 0;
+  return usable ? std::optional(game) : std::nullopt;
+}
+
+}  // namespace
+
+bool GradedPosition::is_mistake(Column column) const {
+  const auto outcome = [](std::optional<double> score) { return std::clamp(*score, -1.0, 1.0); };
+  return outcome(scores.at(column)) < outcome(std::ranges::max(scores));
+}
+
+GradedSet read_graded_set(const std::filesystem::path& file) {
+  return parse_set(file.stem().string(), read_file(file, 256U << 20U), file.string());
+}
+
+void label(GradedSet& set, Workers& workers, const std::function<void(std::size_t)>& labelled) {
+  std::vector<std::size_t> wanted;
+  for (std::size_t i = 0; i < set.positions.size(); ++i) {
+    if (!set.positions[i].is_labelled()) {
+      wanted.push_back(i);
+    }
+  }
+  if (wanted.empty()) {
+    return;
+  }
+  solver::Table table(std::size_t{solver::default_table_megabytes} << 20U);
+  workers.for_each_batch(wanted.size(), 1, [&](std::size_t i, std::size_t /*length*/) {
+    GradedPosition& position = set.positions[wanted[i]];
+    position.scores = solver::Solver(table, solver::opening_book())
+                          .move_scores(position.board, solver::Precision::outcome);
+    if (labelled) {
+      labelled(wanted[i]);
+    }
+  });
+}
+
+const GradedSet& built_in_set() {
+  static const GradedSet set =
+      parse_set("built-in", std::string(embedded::grading_set()), "the built-in set");
+  return set;
+}
+
+void sample_positions(const Player& player, std::size_t count, int first_ply, int last_ply, Rng rng,
+                      const std::function<void(const Game&)>& found) {
+  constexpr int most_tries = 10'000;
+  std::unordered_set<std::uint64_t> seen;
+  while (seen.size() < count) {
+    const int ply = first_ply + static_cast<int>(rng.below(last_ply - first_ply + 1));
+    std::optional<Game> game;
+    for (int tries = 0; !game || !seen.insert(game->board().key()).second; ++tries) {
+      if (tries == most_tries) {
+        throw InputError(
+            "{} gave no new position at ply {}; ask for fewer positions, other plies or a more "
+            "random player",
+            counted(most_tries, "game"), ply);
+      }
+      game = play_to(player, ply, rng);
+    }
+    found(*game);
+  }
+}
+
+}  // namespace c4

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "arena/matches/play_games.hpp"
+#include "arena/ratings/elo.hpp"
+#include "base/workers.hpp"
+
+namespace c4 {
+
+inline constexpr int max_match_games = 1'000'000;
+
+struct MatchSettings {
+  int games = 2000;  ///< even
+  std::uint64_t seed = 1;
+  std::optional<int> opening_plies;  ///< by default the fewest that give each pair its own opening
+};
+
+/// From seat A's side.
+struct MatchResult {
+  Tally all;
+  Tally as_first;
+  PairCounts pairs{};
+  std::uint64_t distinct_games = 0;  ///< different move sequences
+  std::uint64_t distinct_pairs = 0;
+  int opening_plies = 0;
+  Elo elo;
+
+  [[nodiscard]] bool is_mostly_repeats() const { return distinct_pairs < all.games() / 4; }
+};
+
+/// Reads a match's number of games. Throws InputError unless it is even and within the limit.
+int parse_match_games(std::string_view text);
+
+/// What seat A scored in each pair of a match's games, from 0 to 4.
+std::vector<std::uint8_t> half_points_by_pair(std::span<const SeatedGame> games);
+
+/// Is shown whole pairs as they end, on any thread. They stay in place while the match is played.
+using PairsEnded = std::function<void(std::span<const SeatedGame>)>;
+
+/// Plays the openings in turn, each twice, with the sides swapped and the same random stream.
+std::vector<SeatedGame> play_pairs(const Player& a, const Player& b, std::span<const Game> openings,
+                                   std::size_t pairs, Rng rng, Workers& workers,
+                                   const PairsEnded& ended = {});
+
+/// Such pairs, from openings that are distinct as far as the settings allow.
+MatchResult play_match(const Player& a, const Player& b, const MatchSettings& settings,
+                       Workers& workers, std::vector<SeatedGame>* games_played = nullptr,
+                       const PairsEnded& ended = {});
+
+/// The result of one or more such pairs, but for its `opening_plies`.
+MatchResult score_pairs(std::span<const SeatedGame> games);
+
+/// The `opening_plies` of a match with these settings.
+int opening_plies_of(const MatchSettings& settings);
+
+}  // namespace c4

@@ -1,0 +1,30 @@
+#include "arena/matches/saved_games.hpp"
+
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "base/files.hpp"
+#include "engine/notation.hpp"
+
+namespace c4 {
+
+std::string games_text(std::span<const SeatedGame> games, std::string_view a, std::string_view b) {
+  std::string text;
+  for (const auto& [game, rng, first, thoughts] : games) {
+    text += fmt::format("{} {} {:?} {:?}\n", position_text(game), status_names.of(game.status()),
+                        first == Seat::a ? a : b, first == Seat::a ? b : a);
+  }
+  return text;
+}
+
+std::vector<SavedGame> read_games(const std::filesystem::path& file) {
+  std::vector<SavedGame> games;
+  std::istringstream lines(read_file(file, 1024U << 20U));
+  read_positions(lines, file.string(), [&](const Game& game, std::string_view rest) {
+    games.push_back({.game = game, .note = std::string(rest)});
+  });
+  return games;
+}
+
+}  // namespace c4

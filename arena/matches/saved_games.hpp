@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "arena/matches/play_games.hpp"
+
+namespace c4 {
+
+/// A line for each game: its moves, its result, and the first and second player in quotes.
+std::string games_text(std::span<const SeatedGame> games, std::string_view a, std::string_view b);
+
+struct SavedGame {
+  Game game;
+  std::string note;  ///< the rest of its line
+};
+
+std::vector<SavedGame> read_games(const std::filesystem::path& file);
+
+}  // namespace c4

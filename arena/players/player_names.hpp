@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "arena/players/player_spec.hpp"
+
+namespace c4 {
+
+inline constexpr const char* player_help =
+    "random, minimax, negamax, lookahead, perfect, best, gauge, a model file, a run's folder or "
+    "its "
+    "milestone, as in DIR@5d. Options follow a colon, as in best:search=600 or "
+    "minimax:depth=6,blunder=0.1";
+
+/// `best`, whatever files have that name.
+Model shipped_model();
+
+/// A classical player or a built-in model, whatever files have its name.
+PlayerSpec built_in_player(const std::string& name);
+
+/// Null if none has this name.
+std::shared_ptr<const Model> built_in_model(const std::string& name);
+
+using FindModel = std::function<std::shared_ptr<const Model>(const std::string& name)>;
+
+/// The options begin after `colon`, which may be npos. Throws InputError for an unknown one.
+PlayerSpec read_player(const std::string& name, std::size_t colon, const FindModel& find);
+
+}  // namespace c4

@@ -1,0 +1,132 @@
+#include "arena/players/players.hpp"
+
+#include <utility>
+#include <vector>
+
+#include "arena/players/effort.hpp"
+#include "arena/players/value_player.hpp"
+#include "engine/search/graph_search.hpp"
+#include "nn/eigen/backend.hpp"
+
+namespace c4 {
+namespace {
+
+class SearchingModel final : public Player {
+ public:
+  SearchingModel(std::shared_ptr<const Evaluator> network, const GraphSettings& settings)
+      : network_(std::move(network)), settings_(settings) {}
+
+  void choose(std::span<const Board> boards, std::span<Rng> /*rngs*/,
+              std::span<Column> moves) const override {
+    for (std::size_t i = 0; i < boards.size(); ++i) {
+      moves[i] = highest_column(search(boards[i]), boards[i].playable());
+    }
+  }
+
+  [[nodiscard]] MoveScores scores(const Board& board) const override {
+    const ColumnScores all = search(board);
+    return score_each_move(board, [&](Column column) { return all.at(column); });
+  }
+  [[nodiscard]] bool is_slow() const override { return true; }
+
+ private:
+  [[nodiscard]] ColumnScores search(const Board& board) const {
+    const GraphResult result = search_graph(*network_, settings_, board);
+    effort_on_this_thread().expansions += result.expansions;
+    return result.scores;
+  }
+
+  std::shared_ptr<const Evaluator> network_;
+  GraphSettings settings_;
+};
+
+class Blunderer final : public Player {
+ public:
+  Blunderer(std::unique_ptr<Player> player, double rate)
+      : player_(std::move(player)), rate_(rate) {}
+
+  void choose(std::span<const Board> boards, std::span<Rng> rngs,
+              std::span<Column> moves) const override {
+    player_->choose(boards, rngs, moves);
+    for (std::size_t i = 0; i < boards.size(); ++i) {
+      if (rngs[i].uniform() < rate_) {
+        moves[i] = random_move(boards[i], rngs[i]);
+      }
+    }
+  }
+  [[nodiscard]] MoveScores scores(const Board& board) const override {
+    return player_->scores(board);
+  }
+  [[nodiscard]] bool looks_ahead() const override { return player_->looks_ahead(); }
+  [[nodiscard]] bool is_slow() const override { return player_->is_slow(); }
+
+ private:
+  std::unique_ptr<Player> player_;
+  double rate_;
+};
+
+}  // namespace
+
+void RandomPlayer::choose(std::span<const Board> boards, std::span<Rng> rngs,
+                          std::span<Column> moves) const {
+  for (std::size_t i = 0; i < boards.size(); ++i) {
+    moves[i] = random_move(boards[i], rngs[i]);
+  }
+}
+
+MoveScores RandomPlayer::scores(const Board& board) const {
+  return score_each_move(board, [](Column /*column*/) { return 0; });
+}
+
+PolicyPlayer::PolicyPlayer(std::shared_ptr<const Evaluator> network, MoveChoice choice,
+                           double explore)
+    : network_(std::move(network)), choice_(choice), explore_(explore) {}
+
+void PolicyPlayer::choose(std::span<const Board> boards, std::span<Rng> rngs,
+                          std::span<Column> moves) const {
+  // Positions that get a random move are kept from the network.
+  thread_local std::vector<std::size_t> asked;
+  thread_local std::vector<Board> batch;
+  thread_local std::vector<Evaluation> answers;
+  asked.clear();
+  batch.clear();
+  for (std::size_t i = 0; i < boards.size(); ++i) {
+    if (explore_ > 0 && rngs[i].uniform() < explore_) {
+      moves[i] = random_move(boards[i], rngs[i]);
+    } else {
+      asked.push_back(i);
+      batch.push_back(boards[i]);
+    }
+  }
+  answers.resize(batch.size());
+  network_->evaluate(batch, answers);
+  for (std::size_t row = 0; row < asked.size(); ++row) {
+    const std::size_t i = asked[row];
+    moves[i] = choose_by_policy(boards[i], answers[row].scores, choice_, rngs[i]);
+  }
+}
+
+MoveScores PolicyPlayer::scores(const Board& board) const {
+  Evaluation evaluation;
+  network_->evaluate({&board, 1}, {&evaluation, 1});
+  return score_each_move(board, [&](Column column) { return evaluation.scores.at(column); });
+}
+
+std::unique_ptr<Player> with_blunders(std::unique_ptr<Player> player, double rate) {
+  return rate > 0 ? std::make_unique<Blunderer>(std::move(player), rate) : std::move(player);
+}
+
+std::unique_ptr<Player> make_model_player(const Model& model, int expansions) {
+  const bool has_policy = model.architecture.policy.has_value();
+  auto network = counted_evaluator(make_eigen_evaluator(model.architecture, model.weights));
+  if (expansions > 0) {
+    return std::make_unique<SearchingModel>(
+        std::move(network), GraphSettings{.expansions = expansions, .has_policy = has_policy});
+  }
+  if (has_policy) {
+    return std::make_unique<PolicyPlayer>(std::move(network), MoveChoice::highest, 0);
+  }
+  return std::make_unique<ValuePlayer>(std::move(network), Exploration{});
+}
+
+}  // namespace c4
