@@ -1,9 +1,9 @@
-#include "train/devices.hpp"
+#include "train/devices/devices.hpp"
 
 #include "base/child_process.hpp"
 #include "base/clocks.hpp"
 #include "cli/command.hpp"
-#include "train/device_checks.hpp"
+#include "train/devices/device_checks.hpp"
 
 namespace c4::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "genetic/settings.hpp"
-#include "train/population.hpp"
+#include "train/populations/population.hpp"
 
 /// Who plays whom. The pairs of a round are disjoint.
 namespace c4 {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "genetic/settings.hpp"
-#include "train/population.hpp"
+#include "train/populations/population.hpp"
 
 /// How a child comes to differ from its parent.
 namespace c4 {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lab/config/config.hpp"
-#include "train/spread_population.hpp"
+#include "train/populations/spread_population.hpp"
 
 /// Both sides of lending ranks to an arm.
 namespace c4 {

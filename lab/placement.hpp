@@ -3,7 +3,7 @@
 #include <string>
 
 #include "lab/config/config.hpp"
-#include "train/devices.hpp"
+#include "train/devices/devices.hpp"
 
 namespace c4 {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lab/config/config.hpp"
-#include "train/spread_population.hpp"
+#include "train/populations/spread_population.hpp"
 
 /// How the ranks divide the work. Each team takes whole jobs. Its leader keeps the run,
 /// and its helpers only play series.

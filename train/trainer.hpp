@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "train/population.hpp"
+#include "train/populations/population.hpp"
 
 namespace c4 {
 

@@ -9,8 +9,8 @@
 #include "genetic/settings.hpp"
 #include "lab/config/budget.hpp"
 #include "nn/shapes.hpp"
-#include "train/backends.hpp"
-#include "train/learner_settings.hpp"
+#include "train/devices/backends.hpp"
+#include "train/learners/learner_settings.hpp"
 
 namespace c4 {
 

@@ -4,8 +4,8 @@
 #include "nn/eigen/backend.hpp"
 #include "nn/shapes.hpp"
 #include "tests/support/helpers.hpp"
-#include "train/host_population.hpp"
-#include "train/last_move.hpp"
+#include "train/learners/last_move.hpp"
+#include "train/populations/host_population.hpp"
 
 namespace c4 {
 

@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 
 #include "nn/eigen/backend.hpp"
-#include "train/host_population.hpp"
 #include "train/kernels/launch.hpp"
+#include "train/populations/host_population.hpp"
 
 /// The host build of the kernels, against the engine, on a million games of each learner. A hash
 /// stands in for the networks, so that no rounding can turn a move.

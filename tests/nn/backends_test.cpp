@@ -1,4 +1,4 @@
-#include "train/backends.hpp"
+#include "train/devices/backends.hpp"
 
 #include <cmath>
 

@@ -5,7 +5,7 @@
 #include "nn/model_file.hpp"
 #include "nn/shapes.hpp"
 #include "tests/support/helpers.hpp"
-#include "train/backends.hpp"
+#include "train/devices/backends.hpp"
 
 namespace c4 {
 namespace {

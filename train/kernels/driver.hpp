@@ -3,8 +3,8 @@
 #include <memory>
 #include <string_view>
 
-#include "train/gpu.hpp"
-#include "train/launcher.hpp"
+#include "train/devices/gpu.hpp"
+#include "train/devices/launcher.hpp"
 
 namespace c4::kernels {
 

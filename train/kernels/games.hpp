@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "train/entrant.hpp"
 #include "train/kernels/numbers.hpp"
+#include "train/populations/entrant.hpp"
 
 /// The kernels that play, with one game to a thread.
 ///

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <type_traits>
 
+#include "train/devices/launcher.hpp"
 #include "train/kernels/all.hpp"
-#include "train/launcher.hpp"
 
 namespace c4::kernels {
 

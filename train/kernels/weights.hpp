@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "train/entrant.hpp"
 #include "train/kernels/numbers.hpp"
+#include "train/populations/entrant.hpp"
 
 /// The kernels between the members' weights and the padded copies that a round computes with.
 namespace c4::kernels {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "train/torch_module.hpp"
+#include "train/devices/torch_module.hpp"
 
 namespace c4 {
 

@@ -6,7 +6,7 @@
 
 #include "nn/torch/network.hpp"
 #include "nn/torch/support.hpp"
-#include "train/devices.hpp"
+#include "train/devices/devices.hpp"
 #include "train/kernels/driver.hpp"
 #include "train/torch/launch_count.hpp"
 #include "train/torch/stacked_population.hpp"

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "train/population.hpp"
+#include "train/populations/population.hpp"
 #include "train/torch/round_networks.hpp"
 
 namespace c4 {

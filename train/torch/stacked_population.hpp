@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "train/torch_module.hpp"
+#include "train/devices/torch_module.hpp"
 
 namespace c4 {
 

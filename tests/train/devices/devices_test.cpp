@@ -1,0 +1,149 @@
+#include "train/devices/devices.hpp"
+
+#include "base/files.hpp"
+#include "lab/config/plan.hpp"
+#include "lab/placement.hpp"
+#include "nn/shapes.hpp"
+#include "tests/support/helpers.hpp"
+#include "train/devices/backends.hpp"
+
+namespace c4 {
+namespace {
+
+const Hardware cpu_build{.has_nvidia_card = true};
+const Hardware no_driver{.platform = "cuda", .has_nvidia_card = true};
+const Hardware two_radeons{.platform = "rocm", .gpus = {{"one"}, {"two"}}, .has_amd_card = true};
+
+TEST(Devices, AutoSaysWhatItChoseAndWhy) {
+  EXPECT_THAT(choose_device("auto", cpu_build).reason, HasSubstr("no GPU support"));
+  EXPECT_EQ(choose_device("auto", no_driver).device.gpu, std::nullopt);
+  EXPECT_EQ(two_radeons.name_of(choose_device("auto", two_radeons).device), "rocm:0");
+  const DeviceChoice objected = choose_device("auto", two_radeons, "too small");
+  EXPECT_EQ(two_radeons.name_of(objected.device), "cpu");
+  EXPECT_EQ(objected.reason, "too small");
+}
+
+std::string placed(const Config& config, const Hardware& hardware = two_radeons) {
+  const Placement placement = place(config, hardware);
+  return fmt::format("{} {} {}", hardware.name_of(placement.device),
+                     backend_names.of(placement.backend),
+                     precision_names.of(placement.device.precision));
+}
+
+TEST(Devices, AutoTakesAGpuOnlyForWorkThatRepaysIt) {
+  const std::string on_the_card = "rocm:0 stacked bfloat16";
+  const std::string on_the_cpu = "cpu eigen float32";
+  const NetworkShape residual{.kind = NetworkKind::residual};
+  const LearnerSettings alphazero{.kind = LearnerKind::alphazero};
+  EXPECT_EQ(placed({}), on_the_cpu);
+  EXPECT_THAT(place({}, two_radeons).reason, HasSubstr("plays 100 games at once"));
+  EXPECT_EQ(placed({.series_games = 1000}), on_the_card);
+  EXPECT_EQ(placed({.trainer = TrainerKind::genetic}), on_the_card);
+  EXPECT_EQ(placed({.network = {.kind = NetworkKind::patterns},
+                    .learner = {.kind = LearnerKind::td},
+                    .series_games = 4096}),
+            on_the_card);
+  EXPECT_EQ(placed({.learner = {.update = UpdateAfter::game}, .series_games = 4096}), on_the_cpu);
+  EXPECT_EQ(placed({.learner = alphazero, .series_games = 4096}), on_the_cpu);
+  EXPECT_EQ(placed({.network = residual}), on_the_card);
+  EXPECT_EQ(placed({.network = residual, .learner = alphazero}), "rocm:0 torch bfloat16");
+}
+
+TEST(Devices, AutoKeepsAnExperimentsArmsTogether) {
+  const auto on_cards = [](const std::string& keys) {
+    return std::ranges::count_if(
+        read_plan("arms.normal.seed: 1\n" + keys, "test").arms,
+        [](const ArmPlan& arm) { return place(arm.config, two_radeons).device.gpu.has_value(); });
+  };
+  EXPECT_EQ(on_cards(""), 0);
+  EXPECT_EQ(on_cards("arms.normal.series.games: 2000"), 2);
+  EXPECT_EQ(on_cards("arms.normal.device: rocm"), 2);
+  EXPECT_EQ(on_cards("arms.normal.device: cpu"), 1);
+}
+
+TEST(Devices, ProductsAreBfloat16WhereACardIsMadeForItOrTheConfigAsks) {
+  const Hardware older{.platform = "cuda", .gpus = {{.has_bfloat16 = false}}};
+  EXPECT_EQ(placed({.device = "cuda"}, older), "cuda:0 stacked float32");
+  EXPECT_EQ(placed({.device = "rocm", .precision = Precision::float32}), "rocm:0 stacked float32");
+  EXPECT_EQ(placed({.device = "cpu", .precision = Precision::bfloat16}), "cpu torch bfloat16");
+}
+
+TEST(Devices, NoRankIsGivenAnIntegratedGpu) {
+  const Gpu integrated{.is_integrated = true};
+  Hardware ryzen{.platform = "rocm", .gpus = {integrated, {}, {}}};
+  for (const int expected : {1, 2, 1, 2}) {
+    EXPECT_EQ(choose_device("auto", ryzen).device.gpu, expected);
+    EXPECT_EQ(choose_device("rocm", ryzen).device.gpu, expected);
+    ++ryzen.rank_on_machine;
+  }
+  ryzen.gpus = {integrated};
+  EXPECT_THAT(choose_device("auto", ryzen).reason, HasSubstr("part of the processor"));
+  EXPECT_THAT(refusal([&] { choose_device("rocm", ryzen); }), HasSubstr("rocm:0"));
+  EXPECT_EQ(choose_device("rocm:0", ryzen).device.gpu, 0);
+}
+
+TEST(Devices, KernelsThatFailTheirCheckGiveWayToTorch) {
+  Hardware faulty = two_radeons;
+  faulty.kernel_fault = [](Device device) {
+    return device.gpu == 1 ? std::optional("a wrong sum") : std::nullopt;
+  };
+  EXPECT_EQ(place({.device = "rocm:0"}, faulty).warning, "");
+  const Config config{.device = "rocm:1", .backend = BackendKind::stacked};
+  EXPECT_EQ(placed(config, faulty), "rocm:1 torch bfloat16");
+  EXPECT_THAT(place(config, faulty).warning, HasSubstr("rocm:1: a wrong sum"));
+}
+
+TEST(Devices, SeedsShareABatchWhileItFitsOnTheCard) {
+  const auto seeds = [](const std::string& keys) {
+    return seeds_in_a_batch(read_plan("arms.normal.seed: 1\nseeds: 40\n" + keys, "test"),
+                            two_radeons);
+  };
+  EXPECT_EQ(seeds("device: rocm"), 16);
+  EXPECT_EQ(seeds("device: rocm\nseries.games: 10000"), 3);
+  EXPECT_EQ(seeds("device: rocm\nseries.games: 100000"), 1);
+  EXPECT_EQ(seeds("device: rocm\nbackend: torch"), 1);
+  EXPECT_EQ(seeds("backend: stacked\ndevice: cpu"), 1);
+}
+
+TEST(Devices, ANamedGpuNeverFallsBack) {
+  const auto fault = [](const char* wanted, const Hardware& hardware) {
+    return refusal([&] { choose_device(wanted, hardware); });
+  };
+  EXPECT_THAT(fault("cuda", cpu_build), HasSubstr("C4LAB_TORCH=cuda"));
+  EXPECT_THAT(fault("rocm", no_driver), HasSubstr("C4LAB_TORCH=PATH"));
+  EXPECT_THAT(fault("cuda", no_driver), HasSubstr("check the driver"));
+  EXPECT_THAT(fault("rocm:2", two_radeons), HasSubstr("2 cards"));
+  EXPECT_EQ(choose_device("cuda:1", two_radeons, "ignored").device.gpu, 1);
+}
+
+TEST(Devices, ACardThatTheBuildCannotUseIsNamed) {
+  EXPECT_THAT(*cpu_build.unused_card_warning(), AllOf(HasSubstr("NVIDIA"), HasSubstr("=cuda")));
+  EXPECT_EQ(two_radeons.unused_card_warning(), std::nullopt);
+  EXPECT_EQ(Hardware().unused_card_warning(), std::nullopt);
+
+  const TemporaryFolder bus;
+  for (const auto& [vendor, kind] : {std::pair("0x1002", "0x030000\n"), {"0x10de", "0x040300\n"}}) {
+    std::filesystem::create_directory(bus / vendor);
+    write_file(bus / vendor / "vendor", std::string(vendor) + '\n');
+    write_file(bus / vendor / "class", kind);
+  }
+  EXPECT_TRUE(has_pci_card(bus / "", "0x1002"));
+  EXPECT_FALSE(has_pci_card(bus / "", "0x10de"));  // that one is a sound device
+}
+
+TEST(Devices, EachGetsItsFastestBackEnd) {
+  const Architecture perceptron = build_architecture({});
+  const Architecture residual = build_architecture({.kind = NetworkKind::residual});
+  const Device gpu{.gpu = 0};
+  EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, {}), BackendKind::eigen);
+  EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, gpu), BackendKind::stacked);
+  EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, gpu, LearnerKind::alphazero),
+            BackendKind::torch);
+  EXPECT_EQ(choose_backend(BackendKind::automatic, residual, gpu, LearnerKind::td),
+            BackendKind::stacked);
+  EXPECT_THAT(refusal([&] { choose_backend(BackendKind::eigen, perceptron, gpu); }),
+              HasSubstr("only on the CPU"));
+}
+
+}  // namespace
+}  // namespace c4

@@ -1,0 +1,110 @@
+#include "train/devices/backends.hpp"
+
+#include <map>
+#include <mutex>
+
+#include "base/input_error.hpp"
+#include "base/modules.hpp"
+#include "nn/eigen/backend.hpp"
+#include "train/populations/host_population.hpp"
+
+namespace c4 {
+namespace {
+
+/// The CPU shares no batches, so that its runs repeat exactly.
+SharedRounds* shared_rounds_of(std::optional<int> gpu) {
+  static std::mutex mutex;
+  static std::map<int, SharedRounds> queues;
+  const std::scoped_lock lock(mutex);
+  return gpu ? &queues.try_emplace(*gpu).first->second : nullptr;
+}
+
+}  // namespace
+
+BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device,
+                           LearnerKind learner) {
+  const bool is_bfloat16 = device.precision == Precision::bfloat16;
+  if (wanted == BackendKind::automatic && device.gpu) {
+    return can_be_stacked(learner) ? BackendKind::stacked : BackendKind::torch;
+  }
+  if (wanted == BackendKind::automatic) {
+    return eigen_can_train(architecture) && !is_bfloat16 ? BackendKind::eigen : BackendKind::torch;
+  }
+  if (wanted == BackendKind::stacked && !can_be_stacked(learner)) {
+    throw InputError(
+        "stacked trains only by the last-move rule or by td; use auto or torch for this");
+  }
+  if (wanted == BackendKind::eigen && is_bfloat16) {
+    throw InputError("eigen computes only in float32; use auto for bfloat16");
+  }
+  if (wanted == BackendKind::eigen && !eigen_can_train(architecture)) {
+    throw InputError(
+        "eigen trains only perceptrons and pattern networks; use auto or torch for this network");
+  }
+  if (wanted == BackendKind::eigen && device.gpu) {
+    throw InputError("eigen runs only on the CPU; use auto for a GPU");
+  }
+  return wanted;
+}
+
+const TorchModule& torch_module() {
+  static const TorchModule* const module = load_module<decltype(c4lab_torch_module)>("torch")();
+  return *module;
+}
+
+Backend open_backend(BackendKind kind) {
+  if (kind == BackendKind::eigen) {
+    return [](const Architecture& architecture, const Tensors& weights, Device /*cpu*/) {
+      return make_eigen_network(architecture, weights);
+    };
+  }
+  return torch_module().make_network;
+}
+
+int lots_in_a_series(BackendKind kind, const PopulationSettings& settings) {
+  if (kind == BackendKind::stacked || settings.device.gpu ||
+      settings.learner.update == UpdateAfter::game) {
+    return 1;
+  }
+  int most_games = 32;
+  if (settings.learner.kind == LearnerKind::last_move && eigen_can_train(settings.architecture)) {
+    if (settings.members >= 4) {
+      return 1;  // the threads take whole series, which are quickest in one piece
+    }
+    // A series takes a millisecond, so small lots matter to let threads finish together. But a call
+    // to LibTorch costs more than a small network's work on a few dozen positions.
+    most_games = kind == BackendKind::torch ? 256 : 13;
+  }
+  return (settings.series_games + most_games - 1) / most_games;
+}
+
+void load_random_weights(Population& population, const Architecture& architecture, Rng weights) {
+  for (int member = 0; member < population.size(); ++member) {
+    population.load(member, {.weights = initial_weights(architecture, weights.stream(member))});
+  }
+}
+
+std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSettings& settings,
+                                            Rng weights, Workers& workers) {
+  if (kind == BackendKind::stacked) {
+    const std::optional<int> gpu = settings.device.gpu;
+    std::unique_ptr<Population> population = torch_module().make_stacked(
+        settings, workers, torch_module().launcher_of(gpu), shared_rounds_of(gpu));
+    load_random_weights(*population, settings.architecture, weights);
+    return population;
+  }
+  std::vector<std::unique_ptr<Learner>> members(settings.members);
+  for (int member = 0; member < settings.members; ++member) {
+    members[member] = make_learner(
+        open_backend(kind)(settings.architecture,
+                           initial_weights(settings.architecture, weights.stream(member)),
+                           settings.device),
+        settings.learner);
+  }
+  const int lots = lots_in_a_series(kind, settings);
+  return std::make_unique<HostPopulation>(std::move(members), settings.series_games,
+                                          (settings.series_games + lots - 1) / lots, workers,
+                                          settings.shared_series);
+}
+
+}  // namespace c4

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/names.hpp"
+#include "train/devices/torch_module.hpp"
+
+namespace c4 {
+
+enum class BackendKind : std::uint8_t { automatic, torch, eigen, stacked };
+inline constexpr Names<BackendKind, 4> backend_names{{"auto", "torch", "eigen", "stacked"}};
+
+/// Whether the kernels know its rules. A tree search needs the host.
+constexpr bool can_be_stacked(LearnerKind learner) {
+  return learner == LearnerKind::last_move || learner == LearnerKind::td;
+}
+
+/// Settles `automatic`: `stacked` on a GPU and Eigen on the CPU where they can do the job, and
+/// otherwise LibTorch. Throws InputError if the one asked for cannot do the job.
+BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device,
+                           LearnerKind learner = LearnerKind::last_move);
+
+/// Loads LibTorch the first time.
+const TorchModule& torch_module();
+
+/// For `eigen` or `torch`, which keep each network apart.
+Backend open_backend(BackendKind kind);
+
+/// The games of a series are played in so many lots, each on a thread of its own if there is one.
+int lots_in_a_series(BackendKind kind, const PopulationSettings& settings);
+
+/// Gives each member its own random weights.
+void load_random_weights(Population& population, const Architecture& architecture, Rng weights);
+
+/// Members on this back end, with such weights.
+std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSettings& settings,
+                                            Rng weights, Workers& workers);
+
+}  // namespace c4

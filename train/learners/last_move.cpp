@@ -1,0 +1,64 @@
+#include "train/learners/last_move.hpp"
+
+#include <utility>
+
+#include "train/learners/teaching.hpp"
+
+namespace c4 {
+namespace {
+
+class LastMoveLearner final : public Learner {
+ public:
+  LastMoveLearner(std::unique_ptr<TrainableNetwork> policy, const LearnerSettings& wanted)
+      : Learner(std::move(policy), wanted), player_(network(), wanted.moves, wanted.explore) {}
+
+  [[nodiscard]] const Player& player() const override { return player_; }
+  [[nodiscard]] Game opening(Rng /*rng*/) const override { return {}; }
+
+  LossTally learn(std::span<const SeatedGame> games, std::optional<Seat> seat,
+                  Workers& workers) override {
+    constexpr std::size_t per_task = 128;
+    std::vector<Lesson> parts((games.size() + per_task - 1) / per_task);
+    workers.for_each_batch(games.size(), per_task, [&](std::size_t start, std::size_t length) {
+      parts[start / per_task] = lesson_of(games.subspan(start, length), only_seat(seat));
+    });
+    Lesson& lesson = parts.front();
+    for (const Lesson& part : std::span(parts).subspan(1)) {
+      lesson.boards.insert(lesson.boards.end(), part.boards.begin(), part.boards.end());
+      lesson.targets.insert(lesson.targets.end(), part.targets.begin(), part.targets.end());
+    }
+    return teach(lesson, workers);
+  }
+
+ private:
+  [[nodiscard]] Lesson lesson_of(std::span<const SeatedGame> games,
+                                 std::optional<Seat> only) const {
+    Lesson lesson{.loss = settings().loss};
+    const std::size_t most_labels = games.size() * (settings().extra_good_moves + 2);
+    lesson.boards.reserve(most_labels);
+    lesson.targets.reserve(most_labels);
+    for (const SeatedGame& seated : games) {
+      const auto moves = seated.game.moves();
+      const auto before = seated.game.boards_before();
+      for_each_label(seated.game.board(), settings().extra_good_moves, seated.rng,
+                     [&](Label label) {
+                       if (!only || seated.won_by(*only) == label.good) {
+                         lesson.boards.push_back(before[label.ply]);
+                         lesson.targets.push_back({.move = moves[label.ply], .good = label.good});
+                       }
+                     });
+    }
+    return lesson;
+  }
+
+  PolicyPlayer player_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> make_last_move_learner(std::unique_ptr<TrainableNetwork> network,
+                                                const LearnerSettings& settings) {
+  return std::make_unique<LastMoveLearner>(std::move(network), settings);
+}
+
+}  // namespace c4

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "train/learners/teaching.hpp"
+
+namespace c4 {
+
+/// A member of a stacked population in its seat for one round: all that the kernels need of it. So
+/// one batch can serve members of several populations.
+struct Entrant {
+  float* numbers = nullptr;       ///< on the device: its weights, and then both of Adam's moments
+  std::int64_t* steps = nullptr;  ///< on the device: Adam's
+  AdamSettings adam;
+  bool learns = true;
+  SeriesLuck luck{Rng(), true};
+  int series = 0;      ///< its place in its own population's round,
+  int round_size = 1;  ///< which has so many series
+};
+
+}  // namespace c4

@@ -1,0 +1,107 @@
+#include "train/populations/host_population.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "train/learners/teaching.hpp"
+
+namespace c4 {
+namespace {
+
+/// Returns the number of evaluations.
+std::uint64_t play_lot(std::span<SeatedGame> games, const Learner& a, const Learner& b,
+                       const Workers& workers) {
+  const std::uint64_t before = effort_on_this_thread().evaluations;
+  if (a.main_line_player() != nullptr) {
+    const auto has_opening = [](const SeatedGame& game) { return game.game.board().ply() > 0; };
+    const std::span<SeatedGame> main_lines = std::ranges::partition(games, has_opening);
+    play_games(main_lines, *a.main_line_player(), *b.main_line_player(), workers, Thoughts::kept);
+    games = games.first(games.size() - main_lines.size());
+  }
+  play_games(games, a.player(), b.player(), workers, Thoughts::kept);
+  return effort_on_this_thread().evaluations - before;
+}
+
+}  // namespace
+
+HostPopulation::HostPopulation(std::vector<std::unique_ptr<Learner>> members, int series_games,
+                               int games_in_step, Workers& workers, int shared_series)
+    : members_(std::move(members)),
+      series_games_(series_games),
+      games_in_step_(games_in_step),
+      shared_series_(shared_series),
+      workers_(workers) {}
+
+std::vector<SeriesResult> HostPopulation::play(std::span<const Pairing> round, Rng rng) {
+  std::vector<SeriesResult> results(round.size());
+  std::vector<Games> games(round.size());
+  workers_.for_each(round.size(), [&](std::size_t i) {
+    Workers alone = workers_.alone();
+    results[i] = play_series(round[i], rng.stream(round[i].number), games[i],
+                             round.size() == 1 ? workers_ : alone);
+  });
+  for (std::size_t offset = 1; offset <= shared_series_ && offset < round.size(); ++offset) {
+    workers_.for_each(round.size(), [&](std::size_t i) {
+      Workers alone = workers_.alone();
+      const Games& others = games[(i + offset) % round.size()];
+      results[i].loss += learn(round[i].a, round[i].of_a, others, std::nullopt, alone);
+      results[i].loss += learn(round[i].b, round[i].of_b, others, std::nullopt, alone);
+    });
+  }
+  return results;
+}
+
+LossTally HostPopulation::learn(int member, Traits traits, const Games& games,
+                                std::optional<Seat> seat, Workers& own_workers) {
+  members_[member]->set_traits(traits);
+  return traits.learns() ? members_[member]->learn(games, seat, own_workers) : LossTally{};
+}
+
+SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games& kept,
+                                         Workers& own_workers) {
+  const Learner& a = *members_[pairing.a];
+  const Learner& b = *members_[pairing.b];
+  const SeriesLuck luck(rng, &a == &b);
+  const auto new_game = [&](std::size_t number) -> SeatedGame {
+    return {.game = a.opening(luck.opening(number)),
+            .rng = luck.moves(number),
+            .first = luck.first(number)};
+  };
+  SeriesResult result;
+  std::atomic<std::uint64_t> evaluations = 0;
+  Games games;
+  for (std::size_t played = 0; played < series_games_; played += games.size()) {
+    games.resize(std::min(a.games_per_lesson(series_games_), series_games_ - played));
+    own_workers.for_each_batch(
+        games.size(), games_in_step_, [&](std::size_t start, std::size_t length) {
+          for (std::size_t i = start; i < start + length; ++i) {
+            games[i] = new_game(played + i);
+          }
+          evaluations += play_lot(std::span(games).subspan(start, length), a, b, own_workers);
+        });
+    for (const SeatedGame& game : games) {
+      result.tally.add(game);
+      result.moves += game.game.board().ply();
+    }
+    if (&a == &b) {
+      result.loss += learn(pairing.a, pairing.of_a, games, std::nullopt, own_workers);
+    } else {
+      result.loss += learn(pairing.a, pairing.of_a, games, Seat::a, own_workers);
+      result.loss += learn(pairing.b, pairing.of_b, games, Seat::b, own_workers);
+    }
+    if (shared_series_ > 0) {
+      std::ranges::move(games, std::back_inserter(kept));
+    }
+  }
+  result.evaluations = evaluations;
+  return result;
+}
+
+void HostPopulation::set_rate_share(double share) {
+  for (const std::unique_ptr<Learner>& member : members_) {
+    member->set_rate_share(share);
+  }
+}
+
+}  // namespace c4

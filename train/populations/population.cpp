@@ -1,0 +1,98 @@
+#include "train/populations/population.hpp"
+
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "base/numbers.hpp"
+#include "train/saved_state.hpp"
+
+namespace c4 {
+
+SavedState save_members(const Population& population) {
+  SavedState saved;
+  for (int member = 0; member < population.size(); ++member) {
+    auto [weights, optimiser, memory] = population.save(member);
+    const std::string name = std::to_string(member);
+    saved.fields["optimiser_steps"].push_back(optimiser.steps);
+    saved.put(name + "/weights", std::move(weights));
+    saved.put(name + "/first_moments", std::move(optimiser.first_moments));
+    saved.put(name + "/second_moments", std::move(optimiser.second_moments));
+    if (const std::int64_t size = std::ssize(memory); size > 0) {
+      saved.tensors[name + "/memory"] = {.shape = {size}, .values = std::move(memory)};
+    }
+  }
+  return saved;
+}
+
+void load_members(Population& population, SavedState saved) {
+  const Tensors like = population.save(0).weights;
+  for (int member = 0; member < population.size(); ++member) {
+    const std::string name = std::to_string(member);
+    const NetworkState state{
+        .weights = saved.take_tensors(name + "/weights"),
+        .optimiser = {.steps = saved.fields.at("optimiser_steps").at(member),
+                      .first_moments = saved.take_tensors(name + "/first_moments"),
+                      .second_moments = saved.take_tensors(name + "/second_moments")},
+        .memory = std::move(saved.tensors[name + "/memory"].values)};
+    const auto& [steps, first, second] = state.optimiser;
+    require_fit(same_shapes(state.weights, like), "a member's weights");
+    require_fit(steps == 0 || (steps > 0 && steps < largest_whole_number &&
+                               same_shapes(first, like) && same_shapes(second, like)),
+                "a member's optimiser");
+    population.load(member, state);
+  }
+}
+
+void Population::breed(std::span<const Birth> births) {
+  std::map<int, NetworkState> parents;
+  for (const Birth& birth : births) {
+    for (const int member : {birth.parent, birth.mate}) {
+      if (!parents.contains(member)) {
+        parents[member] = save(member);
+      }
+    }
+  }
+  for (const Birth& birth : births) {
+    NetworkState child = parents.at(birth.parent);
+    if (!birth.inherits_optimiser) {
+      child.optimiser = {};
+    }
+    if (!birth.crossover.empty()) {
+      cross(child.weights, parents.at(birth.mate).weights, birth.crossover);
+    }
+    mutate(child.weights, birth.mutation);
+    load(birth.place, child);
+  }
+}
+
+double Population::diversity(int count) const {
+  const auto [members, squares, square_of_sum] = weight_sums(count);
+  return squares > 0 ? std::sqrt(std::max(0.0, 1 - (square_of_sum / members / squares))) : 0;
+}
+
+Population::WeightSums Population::weight_sums(int count) const {
+  WeightSums found;
+  std::vector<double> sums;
+  for (int member = 0; member < count; ++member) {
+    const Tensors weights = save(member).weights;
+    if (!all_finite(weights)) {
+      continue;
+    }
+    ++found.members;
+    sums.resize(weight_count(weights));
+    auto sum = sums.begin();
+    for (const auto& [name, tensor] : weights) {
+      for (const double weight : tensor.values) {
+        *sum++ += weight;
+        found.sum_of_squares += weight * weight;
+      }
+    }
+  }
+  for (const double sum : sums) {
+    found.square_of_sum += sum * sum;
+  }
+  return found;
+}
+
+}  // namespace c4

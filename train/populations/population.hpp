@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "train/learners/learner.hpp"
+#include "train/populations/birth.hpp"
+
+namespace c4 {
+
+/// Two members, by index, that play a series. In self-play they are the same.
+struct Pairing {
+  int a = 0;
+  int b = 0;
+  int number = 0;  ///< its place in the round, which names its random stream
+  Traits of_a;
+  Traits of_b;
+};
+
+struct SeriesResult {
+  Tally tally;  ///< for the pairing's `a`
+  std::uint64_t moves = 0;
+  std::uint64_t evaluations = 0;  ///< positions that networks were asked about in play
+  LossTally loss;
+};
+
+struct PopulationSettings {
+  Architecture architecture;
+  int members = 1;
+  int series_games = 100;
+  int shared_series = 0;
+  LearnerSettings learner;
+  Device device;
+  /// A stacked lesson is taken in parts whose layers' outputs are no more than so many numbers.
+  std::int64_t lesson_floats = 250'000'000;
+
+  bool operator==(const PopulationSettings&) const = default;
+};
+
+/// All that a trainer can do with its members. Threads and devices stay behind this interface.
+class Population {
+ public:
+  virtual ~Population() = default;
+
+  [[nodiscard]] virtual int size() const = 0;
+
+  /// Processor seconds that other ranks, or other populations' threads, have spent on its series.
+  [[nodiscard]] virtual double cpu_seconds_elsewhere() const { return 0; }
+
+  /// Seconds in play() for which its card was not at its service. They are no training time.
+  [[nodiscard]] virtual double seconds_waited() const { return 0; }
+
+  /// Each pair plays a series, taking turns to start, and both learn from it. No member may be in
+  /// two pairs. The results depend on the members and `rng` alone.
+  virtual std::vector<SeriesResult> play(std::span<const Pairing> round, Rng rng) = 0;
+
+  /// Scales every member's learning rate from now on.
+  virtual void set_rate_share(double share) = 0;
+
+  [[nodiscard]] virtual bool is_sound(int member) const = 0;
+  [[nodiscard]] virtual NetworkState save(int member) const = 0;
+  virtual void load(int member, const NetworkState& state) = 0;
+
+  /// The parents are as they were before any of these births. By default, saves and loads members.
+  virtual void breed(std::span<const Birth> births);
+
+  /// How far the first `count` members' weights are from their mean, relative to their size: 0 for
+  /// clones, and near 1 for unrelated networks.
+  [[nodiscard]] double diversity(int count) const;
+
+ protected:
+  /// Of members whose weights are all finite.
+  struct WeightSums {
+    double members = 0;
+    double sum_of_squares = 0;
+    double square_of_sum = 0;  ///< of their weights as vectors
+  };
+  [[nodiscard]] virtual WeightSums weight_sums(int count) const;
+};
+
+struct SavedState;
+SavedState save_members(const Population& population);
+void load_members(Population& population, SavedState saved);
+
+}  // namespace c4
