@@ -8,7 +8,7 @@
 #include "base/workers.hpp"
 #include "cli/command.hpp"
 #include "engine/notation.hpp"
-#include "lab/memory.hpp"
+#include "lab/run/memory.hpp"
 
 namespace c4::cli {
 

@@ -5,7 +5,7 @@
 #include "cli/signals.hpp"
 #include "engine/notation.hpp"
 #include "engine/solver/book_builder.hpp"
-#include "lab/console.hpp"
+#include "lab/output/console.hpp"
 
 namespace c4::cli {
 namespace {

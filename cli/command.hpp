@@ -10,7 +10,7 @@
 
 #include "base/input_error.hpp"
 #include "engine/game.hpp"
-#include "lab/records.hpp"
+#include "lab/output/records.hpp"
 
 namespace c4::cli {
 

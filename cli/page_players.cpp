@@ -7,7 +7,7 @@
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "cli/watcher.hpp"
-#include "lab/findings.hpp"
+#include "lab/output/findings.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4::cli {

@@ -4,7 +4,7 @@
 #include "base/table.hpp"
 #include "cli/command.hpp"
 #include "cli/watcher.hpp"
-#include "lab/findings.hpp"
+#include "lab/output/findings.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4::cli {

@@ -1,10 +1,10 @@
-#include "lab/report/report.hpp"
+#include "lab/output/report/report.hpp"
 
 #include "base/files.hpp"
 #include "cli/command.hpp"
-#include "lab/report/comparison_plot.hpp"
-#include "lab/report/numbers.hpp"
-#include "lab/status.hpp"
+#include "lab/output/report/comparison_plot.hpp"
+#include "lab/output/report/numbers.hpp"
+#include "lab/output/status.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4::cli {

@@ -1,10 +1,10 @@
-#include "lab/status.hpp"
+#include "lab/output/status.hpp"
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "lab/output/summary_text.hpp"
+#include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
-#include "lab/summary.hpp"
-#include "lab/summary_text.hpp"
 
 namespace c4::cli {
 namespace {

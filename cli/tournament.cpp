@@ -10,7 +10,7 @@
 #include "cli/match_arguments.hpp"
 #include "cli/match_so_far.hpp"
 #include "cli/watcher.hpp"
-#include "lab/findings.hpp"
+#include "lab/output/findings.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4::cli {

@@ -7,13 +7,13 @@
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/estimate/estimate.hpp"
-#include "lab/launch.hpp"
-#include "lab/memory.hpp"
-#include "lab/run_start.hpp"
-#include "lab/status.hpp"
+#include "lab/output/status.hpp"
+#include "lab/output/summary_text.hpp"
+#include "lab/run/launch.hpp"
+#include "lab/run/memory.hpp"
+#include "lab/run/run_start.hpp"
+#include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
-#include "lab/summary.hpp"
-#include "lab/summary_text.hpp"
 
 namespace c4::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "base/workers.hpp"
-#include "lab/console.hpp"
+#include "lab/output/console.hpp"
 
 namespace c4::cli {
 

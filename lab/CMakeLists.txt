@@ -8,20 +8,23 @@ endforeach()
 configure_file(config/presets.cpp.in presets.cpp @ONLY)
 
 add_library(c4_lab STATIC
-  config/arms.cpp config/budget.cpp config/changes.cpp config/codecs.cpp config/config_text.cpp
-  config/draft.cpp config/gpu_objection.cpp config/idle_keys.cpp config/key_hints.cpp config/needs.cpp config/options.cpp
-  config/plan.cpp config/settings.cpp config/sweep.cpp config/yaml_documents.cpp
-  store/checkpoints.cpp store/held_folder.cpp store/metrics_log.cpp store/run_folder.cpp
-  store/metrics_sample.cpp store/milestones.cpp store/players.cpp store/tensorboard.cpp
-  announcer.cpp arm.cpp caveats.cpp comparison.cpp console.cpp extra_files.cpp findings.cpp
-  forecast.cpp helpers.cpp lanes.cpp launch.cpp memory.cpp opponents.cpp placement.cpp
-  publisher.cpp records.cpp run.cpp run_start.cpp status.cpp summary.cpp summary_text.cpp teams.cpp
-  estimate/course.cpp estimate/disk.cpp estimate/estimate.cpp estimate/trials.cpp
   bench/parts.cpp bench/timing.cpp
+  config/arms.cpp config/budget.cpp config/changes.cpp config/codecs.cpp config/config_text.cpp
+  config/draft.cpp config/gpu_objection.cpp config/idle_keys.cpp config/key_hints.cpp
+  config/needs.cpp config/options.cpp config/plan.cpp config/settings.cpp config/sweep.cpp
+  config/yaml_documents.cpp
+  estimate/course.cpp estimate/disk.cpp estimate/estimate.cpp estimate/trials.cpp
+  output/announcer.cpp output/console.cpp output/findings.cpp output/live_files.cpp
+  output/records.cpp output/status.cpp output/study_tables.cpp output/summary_text.cpp
+  output/report/comparison_plot.cpp output/report/comparisons.cpp output/report/numbers.cpp
+  output/report/opening.cpp output/report/plot_data.cpp output/report/report.cpp
+  run/arm.cpp run/caveats.cpp run/comparison.cpp run/forecast.cpp run/helper_ranks.cpp
+  run/launch.cpp run/memory.cpp run/opponents.cpp run/placement.cpp run/publisher.cpp
+  run/rank_teams.cpp run/run.cpp run/run_start.cpp run/side_by_side.cpp run/summary.cpp
+  store/checkpoints.cpp store/held_folder.cpp store/metrics_log.cpp store/metrics_sample.cpp
+  store/milestones.cpp store/players.cpp store/run_folder.cpp store/tensorboard.cpp
   study/comparisons.cpp study/job_queue.cpp study/jobs.cpp study/outcome.cpp study/runner.cpp
-  study/seed.cpp study/stages.cpp study/tables.cpp study/verdict.cpp
-  report/comparison_plot.cpp report/comparisons.cpp report/numbers.cpp report/opening.cpp
-  report/plot_data.cpp report/report.cpp
+  study/seed.cpp study/stages.cpp study/verdict.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" PROPERTIES
                             SKIP_UNITY_BUILD_INCLUSION ON)

@@ -13,8 +13,10 @@ add_executable(c4lab_tests
   engine/guided_search_test.cpp engine/rules_test.cpp engine/search_test.cpp engine/solver_test.cpp
   fuzz/mutations_test.cpp fuzz/targets.cpp
   genetic/genetic_test.cpp genetic/options_test.cpp
-  lab/arms_test.cpp lab/caveats_test.cpp lab/checkpoint_test.cpp lab/config_test.cpp
-  lab/run_test.cpp lab/starting_line_test.cpp lab/teams_test.cpp lab/verdict_test.cpp
+  lab/config/arms_test.cpp lab/config/config_test.cpp
+  lab/run/caveats_test.cpp lab/run/rank_teams_test.cpp lab/run/run_test.cpp
+  lab/store/checkpoint_test.cpp
+  lab/study/starting_line_test.cpp lab/study/verdict_test.cpp
   nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp nn/products_test.cpp
   train/devices/devices_test.cpp
   train/learners/experience_test.cpp train/learners/last_move_test.cpp

@@ -7,9 +7,9 @@
 #include "arena/players/player_names.hpp"
 #include "engine/perft.hpp"
 #include "engine/solver/solver.hpp"
-#include "lab/arm.hpp"
 #include "lab/config/plan.hpp"
-#include "lab/helpers.hpp"
+#include "lab/run/arm.hpp"
+#include "lab/run/helper_ranks.hpp"
 #include "nn/eigen/backend.hpp"
 
 namespace c4 {

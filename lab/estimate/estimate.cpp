@@ -8,8 +8,8 @@
 #include "arena/grading/diagnosis.hpp"
 #include "base/numbers.hpp"
 #include "lab/estimate/trials.hpp"
-#include "lab/memory.hpp"
-#include "lab/placement.hpp"
+#include "lab/run/memory.hpp"
+#include "lab/run/placement.hpp"
 #include "lab/study/jobs.hpp"
 
 namespace c4 {

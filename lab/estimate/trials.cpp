@@ -8,9 +8,9 @@
 #include "arena/players/players.hpp"
 #include "arena/ratings/scale.hpp"
 #include "base/clocks.hpp"
-#include "lab/arm.hpp"
 #include "lab/config/config_text.hpp"
-#include "lab/helpers.hpp"
+#include "lab/run/arm.hpp"
+#include "lab/run/helper_ranks.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4 {

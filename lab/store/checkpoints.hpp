@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lab/console.hpp"
+#include "lab/output/console.hpp"
 #include "train/saved_state.hpp"
 
 namespace c4 {

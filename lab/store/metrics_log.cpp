@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/files.hpp"
-#include "lab/records.hpp"
+#include "lab/output/records.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/store/tensorboard.hpp"
 

@@ -7,7 +7,7 @@
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "lab/records.hpp"
+#include "lab/output/records.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
 

@@ -5,7 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "base/input_error.hpp"
-#include "lab/console.hpp"
+#include "lab/output/console.hpp"
 #include "lab/store/milestones.hpp"
 #include "lab/store/run_folder.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "base/json.hpp"
 #include "lab/config/config.hpp"
-#include "lab/console.hpp"
+#include "lab/output/console.hpp"
 #include "lab/store/held_folder.hpp"
 #include "nn/model_file.hpp"
 

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "lab/findings.hpp"
-#include "lab/records.hpp"
+#include "lab/output/findings.hpp"
+#include "lab/output/records.hpp"
 #include "lab/study/stages.hpp"
 #include "lab/study/verdict.hpp"
 

@@ -4,11 +4,11 @@
 
 #include "base/input_error.hpp"
 #include "lab/config/config_text.hpp"
-#include "lab/memory.hpp"
-#include "lab/placement.hpp"
-#include "lab/status.hpp"
+#include "lab/output/status.hpp"
+#include "lab/run/memory.hpp"
+#include "lab/run/placement.hpp"
+#include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
-#include "lab/summary.hpp"
 
 namespace c4 {
 

@@ -6,10 +6,10 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/comparisons.hpp"
 #include "lab/study/stages.hpp"
-#include "lab/summary.hpp"
 
 namespace c4 {
 namespace {

@@ -12,18 +12,18 @@
 #include "base/numbers.hpp"
 #include "base/ranks.hpp"
 #include "base/text.hpp"
-#include "lab/extra_files.hpp"
-#include "lab/lanes.hpp"
-#include "lab/placement.hpp"
-#include "lab/run_start.hpp"
+#include "lab/output/live_files.hpp"
+#include "lab/output/summary_text.hpp"
+#include "lab/run/placement.hpp"
+#include "lab/run/run_start.hpp"
+#include "lab/run/side_by_side.hpp"
+#include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/job_queue.hpp"
 #include "lab/study/outcome.hpp"
 #include "lab/study/seed.hpp"
 #include "lab/study/stages.hpp"
 #include "lab/study/starting_line.hpp"
-#include "lab/summary.hpp"
-#include "lab/summary_text.hpp"
 
 namespace c4 {
 namespace {
@@ -92,7 +92,7 @@ class StudyRunner {
       }
       return turn.has_value();
     };
-    step_in_lanes(seating_.lanes, seating_.lanes, take_a_turn, tick);
+    step_side_by_side(seating_.lanes, seating_.lanes, take_a_turn, tick);
     return {.failures = failures_, .was_stopped = stop_};
   }
 
@@ -286,7 +286,7 @@ class StudyRunner {
   const Team& team_;
   Console& console_;
   const std::atomic<bool>& stop_;
-  ExtraFiles extras_;
+  LiveFiles extras_;
   std::vector<double> ends_;
   Opponents opponents_;  // loaded once, so that every stage meets the same models
   JobQueue queue_;

@@ -3,9 +3,9 @@
 #include <atomic>
 
 #include "base/json.hpp"
-#include "lab/console.hpp"
+#include "lab/output/console.hpp"
+#include "lab/run/rank_teams.hpp"
 #include "lab/store/held_folder.hpp"
-#include "lab/teams.hpp"
 
 /// Runs a study's jobs, several at once and a stage at a time. Those that have finished are skipped
 /// and the others resume. If one fails, the rest still run.

@@ -4,11 +4,11 @@
 
 #include "base/files.hpp"
 #include "base/input_error.hpp"
+#include "lab/run/summary.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/milestones.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/stages.hpp"
-#include "lab/summary.hpp"
 
 namespace c4 {
 namespace {

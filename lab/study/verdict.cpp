@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "lab/findings.hpp"
+#include "lab/output/findings.hpp"
 
 namespace c4 {
 

@@ -4,7 +4,7 @@
 
 #include "base/files.hpp"
 #include "lab/config/plan.hpp"
-#include "lab/run_start.hpp"
+#include "lab/run/run_start.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace c4 {

@@ -1,4 +1,4 @@
-// What lab/report/plot_data.cpp puts in the page. docs/files.md describes the rows.
+// What lab/output/report/plot_data.cpp puts in the page. docs/files.md describes the rows.
 
 import { byId } from "../dom";
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "arena/players/players.hpp"
-#include "lab/findings.hpp"
+#include "lab/output/findings.hpp"
 #include "lab/store/players.hpp"
 #include "tests/support/helpers.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "base/files.hpp"
 #include "lab/config/plan.hpp"
-#include "lab/placement.hpp"
+#include "lab/run/placement.hpp"
 #include "nn/shapes.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/devices/backends.hpp"

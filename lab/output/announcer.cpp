@@ -1,0 +1,179 @@
+#include "lab/output/announcer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/ranges.h>
+
+#include "base/clocks.hpp"
+#include "base/numbers.hpp"
+#include "base/ranks.hpp"
+#include "base/text.hpp"
+#include "lab/config/idle_keys.hpp"
+#include "lab/config/options.hpp"
+#include "lab/run/forecast.hpp"
+#include "lab/run/summary.hpp"
+
+namespace c4 {
+namespace {
+
+std::string describe_ranks(RankShare share) {
+  if (share.helpers.empty()) {
+    return "";
+  }
+  if (share.includes_own) {
+    share.helpers.insert(share.helpers.begin(), this_launch().rank);
+  }
+  return fmt::format(", on rank{} {}", share.helpers.size() > 1 ? "s" : "",
+                     fmt::join(share.helpers, ", "));
+}
+
+std::string describe_placement(const Arm& arm, int threads) {
+  const auto& [device, backend, reason, warning] = arm.placement();
+  return fmt::format(
+      "on {} ({}) with {}{}{}{}", this_machine().name_of(device),
+      device.gpu ? this_machine().gpus[*device.gpu].name
+                 : counted(std::min(threads, useful_threads(arm.config())), "thread"),
+      backend_names.of(backend), device.precision == Precision::bfloat16 ? " in bfloat16" : "",
+      describe_ranks(arm.ranks()), reason.empty() ? "" : "; device auto: " + reason);
+}
+
+std::string flags_to_match_decay(const Config& config) {
+  std::string flags;
+  for (const std::string limit : {"time", "cpu", "games"}) {
+    const std::string wanted = option_named("budget." + limit).write(config);
+    if (option_named("learner.decay." + limit).write(config) != wanted) {
+      flags += fmt::format(" --set learner.decay.{}={}", limit, wanted);
+    }
+  }
+  return flags;
+}
+
+}  // namespace
+
+void Announcer::start(const std::filesystem::path& folder, int threads_on_offer,
+                      std::span<const Change> changes, bool is_in_a_study) {
+  const int threads_per_arm = fair_threads(plan_, threads_on_offer);
+  console_.say(fmt::format("{} {} in {}", arms_.size() > 1 ? "Experiment" : "Training",
+                           plan_.base.name, folder.string()));
+  for (const Arm& arm : arms_) {
+    const Config& config = arm.config();
+    console_.say(fmt::format("  {}: {} training of {} ({}, {}) by {}", arm.name(),
+                             trainer_names.of(config.trainer), counted(config.members(), "model"),
+                             network_kind_names.of(config.network.kind),
+                             counted(arm.architecture().parameter_count(), "weight"),
+                             learner_names.of(config.learner.kind)));
+    console_.say("    " + describe_placement(arm, threads_per_arm));
+    if (!arm.placement().warning.empty()) {
+      console_.warn(arm.placement().warning);
+    }
+  }
+  if (threads_per_arm < threads_on_offer) {
+    console_.say(fmt::format(
+        "  One arm has work for only {}, so each gets that many and equal time is equal compute. "
+        "With budget.cpu, each takes what it can use.",
+        counted(threads_per_arm, "thread")));
+  }
+  const auto warning = this_machine().unused_card_warning();
+  if (warning &&
+      std::ranges::any_of(arms_, [](const Arm& arm) { return arm.config().device == "auto"; })) {
+    console_.warn(*warning);
+  }
+  for (const Change& change : changes) {
+    console_.say("  " + describe(change));
+  }
+  for (const std::string& idle : idle_key_warnings(changes, plan_)) {
+    console_.warn(idle);
+  }
+  for (const Arm& arm : arms_) {
+    const Decay& decay = arm.config().decay;
+    if (decay.to < 1 && !arm.is_finished() && decay.length != plan_.base.budget) {
+      console_.warn(fmt::format(
+          "the learning rate of {} falls over {}, but the budget is {}. To let it fall "
+          "over the whole budget, {}",
+          arm.name(), decay.length.describe(), plan_.base.budget.describe(),
+          is_in_a_study ? "start a new study" : "add" + flags_to_match_decay(arm.config())));
+    }
+  }
+  if (share_done() >= 1) {
+    console_.say(fmt::format("The budget of {} is used up. To extend the run, --set a larger one.",
+                             plan_.base.budget.describe()));
+    end_is_said_ = true;
+  } else if (share_done() > 0) {
+    console_.say(fmt::format("Resuming at {:.0f}% of the budget.", 100 * share_done()));
+  }
+  say_when_it_ends();
+}
+
+void Announcer::say_when_it_ends() {
+  const std::optional<double> left = time_left();
+  if (left && !end_is_said_) {
+    console_.say(fmt::format("Budget: {}{}. The run ends in about {}, at {}.",
+                             plan_.base.budget.describe(), arms_.size() > 1 ? " for each arm" : "",
+                             rough_duration(*left),
+                             local_time(std::min(*left, 1e11), "%H:%M:%S on %Y-%m-%d")));
+    end_is_said_ = true;
+  }
+}
+
+void Announcer::forecast() {
+  say_when_it_ends();
+  for (std::size_t i = 0; i < arms_.size(); ++i) {
+    if (const auto warning = short_budget_warning(plan_.arms[i], arms_[i].spent())) {
+      console_.warn(*warning);
+    }
+  }
+}
+
+void Announcer::progress() {
+  std::string line = progress_text(share_done(), time_left());
+  for (const Arm& arm : arms_) {
+    if (const Spent spent = arm.spent(); spent.train_seconds > 0) {
+      line += fmt::format(
+          " | {} {} games/s", arm.name(),
+          with_commas(std::llround(static_cast<double>(spent.games) / spent.train_seconds)));
+    }
+  }
+  console_.status(line);
+}
+
+void Announcer::comparing(std::size_t games_and_positions) {
+  if (games_and_positions > 0) {
+    console_.status(fmt::format("{} | comparing: {} games and positions so far",
+                                progress_text(share_done(), std::nullopt),
+                                with_commas(games_and_positions)));
+  }
+}
+
+void Announcer::comparison(const Json& summary) {
+  for (const std::string& caveat : caveats_of_run(plan_, summary, Generations::still_to_come)) {
+    console_.say("Caveat: " + caveat);
+  }
+  std::vector<std::string> clauses;
+  const Json arms = arms_of(summary);
+  for (const auto& [name, arm] : arms.items()) {
+    clauses.push_back(
+        fmt::format("{} rates {}", name, std::lround(rating_from(arm.at("diagnosis")).estimate)));
+  }
+  if (const Json match = summary.value("comparison", Json()); match.is_object()) {
+    clauses.push_back(fmt::format("{} scores {} of their match", match.value("a", ""),
+                                  percent(match.at("score"))));
+  }
+  console_.say(fmt::format("At {:.0f}% of the budget, {}.", 100 * share_done(), listed(clauses)));
+}
+
+std::optional<double> Announcer::time_left() const {
+  std::vector<Spent> spent;
+  std::ranges::transform(arms_, std::back_inserter(spent), &Arm::spent);
+  return seconds_left(plan_.base.budget, spent, lanes_);
+}
+
+double Announcer::share_done() const {
+  double sum = 0;
+  for (const Arm& arm : arms_) {
+    sum += std::min(1.0, arm.share_used());
+  }
+  return sum / static_cast<double>(arms_.size());
+}
+
+}  // namespace c4

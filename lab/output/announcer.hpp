@@ -1,0 +1,42 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <optional>
+
+#include "lab/config/changes.hpp"
+#include "lab/output/console.hpp"
+#include "lab/run/comparison.hpp"
+
+namespace c4 {
+
+/// Tells the user how a run is going.
+class Announcer {
+ public:
+  Announcer(const Plan& plan, const std::deque<Arm>& arms, int lanes, Console& console)
+      : plan_(plan), arms_(arms), lanes_(lanes), console_(console) {}
+
+  void start(const std::filesystem::path& folder, int threads_on_offer,
+             std::span<const Change> changes, bool is_in_a_study);
+
+  /// Says what had to wait for the arms' speeds to be known.
+  void forecast();
+
+  void progress();
+  void comparing(std::size_t games_and_positions);
+  void comparison(const Json& summary);
+
+  [[nodiscard]] std::optional<double> time_left() const;
+  [[nodiscard]] double share_done() const;
+
+ private:
+  void say_when_it_ends();
+
+  const Plan& plan_;
+  const std::deque<Arm>& arms_;
+  int lanes_;
+  Console& console_;
+  bool end_is_said_ = false;
+};
+
+}  // namespace c4

@@ -1,0 +1,151 @@
+#include "lab/output/findings.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "arena/ratings/scale.hpp"
+#include "base/text.hpp"
+
+namespace c4 {
+
+std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+std::string share_text(double share) { return fmt::format("{:.3g}%", 100 * share); }
+
+std::string at_share(double share) {
+  return share < 1 ? fmt::format(" at {} of the budget", share_text(share)) : "";
+}
+
+std::string interval_text(const Rating& rating) {
+  const auto& [estimate, low, high] = rating;
+  if (low && high) {
+    return fmt::format("{:+} to {:+}", std::lround(*low), std::lround(*high));
+  }
+  if (low || high) {
+    return fmt::format("at {} {:+}", low ? "least" : "most", std::lround(low ? *low : *high));
+  }
+  return "unknown";
+}
+
+Rating with_open_ends(const Elo& elo) {
+  // Only a sweep puts the estimate at an end.
+  const bool is_won = elo.high - elo.estimate < 1e-3;
+  const bool is_lost = !is_won && elo.estimate - elo.low < 1e-3;
+  return {.estimate = elo.estimate,
+          .low = is_lost ? std::nullopt : std::optional(elo.low),
+          .high = is_won ? std::nullopt : std::optional(elo.high)};
+}
+
+std::string interval_text(const Elo& elo) { return interval_text(with_open_ends(elo)); }
+
+std::string describe(const Elo& elo) {
+  return fmt::format("{:+} Elo (95% interval {})", std::lround(elo.estimate), interval_text(elo));
+}
+
+std::string describe(const MatchResult& match, std::string_view a, std::string_view b) {
+  return fmt::format("{} against {}: {} won, {} drawn, {} lost; {}", a, b,
+                     with_commas(match.all.wins), with_commas(match.all.draws),
+                     with_commas(match.all.losses), describe(match.elo));
+}
+
+std::string rating_in_words(const Rating& rating) {
+  std::string below;
+  std::string above;
+  const Reference* level = nullptr;
+  const auto gap = [&](const Reference& to) { return std::abs(to.rating - rating.estimate); };
+  for (const Reference& reference : references()) {
+    if (reference.title.empty()) {
+      continue;
+    }
+    // Nobody is stronger than the last, who is perfect.
+    const bool is_last = &reference == &references().back();
+    if (!is_last && rating.low && *rating.low > reference.rating + reference.margin) {
+      below = fmt::format("stronger than {}", reference.title);
+    } else if (rating.high && *rating.high < reference.rating - reference.margin) {
+      above = above.empty() ? fmt::format("weaker than {}", reference.title) : above;
+    } else if (level == nullptr || gap(reference) < gap(*level)) {
+      level = &reference;
+    }
+  }
+  if (level == nullptr) {
+    return below.empty() || above.empty() ? below + above : below + ", " + above;
+  }
+  constexpr double close = 50;
+  const bool is_sure = rating.low && rating.high && *rating.high - *rating.low < 2 * close;
+  return fmt::format("{} {}", is_sure ? "about as strong as" : "too few games to tell it from",
+                     level->title);
+}
+
+std::string describe(const Rating& rating) {
+  std::string interval = interval_text(rating);
+  std::erase(interval, '+');
+  return fmt::format("rates {} (95% interval {}): {}", std::lround(rating.estimate), interval,
+                     rating_in_words(rating));
+}
+
+std::string scale_note() {
+  return fmt::format(
+      "Ratings are on a fixed scale, where random play is 0 and perfect play is {:.0f}.",
+      references().back().rating);
+}
+
+std::string describe(const Effort& effort) {
+  const auto mean = [&](auto total) {
+    return static_cast<double>(total) / static_cast<double>(effort.moves);
+  };
+  return fmt::format("spends {:.0f} expansions, {:.0f} evaluations and {:.2f} ms on a move",
+                     mean(effort.expansions), mean(effort.evaluations),
+                     mean(1000 * effort.seconds));
+}
+
+std::string describe_tactics(const Habits& habits) {
+  return fmt::format("takes {} of wins and blocks {} of threats{}", percent(habits.takes),
+                     percent(habits.blocks),
+                     habits.looks_ahead ? " (the rules do that for it, as it looks ahead)" : "");
+}
+
+std::string describe(const Habits& habits) {
+  return fmt::format("{}, and plays column {} in {} of positions", describe_tactics(habits),
+                     habits.top_column() + 1, percent(habits.top_column_share()));
+}
+
+std::string describe(const Diagnosis& diagnosis) {
+  const MistakeRate mistakes = diagnosis.grade.total().of_all().value_or(MistakeRate{});
+  return fmt::format("beats random in {} of games, and errs in {} of positions (random: {})",
+                     percent(diagnosis.against_random.win_share()), percent(mistakes.rate),
+                     percent(mistakes.random));
+}
+
+std::string verdict(const Elo& elo, std::string_view a, std::string_view b) {
+  if (!elo.is_conclusive()) {
+    return inconclusive;
+  }
+  return std::string(elo.estimate > 0 ? a : b);
+}
+
+std::string verdict_sentence(const Elo& elo, std::string_view a, std::string_view b,
+                             std::string_view evidence, std::string_view margin) {
+  if (!elo.is_conclusive()) {
+    return fmt::format("inconclusive: {} cannot tell {} from {}.", evidence, a, b);
+  }
+  return fmt::format("{} is stronger than {}{}.", verdict(elo, a, b), verdict(elo, b, a), margin);
+}
+
+std::string verdict_sentence(const MatchResult& match, std::string_view a, std::string_view b) {
+  const std::string games = counted(match.all.games(), "game");
+  const double score = std::max(match.all.score(), 1 - match.all.score());
+  return verdict_sentence(match.elo, a, b, games,
+                          fmt::format(": it scored {} in {}", percent(score), games));
+}
+
+std::string certainty(const Elo& elo, std::string_view a, std::string_view b) {
+  const bool a_leads = elo.estimate >= 0;
+  const auto score = [&](double lead) { return percent(expected_score(a_leads ? lead : -lead)); };
+  return fmt::format("Allowing for luck, the true score of {} is {} to {} (95% interval), so {}.",
+                     a_leads ? a : b, score(a_leads ? elo.low : elo.high),
+                     score(a_leads ? elo.high : elo.low),
+                     elo.is_conclusive() ? "its lead is real" : "either may be stronger");
+}
+
+}  // namespace c4

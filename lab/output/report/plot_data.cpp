@@ -1,0 +1,151 @@
+#include "lab/output/report/plot_data.hpp"
+
+#include <algorithm>
+
+#include "arena/ratings/scale.hpp"
+#include "base/files.hpp"
+#include "lab/output/records.hpp"
+#include "lab/output/report/comparisons.hpp"
+#include "lab/run/summary.hpp"
+#include "lab/store/metrics_sample.hpp"
+#include "lab/store/run_folder.hpp"
+#include "lab/study/seed.hpp"
+#include "lab/study/stages.hpp"
+
+namespace c4 {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_rows = 4096;
+/// Over all of a study's arms and seeds, so that its page stays a few megabytes.
+constexpr std::size_t most_study_rows = 8192;
+constexpr std::size_t most_study_curves = 1024;
+
+Json only_keys(const Json& object, std::initializer_list<const char*> keys) {
+  Json kept = Json::object();
+  for (const char* key : keys) {
+    if (object.contains(key)) {
+      kept[key] = object[key];
+    }
+  }
+  return kept;
+}
+
+/// Most of a diagnosis is in no plot.
+Json plotted_part(Json row) {
+  for (const char* key : {"moves", "evaluations", "against", "against_first_champion",
+                          "against_random", "rating_text"}) {
+    row.erase(key);
+  }
+  if (row.contains("grade")) {
+    row["grade"] = only_keys(row["grade"], {"of_all"});
+    row["against_earlier_self"] =
+        only_keys(row["against_earlier_self"], {"elo", "elo_low", "elo_high"});
+  }
+  return row;
+}
+
+Json arm_entry(const std::string& name, const Json& summary, const fs::path& folder) {
+  return {{"name", name},
+          {"looks_ahead", looks_ahead(summary)},
+          {"is_on_gpu", is_on_gpu(summary)},
+          {"lineage", read_json_object(folder / lineage_file_name)},
+          {"seeds", Json::array()}};
+}
+
+void add_run(Json& data, const fs::path& folder, const Json& status) {
+  const bool is_experiment = status.contains("arms");
+  const Json arms = arms_of(status);
+  for (const auto& [name, summary] : arms.items()) {
+    const fs::path place = is_experiment ? folder / name : folder;
+    Json rows = sample_metrics(place, most_rows);
+    std::ranges::transform(rows, rows.begin(), plotted_part);
+    data["arms"].push_back(
+        joined(arm_entry(name, summary, place), {{"seeds", Json::array({rows})}}));
+  }
+  Json& matches = data["matches"] =
+      is_experiment ? sample_metrics(folder, most_rows) : Json::array();
+  // The headline is about whoever leads.
+  if (!matches.empty() && matches.back().value("elo", 0.0) < 0) {
+    std::ranges::for_each(matches, turn_around);
+  }
+}
+
+/// Each has its `share` of the budget, by which the seeds are lined up. The diagnoses are those
+/// that the stages' comparisons rest on.
+Json rows_of_seed(const ArmPlan& arm, const SeedState& state, const fs::path& folder,
+                  std::size_t most) {
+  Json rows = Json::array();
+  for (const Json& row : sample_metrics(folder, most)) {
+    if (row.at("event") != "diagnosis") {
+      const double share = arm.config.own_budget().share_used(spent_from(row));
+      rows.push_back(joined(plotted_part(row), {{"share", std::min(1.0, share)}}));
+    }
+  }
+  const std::vector<double> ends = stage_ends(arm.config);
+  for (std::size_t stage = 0; stage < ends.size(); ++stage) {
+    if (const auto& arms = state.stages[stage].arms; arms.contains(arm.name)) {
+      const Json& then = arms.at(arm.name);
+      rows.push_back(joined(plotted_part(joined(then.at("diagnosis"), record(spent_from(then)))),
+                            {{"event", "diagnosis"}, {"share", ends[stage]}}));
+    }
+  }
+  return rows;
+}
+
+void add_seeds(Json& data, const fs::path& folder) {
+  const Plan study = stored_plan(folder);
+  const auto seeds = std::min<std::size_t>(study.base.seeds, most_study_curves / study.arms.size());
+  const auto most =
+      std::clamp<std::size_t>(most_study_rows / seeds / study.arms.size(), 32, most_rows);
+  std::vector<Json> arms(study.arms.size());
+  for (int seed = 0; std::cmp_less(seed, seeds); ++seed) {
+    const SeedState state = read_seed(study, folder, seed);
+    for (std::size_t i = 0; i < arms.size(); ++i) {
+      const ArmPlan& arm = study.arms[i];
+      const fs::path place = seed_folder(folder, seed) / arm.name;
+      if (state.arms.contains(arm.name)) {
+        if (arms[i].is_null()) {
+          arms[i] = joined(arm_entry(arm.name, state.arms[arm.name], place),
+                           {{"first_seed", study.base.seed + seed}});
+        }
+        arms[i]["seeds"].push_back(rows_of_seed(arm, state, place, most));
+      }
+    }
+  }
+  std::erase(arms, Json());
+  data["arms"] = arms;
+  if (study.has_pair()) {
+    data["changes"] = job_status(study, folder, {.seed = 0}).value("changes", Json::array());
+  }
+}
+
+}  // namespace
+
+Json plot_data(const fs::path& folder, const Json& status, const std::string& name) {
+  Json data{{"name", name},
+            {"config", read_file(folder / config_file_name, 1U << 20U)},
+            {"changes", status.value("changes", Json::array())},
+            {"matches", Json::array()},
+            {"arms", Json::array()}};
+  if (status.contains("seeds")) {
+    add_seeds(data, folder);
+    data["study"] = study_results(status);
+  } else {
+    add_run(data, folder, status);
+  }
+  return data;
+}
+
+Json landmarks() {
+  Json players = Json::array();
+  for (const Reference& reference : references()) {
+    if (!reference.title.empty()) {
+      players.push_back({{"name", reference.title}, {"y", reference.rating}});
+    }
+  }
+  return {{"players", players}, {"collapsed_share", collapsed_share}};
+}
+
+}  // namespace c4

@@ -1,0 +1,265 @@
+#include "lab/run/arm.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/clocks.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "genetic/genetic_trainer.hpp"
+#include "lab/run/helper_ranks.hpp"
+#include "lab/store/milestones.hpp"
+#include "lab/store/run_folder.hpp"
+#include "lab/store/thinning.hpp"
+#include "train/normal_trainer.hpp"
+
+namespace c4 {
+namespace {
+
+constexpr std::size_t generations_remembered = 12;
+
+void put_model(SavedState& saved, const std::string& name, const Model& model) {
+  saved.put(name, SavedState{.fields = {{"games", model.origin.games},
+                                        {"generation", model.origin.generation}},
+                             .tensors = model.weights});
+}
+
+Champion take_champion(SavedState& saved, const std::string& name,
+                       const Architecture& architecture) {
+  auto [fields, weights] = saved.take_part(name);
+  require_fit(has_shapes_of(weights, architecture), "an earlier champion");
+  return {.weights = std::move(weights),
+          .games = fields.at("games"),
+          .generation = fields.at("generation")};
+}
+
+}  // namespace
+
+std::unique_ptr<Trainer> make_trainer(const ArmPlan& plan, Population& population) {
+  const Rng rng = plan.rng().stream("training");
+  if (plan.config.is_genetic()) {
+    return std::make_unique<GeneticTrainer>(population, plan.config.genetic, rng);
+  }
+  return std::make_unique<NormalTrainer>(population, rng);
+}
+
+Arm::Arm(ArmPlan plan, HeldFolder folder, int threads, RankShare ranks)
+    : plan_(std::move(plan)),
+      folder_(std::move(folder)),
+      architecture_(config().architecture()),
+      placement_(place(config())),
+      ranks_(std::move(ranks)),
+      workers_(threads),
+      population_(make_population(plan_, ranks_, workers_)),
+      trainer_(make_trainer(plan_, *population_)),
+      metrics_(folder_),
+      earlier_self_(champion()) {}
+
+Spent Arm::spent() const {
+  const std::scoped_lock lock(spent_mutex_);
+  return spent_;
+}
+
+SavedState Arm::save_training() const {
+  SavedState saved;
+  saved.put("members", save_members(*population_));
+  saved.put("trainer", trainer_->save());
+  return saved;
+}
+
+void Arm::load_training(SavedState& saved) {
+  load_members(*population_, saved.take_part("members"));
+  trainer_->load(saved.take_part("trainer"));
+}
+
+SavedState Arm::save() const {
+  static_cast<void>(champion());  // a diverged state must not push out the good checkpoints
+  SavedState saved = save_training();
+  saved.fields.update({{"spent", record(spent_)},
+                       {"spent_when_compared", record(spent_when_compared_)},
+                       {"generations", generations_},
+                       {"diverged_members", diverged_members_},
+                       {"unlogged_loss", {unlogged_loss_.sum, unlogged_loss_.positions}},
+                       {"recent_generations", recent_generations_},
+                       {"metrics_length", metrics_.flush()}});
+  put_model(saved, "earlier_self", earlier_self_);
+  if (first_champion_) {
+    put_model(saved, "first_champion", *first_champion_);
+  }
+  return saved;
+}
+
+bool Arm::open(std::optional<SavedState> saved) {
+  if (saved) {
+    const Json& fields = saved->fields;
+    load_training(*saved);
+    spent_ = spent_from(fields.at("spent"));
+    spent_when_compared_ = spent_from(fields.at("spent_when_compared"));
+    generations_ = fields.at("generations");
+    diverged_members_ = fields.at("diverged_members");
+    unlogged_loss_ = {.sum = fields.at("unlogged_loss").at(0),
+                      .positions = fields.at("unlogged_loss").at(1)};
+    recent_generations_ = fields.at("recent_generations");
+    require_fit(recent_generations_.is_array(), "its family tree");
+    earlier_self_ = model_of(take_champion(*saved, "earlier_self", architecture_));
+    if (generations_ > 0) {
+      first_champion_ = model_of(take_champion(*saved, "first_champion", architecture_));
+    }
+  }
+  for (const Milestone& milestone : list_milestones(folder_.path())) {
+    if (milestone.games > spent_when_compared_.games) {
+      std::filesystem::remove(milestone.file);
+    }
+  }
+  return metrics_.open(saved ? saved->fields.at("metrics_length").get<std::uint64_t>() : 0,
+                       spent_.train_seconds);
+}
+
+void Arm::step(const std::atomic<bool>& stop) {
+  constexpr double longest_wait = 1.5;
+  std::optional<SavedState> before;
+  if (steps_are_slow_) {
+    before = save_training();
+  }
+  workers_.interrupt_on(before ? &stop : nullptr);
+  const double start = wall_clock();
+  try {
+    timed_step();
+  } catch (const Interrupted&) {
+    load_training(*before);
+  } catch (const Diverged&) {
+    fail_as_diverged();
+  }
+  steps_are_slow_ = wall_clock() - start > longest_wait;
+}
+
+void Arm::timed_step() {
+  const auto cpu_clock = [&] {
+    return workers_.cpu_clock() + population_->cpu_seconds_elsewhere();
+  };
+  const auto training_clock = [&] { return wall_clock() - population_->seconds_waited(); };
+  const double wall_start = training_clock();
+  const double cpu_start = cpu_clock();
+  population_->set_rate_share(config().decay.rate_share(spent()));
+  const StepReport report = trainer_->step();
+  {
+    const std::scoped_lock lock(spent_mutex_);
+    const double cpu = cpu_clock() - cpu_start;
+    const double wall = training_clock() - wall_start;
+    // No busy CPU is this slow: the process was suspended, and that is not training time.
+    const bool was_suspended = !placement_.device.gpu && wall > 1 + (20 * cpu);
+    spent_.cpu_seconds += cpu;
+    spent_.train_seconds += was_suspended ? cpu : wall;
+    spent_.steps += 1;
+    spent_.games += report.games;
+    spent_.moves += report.moves;
+    spent_.evaluations += report.evaluations;
+  }
+  unlogged_loss_ += report.loss;
+  if (is_kept(spent_.steps)) {
+    log("training", {{"loss", std::exchange(unlogged_loss_, {}).mean()}});
+  }
+  if (report.generation) {
+    note_generation(*report.generation);
+  }
+}
+
+void Arm::note_generation(const GenerationReport& generation) {
+  generations_ = generation.number;
+  diverged_members_ += generation.diverged;
+  if (generations_ == 1) {
+    first_champion_ = champion();
+  }
+  if (is_kept(generations_)) {
+    log("generation",
+        joined(record(generation), {{"diversity", population_->diversity(config().members())}}));
+  }
+  Json recent{{"generation", generations_}, {"culled", generation.culled}};
+  for (const Placing& placing : generation.ranking) {
+    recent["ranking"].push_back(record(placing));
+  }
+  recent_generations_.push_back(std::move(recent));
+  if (recent_generations_.size() > generations_remembered) {
+    recent_generations_.erase(0);
+  }
+}
+
+void Arm::fail_as_diverged() const {
+  throw std::runtime_error(fmt::format(
+      "{} has diverged: after {}, {} loss or weights are huge or not finite. The model "
+      "of the last save is kept. Lower its learner.rate, which is {}{}",
+      name(), counted(spent().games, "game"), config().is_genetic() ? "every member's" : "its",
+      config().learner.adam.rate, config().is_genetic() ? ", or the size of its mutations" : ""));
+}
+
+Model Arm::champion() const {
+  try {
+    return model_of(trainer_->champion());
+  } catch (const Diverged&) {
+    fail_as_diverged();
+  }
+}
+
+Model Arm::model_of(Champion champion) const {
+  return {.architecture = architecture_,
+          .weights = std::move(champion.weights),
+          .origin = {.program = "c4lab " C4LAB_VERSION,
+                     .run = config().name,
+                     .arm = name(),
+                     .trainer = std::string(trainer_names.of(config().trainer)),
+                     .learner = std::string(learner_names.of(config().learner.kind)),
+                     .backend = std::string(backend_names.of(placement_.backend)),
+                     .seed = config().seed,
+                     .games = champion.games,
+                     .generation = champion.generation}};
+}
+
+void Arm::note_comparison(const Json& diagnosis, bool keep) {
+  earlier_self_ = champion();
+  spent_when_compared_ = spent_;
+  if (keep) {
+    log("diagnosis", diagnosis);
+    const std::filesystem::path file =
+        milestone_file(folder_.path(), spent_.games, spent_.train_seconds);
+    std::filesystem::create_directory(file.parent_path());
+    save_model(earlier_self_, file);
+  }
+}
+
+void Arm::publish() const {
+  save_model(champion(), folder_ / model_file_name);
+  if (first_champion_) {
+    save_model(*first_champion_, folder_ / first_champion_file_name);
+    replace_file(folder_ / lineage_file_name, json_text({{"generations", recent_generations_}}));
+  }
+}
+
+void Arm::log(std::string_view event, const Json& fields) const {
+  metrics_.append(joined(joined({{"event", event}}, record(spent())), fields));
+}
+
+Json Arm::summary() const {
+  Json fields =
+      joined(record(spent()), {{"trainer", trainer_names.of(config().trainer)},
+                               {"learner", learner_names.of(config().learner.kind)},
+                               {"device", this_machine().name_of(placement_.device)},
+                               {"backend", backend_names.of(placement_.backend)},
+                               {"precision", precision_names.of(placement_.device.precision)},
+                               {"model", model_file_name}});
+  if (config().is_genetic()) {
+    fields["generations"] = generations_;
+  }
+  return fields;
+}
+
+Json spent_by_arm(const std::deque<Arm>& arms) {
+  Json spent;
+  for (const Arm& arm : arms) {
+    spent[arm.name()] = record(arm.spent());
+  }
+  return spent;
+}
+
+}  // namespace c4

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "lab/config/config.hpp"
+#include "lab/output/records.hpp"
+#include "lab/run/placement.hpp"
+#include "lab/run/rank_teams.hpp"
+#include "lab/store/metrics_log.hpp"
+#include "nn/model_file.hpp"
+#include "train/saved_state.hpp"
+
+namespace c4 {
+
+std::unique_ptr<Trainer> make_trainer(const ArmPlan& plan, Population& population);
+
+/// One trainer, with its clocks and its folder.
+class Arm {
+ public:
+  Arm(ArmPlan plan, HeldFolder folder, int threads, RankShare ranks);
+
+  [[nodiscard]] const std::string& name() const { return plan_.name; }
+  [[nodiscard]] const Config& config() const { return plan_.config; }
+  [[nodiscard]] const HeldFolder& folder() const { return folder_; }
+  [[nodiscard]] const Placement& placement() const { return placement_; }
+  [[nodiscard]] const RankShare& ranks() const { return ranks_; }
+  [[nodiscard]] const Architecture& architecture() const { return architecture_; }
+  [[nodiscard]] std::uint64_t generations() const { return generations_; }
+  [[nodiscard]] std::uint64_t diverged_members() const { return diverged_members_; }
+
+  /// These may be called while another thread is in step().
+  [[nodiscard]] Spent spent() const;
+  [[nodiscard]] double share_used() const { return config().budget.share_used(spent()); }
+  [[nodiscard]] bool is_finished() const { return share_used() >= 1; }
+
+  /// Starts from a saved state, or else from nothing, and takes the folder's files back to that
+  /// point. Returns false if some of its metrics were lost.
+  bool open(std::optional<SavedState> saved);
+  [[nodiscard]] SavedState save() const;
+
+  /// A slow step is undone, and not finished, if `stop` is set meanwhile.
+  void step(const std::atomic<bool>& stop);
+
+  /// Throws if training has diverged.
+  [[nodiscard]] Model champion() const;
+  [[nodiscard]] const std::optional<Model>& first_champion() const { return first_champion_; }
+  /// The champion of the comparison before, or the untrained one.
+  [[nodiscard]] const Model& earlier_self() const { return earlier_self_; }
+  [[nodiscard]] const Spent& spent_when_compared() const { return spent_when_compared_; }
+
+  /// With `keep`, also logs the diagnosis and keeps the champion as a milestone.
+  void note_comparison(const Json& diagnosis, bool keep);
+
+  /// Writes the champions and the family tree.
+  void publish() const;
+  [[nodiscard]] Json summary() const;
+
+ private:
+  [[nodiscard]] Model model_of(Champion champion) const;
+  [[nodiscard]] SavedState save_training() const;
+  void load_training(SavedState& saved);
+  void timed_step();
+  void note_generation(const GenerationReport& generation);
+  void log(std::string_view event, const Json& fields) const;
+  [[noreturn]] void fail_as_diverged() const;
+
+  ArmPlan plan_;
+  HeldFolder folder_;
+  Architecture architecture_;
+  Placement placement_;
+  RankShare ranks_;
+  Workers workers_;
+  std::unique_ptr<Population> population_;
+  std::unique_ptr<Trainer> trainer_;
+  MetricsLog metrics_;
+
+  mutable std::mutex spent_mutex_;
+  Spent spent_;
+  Spent spent_when_compared_;
+  std::uint64_t generations_ = 0;
+  std::uint64_t diverged_members_ = 0;
+  LossTally unlogged_loss_;
+  Json recent_generations_ = Json::array();
+  std::optional<Model> first_champion_;
+  Model earlier_self_;
+  bool steps_are_slow_ = true;
+};
+
+Json spent_by_arm(const std::deque<Arm>& arms);
+
+}  // namespace c4

@@ -1,0 +1,244 @@
+#include "lab/run/caveats.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "lab/config/idle_keys.hpp"
+#include "lab/output/findings.hpp"
+
+namespace c4 {
+namespace {
+
+using Sentences = std::vector<std::string>;
+using Seeds = std::span<const SeedResult>;
+
+/// One arm may have so many times the share of another, and still count as its equal.
+constexpr double tolerance = 1.15;
+
+std::vector<ArmResult> results_of(const std::string& arm, Seeds seeds) {
+  std::vector<ArmResult> results;
+  for (const SeedResult& seed : seeds) {
+    if (seed.contains(arm)) {
+      results.push_back(seed.at(arm));
+    }
+  }
+  return results;
+}
+
+void add_collapses(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
+  std::map<std::string, Sentences> arms_by_count;
+  for (const ArmPlan& arm : arms) {
+    const std::vector<ArmResult> results = results_of(arm.name, seeds);
+    const auto count = std::ranges::count_if(results, &Habits::is_collapsed, &ArmResult::habits);
+    if (count > 0 && seeds.size() == 1) {
+      all.push_back(*collapse_caveat(arm.name, results.front().habits, arms.size() > 1));
+    } else if (count > 0) {
+      arms_by_count[fmt::format("{} of {}", count, counted(results.size(), "seed"))].push_back(
+          arm.name);
+    }
+  }
+  for (const auto& [count, names] : arms_by_count) {
+    all.push_back(
+        fmt::format("{} collapsed into one column in {}. A comparison with {} means little.",
+                    listed(names), count, names.size() == 1 ? "it" : "them"));
+  }
+}
+
+void add_short_evolutions(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
+  Sentences unborn;
+  Sentences few;
+  for (const auto& [name, config] : arms) {
+    const std::vector<ArmResult> results = results_of(name, seeds);
+    if (!config.is_genetic() || results.empty()) {
+      continue;
+    }
+    const auto [least, most] = std::ranges::minmax(results, {}, &ArmResult::generations);
+    if (most.generations == 0) {
+      unborn.push_back(name);
+    } else if (least.generations < enough_generations && config.genetic.cull > 0) {
+      few.push_back(fmt::format(
+          "{} had {}{}", name,
+          least.generations < most.generations ? fmt::format("{} to ", least.generations) : "",
+          counted(most.generations, "generation")));
+    }
+  }
+  if (!unborn.empty()) {
+    all.push_back(listed(unborn) +
+                  " did not finish one generation, so nothing was selected or mutated.");
+  }
+  if (!few.empty()) {
+    all.push_back(fmt::format("{}. Fewer than {} are too few to judge evolution by.", listed(few),
+                              enough_generations));
+  }
+}
+
+/// What an arm spent in all the seeds in which its rival has a result too.
+struct Cost {
+  double games = 0;
+  double train_seconds = 0;
+  double cpu_seconds = 0;
+  bool is_on_gpu = false;
+};
+
+Cost cost_of(const std::string& arm, const std::string& rival, Seeds seeds) {
+  Cost cost;
+  for (const SeedResult& seed : seeds) {
+    if (seed.contains(arm) && seed.contains(rival)) {
+      const ArmResult& result = seed.at(arm);
+      cost.games += static_cast<double>(result.spent.games);
+      cost.train_seconds += result.spent.train_seconds;
+      cost.cpu_seconds += result.spent.cpu_seconds;
+      cost.is_on_gpu |= result.is_on_gpu;
+    }
+  }
+  return cost;
+}
+
+/// How many times its rival's compute an arm had, in the unit of their budget.
+struct Ratio {
+  double times = 1;
+  const char* of = "";
+};
+
+Ratio seconds_ratio(const Cost& own, const Cost& rival) {
+  // A processor's clock does not see a card's work.
+  return own.is_on_gpu ? Ratio{own.train_seconds / rival.train_seconds, "much training time"}
+                       : Ratio{own.cpu_seconds / rival.cpu_seconds, "much processor time"};
+}
+
+/// Empty unless the first arm had more than so many times the compute of the second.
+std::optional<Ratio> excess(const Cost& own, const Cost& rival, const Budget& budget,
+                            double times) {
+  const Ratio seconds = seconds_ratio(own, rival);
+  if (budget.time || budget.cpu) {
+    return seconds.times > tolerance * times ? std::optional(seconds) : std::nullopt;
+  }
+  if (own.games > tolerance * times * rival.games) {
+    return Ratio{own.games / rival.games, "many games"};
+  }
+  // Whoever asks for equal games accepts that they cost somewhat different times.
+  return seconds.times > 2 * times && own.cpu_seconds > 1 ? std::optional(seconds) : std::nullopt;
+}
+
+const Config& config_of(std::span<const ArmPlan> arms, const std::string& name) {
+  return std::ranges::find(arms, name, &ArmPlan::name)->config;
+}
+
+void add_unequal_batches(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
+  Sentences unequal;
+  for (const auto& [a, b] : compared_arms(arms)) {
+    const std::int64_t of_a = config_of(arms, a).games_at_once();
+    const std::int64_t of_b = config_of(arms, b).games_at_once();
+    const Budget& budget = config_of(arms, a).budget;
+    if ((budget.time || budget.cpu) && cost_of(a, b, seeds).is_on_gpu &&
+        cost_of(b, a, seeds).is_on_gpu &&
+        static_cast<double>(std::max(of_a, of_b)) >
+            tolerance * static_cast<double>(std::min(of_a, of_b))) {
+      unequal.push_back(fmt::format("{} played {} at once and {} {}", a, counted(of_a, "game"), b,
+                                    with_commas(of_b)));
+    }
+  }
+  if (!unequal.empty()) {
+    all.push_back(fmt::format(
+        "Batches were unequal: {}. A GPU takes little longer over a large batch, so equal time is "
+        "more games for it. Set each arm's series.games to make them equal.",
+        listed(unequal)));
+  }
+}
+
+void add_unequal_compute(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
+  Sentences planned;
+  Sentences unplanned;
+  for (const auto& [a, b] : compared_arms(arms)) {
+    for (const auto& [name, rival_name] : {std::pair(a, b), std::pair(b, a)}) {
+      const Cost own = cost_of(name, rival_name, seeds);
+      const Cost rival = cost_of(rival_name, name, seeds);
+      const Budget& budget = config_of(arms, name).budget;
+      const double due =
+          config_of(arms, name).budget_times / config_of(arms, rival_name).budget_times;
+      if (own.is_on_gpu && !rival.is_on_gpu) {
+        unplanned.push_back(fmt::format("{} had a GPU, unlike {}", name, rival_name));
+      } else if (const auto more = excess(own, rival, budget, 1);
+                 more && own.is_on_gpu == rival.is_on_gpu) {
+        (excess(own, rival, budget, due) ? unplanned : planned)
+            .push_back(fmt::format("{} had {:.2f} times as {} as {}", name, more->times, more->of,
+                                   rival_name));
+      }
+    }
+  }
+  if (!planned.empty()) {
+    all.push_back(fmt::format("Compute was unequal, as budget.times asks: {}.", listed(planned)));
+  }
+  if (!unplanned.empty()) {
+    all.push_back(
+        fmt::format("Compute was unequal: {}. On the CPU, a budget.cpu that lasts for many steps "
+                    "makes it equal.",
+                    listed(unplanned)));
+  }
+}
+
+void add_look_ahead(Sentences& all, std::span<const ArmPlan> arms) {
+  const auto is_helped = [&](const std::string& name) {
+    return config_of(arms, name).learner.looks_ahead();
+  };
+  Sentences helped;
+  Sentences unaided;
+  for (const auto& [a, b] : compared_arms(arms)) {
+    for (const std::string& name : {a, b}) {
+      Sentences& group = is_helped(name) ? helped : unaided;
+      if (is_helped(a) != is_helped(b) && std::ranges::count(group, name) == 0) {
+        group.push_back(name);
+      }
+    }
+  }
+  if (!helped.empty()) {
+    all.push_back(look_ahead_caveat(helped, unaided));
+  }
+}
+
+}  // namespace
+
+Sentences caveats(std::span<const ArmPlan> arms, Seeds seeds, Generations generations) {
+  Sentences all = idle_difference_caveats(arms);
+  add_collapses(all, arms, seeds);
+  if (generations == Generations::counted) {
+    add_short_evolutions(all, arms, seeds);
+  }
+  add_unequal_compute(all, arms, seeds);
+  add_unequal_batches(all, arms, seeds);
+  add_look_ahead(all, arms);
+  return all;
+}
+
+std::optional<std::string> collapse_caveat(std::string_view name, const Habits& habits,
+                                           bool is_compared) {
+  if (!habits.is_collapsed()) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "{} has collapsed into one column: it plays column {} in {} of positions and blocks only {} "
+      "of threats.{}",
+      name, habits.top_column() + 1, percent(habits.top_column_share()), percent(habits.blocks),
+      is_compared ? " A comparison with it means little." : "");
+}
+
+std::string look_ahead_caveat(std::span<const std::string> helped,
+                              std::span<const std::string> unaided) {
+  return fmt::format(
+      "Look-ahead helps {} but not {}. A model that looks ahead takes wins and blocks threats by "
+      "the rules, whatever it has learned.",
+      listed(helped), listed(unaided));
+}
+
+std::string caveat_lines(std::span<const std::string> caveats) {
+  std::string text;
+  for (const std::string& caveat : caveats) {
+    text += fmt::format("Caveat: {}\n", caveat);
+  }
+  return text;
+}
+
+}  // namespace c4

@@ -1,0 +1,99 @@
+#include "lab/run/launch.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/ranks.hpp"
+#include "lab/config/config_text.hpp"
+#include "lab/config/plan.hpp"
+#include "lab/estimate/disk.hpp"
+#include "lab/run/helper_ranks.hpp"
+#include "lab/run/memory.hpp"
+#include "lab/store/run_folder.hpp"
+#include "lab/study/jobs.hpp"
+#include "lab/study/runner.hpp"
+
+namespace c4 {
+namespace {
+
+namespace fs = std::filesystem;
+
+Team own_team(const Plan& plan) {
+  const int jobs = plan.is_study() ? static_cast<int>(jobs_of(plan).size()) : 1;
+  return team_of(this_launch().rank, jobs, this_launch().size);
+}
+
+}  // namespace
+
+Json lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop) {
+  use_one_heap_for(start.plan);
+  if (!start.folder.is_locked()) {
+    console.warn(fmt::format(
+        "{} is on a file system with no locks. A second process that resumes it is not refused, "
+        "and stops this one.",
+        start.folder.name().string()));
+  }
+  if (const auto warning = disk_warning(rough_disk_use(start.plan), start.folder.name())) {
+    console.warn(*warning);
+  }
+  if (start.plan.is_study()) {
+    for (const Change& change : start.changes) {
+      console.say(describe(change));
+    }
+  }
+  const int size = this_launch().size;
+  for (int rank = 1; rank < size; ++rank) {
+    ranks().send(rank, plan_yaml(start.plan));
+    ranks().send(rank, json_text(start.plan.first_pair));
+    ranks().send(rank, fs::absolute(start.folder.name()).string());
+  }
+  const Team team = own_team(start.plan);
+  Json summary = start.plan.is_study()
+                     ? lead_study(start.plan, start.folder, team, console, stop)
+                     : run(std::move(start), {.helpers = team.helpers}, console, stop);
+  if (size > 1) {
+    dismiss(team.helpers);
+    ranks().finish();
+  }
+  return summary;
+}
+
+void call_off_launch() {
+  for (int rank = 1; rank < this_launch().size; ++rank) {
+    ranks().send(rank, "");
+  }
+  if (this_launch().size > 1) {
+    ranks().finish();
+  }
+}
+
+void join_launch(Console& console, const std::atomic<bool>& stop) {
+  const Launch launch = this_launch();
+  const std::string config = ranks().receive(0);
+  if (config.empty()) {
+    ranks().finish();
+    return;
+  }
+  Plan plan = read_plan(config, "the job's config");
+  Json::parse(ranks().receive(0)).get_to(plan.first_pair);
+  const fs::path folder = ranks().receive(0);
+  const Team team = own_team(plan);
+  if (launch.rank == team.leader) {
+    if (!is_run(folder)) {
+      throw std::runtime_error(
+          fmt::format("rank {} cannot see {}; a study needs a shared file system", launch.rank,
+                      folder.string()));
+    }
+    use_one_heap_for(plan);
+    const TeamResult result =
+        run_share_of_study(plan, HeldFolder(folder, HeldFolder::Role::guest), team, console, stop);
+    dismiss(team.helpers);
+    ranks().send(0, json_text(result));
+  } else {
+    help(team.leader);
+  }
+  ranks().finish();
+}
+
+}  // namespace c4

@@ -1,0 +1,137 @@
+#include "lab/run/memory.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include "base/input_error.hpp"
+#include "base/numbers.hpp"
+#include "engine/solver/solver.hpp"
+#include "lab/run/placement.hpp"
+#include "train/kernels/lessons.hpp"
+
+namespace c4 {
+namespace {
+
+/// A stacked round holds all its games, and a step of their play or a part of their lesson.
+double stacked_round_bytes(const Config& config, const Architecture& architecture) {
+  const double games = 1.0 * config.series_games * std::max(1, config.members() / 2);
+  const auto floats_of = [&](std::int64_t positions) {
+    return positions * architecture.stacked_floats_per_position();
+  };
+  const std::int64_t lesson = floats_of(config.games_at_once() * (config.is_genetic() ? 2 : 1) *
+                                        kernels::places_in_a_lesson(config.learner));
+  constexpr int with_errors = 2;
+  const std::int64_t floats =
+      std::max(floats_of(config.positions_at_once()),
+               with_errors * std::min(lesson, PopulationSettings().lesson_floats));
+  return (games * sizeof(kernels::GameInPlay)) + (static_cast<double>(floats) * sizeof(float));
+}
+
+/// The series in play with their lessons, and each member's replay buffer with a checkpoint's
+/// copies.
+double experience_bytes(const Config& config, const Architecture& architecture) {
+  const LearnerSettings& learner = config.learner;
+  const double per_game =
+      sizeof(SeatedGame) +
+      (learner.kind == LearnerKind::last_move ? 0 : sizeof(Thought) * cell_count);
+  const double shared =
+      config.shares_series() ? per_game * config.series_games * config.members() / 2 : 0;
+  if (learner.kind == LearnerKind::last_move) {
+    return shared;
+  }
+  const double per_position =
+      200 + (sizeof(float) * static_cast<double>(architecture.layers.front().outputs));
+  const double series = std::min(threads_or_all_cores(config.threads), config.members());
+  double bytes = shared + (series * config.series_games * cell_count * per_position);
+  if (learner.kind == LearnerKind::alphazero) {
+    constexpr double per_example = 200;
+    constexpr double per_node = 400;
+    constexpr double moves_a_game = 30;
+    const double room = 1.0 * learner.replay.positions * config.members();
+    const auto games =
+        static_cast<double>(config.own_budget().games.value_or(largest_whole_number));
+    bytes += (per_example * std::min(room, moves_a_game * games)) +
+             (series * learner.replay.batch * per_position) +
+             (per_node * learner.search.simulations * config.series_games * series);
+  }
+  return bytes;
+}
+
+double arm_bytes(const Config& config) {
+  // A member holds weights, gradients and two moments. A checkpoint copies three of those twice.
+  constexpr int copies_per_member = 10;
+  constexpr int spare_copies = 3;
+  constexpr double bytes_per_saved_layer = 9000;  // names and shapes
+  const Architecture architecture = config.architecture();
+  const Placement placement = place(config);
+  const double round = placement.device.gpu ? 0 : stacked_round_bytes(config, architecture);
+  return (static_cast<double>(architecture.parameter_count()) * sizeof(float) *
+          ((copies_per_member * config.networks()) + spare_copies)) +
+         (bytes_per_saved_layer * static_cast<double>(architecture.layers.size()) *
+          config.networks()) +
+         (placement.backend == BackendKind::stacked ? round
+                                                    : experience_bytes(config, architecture));
+}
+
+bool meets_perfect_play(const Plan& plan) {
+  return std::ranges::any_of(outside_pairs(plan), [](const ArmPair& pair) {
+    return pair.b.substr(0, pair.b.find(':')) == "perfect";
+  });
+}
+
+}  // namespace
+
+double memory_available() {
+  const double machine =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  double container = 0;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> container ? std::min(machine, container)
+                                                                 : machine;
+}
+
+double memory_needed(const Plan& plan, int jobs) {
+  constexpr double program = 28e6;
+  constexpr double libtorch = 200e6;
+  constexpr double game_in_a_match = 340;
+  double pair = 0;
+  double largest = 0;
+  double mean = 0;
+  for (const ArmPlan& arm : plan.arms) {
+    const double bytes = arm_bytes(arm.config);
+    pair += plan.is_in_pair(arm) ? bytes : 0;
+    largest = std::max(largest, bytes);
+    mean += bytes / static_cast<double>(plan.arms.size());
+  }
+  const double match = game_in_a_match * plan.base.compare_games;
+  return program + std::max(pair, largest) + ((jobs - 1) * std::max(pair, mean)) + (jobs * match) +
+         (uses_libtorch(plan) ? libtorch : 0) +
+         (meets_perfect_play(plan) ? solver::default_table_megabytes << 20U : 0);
+}
+
+void require_memory(const Plan& plan) {
+  const double needed = memory_needed(plan);
+  const double available = memory_available();
+  if (needed > available) {
+    const bool has_replay = std::ranges::any_of(plan.arms, [](const ArmPlan& arm) {
+      return arm.config.learner.kind == LearnerKind::alphazero;
+    });
+    throw InputError(
+        "this run needs about {:.1f} GB of memory and the machine has {:.1f} GB; lower "
+        "{}genetic.population, series.games or the network's size",
+        needed / 1e9, available / 1e9,
+        has_replay ? "the keys under learner.replay and learner.search, " : "");
+  }
+}
+
+void release_memory() { malloc_trim(0); }
+
+void use_one_heap_for(const Plan& plan) {
+  if (!uses_libtorch(plan)) {
+    mallopt(M_ARENA_MAX, 1);
+  }
+}
+
+}  // namespace c4

@@ -1,0 +1,74 @@
+#include "lab/run/placement.hpp"
+
+#include <fmt/format.h>
+
+#include "lab/config/gpu_objection.hpp"
+
+namespace c4 {
+
+Placement place(const Config& config, const Hardware& hardware) {
+  auto [device, reason] = choose_device(config.device, hardware, objection_to_a_gpu(config));
+  device.precision = config.precision;
+  if (config.precision == Precision::automatic) {
+    device.precision = device.gpu && hardware.gpus[*device.gpu].has_bfloat16 ? Precision::bfloat16
+                                                                             : Precision::float32;
+  }
+  Placement placement{
+      .device = device,
+      .backend = choose_backend(config.backend, config.architecture(), device, config.learner.kind),
+      .reason = reason};
+  if (placement.backend == BackendKind::stacked && device.gpu) {
+    if (const std::optional<std::string> fault = hardware.kernel_fault(device)) {
+      placement.backend = BackendKind::torch;
+      placement.warning = fmt::format(
+          "c4lab's kernels cannot be used on {}: {}. The slower back end torch takes their place.",
+          hardware.name_of(device), *fault);
+    }
+  }
+  return placement;
+}
+
+int useful_threads(const Config& config) {
+  const auto [device, backend, reason, warning] = place(config);
+  const int series = backend == BackendKind::stacked ? 1 : config.members() / 2;
+  return series > 1 ? series : lots_in_a_series(backend, config.population(device));
+}
+
+int lanes_for(const Plan& plan, int threads) {
+  const std::optional<int> gpu = place(plan.arms.front().config).device.gpu;
+  return gpu && gpu == place(plan.arms.back().config).device.gpu
+             ? 1
+             : std::min(threads, static_cast<int>(plan.arms.size()));
+}
+
+int seeds_in_a_batch(const Plan& study, const Hardware& hardware) {
+  std::int64_t most = std::min(16, study.base.seeds);
+  for (const auto& [name, config] : study.arms) {
+    const Placement placement = place(config, hardware);
+    if (!placement.device.gpu || placement.backend != BackendKind::stacked) {
+      return 1;
+    }
+    // A step of play is not taken in parts, so it must need no more memory than a lesson's part.
+    const std::int64_t floats =
+        config.positions_at_once() * config.architecture().stacked_floats_per_position();
+    most = std::min(most, PopulationSettings().lesson_floats / floats);
+  }
+  return std::max(1, static_cast<int>(most));
+}
+
+int fair_threads(const Plan& plan, int share) {
+  if (plan.kind == RunKind::experiment && plan.base.budget.time) {
+    for (const auto& [name, config] : plan.arms) {
+      share = place(config).device.gpu ? share : std::min(share, useful_threads(config));
+    }
+  }
+  return share;
+}
+
+bool uses_libtorch(const Plan& plan) {
+  return std::ranges::any_of(plan.arms, [](const ArmPlan& arm) {
+    return place(arm.config).backend != BackendKind::eigen;
+  });
+}
+
+}  // namespace c4

@@ -1,0 +1,316 @@
+#include "lab/run/run.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <random>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/files.hpp"
+#include "lab/config/config_text.hpp"
+#include "lab/output/announcer.hpp"
+#include "lab/output/summary_text.hpp"
+#include "lab/run/publisher.hpp"
+#include "lab/run/side_by_side.hpp"
+#include "lab/store/run_folder.hpp"
+#include "lab/store/thinning.hpp"
+
+namespace c4 {
+namespace {
+
+constexpr double never = std::numeric_limits<double>::infinity();
+
+/// Arms train side by side, and meet at each comparison and each checkpoint.
+class Run {
+ public:
+  Run(const Plan& plan, const HeldFolder& folder, const Allotment& allotment, Console& console,
+      const std::atomic<bool>& stop)
+      : plan_(plan),
+        base_(plan.base),
+        folder_(folder),
+        console_(console),
+        stop_(stop),
+        progress_(allotment.progress),
+        before_training_(allotment.before_training),
+        until_(allotment.until),
+        is_one_of_many_(allotment.is_one_of_many),
+        threads_(allotment.threads > 0 ? allotment.threads : threads_or_all_cores(base_.threads)),
+        lanes_(allotment.helpers.empty() ? lanes_for(plan, threads_)
+                                         : static_cast<int>(plan.arms.size())),
+        threads_per_arm_(allotment.helpers.empty() ? threads_ / lanes_ : threads_),
+        match_workers_(threads_),
+        opponents_(allotment.opponents != nullptr ? *allotment.opponents : load_opponents(plan)),
+        metrics_(folder),
+        announcer_(plan, arms_, lanes_, console),
+        publisher_(plan, folder, arms_, state_, console, !allotment.is_one_of_many) {
+    const std::vector<RankShare> shares = share_ranks(plan, allotment.helpers);
+    for (const ArmPlan& arm : plan.arms) {
+      arms_.emplace_back(arm, folder.inner(arm_subfolder(plan, arm)),
+                         fair_threads(plan, threads_per_arm_), shares[arms_.size()]);
+    }
+    match_workers_.interrupt_on(&stop);
+  }
+
+  Json run(std::optional<Checkpoint> checkpoint, std::span<const Change> changes) {
+    open(std::move(checkpoint));
+    try {
+      announcer_.start(folder_.name(), threads_per_arm_, changes, is_one_of_many_);
+      note(changes);
+      publisher_.publish();
+      train();
+    } catch (const std::exception& error) {
+      state_.status = RunStatus::failed;
+      state_.error = message_of(error);
+      publisher_.publish_failure();
+      throw;
+    }
+    console_.clear_status();
+    return joined(run_summary(plan_, arms_, state_), publisher_.whereabouts());
+  }
+
+ private:
+  void train() {
+    constexpr double speed_trial = 0.25;
+    advance(speed_trial);
+    announcer_.forecast();
+    while (state_.status == RunStatus::running) {
+      advance(never);
+      const bool has_ended =
+          std::ranges::all_of(arms_, [&](const Arm& arm) { return is_at_end(arm.spent()); });
+      const bool is_due = has_ended ? std::ranges::any_of(arms_, has_moved_on)
+                                    : comparisons_passed(&Arm::spent) >= next_comparison();
+      const bool is_up_to_date = is_due ? compare(has_ended) : !has_ended || meet_new_opponents();
+      if (has_ended && is_up_to_date) {
+        state_.status = std::ranges::all_of(arms_, &Arm::is_finished) ? RunStatus::finished
+                                                                      : RunStatus::waiting;
+      } else if (stop_) {
+        state_.status = RunStatus::stopped;
+      }
+      save();
+      publisher_.publish();
+    }
+  }
+
+  /// Trains each arm until it ends, a comparison or a checkpoint is due, or `seconds` have passed.
+  void advance(double seconds) {
+    const double comparison = next_comparison();
+    const auto should_pause = [&](std::size_t i) {
+      const Spent spent = arms_[i].spent();
+      const auto elapsed = [&](const Interval& interval, const Spent& until) {
+        return interval.elapsed(until, base_.budget);
+      };
+      return stop_ || is_at_end(spent) ||
+             spent.train_seconds - spent_when_saved_[i].train_seconds >= seconds ||
+             elapsed(base_.compare_every, spent) >= comparison ||
+             elapsed(base_.checkpoint_every, spent) >=
+                 std::floor(elapsed(base_.checkpoint_every, spent_when_saved_[i])) + 1;
+    };
+    const auto step = [&](std::size_t i) {
+      if (should_pause(i)) {
+        return false;
+      }
+      arms_[i].step(stop_);
+      return true;
+    };
+    before_training_();
+    step_side_by_side(arms_.size(), lanes_, step, [&] {
+      announcer_.progress();
+      progress_(announcer_.share_done());
+      publisher_.progress(announcer_.time_left());
+    });
+  }
+
+  [[nodiscard]] bool is_at_end(const Spent& spent) const {
+    return base_.budget.has_reached(spent, until_);
+  }
+
+  static bool has_moved_on(const Arm& arm) {
+    return arm.spent().steps > arm.spent_when_compared().steps;
+  }
+
+  /// How many comparison intervals all the arms with budget left had been through at some point.
+  [[nodiscard]] double comparisons_passed(const std::function<Spent(const Arm&)>& point) const {
+    double least = never;
+    for (const Arm& arm : arms_) {
+      if (!is_at_end(point(arm))) {
+        least = std::min(least, base_.compare_every.elapsed(point(arm), base_.budget));
+      }
+    }
+    return std::floor(least);
+  }
+
+  [[nodiscard]] double next_comparison() const {
+    return comparisons_passed(&Arm::spent_when_compared) + 1;
+  }
+
+  /// Returns false, having changed nothing, if the run was stopped meanwhile.
+  bool compare(bool is_last) {
+    const bool is_whole = measure([&] {
+      Comparison found = compare_arms(arms_, matches(), match_workers_);
+      meet_opponents(found, arms_, opponents_, matches(), match_workers_);
+      state_.latest = std::move(found);
+    });
+    if (!is_whole) {
+      return false;
+    }
+    const bool keep = is_kept(++comparisons_) || is_last;
+    for (Arm& arm : arms_) {
+      arm.note_comparison(state_.latest.diagnoses[arm.name()], keep);
+    }
+    if (keep && is_experiment()) {
+      metrics_.append(joined({{"event", "comparison"}}, state_.latest.match));
+    }
+    if (!is_last) {
+      announcer_.comparison(run_summary(plan_, arms_, state_));
+    }
+    return true;
+  }
+
+  /// The same, for those that a resume has named since the last comparison.
+  bool meet_new_opponents() {
+    return measure([&] {
+      if (Comparison found = state_.latest;
+          meet_opponents(found, arms_, opponents_, matches(), match_workers_)) {
+        state_.latest = std::move(found);
+        events_when_saved_.reset();
+      }
+    });
+  }
+
+  /// Shows the progress of matches, which a slow opponent makes long. Returns false if stopped.
+  bool measure(const std::function<void()>& play) {
+    const std::size_t before = match_workers_.items_done();
+    const auto once = [&](std::size_t /*job*/) {
+      play();
+      return false;
+    };
+    try {
+      step_side_by_side(1, 1, once, [&] {
+        announcer_.comparing(match_workers_.items_done() - before);
+        publisher_.progress(announcer_.time_left());
+      });
+    } catch (const Interrupted&) {
+      return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] MatchSettings matches() const {
+    return {.games = base_.compare_games, .seed = base_.seed};
+  }
+
+  void note(std::span<const Change> changes) {
+    for (const auto& [key, from, to] : changes) {
+      state_.changes.push_back(
+          {{"key", key}, {"from", from}, {"to", to}, {"arms", spent_by_arm(arms_)}});
+    }
+  }
+
+  /// What tells one state of the run from another.
+  [[nodiscard]] std::uint64_t events() const {
+    std::uint64_t count = comparisons_ + state_.changes.size();
+    for (const Arm& arm : arms_) {
+      count += arm.spent().steps;
+    }
+    return count;
+  }
+
+  void save() {
+    if (events() == events_when_saved_) {
+      return;  // a copy would only push out an older checkpoint
+    }
+    SavedState saved{.fields = {{"config", plan_yaml(plan_)},
+                                {"id", state_.id},
+                                {"comparisons", comparisons_},
+                                {"latest", state_.latest},
+                                {"changes", state_.changes},
+                                {"metrics_length", is_experiment() ? metrics_.flush() : 0}}};
+    for (const Arm& arm : arms_) {
+      saved.put("arms/" + arm.name(), arm.save());
+    }
+    state_.checkpoint = save_checkpoint(folder_.path(), std::move(saved), base_.checkpoints_kept);
+    std::ranges::transform(arms_, spent_when_saved_.begin(), &Arm::spent);
+    events_when_saved_ = events();
+  }
+
+  void open(std::optional<Checkpoint> checkpoint) {
+    std::uint64_t metrics_length = 0;
+    if (checkpoint) {
+      const Json& fields = checkpoint->state.fields;
+      state_ = {.id = fields.value("id", ""),
+                .checkpoint = checkpoint->name,
+                .latest = fields.at("latest"),
+                .changes = fields.at("changes")};
+      comparisons_ = fields.at("comparisons");
+      metrics_length = fields.at("metrics_length");
+    } else {
+      std::random_device chance;
+      state_.id = fmt::format("{:08x}{:08x}", chance(), chance());
+    }
+    bool is_whole = true;
+    for (Arm& arm : arms_) {
+      is_whole &=
+          arm.open(checkpoint ? std::optional(checkpoint->state.take_part("arms/" + arm.name()))
+                              : std::nullopt);
+      spent_when_saved_.push_back(arm.spent());
+    }
+    if (is_experiment()) {
+      is_whole &= metrics_.open(metrics_length, arms_.front().spent().train_seconds);
+    }
+    events_when_saved_ = events();
+    if (!is_whole) {
+      console_.warn(fmt::format("{} is shorter than at the checkpoint, so the metrics have a gap.",
+                                metrics_file_name));
+    }
+  }
+
+  [[nodiscard]] bool is_experiment() const { return plan_.kind == RunKind::experiment; }
+
+  const Plan& plan_;
+  const Config& base_;
+  HeldFolder folder_;
+  Console& console_;
+  const std::atomic<bool>& stop_;
+  std::function<void(double)> progress_;
+  std::function<void()> before_training_;
+  double until_;
+  bool is_one_of_many_;
+  int threads_;
+  int lanes_;
+  int threads_per_arm_;
+  Workers match_workers_;
+  Opponents opponents_;
+  MetricsLog metrics_;  // an experiment's own
+
+  std::deque<Arm> arms_;
+  RunState state_;
+  std::uint64_t comparisons_ = 0;
+  std::vector<Spent> spent_when_saved_;
+  std::optional<std::uint64_t> events_when_saved_;
+
+  Announcer announcer_;
+  Publisher publisher_;
+};
+
+}  // namespace
+
+Json run(RunStart start, const Allotment& allotment, Console& console,
+         const std::atomic<bool>& stop) {
+  try {
+    Json summary = Run(start.plan, start.folder, allotment, console, stop)
+                       .run(std::move(start.checkpoint), start.changes);
+    if (allotment.is_one_of_many && has_status(summary, RunStatus::finished)) {
+      keep_latest_checkpoints(start.folder.path(), 1);
+    }
+    return summary;
+  } catch (const std::system_error& error) {
+    static_cast<void>(start.folder.path());  // throws if that is the real cause
+    throw std::runtime_error(
+        fmt::format("{}. The run has stopped, and no checkpoint was harmed; `{}` goes on with it",
+                    message_of(error), command_to_type("resume")));
+  }
+}
+
+}  // namespace c4

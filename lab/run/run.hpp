@@ -1,0 +1,41 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/json.hpp"
+#include "lab/config/changes.hpp"
+#include "lab/output/console.hpp"
+#include "lab/run/opponents.hpp"
+#include "lab/store/checkpoints.hpp"
+#include "lab/store/held_folder.hpp"
+
+namespace c4 {
+
+struct RunStart {
+  Plan plan;
+  HeldFolder folder;
+  std::optional<Checkpoint> checkpoint;
+  std::vector<Change> changes;  ///< from the plan that the checkpoint was made under
+};
+
+/// A run's part of the machines.
+struct Allotment {
+  std::span<const int> helpers;          ///< other ranks
+  const Opponents* opponents = nullptr;  ///< by default, it loads its own
+  int threads = 0;                       ///< by default, the config's
+  bool is_one_of_many = false;           ///< then it writes no report, and ends with one checkpoint
+  double until = 1;  ///< the share of the budget at which it compares, saves and waits
+  std::function<void(double share_done)> progress = [](double /*share_done*/) {};  ///< called often
+  std::function<void()> before_training = [] {};  ///< called before each stretch of it
+};
+
+/// Trains the arms as far as the allotment says, or until `stop` is set, and returns the summary
+/// with the run's `folder`. The plan is no study.
+Json run(RunStart start, const Allotment& allotment, Console& console,
+         const std::atomic<bool>& stop);
+
+}  // namespace c4

@@ -1,0 +1,171 @@
+#include "lab/run/run_start.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/files.hpp"
+#include "base/input_error.hpp"
+#include "lab/config/arms.hpp"
+#include "lab/config/config_text.hpp"
+#include "lab/config/idle_keys.hpp"
+#include "lab/config/plan.hpp"
+#include "lab/output/status.hpp"
+#include "lab/output/summary_text.hpp"
+#include "lab/run/memory.hpp"
+#include "lab/run/opponents.hpp"
+#include "lab/run/placement.hpp"
+#include "lab/run/summary.hpp"
+#include "lab/store/run_folder.hpp"
+#include "lab/study/jobs.hpp"
+#include "nn/model_file.hpp"
+
+namespace c4 {
+namespace {
+
+bool has_trained_model(const Plan& plan, const std::filesystem::path& folder) {
+  return std::ranges::any_of(plan.arms, [&](const ArmPlan& arm) {
+    const std::filesystem::path file = folder / arm_subfolder(plan, arm) / model_file_name;
+    return std::filesystem::exists(file) && load_model(file).origin.games > 0;
+  });
+}
+
+/// The plan that the checkpoint was made under. Throws InputError if that was another run.
+Plan plan_of(const Checkpoint& checkpoint, const std::filesystem::path& folder,
+             const Plan& stored) {
+  const std::string file = shown(folder / checkpoint.name);
+  Json summary;
+  try {
+    summary = read_summary(folder);
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+    // A damaged summary must not stand in the way of a resume.
+  }
+  if (summary.is_object() && summary.value("id", "") != checkpoint.state.fields.value("id", "")) {
+    throw InputError("{} is another run's checkpoint; move it away, and resume again", file);
+  }
+  Plan plan = read_plan(checkpoint.state.fields.at("config"), "the checkpoint's config");
+  try {
+    changes_between(plan, stored);
+  } catch (const InputError& error) {
+    throw InputError("{} does not fit the run's {}: {}", file, config_file_name, error.what());
+  }
+  return plan;
+}
+
+/// What the plan has and the run has not. Seeds and arms that the run has gained are no difference.
+std::vector<Change> differences(Plan run, const Plan& plan) {
+  if (run.kind != plan.kind) {
+    throw InputError("it is a run of `c4lab {}`", run_kind_names.of(run.kind));
+  }
+  while (run.arms.size() > std::max<std::size_t>(2, plan.arms.size())) {
+    run.arms.pop_back();
+  }
+  run.base.seeds = std::min(run.base.seeds, plan.base.seeds);
+  for (ArmPlan& arm : run.arms) {
+    arm.config.seeds = run.base.seeds;
+  }
+  return changes_between(run, plan);
+}
+
+bool is_finished(const std::filesystem::path& folder, const Plan& stored) {
+  try {
+    const Json summary = read_summary(folder);
+    if (summary.is_null() || !has_status(summary, RunStatus::finished) ||
+        std::filesystem::exists(folder / progress_file_name)) {
+      return false;
+    }
+    if (!stored.is_study()) {
+      return mean_share_used(summary, stored.base.budget) >= 1 && has_whole_models(stored, folder);
+    }
+    return has_status(read_status(folder), RunStatus::finished) &&
+           std::ranges::all_of(jobs_of(stored),
+                               [&](Job job) { return is_done(stored, folder, job); });
+  } catch (const InputError&) {
+    return false;  // a resume writes the summary again
+  }
+}
+
+}  // namespace
+
+RunStart new_run(const Plan& plan, const std::optional<std::filesystem::path>& folder) {
+  require_memory(plan);
+  if (uses_libtorch(plan)) {
+    torch_module();  // a failure to load must not leave a folder behind
+  }
+  return {.plan = plan, .folder = claim_folder(plan, folder)};
+}
+
+RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::string> overrides,
+                     Console& console) {
+  require_run(folder);
+  if (const std::filesystem::path whole = resumable_run_of(folder); whole != folder) {
+    throw InputError("{} is one arm of an experiment; resume the folder above it, {}",
+                     folder.string(), whole.string());
+  }
+  Plan plan = stored_plan(folder, overrides);
+  give_new_arms_opponents(stored_plan(folder), plan);
+  load_opponents(plan);  // so that a missing one is refused before anything changes
+  RunStart start = resumed_run(folder, plan, console);
+  remove_drafts(start.folder.path(), true);
+  if (plan.is_study()) {  // a single run says this of its changes
+    ConfigSource source = read_config((folder / config_file_name).string(), overrides);
+    source.settings.clear();
+    for (const std::string& warning : idle_key_warnings(source, plan)) {
+      console.warn(warning);
+    }
+  }
+  return start;
+}
+
+RunStart resumed_run(const std::filesystem::path& place, const Plan& plan, Console& console) {
+  HeldFolder held(place);
+  const std::filesystem::path folder = held.path();
+  require_memory(plan);
+  std::optional<Checkpoint> checkpoint = load_checkpoint(folder, console);
+  const Plan stored = stored_plan(folder);
+  std::vector<Change> changes =
+      changes_between(checkpoint ? plan_of(*checkpoint, folder, stored) : stored, plan);
+  if (!checkpoint && !plan.is_study() && has_trained_model(plan, folder)) {
+    throw InputError("the checkpoints of {} are gone, and starting over would replace its models",
+                     shown(folder));
+  }
+
+  held.take_over();
+  if (checkpoint) {
+    for (const std::filesystem::path& file : checkpoint->damaged) {
+      std::filesystem::rename(file, file.string() + ".damaged");
+    }
+  }
+  if (plan_yaml(plan) != plan_yaml(stored)) {
+    replace_file(folder / config_file_name, plan_yaml(plan));
+  }
+  return {.plan = plan,
+          .folder = std::move(held),
+          .checkpoint = std::move(checkpoint),
+          .changes = std::move(changes)};
+}
+
+std::optional<RunStart> new_or_resumed_run(const Plan& plan, const std::filesystem::path& folder,
+                                           Console& console) {
+  if (!is_run(folder)) {
+    return new_run(plan, folder);
+  }
+  const Plan stored = stored_plan(folder);
+  std::vector<Change> changes;
+  try {
+    changes = differences(stored, plan);
+  } catch (const InputError& error) {
+    throw InputError("{} holds a run of another config: {}", folder.string(), error.what());
+  }
+  std::optional<RunStart> start;
+  if (!is_finished(folder, stored)) {
+    start = resumed_run(folder, std::span<const std::string>(), console);
+  }
+  for (const auto& [key, from, to] : changes) {
+    console.warn(fmt::format(
+        "{} is {} here but {} in the run, which keeps its own config. `{}` changes that.", key, to,
+        from, command_to_type("resume --set")));
+  }
+  return start;
+}
+
+}  // namespace c4
