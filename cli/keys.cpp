@@ -9,7 +9,7 @@ int list_keys(const Arguments& arguments) {
   Json keys;
   for (const Option& option : all_options()) {
     keys[option.key] = {
-        {"default", option.write({})}, {"accepts", option.accepts}, {"help", option.help}};
+        {"default", option.write(Config())}, {"accepts", option.accepts}, {"help", option.help}};
   }
   arguments.print(keys, key_reference());
   return 0;

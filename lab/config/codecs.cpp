@@ -10,15 +10,6 @@
 namespace c4::codecs {
 namespace {
 
-std::string number_text(double value) { return fmt::format("{}", value); }
-
-/// A codec for one plain value.
-template <class Value, class Parse, class Write>
-Codec<Value> plain(std::string accepts, Parse parse, Write write) {
-  return {std::move(accepts), [=](const Setting& setting) { return parse(single(setting)); },
-          write};
-}
-
 double parse_count_or_share(std::string_view text) {
   if (as_number(text) == 1 && text.find('.') != std::string_view::npos) {
     throw InputError("{} could be one member or all of them; for one, write 1", quote(text));
@@ -31,17 +22,6 @@ double parse_count_or_share(std::string_view text) {
     throw InputError("100% would leave no survivor");
   }
   return share;
-}
-
-bool parse_yes_or_no(std::string_view text) {
-  const std::string word = lower_case(trimmed(text));
-  if (word == "true" || word == "yes" || word == "on") {
-    return true;
-  }
-  if (word == "false" || word == "no" || word == "off") {
-    return false;
-  }
-  throw InputError("{} is neither true nor false", quote(text));
 }
 
 std::vector<int> read_layer_widths(const Setting& setting) {
@@ -110,37 +90,12 @@ std::vector<std::string> read_opponent_names(const Setting& setting) {
 
 }  // namespace
 
-const std::string& single(const Setting& setting) {
-  if (setting.is_list) {
-    throw InputError("it takes one value, not a list");
-  }
-  if (setting.values.empty()) {
-    throw InputError("it has no value");
-  }
-  return setting.values.front();
-}
-
-Codec<double> number(double low, double high) {
-  return plain<double>(
-      fmt::format("{} to {}", low, high),
-      [=](std::string_view text) { return parse_number(text, low, high); }, number_text);
-}
-
-Codec<double> share() { return plain<double>("0 to 1, or a percentage", parse_share, number_text); }
-
 Codec<double> count_or_share() {
   return plain<double>("a number of members, a share below 1, or a percentage",
-                       parse_count_or_share, number_text);
+                       parse_count_or_share, fmt::to_string<double>);
 }
-
-Codec<double> duration() { return plain<double>("a duration", parse_duration, exact_duration); }
 
 Codec<Interval> interval() { return plain<Interval>("an interval", parse_interval, interval_text); }
-
-Codec<bool> yes_or_no() {
-  return plain<bool>("`true`, `false`", parse_yes_or_no,
-                     [](bool value) { return value ? "true" : "false"; });
-}
 
 Codec<int> match_games() {
   return plain<int>(fmt::format("an even number, 2 to {}", with_commas(max_match_games)),

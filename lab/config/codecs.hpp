@@ -1,70 +1,13 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include <fmt/ranges.h>
-
-#include "base/input_error.hpp"
-#include "base/names.hpp"
-#include "base/numbers.hpp"
-#include "base/text.hpp"
-#include "base/words.hpp"
+#include "base/keys/codecs.hpp"
 #include "lab/config/budget.hpp"
-#include "lab/config/settings.hpp"
 
-/// The kinds of value that config keys take.
+/// The kinds of value that only the lab's own keys take.
 namespace c4::codecs {
 
-template <class Value>
-struct Codec {
-  std::string accepts;                             ///< for the reference page
-  std::function<Value(const Setting&)> read;       ///< throws InputError with the cause
-  std::function<std::string(const Value&)> write;  ///< YAML that reads back to the same value
-};
-
-/// The setting's one value.
-const std::string& single(const Setting& setting);
-
-template <class Whole>
-Codec<Whole> whole(std::int64_t low, std::int64_t high = largest_whole_number) {
-  return {high == largest_whole_number ? fmt::format("a whole number from {}", low)
-                                       : fmt::format("{} to {}", low, with_commas(high)),
-          [=](const Setting& setting) {
-            return static_cast<Whole>(parse_whole_number(single(setting), low, high));
-          },
-          [](Whole value) { return std::to_string(value); }};
-}
-
-template <class Enum, std::size_t Count>
-Codec<Enum> one_of(const Names<Enum, Count>& names) {
-  return {fmt::format("`{}`", fmt::join(names.words, "`, `")),
-          [=](const Setting& setting) {
-            return parse_word(names, lower_case(trimmed(single(setting))));
-          },
-          [=](Enum value) { return std::string(names.of(value)); }};
-}
-
-template <class Value>
-Codec<std::optional<Value>> or_none(const Codec<Value>& codec) {
-  return {codec.accepts + ", or `none`",
-          [=](const Setting& setting) -> std::optional<Value> {
-            if (setting.values.empty() || lower_case(single(setting)) == "none") {
-              return std::nullopt;
-            }
-            return codec.read(setting);
-          },
-          [=](const std::optional<Value>& value) { return value ? codec.write(*value) : "none"; }};
-}
-
-Codec<double> number(double low, double high);
-Codec<double> share();
-Codec<double> count_or_share();
-Codec<double> duration();
 Codec<Interval> interval();
-Codec<bool> yes_or_no();
+Codec<double> count_or_share();
 Codec<int> match_games();
 Codec<std::vector<int>> layer_widths();
 Codec<std::vector<std::string>> opponent_names();

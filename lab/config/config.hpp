@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/keys/config_parts.hpp"
 #include "genetic/settings.hpp"
 #include "lab/config/budget.hpp"
 #include "nn/shapes.hpp"
@@ -20,7 +21,7 @@ inline constexpr Names<TrainerKind, 2> trainer_names{{"normal", "genetic"}};
 inline constexpr std::int64_t largest_seed = 1'000'000'000'000'000;
 
 /// Every config key, with its default. options.cpp gives each its name, range and help.
-struct Config {
+struct Config : ConfigParts {
   std::string name = "run";
   std::uint64_t seed = 1;
   int seeds = 1;
@@ -37,40 +38,40 @@ struct Config {
   std::vector<std::string> against;
 
   TrainerKind trainer = TrainerKind::normal;
-  NetworkShape network;
-  LearnerSettings learner;
   Decay decay;
   int series_games = 100;
-  GeneticSettings genetic;
 
   /// No key: an arm of the same experiment that `device: auto` keeps from a GPU, if there is one.
   std::string rival_on_the_cpu;
 
+  [[nodiscard]] const NetworkShape& network() const { return of<NetworkShape>(); }
+  [[nodiscard]] const LearnerSettings& learner() const { return of<LearnerSettings>(); }
+  [[nodiscard]] const GeneticSettings& genetic() const { return of<GeneticSettings>(); }
   [[nodiscard]] bool is_genetic() const { return trainer == TrainerKind::genetic; }
   [[nodiscard]] Architecture architecture() const {
-    return build_architecture(network, learner.heads());
+    return build_architecture(network(), learner().heads());
   }
   [[nodiscard]] Budget own_budget() const { return budget.times(budget_times); }
-  [[nodiscard]] int members() const { return is_genetic() ? genetic.population : 1; }
+  [[nodiscard]] int members() const { return is_genetic() ? genetic().population : 1; }
   [[nodiscard]] int networks() const {
-    return members() + (is_genetic() ? genetic.hall_of_fame : 0);
+    return members() + (is_genetic() ? genetic().hall_of_fame : 0);
   }
   /// In a round, between two updates.
   [[nodiscard]] std::int64_t games_at_once() const {
     return std::int64_t{std::max(1, members() / 2)} *
-           (learner.update == UpdateAfter::game ? 1 : series_games);
+           (learner().update == UpdateAfter::game ? 1 : series_games);
   }
   /// The most that the networks are asked about in one step of those games.
   [[nodiscard]] std::int64_t positions_at_once() const {
-    return games_at_once() * (learner.looks_ahead() ? column_count : 1);
+    return games_at_once() * (learner().looks_ahead() ? column_count : 1);
   }
-  [[nodiscard]] bool shares_series() const { return is_genetic() && genetic.shared_series > 0; }
+  [[nodiscard]] bool shares_series() const { return is_genetic() && genetic().shared_series > 0; }
   [[nodiscard]] PopulationSettings population(Device on) const {
     return {.architecture = architecture(),
             .members = networks(),
             .series_games = series_games,
-            .shared_series = genetic.shared_series,
-            .learner = learner,
+            .shared_series = genetic().shared_series,
+            .learner = learner(),
             .device = on};
   }
 };

@@ -70,8 +70,8 @@ std::string key_reference() {
   for (const Option& option : all_options()) {
     std::vector<std::string> needs;
     std::ranges::transform(option.needs, std::back_inserter(needs), &Need::text);
-    page += fmt::format("| `{}` | `{}` | {} | {}{} | {} | {} |\n", option.key, option.write({}),
-                        option.accepts, option.scope == Scope::arm ? "arm" : "run",
+    page += fmt::format("| `{}` | `{}` | {} | {}{} | {} | {} |\n", option.key,
+                        option.write(Config()), option.accepts, option.is_run_wide ? "run" : "arm",
                         option.is_fixed ? ", fixed" : "", option.help, fmt::join(needs, "; "));
   }
   page += "\n## Defaults that depend on other keys\n\n";

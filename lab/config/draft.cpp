@@ -45,7 +45,7 @@ void Draft::apply(const Setting& setting, const std::string& prefix) {
     return;
   }
   places_.push_back({.key = key, .text = fmt::format("{}: {}", setting.where, setting.key)});
-  if (!prefix.empty() && option->scope == Scope::run) {
+  if (!prefix.empty() && option->is_run_wide) {
     refuse({key}, "all arms share this key; set it outside `arms`");
   }
   try {
@@ -113,7 +113,7 @@ Draft Draft::without_defaults() const {
       const std::string& key = option.key;
       Draft unset = draft;
       std::erase_if(unset.places_, [&](const Place& place) { return place.key == key; });
-      option.read(unset.config_, read_override(key + '=' + option.write({})).front());
+      option.read(unset.config_, read_override(key + '=' + option.write(Config())).front());
       if (option.write(unset.completed()) == option.write(config_)) {
         draft = unset;
       }
@@ -126,7 +126,7 @@ Draft Draft::without_defaults() const {
 }
 
 void Draft::check_genetics(const Config& config) const {
-  const GeneticSettings& genetic = config.genetic;
+  const GeneticSettings& genetic = config.genetic();
   if (config.is_genetic() && genetic.cull_count() >= genetic.population) {
     refuse({"genetic.cull", "genetic.population"},
            fmt::format("a cull of {} from a population of {} leaves no survivor",
@@ -158,9 +158,9 @@ Config Draft::checked() const {
   Config config = completed();
   check_genetics(config);
   constexpr int most_layers = 50'000;
-  const std::size_t layers = config.network.kind != NetworkKind::residual
-                                 ? config.network.hidden.size() + 1
-                                 : (2 * config.network.blocks) + 3;
+  const std::size_t layers = config.network().kind != NetworkKind::residual
+                                 ? config.network().hidden.size() + 1
+                                 : (2 * config.network().blocks) + 3;
   if (layers * config.networks() > most_layers) {
     refuse({"genetic.population", "network.hidden", "network.blocks"},
            fmt::format("the members have more than the limit of {} layers in all",
@@ -170,7 +170,7 @@ Config Draft::checked() const {
     const bool on_gpu = config.device != "auto" && config.device != "cpu";
     choose_backend(config.backend, config.architecture(),
                    {.gpu = on_gpu ? std::optional(0) : std::nullopt, .precision = config.precision},
-                   config.learner.kind);
+                   config.learner().kind);
   } catch (const InputError& error) {
     refuse({"network.hidden", "network.channels", "network.blocks", "network.kind",
             "network.patterns.groups", "network.patterns.cells", "network.patterns.width",

@@ -12,10 +12,10 @@ std::optional<std::string> objection_to_a_gpu(const Config& config) {
   if (config.backend == BackendKind::eigen) {
     return "backend is eigen";
   }
-  if (config.network.kind == NetworkKind::residual) {
+  if (config.network().kind == NetworkKind::residual) {
     return std::nullopt;  // far too slow on a CPU
   }
-  if (config.backend == BackendKind::automatic && !can_be_stacked(config.learner.kind)) {
+  if (config.backend == BackendKind::automatic && !can_be_stacked(config.learner().kind)) {
     return "this network is too small to repay a trip to a GPU for each move";
   }
   if (config.games_at_once() < fewest_games) {

@@ -18,9 +18,8 @@ namespace {
 /// "does nothing, since learner.kind is td", or empty if it does something.
 std::string why_idle(const Option& option, const Config& config) {
   for (const Need& need : option.needs) {
-    if (!need.is_met(config)) {
-      return fmt::format("does nothing, since {} is {}", need.key,
-                         option_named(need.key).write(config));
+    if (const std::string key = need.unmet_by(config); !key.empty()) {
+      return fmt::format("does nothing, since {} is {}", key, option_named(key).write(config));
     }
   }
   return "";
@@ -48,7 +47,7 @@ std::string idle_warning(const Setting& setting, const Plan& plan) {
       continue;
     }
     const auto unmet = std::ranges::find_if(
-        option->needs, [&](const Need& need) { return !need.is_met(arm.config); });
+        option->needs, [&](const Need& need) { return !need.unmet_by(arm.config).empty(); });
     if (unmet == option->needs.end()) {
       return "";
     }

@@ -5,8 +5,14 @@
 namespace c4 {
 namespace {
 
+struct Condition {
+  const char* key;
+  const char* text;
+  bool (*is_met)(const Config&);
+};
+
 struct Rule {
-  Need need;
+  Condition need;
   std::vector<std::string> of;  ///< keys, or with a dot at the end, sections
 };
 
@@ -16,11 +22,11 @@ struct Rule {
 std::vector<Rule> network_rules() {
   using enum NetworkKind;
   return {
-      {{"network.kind", "a perceptron or a pattern network", WHEN(network.kind != residual)},
+      {{"network.kind", "a perceptron or a pattern network", WHEN(network().kind != residual)},
        {"network.hidden"}},
-      {{"network.kind", "`network.kind: residual`", WHEN(network.kind == residual)},
+      {{"network.kind", "`network.kind: residual`", WHEN(network().kind == residual)},
        {"network.blocks", "network.channels"}},
-      {{"network.kind", "`network.kind: patterns`", WHEN(network.kind == patterns)},
+      {{"network.kind", "`network.kind: patterns`", WHEN(network().kind == patterns)},
        {"network.patterns.", "learner.table_boost"}},
   };
 }
@@ -29,29 +35,29 @@ std::vector<Rule> genetic_rules() {
   return {
       {{"trainer", "`trainer: genetic`", WHEN(is_genetic())}, {"genetic.", "learner.learn_from"}},
       {{"genetic.pairing", "`random` or `swiss` pairing",
-        WHEN(genetic.pairing != PairingKind::all)},
+        WHEN(genetic().pairing != PairingKind::all)},
        {"genetic.rounds"}},
-      {{"genetic.population", "a population of 4 or more", WHEN(genetic.population >= 4)},
+      {{"genetic.population", "a population of 4 or more", WHEN(genetic().population >= 4)},
        {"genetic.shared_series"}},
-      {{"genetic.cull", "a cull above 0", WHEN(genetic.cull > 0)},
+      {{"genetic.cull", "a cull above 0", WHEN(genetic().cull > 0)},
        {"genetic.selection", "genetic.tournament", "genetic.elite", "genetic.inherit_optimiser",
         "genetic.crossover.", "genetic.mutation."}},
       {{"genetic.selection", "`genetic.selection: tournament`",
-        WHEN(genetic.selection.kind == SelectionKind::tournament)},
+        WHEN(genetic().selection.kind == SelectionKind::tournament)},
        {"genetic.tournament"}},
       {{"genetic.selection", "`tournament` or `random` selection",
-        WHEN(genetic.selection.kind != SelectionKind::best)},
+        WHEN(genetic().selection.kind != SelectionKind::best)},
        {"genetic.elite"}},
-      {{"genetic.crossover.rate", "a crossover rate above 0", WHEN(genetic.crossover.rate > 0)},
+      {{"genetic.crossover.rate", "a crossover rate above 0", WHEN(genetic().crossover.rate > 0)},
        {"genetic.crossover.kind"}},
-      {{"genetic.mutation.rate", "a mutation rate above 0", WHEN(genetic.mutation.rate > 0)},
+      {{"genetic.mutation.rate", "a mutation rate above 0", WHEN(genetic().mutation.rate > 0)},
        {"genetic.mutation.kind", "genetic.mutation.low", "genetic.mutation.high",
         "genetic.mutation.sigma"}},
       {{"genetic.mutation.kind", "`genetic.mutation.kind: scale`",
-        WHEN(genetic.mutation.kind == MutationKind::scale)},
+        WHEN(genetic().mutation.kind == MutationKind::scale)},
        {"genetic.mutation.low", "genetic.mutation.high"}},
       {{"genetic.mutation.kind", "`genetic.mutation.kind: gaussian`",
-        WHEN(genetic.mutation.kind == MutationKind::gaussian)},
+        WHEN(genetic().mutation.kind == MutationKind::gaussian)},
        {"genetic.mutation.sigma"}},
   };
 }
@@ -59,23 +65,24 @@ std::vector<Rule> genetic_rules() {
 std::vector<Rule> learner_rules() {
   using enum LearnerKind;
   return {
-      {{"learner.kind", "`learner.kind: last-move`", WHEN(learner.kind == last_move)},
+      {{"learner.kind", "`learner.kind: last-move`", WHEN(learner().kind == last_move)},
        {"learner.good_moves", "learner.loss"}},
-      {{"learner.kind", "`td` or `alphazero`", WHEN(learner.kind != last_move)},
+      {{"learner.kind", "`td` or `alphazero`", WHEN(learner().kind != last_move)},
        {"learner.lambda", "learner.opening.", "learner.handicap."}},
-      {{"learner.kind", "`last-move` or `alphazero`", WHEN(learner.kind != td)}, {"learner.moves"}},
-      {{"learner.kind", "`learner.kind: td`", WHEN(learner.kind == td)}, {"learner.main_line."}},
-      {{"learner.kind", "`learner.kind: alphazero`", WHEN(learner.kind == alphazero)},
+      {{"learner.kind", "`last-move` or `alphazero`", WHEN(learner().kind != td)},
+       {"learner.moves"}},
+      {{"learner.kind", "`learner.kind: td`", WHEN(learner().kind == td)}, {"learner.main_line."}},
+      {{"learner.kind", "`learner.kind: alphazero`", WHEN(learner().kind == alphazero)},
        {"learner.search.", "learner.replay."}},
       {{"learner.search.kind", "`learner.search.kind: puct`",
-        WHEN(learner.search.policy == TreePolicy::puct)},
+        WHEN(learner().search.policy == TreePolicy::puct)},
        {"learner.search.exploration", "learner.search.noise"}},
-      {{"learner.opening.share", "an opening share above 0", WHEN(learner.opening.share > 0)},
+      {{"learner.opening.share", "an opening share above 0", WHEN(learner().opening.share > 0)},
        {"learner.opening.plies"}},
-      {{"learner.opening.share", "an opening share below 1", WHEN(learner.opening.share < 1)},
+      {{"learner.opening.share", "an opening share below 1", WHEN(learner().opening.share < 1)},
        {"learner.main_line."}},
       {{"learner.handicap.explore", "a handicap that explores more than `learner.explore`",
-        WHEN(learner.handicap.explore > config.learner.explore)},
+        WHEN(learner().handicap.explore > config.learner().explore)},
        {"learner.handicap.lead"}},
       {{"learner.decay.to", "`learner.decay.to` below 1", WHEN(decay.to < 1)},
        {"learner.decay.time", "learner.decay.cpu", "learner.decay.games"}},
@@ -97,12 +104,12 @@ std::vector<Rule> update_rules() {
                                 "genetic.inherit_optimiser",
                                 "genetic.mutation.learning_rate",
                                 "genetic.mutation.momentum"};
-  const Rule has_rate{{"learner.rate", "a learning rate above 0", WHEN(learner.adam.rate > 0)},
+  const Rule has_rate{{"learner.rate", "a learning rate above 0", WHEN(learner().adam.rate > 0)},
                       keys};
   keys.emplace_back("learner.rate");
-  return {
-      {{"genetic.learn", "members that learn", WHEN(genetic.learn || !config.is_genetic())}, keys},
-      has_rate};
+  return {{{"genetic.learn", "members that learn", WHEN(genetic().learn || !config.is_genetic())},
+           keys},
+          has_rate};
 }
 
 #undef WHEN
@@ -117,7 +124,7 @@ std::vector<Need> needs_of(const std::string& key) {
   for (const auto& rules : {network_rules(), genetic_rules(), learner_rules(), update_rules()}) {
     for (const Rule& rule : rules) {
       if (std::ranges::any_of(rule.of, covers)) {
-        needs.push_back(rule.need);
+        needs.push_back(need(rule.need.key, rule.need.text, rule.need.is_met));
       }
     }
   }

@@ -85,7 +85,7 @@ std::vector<Variant> sweep(std::span<const Variant> variants, const Setting& val
     for (const std::string& value : values.values) {
       Variant& added = all.emplace_back(variant);
       added.draft.apply(one_value(values, value));
-      if (option_named(values.key).scope == Scope::run) {
+      if (option_named(values.key).is_run_wide) {
         added.draft.refuse({values.key}, "all arms share this key, so it cannot be swept");
       }
       added.labels.emplace_back(values.key.substr(values.key.rfind('.') + 1), label_of(value));

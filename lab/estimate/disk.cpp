@@ -33,7 +33,7 @@ double arm_file_bytes(const Config& config, const Spent& end, double comparisons
   constexpr double lineage_of_a_member = 1400;
   const auto steps = static_cast<double>(end.steps);
   const double generations =
-      config.is_genetic() ? std::floor(steps / round_count(config.genetic)) : 0;
+      config.is_genetic() ? std::floor(steps / round_count(config.genetic())) : 0;
   const double milestones = count_kept(comparisons);
   const double metrics =
       (step_row * count_kept(steps)) + (generation_row * count_kept(generations)) +
@@ -65,9 +65,10 @@ double checkpoint_bytes(const Plan& run, const Course& course) {
     // Weights and two moments for each member, and the earlier champions.
     bytes +=
         state + (model_bytes(config) * ((3 * config.networks()) + (config.is_genetic() ? 2 : 1)));
-    if (config.learner.kind == LearnerKind::alphazero) {
-      bytes += replay_position * std::min(static_cast<double>(course.arms[i].moves),
-                                          1.0 * config.learner.replay.positions * config.members());
+    if (config.learner().kind == LearnerKind::alphazero) {
+      bytes +=
+          replay_position * std::min(static_cast<double>(course.arms[i].moves),
+                                     1.0 * config.learner().replay.positions * config.members());
     }
   }
   return bytes;

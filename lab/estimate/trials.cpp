@@ -39,8 +39,7 @@ Config bare(Config config) {
   config.against = {};
   config.decay = {};
   config.budget_times = 1;
-  config.learner.adam = plain.learner.adam;
-  config.genetic.mutation = plain.genetic.mutation;
+  config.of<LearnerSettings>().adam = {};
   return config;
 }
 

@@ -40,7 +40,7 @@ Champion take_champion(SavedState& saved, const std::string& name,
 std::unique_ptr<Trainer> make_trainer(const ArmPlan& plan, Population& population) {
   const Rng rng = plan.rng().stream("training");
   if (plan.config.is_genetic()) {
-    return std::make_unique<GeneticTrainer>(population, plan.config.genetic, rng);
+    return std::make_unique<GeneticTrainer>(population, plan.config.genetic(), rng);
   }
   return std::make_unique<NormalTrainer>(population, rng);
 }
@@ -191,7 +191,7 @@ void Arm::fail_as_diverged() const {
       "{} has diverged: after {}, {} loss or weights are huge or not finite. The model "
       "of the last save is kept. Lower its learner.rate, which is {}{}",
       name(), counted(spent().games, "game"), config().is_genetic() ? "every member's" : "its",
-      config().learner.adam.rate, config().is_genetic() ? ", or the size of its mutations" : ""));
+      config().learner().adam.rate, config().is_genetic() ? ", or the size of its mutations" : ""));
 }
 
 Model Arm::champion() const {
@@ -209,7 +209,7 @@ Model Arm::model_of(Champion champion) const {
                      .run = config().name,
                      .arm = name(),
                      .trainer = std::string(trainer_names.of(config().trainer)),
-                     .learner = std::string(learner_names.of(config().learner.kind)),
+                     .learner = std::string(learner_names.of(config().learner().kind)),
                      .backend = std::string(backend_names.of(placement_.backend)),
                      .seed = config().seed,
                      .games = champion.games,
@@ -243,7 +243,7 @@ void Arm::log(std::string_view event, const Json& fields) const {
 Json Arm::summary() const {
   Json fields =
       joined(record(spent()), {{"trainer", trainer_names.of(config().trainer)},
-                               {"learner", learner_names.of(config().learner.kind)},
+                               {"learner", learner_names.of(config().learner().kind)},
                                {"device", this_machine().name_of(placement_.device)},
                                {"backend", backend_names.of(placement_.backend)},
                                {"precision", precision_names.of(placement_.device.precision)},

@@ -58,7 +58,7 @@ void add_short_evolutions(Sentences& all, std::span<const ArmPlan> arms, Seeds s
     const auto [least, most] = std::ranges::minmax(results, {}, &ArmResult::generations);
     if (most.generations == 0) {
       unborn.push_back(name);
-    } else if (least.generations < enough_generations && config.genetic.cull > 0) {
+    } else if (least.generations < enough_generations && config.genetic().cull > 0) {
       few.push_back(fmt::format(
           "{} had {}{}", name,
           least.generations < most.generations ? fmt::format("{} to ", least.generations) : "",
@@ -182,7 +182,7 @@ void add_unequal_compute(Sentences& all, std::span<const ArmPlan> arms, Seeds se
 
 void add_look_ahead(Sentences& all, std::span<const ArmPlan> arms) {
   const auto is_helped = [&](const std::string& name) {
-    return config_of(arms, name).learner.looks_ahead();
+    return config_of(arms, name).learner().looks_ahead();
   };
   Sentences helped;
   Sentences unaided;

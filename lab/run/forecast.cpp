@@ -35,7 +35,7 @@ std::optional<double> seconds_left(const Budget& budget, std::span<const Spent> 
 
 std::optional<std::string> short_budget_warning(const ArmPlan& arm, const Spent& spent) {
   const Config& config = arm.config;
-  const int rounds = round_count(config.genetic);
+  const int rounds = round_count(config.genetic());
   if (!config.is_genetic() || spent.steps == 0 || std::cmp_greater_equal(spent.steps, rounds)) {
     return std::nullopt;
   }

@@ -22,7 +22,7 @@ double stacked_round_bytes(const Config& config, const Architecture& architectur
     return positions * architecture.stacked_floats_per_position();
   };
   const std::int64_t lesson = floats_of(config.games_at_once() * (config.is_genetic() ? 2 : 1) *
-                                        kernels::places_in_a_lesson(config.learner));
+                                        kernels::places_in_a_lesson(config.learner()));
   constexpr int with_errors = 2;
   const std::int64_t floats =
       std::max(floats_of(config.positions_at_once()),
@@ -33,7 +33,7 @@ double stacked_round_bytes(const Config& config, const Architecture& architectur
 /// The series in play with their lessons, and each member's replay buffer with a checkpoint's
 /// copies.
 double experience_bytes(const Config& config, const Architecture& architecture) {
-  const LearnerSettings& learner = config.learner;
+  const LearnerSettings& learner = config.learner();
   const double per_game =
       sizeof(SeatedGame) +
       (learner.kind == LearnerKind::last_move ? 0 : sizeof(Thought) * cell_count);
@@ -116,7 +116,7 @@ void require_memory(const Plan& plan) {
   const double available = memory_available();
   if (needed > available) {
     const bool has_replay = std::ranges::any_of(plan.arms, [](const ArmPlan& arm) {
-      return arm.config.learner.kind == LearnerKind::alphazero;
+      return arm.config.learner().kind == LearnerKind::alphazero;
     });
     throw InputError(
         "this run needs about {:.1f} GB of memory and the machine has {:.1f} GB; lower "

@@ -13,10 +13,10 @@ Placement place(const Config& config, const Hardware& hardware) {
     device.precision = device.gpu && hardware.gpus[*device.gpu].has_bfloat16 ? Precision::bfloat16
                                                                              : Precision::float32;
   }
-  Placement placement{
-      .device = device,
-      .backend = choose_backend(config.backend, config.architecture(), device, config.learner.kind),
-      .reason = reason};
+  Placement placement{.device = device,
+                      .backend = choose_backend(config.backend, config.architecture(), device,
+                                                config.learner().kind),
+                      .reason = reason};
   if (placement.backend == BackendKind::stacked && device.gpu) {
     if (const std::optional<std::string> fault = hardware.kernel_fault(device)) {
       placement.backend = BackendKind::torch;

@@ -23,7 +23,7 @@ Json measures_of(const Json& arm, const Config& config) {
   }
   measures["mistakes"] = diagnosis.at("grade").at("of_all").at("rate");
   measures["collapsed"] = diagnosis.at("collapsed") == true ? 1 : 0;
-  measures["looks_ahead"] = config.learner.looks_ahead() ? 1 : 0;
+  measures["looks_ahead"] = config.learner().looks_ahead() ? 1 : 0;
   if (diagnosis.contains("rating")) {
     measures["rating"] = diagnosis["rating"];
   }

@@ -51,8 +51,8 @@ TEST(Sweeps, WithNoArmsEachCombinationIsOne) {
       experiment_of("sweep:\n  learner: {rate: [0.01, 1e-4]}\n  network.hidden: [8, [4, 6]]");
   EXPECT_THAT(names_in(plan), ElementsAre("rate-0_01-hidden-8", "rate-0_01-hidden-4x6",
                                           "rate-1e-4-hidden-8", "rate-1e-4-hidden-4x6"));
-  EXPECT_EQ(plan.arms[3].config.learner.adam.rate, 1e-4);
-  EXPECT_THAT(plan.arms[3].config.network.hidden, ElementsAre(4, 6));
+  EXPECT_EQ(plan.arms[3].config.learner().adam.rate, 1e-4);
+  EXPECT_THAT(plan.arms[3].config.network().hidden, ElementsAre(4, 6));
 }
 
 TEST(Sweeps, MultiplyTheArmsThatTheyConcernAndCompareLikeWithLike) {

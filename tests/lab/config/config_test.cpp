@@ -18,21 +18,21 @@ Plan preset(const std::string& name, RunKind kind, const std::vector<std::string
 TEST(Config, DefaultsAreTheOriginalNumbers) {
   const Config config = plan_of("{}").base;
   EXPECT_EQ(config.series_games, 100);
-  EXPECT_EQ(config.learner.extra_good_moves, 5);
-  EXPECT_EQ(config.genetic.population, 40);
-  EXPECT_EQ(config.genetic.cull_count(), 20);
-  EXPECT_EQ(config.genetic.mutation.rate, 0.01);
-  EXPECT_EQ(config.genetic.mutation.low, -2);
-  EXPECT_EQ(config.genetic.mutation.high, 2);
+  EXPECT_EQ(config.learner().extra_good_moves, 5);
+  EXPECT_EQ(config.genetic().population, 40);
+  EXPECT_EQ(config.genetic().cull_count(), 20);
+  EXPECT_EQ(config.genetic().mutation.rate, 0.01);
+  EXPECT_EQ(config.genetic().mutation.low, -2);
+  EXPECT_EQ(config.genetic().mutation.high, 2);
   EXPECT_EQ(config.compare_games, 2000);
 }
 
 TEST(Config, OriginalIsTheClosestReading) {
   for (const auto& [name, config] : preset("original", RunKind::experiment).arms) {
     EXPECT_EQ(trainer_names.of(config.trainer), name);
-    EXPECT_EQ(config.learner.moves, MoveChoice::highest);
-    EXPECT_EQ(config.learner.update, UpdateAfter::game);
-    EXPECT_EQ(config.learner.explore, 0.1);
+    EXPECT_EQ(config.learner().moves, MoveChoice::highest);
+    EXPECT_EQ(config.learner().update, UpdateAfter::game);
+    EXPECT_EQ(config.learner().explore, 0.1);
     EXPECT_EQ(config.budget.time, 20 * 86400);
   }
 }
@@ -58,9 +58,9 @@ TEST(Config, TheResolvedTextReadsBackToItself) {
               "compare.every=5000", "genetic.cull=3", "arms.normal.learner.rate=1e-5"});
   const Plan again = plan_of(plan_yaml(plan), RunKind::experiment);
   EXPECT_EQ(again.base.name, "a: #b \"é\"");
-  EXPECT_THAT(again.arms[1].config.network.hidden, ElementsAre(7, 9));
-  EXPECT_THAT(again.arms[0].config.network.hidden, ElementsAre(64));
-  EXPECT_EQ(again.arms[0].config.learner.adam.rate, 1e-5);
+  EXPECT_THAT(again.arms[1].config.network().hidden, ElementsAre(7, 9));
+  EXPECT_THAT(again.arms[0].config.network().hidden, ElementsAre(64));
+  EXPECT_EQ(again.arms[0].config.learner().adam.rate, 1e-5);
   EXPECT_EQ(plan_yaml(again), plan_yaml(plan));
 }
 

@@ -152,7 +152,8 @@ TEST(Forecast, FollowsTheSlowerArmAndTheLanes) {
 
 TEST(Forecast, WarnsExactlyWhenTheLastRoundWouldNotStart) {
   const auto warns = [](std::uint64_t games) {
-    const Config config{.budget = {.games = games}, .trainer = TrainerKind::genetic};
+    const Config config =
+        read_plan(fmt::format("trainer: genetic\nbudget.games: {}", games), "test").base;
     return short_budget_warning({"genetic", config}, {.steps = 1, .games = 2000}).has_value();
   };
   EXPECT_TRUE(warns(76'000));

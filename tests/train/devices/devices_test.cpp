@@ -23,8 +23,10 @@ TEST(Devices, AutoSaysWhatItChoseAndWhy) {
   EXPECT_EQ(objected.reason, "too small");
 }
 
-std::string placed(const Config& config, const Hardware& hardware = two_radeons) {
-  const Placement placement = place(config, hardware);
+Config config_with(const std::string& keys) { return read_plan('{' + keys + '}', "test").base; }
+
+std::string placed(const std::string& keys, const Hardware& hardware = two_radeons) {
+  const Placement placement = place(config_with(keys), hardware);
   return fmt::format("{} {} {}", hardware.name_of(placement.device),
                      backend_names.of(placement.backend),
                      precision_names.of(placement.device.precision));
@@ -33,20 +35,15 @@ std::string placed(const Config& config, const Hardware& hardware = two_radeons)
 TEST(Devices, AutoTakesAGpuOnlyForWorkThatRepaysIt) {
   const std::string on_the_card = "rocm:0 stacked bfloat16";
   const std::string on_the_cpu = "cpu eigen float32";
-  const NetworkShape residual{.kind = NetworkKind::residual};
-  const LearnerSettings alphazero{.kind = LearnerKind::alphazero};
-  EXPECT_EQ(placed({}), on_the_cpu);
+  EXPECT_EQ(placed(""), on_the_cpu);
   EXPECT_THAT(place({}, two_radeons).reason, HasSubstr("plays 100 games at once"));
-  EXPECT_EQ(placed({.series_games = 1000}), on_the_card);
-  EXPECT_EQ(placed({.trainer = TrainerKind::genetic}), on_the_card);
-  EXPECT_EQ(placed({.network = {.kind = NetworkKind::patterns},
-                    .learner = {.kind = LearnerKind::td},
-                    .series_games = 4096}),
-            on_the_card);
-  EXPECT_EQ(placed({.learner = {.update = UpdateAfter::game}, .series_games = 4096}), on_the_cpu);
-  EXPECT_EQ(placed({.learner = alphazero, .series_games = 4096}), on_the_cpu);
-  EXPECT_EQ(placed({.network = residual}), on_the_card);
-  EXPECT_EQ(placed({.network = residual, .learner = alphazero}), "rocm:0 torch bfloat16");
+  EXPECT_EQ(placed("series.games: 1000"), on_the_card);
+  EXPECT_EQ(placed("trainer: genetic"), on_the_card);
+  EXPECT_EQ(placed("learner.kind: td, series.games: 4096"), on_the_card);
+  EXPECT_EQ(placed("learner.update: game, series.games: 4096"), on_the_cpu);
+  EXPECT_EQ(placed("learner.kind: alphazero, series.games: 4096"), on_the_cpu);
+  EXPECT_EQ(placed("network.kind: residual"), on_the_card);
+  EXPECT_EQ(placed("network.kind: residual, learner.kind: alphazero"), "rocm:0 torch bfloat16");
 }
 
 TEST(Devices, AutoKeepsAnExperimentsArmsTogether) {
@@ -63,9 +60,9 @@ TEST(Devices, AutoKeepsAnExperimentsArmsTogether) {
 
 TEST(Devices, ProductsAreBfloat16WhereACardIsMadeForItOrTheConfigAsks) {
   const Hardware older{.platform = "cuda", .gpus = {{.has_bfloat16 = false}}};
-  EXPECT_EQ(placed({.device = "cuda"}, older), "cuda:0 stacked float32");
-  EXPECT_EQ(placed({.device = "rocm", .precision = Precision::float32}), "rocm:0 stacked float32");
-  EXPECT_EQ(placed({.device = "cpu", .precision = Precision::bfloat16}), "cpu torch bfloat16");
+  EXPECT_EQ(placed("device: cuda", older), "cuda:0 stacked float32");
+  EXPECT_EQ(placed("device: rocm, precision: float32"), "rocm:0 stacked float32");
+  EXPECT_EQ(placed("device: cpu, precision: bfloat16"), "cpu torch bfloat16");
 }
 
 TEST(Devices, NoRankIsGivenAnIntegratedGpu) {
@@ -87,10 +84,10 @@ TEST(Devices, KernelsThatFailTheirCheckGiveWayToTorch) {
   faulty.kernel_fault = [](Device device) {
     return device.gpu == 1 ? std::optional("a wrong sum") : std::nullopt;
   };
-  EXPECT_EQ(place({.device = "rocm:0"}, faulty).warning, "");
-  const Config config{.device = "rocm:1", .backend = BackendKind::stacked};
-  EXPECT_EQ(placed(config, faulty), "rocm:1 torch bfloat16");
-  EXPECT_THAT(place(config, faulty).warning, HasSubstr("rocm:1: a wrong sum"));
+  EXPECT_EQ(place(config_with("device: rocm:0"), faulty).warning, "");
+  const std::string keys = "device: rocm:1, backend: stacked";
+  EXPECT_EQ(placed(keys, faulty), "rocm:1 torch bfloat16");
+  EXPECT_THAT(place(config_with(keys), faulty).warning, HasSubstr("rocm:1: a wrong sum"));
 }
 
 TEST(Devices, SeedsShareABatchWhileItFitsOnTheCard) {
