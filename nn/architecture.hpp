@@ -50,6 +50,12 @@ struct Layer {
   bool operator==(const Layer&) const = default;
 };
 
+/// The outputs that a learner needs.
+struct Heads {
+  bool policy = true;
+  bool value = false;
+};
+
 /// A network without its weights. Back ends implement layers, and know nothing of network kinds.
 struct Architecture {
   Encoding encoding = Encoding::plain;

@@ -118,7 +118,7 @@ Measurements measure_inference(const BenchSettings& settings) {
   std::vector<Board> boards;
   std::ranges::transform(built_in_set().positions, std::back_inserter(boards),
                          &GradedPosition::board);
-  const Architecture residual = build_architecture({.kind = NetworkKind::residual});
+  const Architecture residual = build_architecture({.kind = "residual"});
   const std::vector<std::pair<std::string, Model>> models{
       {"perceptron", trained_model(1)},
       {"patterns (best)", shipped_model()},

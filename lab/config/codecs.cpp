@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "arena/matches/match.hpp"
-#include "nn/architecture.hpp"
 
 namespace c4::codecs {
 namespace {
@@ -22,22 +21,6 @@ double parse_count_or_share(std::string_view text) {
     throw InputError("100% would leave no survivor");
   }
   return share;
-}
-
-std::vector<int> read_layer_widths(const Setting& setting) {
-  constexpr std::size_t most_layers = 64;
-  if (setting.values.empty() || setting.values.size() > most_layers ||
-      (!setting.is_list && !as_number(setting.values[0]))) {
-    throw InputError("give from 1 to {} layer widths in brackets, such as [128, 128]", most_layers);
-  }
-  std::vector<int> widths;
-  for (const std::string& width : setting.values) {
-    if (width.size() == 3 && width.starts_with('0')) {
-      throw InputError("the comma before {} is ambiguous; write thousands as 1024", quote(width));
-    }
-    widths.push_back(static_cast<int>(parse_whole_number(width, 1, max_layer_outputs)));
-  }
-  return widths;
 }
 
 bool names_a_gpu(std::string_view word) {
@@ -100,13 +83,6 @@ Codec<Interval> interval() { return plain<Interval>("an interval", parse_interva
 Codec<int> match_games() {
   return plain<int>(fmt::format("an even number, 2 to {}", with_commas(max_match_games)),
                     parse_match_games, [](int games) { return std::to_string(games); });
-}
-
-Codec<std::vector<int>> layer_widths() {
-  return {fmt::format("a list of widths, each 1 to {}", with_commas(max_layer_outputs)),
-          read_layer_widths, [](const std::vector<int>& widths) {
-            return fmt::format("[{}]", fmt::join(widths, ", "));
-          }};
 }
 
 Codec<std::vector<std::string>> opponent_names() {

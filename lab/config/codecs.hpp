@@ -9,7 +9,7 @@ namespace c4::codecs {
 Codec<Interval> interval();
 Codec<double> count_or_share();
 Codec<int> match_games();
-Codec<std::vector<int>> layer_widths();
+
 Codec<std::vector<std::string>> opponent_names();
 Codec<std::string> device();
 Codec<std::string> free_text();

@@ -9,7 +9,7 @@
 #include "base/keys/config_parts.hpp"
 #include "genetic/settings.hpp"
 #include "lab/config/budget.hpp"
-#include "nn/shapes.hpp"
+#include "nn/networks/networks.hpp"
 #include "train/devices/backends.hpp"
 #include "train/learners/learner_settings.hpp"
 
@@ -49,7 +49,7 @@ struct Config : ConfigParts {
   [[nodiscard]] const GeneticSettings& genetic() const { return of<GeneticSettings>(); }
   [[nodiscard]] bool is_genetic() const { return trainer == TrainerKind::genetic; }
   [[nodiscard]] Architecture architecture() const {
-    return build_architecture(network(), learner().heads());
+    return build_architecture(network(), learner().heads(), *this);
   }
   [[nodiscard]] Budget own_budget() const { return budget.times(budget_times); }
   [[nodiscard]] int members() const { return is_genetic() ? genetic().population : 1; }

@@ -59,10 +59,10 @@ bool Draft::has(std::string_view key) const {
   return std::ranges::count(places_, key, &Place::key) > 0;
 }
 
-void Draft::refuse(std::initializer_list<std::string_view> keys, std::string_view cause) const {
-  std::string_view blamed = *keys.begin();
+void Draft::refuse(const std::vector<std::string>& keys, std::string_view cause) const {
+  std::string_view blamed = keys.front();
   for (const Place& place : places_) {
-    blamed = std::ranges::count(keys, place.key) > 0 ? place.text : blamed;
+    blamed = is_among(place.key, keys) ? place.text : blamed;
   }
   throw InputError("{}: {}", blamed, cause);
 }
@@ -72,7 +72,7 @@ void Draft::settle_unit(std::string_view key, Interval& interval) const {
     return;
   }
   if (config_.budget.time || config_.budget.cpu) {
-    refuse({key},
+    refuse({std::string(key)},
            fmt::format("{0} has no unit; write {0}s, {0}m, {0}% or {0} games", interval.amount));
   }
   interval.unit = Interval::Unit::games;
@@ -157,24 +157,29 @@ void Draft::check_genetics(const Config& config) const {
 Config Draft::checked() const {
   Config config = completed();
   check_genetics(config);
-  constexpr int most_layers = 50'000;
-  const std::size_t layers = config.network().kind != NetworkKind::residual
-                                 ? config.network().hidden.size() + 1
-                                 : (2 * config.network().blocks) + 3;
-  if (layers * config.networks() > most_layers) {
-    refuse({"genetic.population", "network.hidden", "network.blocks"},
-           fmt::format("the members have more than the limit of {} layers in all",
-                       with_commas(most_layers)));
-  }
   try {
+    const Architecture architecture = config.architecture();
+    constexpr int most_layers = 50'000;
+    if ((architecture.trunk_size() + (architecture.layers[0].patterns ? 0 : 1)) *
+            config.networks() >
+        most_layers) {
+      throw KeyClash({"genetic.population", "network.hidden", "network.blocks"},
+                     fmt::format("the members have more than the limit of {} layers in all",
+                                 with_commas(most_layers)));
+    }
     const bool on_gpu = config.device != "auto" && config.device != "cpu";
-    choose_backend(config.backend, config.architecture(),
+    choose_backend(config.backend, architecture,
                    {.gpu = on_gpu ? std::optional(0) : std::nullopt, .precision = config.precision},
                    config.learner().kind);
+    for (const auto& [key, name, keys] : all_kinds()) {
+      if (keys->check != nullptr && option_named(key).write(config) == name) {
+        keys->check(config);
+      }
+    }
+  } catch (const KeyClash& clash) {
+    refuse(clash.keys, clash.what());
   } catch (const InputError& error) {
-    refuse({"network.hidden", "network.channels", "network.blocks", "network.kind",
-            "network.patterns.groups", "network.patterns.cells", "network.patterns.width",
-            "learner.kind", "backend", "precision", "device"},
+    refuse({"network.hidden", "network.", "learner.kind", "backend", "precision", "device"},
            error.what());
   }
   return config;

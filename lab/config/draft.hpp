@@ -32,8 +32,7 @@ class Draft {
   [[nodiscard]] Config checked() const;
 
   /// Throws InputError, blaming whichever of the keys was set last.
-  [[noreturn]] void refuse(std::initializer_list<std::string_view> keys,
-                           std::string_view cause) const;
+  [[noreturn]] void refuse(const std::vector<std::string>& keys, std::string_view cause) const;
 
  private:
   struct Place {

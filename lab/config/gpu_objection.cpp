@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "nn/eigen/backend.hpp"
 
 namespace c4 {
 
@@ -12,7 +13,7 @@ std::optional<std::string> objection_to_a_gpu(const Config& config) {
   if (config.backend == BackendKind::eigen) {
     return "backend is eigen";
   }
-  if (config.network().kind == NetworkKind::residual) {
+  if (!eigen_can_train(config.architecture())) {
     return std::nullopt;  // far too slow on a CPU
   }
   if (config.backend == BackendKind::automatic && !can_be_stacked(config.learner().kind)) {

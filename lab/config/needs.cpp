@@ -19,18 +19,6 @@ struct Rule {
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define WHEN(condition) [](const Config& config) { return config.condition; }
 
-std::vector<Rule> network_rules() {
-  using enum NetworkKind;
-  return {
-      {{"network.kind", "a perceptron or a pattern network", WHEN(network().kind != residual)},
-       {"network.hidden"}},
-      {{"network.kind", "`network.kind: residual`", WHEN(network().kind == residual)},
-       {"network.blocks", "network.channels"}},
-      {{"network.kind", "`network.kind: patterns`", WHEN(network().kind == patterns)},
-       {"network.patterns.", "learner.table_boost"}},
-  };
-}
-
 std::vector<Rule> genetic_rules() {
   return {
       {{"trainer", "`trainer: genetic`", WHEN(is_genetic())}, {"genetic.", "learner.learn_from"}},
@@ -121,7 +109,7 @@ std::vector<Need> needs_of(const std::string& key) {
     return name.ends_with('.') ? key.starts_with(name) : key == name;
   };
   std::vector<Need> needs;
-  for (const auto& rules : {network_rules(), genetic_rules(), learner_rules(), update_rules()}) {
+  for (const auto& rules : {genetic_rules(), learner_rules(), update_rules()}) {
     for (const Rule& rule : rules) {
       if (std::ranges::any_of(rule.of, covers)) {
         needs.push_back(need(rule.need.key, rule.need.text, rule.need.is_met));

@@ -15,8 +15,8 @@ namespace {
 
 using namespace codecs;
 
-std::vector<Option> declare_options() {
-  std::vector<Option> options{
+std::vector<Option> lab_keys() {
+  return {
       option("name", C4_FIELD(Config, name), free_text(),
              "The run's name. By default, that of the config's file.")
           .fixed()
@@ -84,36 +84,6 @@ std::vector<Option> declare_options() {
              "The arms and other players that this one is compared with. If no arm names another, "
              "all pairs of arms are.")
           .also_called({"opponent", "opponents"}),
-      option("network.kind", C4_FIELD(NetworkShape, kind), one_of(network_kind_names),
-             "Dense layers, convolutions with skip connections, or tables of patterns and then "
-             "dense layers.")
-          .fixed()
-          .also_called({"model", "architecture", "network_type"}),
-      option("network.inputs", C4_FIELD(NetworkShape, inputs), one_of(encoding_names),
-             "The discs and the turn; `threats` adds each side's winning cells and the playable "
-             "cells.")
-          .fixed(),
-      option("network.hidden", C4_FIELD(NetworkShape, hidden), layer_widths(),
-             "The dense layers of a perceptron or a pattern network.")
-          .fixed()
-          .also_called({"layers", "hidden_layers", "hidden_size", "num_layers", "neurons"}),
-      option("network.blocks", C4_FIELD(NetworkShape, blocks), whole<int>(0, 100),
-             "A residual network's blocks, each of two convolutions.")
-          .fixed(),
-      option("network.channels", C4_FIELD(NetworkShape, channels), whole<int>(1, 1024),
-             "A residual network's width.")
-          .fixed()
-          .also_called({"filters"}),
-      option("network.patterns.groups", C4_FIELD(NetworkShape, patterns.groups),
-             whole<int>(1, max_groups), "A pattern network's groups of cells, each with a table.")
-          .fixed(),
-      option("network.patterns.cells", C4_FIELD(NetworkShape, patterns.cells), whole<int>(4, 8),
-             "The cells of a group: a line of four and some of its neighbours.")
-          .fixed(),
-      option("network.patterns.width", C4_FIELD(NetworkShape, patterns.width),
-             whole<int>(pattern_width_step, 1024),
-             "The numbers in a table's row; a multiple of 16.")
-          .fixed(),
       option("learner.kind", C4_FIELD(LearnerSettings, kind), one_of(learner_names),
              "How a member plays and learns; see [Learners](learners.md).")
           .fixed()
@@ -242,13 +212,72 @@ std::vector<Option> declare_options() {
       option("genetic.mutation.momentum", C4_FIELD(GeneticSettings, mutation.momentum),
              number(0, 10), "The same for 1 / (1 - beta1), the span of Adam's mean gradient."),
   };
-  for (Option& option : options) {
-    option.needs = needs_of(option.key);
+}
+
+/// Puts each key after the last that shares most sections with it, as nested YAML needs.
+void add_keys(std::vector<Option>& all, const std::vector<Option>& more) {
+  for (const Option& option : more) {
+    auto last = all.rend();
+    for (std::string section = option.key;
+         last == all.rend() && section.find('.') != std::string::npos;) {
+      section.resize(section.rfind('.'));
+      last = std::ranges::find_if(all.rbegin(), all.rend(), [&](const Option& other) {
+        return other.key.starts_with(section + '.');
+      });
+    }
+    all.insert(last == all.rend() ? all.end() : last.base(), option);
   }
-  return options;
+}
+
+/// If only some of the kinds that `chooser` picks from use a key, it needs one of them.
+void add_need_of_a_kind(Option& option, const Option& chooser) {
+  std::vector<std::string> users;
+  for (const auto& [key, name, keys] : all_kinds()) {
+    if (key == chooser.key && (is_among(option.key, keys->shared) ||
+                               std::ranges::count(keys->own, option.key, &Option::key) > 0)) {
+      users.push_back(name);
+    }
+  }
+  if (!users.empty()) {
+    const auto unmet_by = [=, key = chooser.key, chosen = chooser.write](const ConfigParts& all) {
+      return std::ranges::count(users, chosen(all)) > 0 ? "" : key;
+    };
+    option.needs.insert(
+        option.needs.begin(),
+        {fmt::format("`{}: {}`", chooser.key, fmt::join(users, "` or `")), unmet_by});
+  }
+}
+
+std::vector<Option> declare_options() {
+  std::vector<Option> all = lab_keys();
+  add_keys(all, network_keys());
+  for (const KindEntry& kind : all_kinds()) {
+    add_keys(all, kind.keys->own);
+  }
+  for (Option& option : all) {
+    std::ranges::copy(needs_of(option.key), std::back_inserter(option.needs));
+    for (const char* chooser : {"network.kind"}) {
+      add_need_of_a_kind(option, *std::ranges::find(all, chooser, &Option::key));
+    }
+  }
+  return all;
 }
 
 }  // namespace
+
+std::span<const KindEntry> all_kinds() {
+  static const std::vector<KindEntry> entries = [] {
+    std::vector<KindEntry> all;
+    const auto add = [&](const char* key, const auto& registry) {
+      for (const auto& kind : registry.kinds) {
+        all.push_back({key, std::string(kind.name), &kind.keys});
+      }
+    };
+    add("network.kind", networks());
+    return all;
+  }();
+  return entries;
+}
 
 std::span<const Option> all_options() {
   static const std::vector<Option> options = declare_options();
@@ -264,28 +293,35 @@ const Option& option_named(std::string_view key) {
 }
 
 std::span<const OtherDefaults> other_defaults() {
-  static const std::vector<OtherDefaults> table{
-      {"learner.kind",
-       "td",
-       {{"network.kind", "patterns"},
-        {"learner.rate", "0.003"},
-        {"learner.explore", "0.2"},
-        {"learner.handicap.explore", "0.9"},
-        {"learner.learn_from", "both"},
-        {"learner.decay.to", "0.01"},
-        {"series.games", "256"},
-        {"genetic.population", "8"}}},
-      {"learner.kind",
-       "alphazero",
-       {{"network.kind", "patterns"},
-        {"learner.rate", "0.003"},
-        {"learner.explore", "0"},
-        {"learner.learn_from", "both"},
-        {"learner.decay.to", "0.01"},
-        {"series.games", "128"},
-        {"genetic.population", "4"}}},
-      {"network.kind", "patterns", {{"network.inputs", "threats"}, {"network.hidden", "32"}}},
-  };
+  static const std::vector<OtherDefaults> table = [] {
+    std::vector<OtherDefaults> all{
+        {"learner.kind",
+         "td",
+         {{"network.kind", "patterns"},
+          {"learner.rate", "0.003"},
+          {"learner.explore", "0.2"},
+          {"learner.handicap.explore", "0.9"},
+          {"learner.learn_from", "both"},
+          {"learner.decay.to", "0.01"},
+          {"series.games", "256"},
+          {"genetic.population", "8"}}},
+        {"learner.kind",
+         "alphazero",
+         {{"network.kind", "patterns"},
+          {"learner.rate", "0.003"},
+          {"learner.explore", "0"},
+          {"learner.learn_from", "both"},
+          {"learner.decay.to", "0.01"},
+          {"series.games", "128"},
+          {"genetic.population", "4"}}},
+    };
+    for (const auto& [key, name, keys] : all_kinds()) {
+      if (!keys->defaults.empty()) {
+        all.push_back({key, name, keys->defaults});
+      }
+    }
+    return all;
+  }();
   return table;
 }
 

@@ -12,6 +12,16 @@
 
 namespace c4 {
 
+/// A trainer, a learner or a network, and the key that chooses it.
+struct KindEntry {
+  std::string key;
+  std::string name;
+  const KindKeys* keys = nullptr;
+};
+
+/// The defaults of one may choose a later one.
+std::span<const KindEntry> all_kinds();
+
 /// While one key has a certain value, others have these defaults.
 struct OtherDefaults {
   std::string key;

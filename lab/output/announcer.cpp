@@ -60,7 +60,7 @@ void Announcer::start(const std::filesystem::path& folder, int threads_on_offer,
     const Config& config = arm.config();
     console_.say(fmt::format("  {}: {} training of {} ({}, {}) by {}", arm.name(),
                              trainer_names.of(config.trainer), counted(config.members(), "model"),
-                             network_kind_names.of(config.network().kind),
+                             config.network().kind,
                              counted(arm.architecture().parameter_count(), "weight"),
                              learner_names.of(config.learner().kind)));
     console_.say("    " + describe_placement(arm, threads_per_arm));

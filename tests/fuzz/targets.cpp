@@ -88,11 +88,10 @@ void read_position_lines(const std::string& input) {
 
 Samples model_samples() {
   Samples samples;
-  for (const NetworkKind kind :
-       {NetworkKind::perceptron, NetworkKind::residual, NetworkKind::patterns}) {
+  for (const std::string_view kind : networks().names()) {
     const Architecture architecture = build_architecture(
         {.kind = kind, .hidden = {2}, .blocks = 1, .channels = 1, .patterns = {1, 4}},
-        {.policy = kind == NetworkKind::perceptron, .value = true});
+        {.policy = kind == "perceptron", .value = true});
     samples.push_back(without_length(encode_model(
         {.architecture = architecture, .weights = initial_weights(architecture, Rng())})));
   }

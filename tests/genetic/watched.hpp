@@ -2,7 +2,7 @@
 
 #include "genetic/genetic_trainer.hpp"
 #include "nn/eigen/backend.hpp"
-#include "nn/shapes.hpp"
+#include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/learners/last_move.hpp"
 #include "train/populations/host_population.hpp"

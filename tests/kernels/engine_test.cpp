@@ -198,7 +198,7 @@ void expect_the_stated_errors(const LearnerSettings& learner, const Outcome& out
 /// show the layer's sums and the spreading of their errors.
 void expect_eigens_patterns(const std::vector<Position>& positions, Encoding encoding, Rng rng) {
   constexpr int width = 16;
-  const Architecture architecture = build_architecture({.kind = NetworkKind::patterns,
+  const Architecture architecture = build_architecture({.kind = "patterns",
                                                         .inputs = encoding,
                                                         .hidden = {},
                                                         .patterns = {.groups = 11, .cells = 4}},

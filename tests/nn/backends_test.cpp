@@ -4,7 +4,7 @@
 
 #include "engine/softmax.hpp"
 #include "nn/eigen/backend.hpp"
-#include "nn/shapes.hpp"
+#include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace c4 {
@@ -71,8 +71,7 @@ TEST(Shapes, TheDefaultIs85By128By128By7) {
 
 TEST(EigenAgainstTorch, OutputsAgreeForEveryKindOfNetwork) {
   const std::vector<Board> boards = random_boards(300, Rng(1));
-  for (const NetworkKind kind :
-       {NetworkKind::perceptron, NetworkKind::residual, NetworkKind::patterns}) {
+  for (const std::string_view kind : networks().names()) {
     for (const Encoding inputs : {Encoding::plain, Encoding::threats}) {
       const Architecture architecture = build_architecture(
           {.kind = kind, .inputs = inputs, .hidden = {33, 17}, .channels = 5}, {.value = true});
@@ -109,7 +108,7 @@ RC_GTEST_PROP(EigenAgainstTorch, PoliciesValuesAndPatternsAgree, (std::uint64_t 
   const auto upto = [&](int most) { return 1 + static_cast<int>(rng.below(most)); };
   const Heads heads =
       std::array{Heads{true, true}, Heads{false, true}, Heads{true, false}}[rng.below(3)];
-  const Twins twins({.kind = upto(3) == 1 ? NetworkKind::perceptron : NetworkKind::patterns,
+  const Twins twins({.kind = upto(3) == 1 ? "perceptron" : "patterns",
                      .inputs = upto(2) == 1 ? Encoding::plain : Encoding::threats,
                      .hidden = std::vector<int>(upto(2), 8 + upto(20)),
                      .patterns = {.groups = upto(18), .cells = 3 + upto(2), .width = 16 * upto(3)}},
@@ -122,8 +121,8 @@ RC_GTEST_PROP(EigenAgainstTorch, PoliciesValuesAndPatternsAgree, (std::uint64_t 
 }
 
 TEST(EigenAgainstTorch, LargeLessonsOnSeveralThreadsMoveTheTablesAlike) {
-  const Twins twins({.kind = NetworkKind::patterns, .inputs = Encoding::threats, .hidden = {8}},
-                    Rng(1), {.value = true});
+  const Twins twins({.kind = "patterns", .inputs = Encoding::threats, .hidden = {8}}, Rng(1),
+                    {.value = true});
   const AdamSettings adam{.epsilon = 1e-4, .table_boost = 5};
   Workers threads(3);
   for (int step = 0; step < 2; ++step) {

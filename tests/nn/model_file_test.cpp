@@ -3,14 +3,14 @@
 #include <cmath>
 
 #include "arena/players/players.hpp"
+#include "nn/networks/networks.hpp"
 #include "nn/safetensors.hpp"
-#include "nn/shapes.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace c4 {
 namespace {
 
-Model small_model(NetworkKind kind = NetworkKind::perceptron) {
+Model small_model(std::string_view kind = "perceptron") {
   const Architecture architecture = build_architecture({.kind = kind,
                                                         .hidden = {2},
                                                         .blocks = 1,
@@ -28,8 +28,7 @@ std::string with_metadata(const std::string& key, const std::string& value) {
 }
 
 TEST(ModelFile, ReadsBackWhole) {
-  for (const NetworkKind kind :
-       {NetworkKind::perceptron, NetworkKind::residual, NetworkKind::patterns}) {
+  for (const std::string_view kind : networks().names()) {
     EXPECT_TRUE(decode_model(encode_model(small_model(kind))) == small_model(kind));
   }
 }
@@ -55,8 +54,7 @@ TEST(ModelFile, OtherFilesNameTheirFault) {
 
 RC_GTEST_PROP(ModelFile, ADamagedHeaderIsRefusedOrStillPlays, (std::uint64_t seed, bool patterns)) {
   Rng rng(seed);
-  std::string bytes =
-      encode_model(small_model(patterns ? NetworkKind::patterns : NetworkKind::residual));
+  std::string bytes = encode_model(small_model(patterns ? "patterns" : "residual"));
   bytes[rng.below(bytes.find("]}}"))] = "0123456789-\"{x"[rng.below(14)];
   std::array<Column, 1> move{};
   const std::string fault = refusal([&] {

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "nn/shapes.hpp"
+#include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace c4 {
@@ -56,9 +56,7 @@ TEST(Patterns, EachGroupHoldsALineAndTheirNumberIsLimited) {
     EXPECT_EQ(std::popcount(group), max_group_cells);
   }
   EXPECT_THAT(refusal([] { Patterns({all_cells}, Encoding::plain); }), HasSubstr("1 to 8 cells"));
-  EXPECT_THAT(refusal([] {
-                build_architecture({.kind = NetworkKind::patterns, .patterns = {.width = 20}});
-              }),
+  EXPECT_THAT(refusal([] { build_architecture({.kind = "patterns", .patterns = {.width = 20}}); }),
               HasSubstr("multiple of 16"));
 }
 

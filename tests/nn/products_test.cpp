@@ -3,7 +3,7 @@
 #include "engine/softmax.hpp"
 #include "nn/eigen/backend.hpp"
 #include "nn/model_file.hpp"
-#include "nn/shapes.hpp"
+#include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/devices/backends.hpp"
 

@@ -8,7 +8,7 @@
 #include "base/clocks.hpp"
 #include "engine/softmax.hpp"
 #include "nn/eigen/backend.hpp"
-#include "nn/shapes.hpp"
+#include "nn/networks/networks.hpp"
 #include "train/devices/backends.hpp"
 #include "train/devices/devices.hpp"
 #include "train/devices/kernel_check.hpp"
@@ -52,16 +52,16 @@ Tensors outputs_of(const Evaluator& network, std::span<const Board> boards) {
   return {{"outputs", outputs}};
 }
 
-void check_network(NetworkKind kind, Device device, const CheckReport& report) {
+void check_network(std::string_view kind, Device device, const CheckReport& report) {
   const Architecture architecture = build_architecture(
-      {.kind = kind, .inputs = kind == NetworkKind::patterns ? Encoding::threats : Encoding::plain},
+      {.kind = kind, .inputs = kind == "patterns" ? Encoding::threats : Encoding::plain},
       {.value = true});
   const Tensors weights = initial_weights(architecture, Rng(2));
   const Lesson lesson = random_lesson(1024);
   const auto tested = open_backend(BackendKind::torch)(architecture, weights, device);
   const auto played = make_eigen_evaluator(architecture, weights);
   const auto outputs = [&](const Evaluator& network) { return outputs_of(network, lesson.boards); };
-  report({.name = fmt::format("{} outputs", network_kind_names.of(kind)),
+  report({.name = fmt::format("{} outputs", kind),
           .error = largest_gap(outputs(*tested), outputs(*played)),
           .limit = 1e-4,
           .speed = seconds_of([&] { outputs(*played); }) / seconds_of([&] { outputs(*tested); })});
@@ -74,13 +74,13 @@ void check_network(NetworkKind kind, Device device, const CheckReport& report) {
   Workers one_thread(1);
   const double speed = seconds_of([&] { trained->backward(lesson, one_thread); }) /
                        seconds_of([&] { tested->backward(lesson, one_thread); });
-  report({.name = fmt::format("{} gradients", network_kind_names.of(kind)),
+  report({.name = fmt::format("{} gradients", kind),
           .error = largest_gap(tested->gradients(), trained->gradients()),
           .limit = 1e-4,
           .speed = speed});
 }
 
-PopulationSettings round_of(NetworkKind kind, LearnerKind learner, int members, int games) {
+PopulationSettings round_of(std::string_view kind, LearnerKind learner, int members, int games) {
   return round_to_check(
       {.kind = kind, .inputs = Encoding::threats, .hidden = {32}, .blocks = 1, .channels = 8},
       learner, members, games);
@@ -109,7 +109,7 @@ struct Gaps {
 /// Every move is random, so that the games are the same however a network's sums are rounded.
 Gaps gaps_in_random_games(int games, Device device) {
   Workers one_thread(1);
-  PopulationSettings settings = round_of(NetworkKind::perceptron, LearnerKind::last_move, 1, games);
+  PopulationSettings settings = round_of("perceptron", LearnerKind::last_move, 1, games);
   settings.learner.explore = 1;
   const auto separate = make_population(BackendKind::eigen, settings, Rng(3), one_thread);
   settings.device = device;
@@ -132,9 +132,8 @@ void check_launches(LearnerKind learner, const CheckReport& report) {
   const bool is_td = learner == LearnerKind::td;
   const LearnerSettings learning{.kind = learner};
   const NetworkShape shape =
-      is_td
-          ? NetworkShape{.kind = NetworkKind::patterns, .inputs = Encoding::threats, .hidden = {32}}
-          : NetworkShape{};
+      is_td ? NetworkShape{.kind = "patterns", .inputs = Encoding::threats, .hidden = {32}}
+            : NetworkShape{};
   Workers one_thread(1);
   const auto population =
       make_population(BackendKind::stacked,
@@ -155,9 +154,8 @@ void check_launches(LearnerKind learner, const CheckReport& report) {
 }  // namespace
 
 void check_device(Device device, const CheckReport& report) {
-  using enum NetworkKind;
   using enum LearnerKind;
-  for (const NetworkKind kind : {perceptron, residual, patterns}) {
+  for (const std::string_view kind : networks().names()) {
     check_network(kind, device, report);
   }
   const bool has_bfloat16 = !device.gpu || this_machine().gpus[*device.gpu].has_bfloat16;
@@ -172,10 +170,10 @@ void check_device(Device device, const CheckReport& report) {
   report({.name = "the rules in 100,000 random games",
           .error = gaps_in_random_games(100'000, device).counts});
   report(check_stacked_round("a stacked update of 40 members",
-                             round_of(perceptron, last_move, 40, 20), device));
-  report(check_stacked_round("a stacked update by td", round_of(patterns, td, 8, 20), device));
+                             round_of("perceptron", last_move, 40, 20), device));
+  report(check_stacked_round("a stacked update by td", round_of("patterns", td, 8, 20), device));
   report(check_stacked_round("a stacked update of residual networks",
-                             round_of(residual, last_move, 4, 20), device));
+                             round_of("residual", last_move, 4, 20), device));
   if (has_bfloat16) {
     report({.name = "bfloat16 gradients",
             .error = gaps_in_random_games(2000, as_in_a_run).gradients,

@@ -13,11 +13,10 @@ namespace {
 
 bool agrees_with_the_host(LearnerKind kind, Device device, const Launcher& launcher, Rng rng) {
   Workers one_thread(1);
-  const NetworkShape shape{
-      .kind = kind == LearnerKind::td ? NetworkKind::patterns : NetworkKind::perceptron,
-      .inputs = Encoding::threats,
-      .hidden = {12},
-      .patterns = {.groups = 9, .cells = 4}};
+  const NetworkShape shape{.kind = kind == LearnerKind::td ? "patterns" : "perceptron",
+                           .inputs = Encoding::threats,
+                           .hidden = {12},
+                           .patterns = {.groups = 9, .cells = 4}};
   PopulationSettings settings = round_to_check(shape, kind, 4, 5);
   const bool is_rough = device.precision == Precision::bfloat16;
   if (is_rough) {  // no move or target may then hang on which of two sums is higher

@@ -8,6 +8,7 @@
 
 #include "arena/matches/play_games.hpp"
 #include "arena/players/effort.hpp"
+#include "nn/networks/networks.hpp"
 #include "train/learners/learner_settings.hpp"
 
 namespace c4 {

@@ -6,7 +6,7 @@
 #include "arena/players/players.hpp"
 #include "arena/players/value_player.hpp"
 #include "engine/search/tree_search.hpp"
-#include "nn/shapes.hpp"
+#include "nn/architecture.hpp"
 #include "nn/trainable.hpp"
 
 namespace c4 {

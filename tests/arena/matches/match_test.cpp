@@ -7,7 +7,7 @@
 #include "arena/matches/openings.hpp"
 #include "arena/players/players.hpp"
 #include "nn/eigen/backend.hpp"
-#include "nn/shapes.hpp"
+#include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace c4 {

@@ -3,7 +3,7 @@
 #include "base/files.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/run/placement.hpp"
-#include "nn/shapes.hpp"
+#include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/devices/backends.hpp"
 
@@ -130,7 +130,7 @@ TEST(Devices, ACardThatTheBuildCannotUseIsNamed) {
 
 TEST(Devices, EachGetsItsFastestBackEnd) {
   const Architecture perceptron = build_architecture({});
-  const Architecture residual = build_architecture({.kind = NetworkKind::residual});
+  const Architecture residual = build_architecture({.kind = "residual"});
   const Device gpu{.gpu = 0};
   EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, {}), BackendKind::eigen);
   EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, gpu), BackendKind::stacked);

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "nn/eigen/backend.hpp"
-#include "nn/shapes.hpp"
+#include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/learners/teaching.hpp"
 #include "train/populations/host_population.hpp"

@@ -1,6 +1,6 @@
 #include "genetic/genetic_trainer.hpp"
 #include "genetic/pairing.hpp"
-#include "nn/shapes.hpp"
+#include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/devices/backends.hpp"
 #include "train/devices/kernel_check.hpp"
@@ -35,7 +35,7 @@ std::array<std::unique_ptr<Population>, 2> twins(const PopulationSettings& setti
           make_population(usual, settings, rng, one_thread())};
 }
 
-PopulationSettings any_small_population(NetworkKind network, LearnerKind kind, Rng& rng) {
+PopulationSettings any_small_population(std::string_view network, LearnerKind kind, Rng& rng) {
   const auto below = [&](int count) { return static_cast<int>(rng.below(count)); };
   const LearnerSettings learner{.kind = kind,
                                 .adam = {.epsilon = 1e-3},
@@ -60,11 +60,11 @@ PopulationSettings any_small_population(NetworkKind network, LearnerKind kind, R
           .lesson_floats = below(2) == 0 ? 20'000 : 1'000'000'000};
 }
 
-class AnyStacked : public testing::TestWithParam<std::tuple<NetworkKind, LearnerKind>> {};
+class AnyStacked : public testing::TestWithParam<std::tuple<std::string_view, LearnerKind>> {};
 
 TEST_P(AnyStacked, DoesWhatSeparateMembersDoUnderAnyOptions) {
   const auto [network, learner] = GetParam();
-  for (int seed = 0; seed < (network == NetworkKind::residual ? 6 : 24); ++seed) {
+  for (int seed = 0; seed < (network == "residual" ? 6 : 24); ++seed) {
     SCOPED_TRACE(seed);
     Rng rng(seed);
     const auto both = twins(any_small_population(network, learner, rng), rng);
@@ -135,11 +135,10 @@ TEST_P(AnyStacked, InBfloat16BothBackEndsFindNearlyTheSameGradient) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Stacked, AnyStacked,
-    testing::Combine(testing::Values(NetworkKind::perceptron, NetworkKind::patterns,
-                                     NetworkKind::residual),
-                     testing::Values(LearnerKind::last_move, LearnerKind::td)));
+INSTANTIATE_TEST_SUITE_P(Stacked, AnyStacked,
+                         testing::Combine(testing::Values("perceptron", "patterns", "residual"),
+                                          testing::Values(LearnerKind::last_move,
+                                                          LearnerKind::td)));
 
 TEST(Stacked, BreedsTheChildrenThatTheHostWould) {
   for (int options = 0; options < 12; ++options) {
