@@ -147,14 +147,13 @@ Measurements measure_learners(const BenchSettings& settings) {
   Measurements all;
   for (const char* preset : {"normal", "strong", "alphazero"}) {
     Practice practice(preset, 1);
-    if (practice.plan.config.learner().kind == LearnerKind::last_move) {
+    if (practice.plan.config.learner().kind == "last-move") {
       practice.warm_up();
     }
     const std::vector<Timing> both = time_in_turns({matrices, practice.work()}, settings.seconds);
     const double rate = both[0].multiply_adds / both[0].seconds;
     const double possible = rate * both[1].seconds;
-    all.push_back({.name = fmt::format(
-                       "{} ({})", learner_names.of(practice.plan.config.learner().kind), preset),
+    all.push_back({.name = fmt::format("{} ({})", practice.plan.config.learner().kind, preset),
                    .unit = "moves",
                    .timing = both[1],
                    .share = MatrixShare{.matrix_rate = rate,

@@ -51,6 +51,7 @@ struct Config : ConfigParts {
   [[nodiscard]] Architecture architecture() const {
     return build_architecture(network(), learner().heads(), *this);
   }
+  [[nodiscard]] Appetite appetite() const { return learners().at(learner().kind).appetite(*this); }
   [[nodiscard]] Budget own_budget() const { return budget.times(budget_times); }
   [[nodiscard]] int members() const { return is_genetic() ? genetic().population : 1; }
   [[nodiscard]] int networks() const {
@@ -72,6 +73,8 @@ struct Config : ConfigParts {
             .series_games = series_games,
             .shared_series = genetic().shared_series,
             .learner = learner(),
+            .config = *this,
+
             .device = on};
   }
 };

@@ -75,12 +75,12 @@ std::string key_reference() {
                         option.is_fixed ? ", fixed" : "", option.help, fmt::join(needs, "; "));
   }
   page += "\n## Defaults that depend on other keys\n\n";
-  for (const auto& [key, value, defaults] : other_defaults()) {
-    page += fmt::format("- With `{}: {}`", key, value);
-    for (const auto& [other_key, other_value] : defaults) {
-      page += fmt::format(", `{}` is `{}`", other_key, other_value);
+  for (const auto& [key, name, keys] : all_kinds()) {
+    std::string line;
+    for (const auto& [other_key, value] : keys->defaults) {
+      line += fmt::format(", `{}` is `{}`", other_key, value);
     }
-    page += ".\n";
+    page += line.empty() ? "" : fmt::format("- With `{}: {}`{}.\n", key, name, line);
   }
   return page;
 }

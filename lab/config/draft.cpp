@@ -92,8 +92,8 @@ void Draft::settle_schedule() {
 
 Config Draft::completed() const {
   Config config = config_;
-  for (const auto& [key, value, defaults] : other_defaults()) {
-    for (const auto& [other_key, other_value] : defaults) {
+  for (const auto& [key, value, keys] : all_kinds()) {
+    for (const auto& [other_key, other_value] : keys->defaults) {
       if (option_named(key).write(config) == value && !has(other_key)) {
         option_named(other_key).read(config, {.key = other_key, .values = {other_value}});
       }
@@ -107,8 +107,8 @@ Config Draft::completed() const {
 
 Draft Draft::without_defaults() const {
   Draft draft = *this;
-  for (const OtherDefaults& entry : other_defaults()) {
-    for (const auto& [name, value] : entry.defaults) {
+  for (const KindEntry& entry : all_kinds()) {
+    for (const auto& [name, value] : entry.keys->defaults) {
       const Option& option = option_named(name);
       const std::string& key = option.key;
       Draft unset = draft;

@@ -16,7 +16,8 @@ std::optional<std::string> objection_to_a_gpu(const Config& config) {
   if (!eigen_can_train(config.architecture())) {
     return std::nullopt;  // far too slow on a CPU
   }
-  if (config.backend == BackendKind::automatic && !can_be_stacked(config.learner().kind)) {
+  if (config.backend == BackendKind::automatic &&
+      !learners().at(config.learner().kind).has_kernels) {
     return "this network is too small to repay a trip to a GPU for each move";
   }
   if (config.games_at_once() < fewest_games) {

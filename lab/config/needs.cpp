@@ -50,33 +50,6 @@ std::vector<Rule> genetic_rules() {
   };
 }
 
-std::vector<Rule> learner_rules() {
-  using enum LearnerKind;
-  return {
-      {{"learner.kind", "`learner.kind: last-move`", WHEN(learner().kind == last_move)},
-       {"learner.good_moves", "learner.loss"}},
-      {{"learner.kind", "`td` or `alphazero`", WHEN(learner().kind != last_move)},
-       {"learner.lambda", "learner.opening.", "learner.handicap."}},
-      {{"learner.kind", "`last-move` or `alphazero`", WHEN(learner().kind != td)},
-       {"learner.moves"}},
-      {{"learner.kind", "`learner.kind: td`", WHEN(learner().kind == td)}, {"learner.main_line."}},
-      {{"learner.kind", "`learner.kind: alphazero`", WHEN(learner().kind == alphazero)},
-       {"learner.search.", "learner.replay."}},
-      {{"learner.search.kind", "`learner.search.kind: puct`",
-        WHEN(learner().search.policy == TreePolicy::puct)},
-       {"learner.search.exploration", "learner.search.noise"}},
-      {{"learner.opening.share", "an opening share above 0", WHEN(learner().opening.share > 0)},
-       {"learner.opening.plies"}},
-      {{"learner.opening.share", "an opening share below 1", WHEN(learner().opening.share < 1)},
-       {"learner.main_line."}},
-      {{"learner.handicap.explore", "a handicap that explores more than `learner.explore`",
-        WHEN(learner().handicap.explore > config.learner().explore)},
-       {"learner.handicap.lead"}},
-      {{"learner.decay.to", "`learner.decay.to` below 1", WHEN(decay.to < 1)},
-       {"learner.decay.time", "learner.decay.cpu", "learner.decay.games"}},
-  };
-}
-
 /// For the keys that shape an update of the weights.
 std::vector<Rule> update_rules() {
   std::vector<std::string> keys{"learner.table_boost",
@@ -109,7 +82,7 @@ std::vector<Need> needs_of(const std::string& key) {
     return name.ends_with('.') ? key.starts_with(name) : key == name;
   };
   std::vector<Need> needs;
-  for (const auto& rules : {genetic_rules(), learner_rules(), update_rules()}) {
+  for (const auto& rules : {genetic_rules(), update_rules()}) {
     for (const Rule& rule : rules) {
       if (std::ranges::any_of(rule.of, covers)) {
         needs.push_back(need(rule.need.key, rule.need.text, rule.need.is_met));

@@ -84,79 +84,6 @@ std::vector<Option> lab_keys() {
              "The arms and other players that this one is compared with. If no arm names another, "
              "all pairs of arms are.")
           .also_called({"opponent", "opponents"}),
-      option("learner.kind", C4_FIELD(LearnerSettings, kind), one_of(learner_names),
-             "How a member plays and learns; see [Learners](learners.md).")
-          .fixed()
-          .also_called({"algorithm", "method", "learner_type"}),
-      option("learner.rate", C4_FIELD(LearnerSettings, adam.rate), number(0, 1e30),
-             "Adam's learning rate.")
-          .also_called({"learning_rate", "lr", "step_size"}),
-      option("learner.table_boost", C4_FIELD(LearnerSettings, adam.table_boost), number(0, 1000),
-             "A pattern network's tables learn at so many times that rate."),
-      option("learner.explore", C4_FIELD(LearnerSettings, explore), share(),
-             "The share of training moves that are random.")
-          .also_called({"exploration", "epsilon", "exploration_rate", "epsilon_greedy"}),
-      option("learner.moves", C4_FIELD(LearnerSettings, moves), one_of(move_choice_names),
-             "The other training moves: the highest legal output, or a draw from the softmax. For "
-             "`alphazero`, of the search's policy. `td` plays its best.")
-          .also_called({"temperature"}),
-      option("learner.update", C4_FIELD(LearnerSettings, update), one_of(update_after_names),
-             "Whether the weights change after each game or after each series."),
-      option("learner.good_moves", C4_FIELD(LearnerSettings, extra_good_moves), whole<int>(0, 20),
-             "How many of the winner's moves are good, besides its last."),
-      option("learner.loss", C4_FIELD(LearnerSettings, loss), one_of(loss_names),
-             "What a bad move of probability p costs: -log(1 - p), or log(p)."),
-      option("learner.learn_from", C4_FIELD(LearnerSettings, learn_from), one_of(learn_from_names),
-             "Whose moves a member learns from when it plays another member."),
-      option("learner.lambda", C4_FIELD(LearnerSettings, lambda), share(),
-             "How far a position's target rests on the rest of the game. 1 is the outcome, and 0 "
-             "the mover's own estimate."),
-      option("learner.opening.share", C4_FIELD(LearnerSettings, opening.share), share(),
-             "The share of games that begin with random safe moves,"),
-      option("learner.opening.plies", C4_FIELD(LearnerSettings, opening.plies),
-             whole<int>(1, cell_count - 2), "from 1 up to so many."),
-      option("learner.handicap.lead", C4_FIELD(LearnerSettings, handicap.lead), number(-1, 1),
-             "While the mover's value is above this,"),
-      option("learner.handicap.explore", C4_FIELD(LearnerSettings, handicap.explore), share(),
-             "at least this share of its moves are random."),
-      option("learner.main_line.explore", C4_FIELD(LearnerSettings, main_line_explore), share(),
-             "For `td`, if above 0: games from the empty board have no handicap, and this share of "
-             "random moves."),
-      option("learner.search.kind", C4_FIELD(LearnerSettings, search.policy),
-             one_of(tree_policy_names), "How its tree search picks moves."),
-      option("learner.search.simulations", C4_FIELD(LearnerSettings, search.simulations),
-             whole<int>(1, 10'000), "Simulations for each training move."),
-      option("learner.search.exploration", C4_FIELD(LearnerSettings, search.exploration),
-             number(0, 100), "PUCT's weight on the priors."),
-      option("learner.search.noise", C4_FIELD(LearnerSettings, search.noise), share(),
-             "The share of Dirichlet noise in PUCT's priors at the root."),
-      option("learner.replay.positions", C4_FIELD(LearnerSettings, replay.positions),
-             whole<int>(1, 30'000'000), "The latest so many are kept to learn from.")
-          .also_called({"buffer_size", "replay_buffer"}),
-      option("learner.replay.batch", C4_FIELD(LearnerSettings, replay.batch),
-             whole<int>(1, 1'000'000), "The most positions in one update."),
-      option("learner.replay.reuse", C4_FIELD(LearnerSettings, replay.reuse), number(0.01, 1000),
-             "How often a position is learned from, on average."),
-      option("learner.decay.to", C4_FIELD(Config, decay.to), share(),
-             "The rate falls in a straight line to this share of itself, and stays there.")
-          .also_called({"lr_decay", "learning_rate_decay", "scheduler"}),
-      option("learner.decay.time", C4_FIELD(Config, decay.length.time), or_none(duration()),
-             "The fall ends at the first of these three limits. With none, they are the budget's."),
-      option("learner.decay.cpu", C4_FIELD(Config, decay.length.cpu), or_none(duration()),
-             "Processor time."),
-      option("learner.decay.games", C4_FIELD(Config, decay.length.games),
-             or_none(whole<std::uint64_t>(1)), "Games."),
-      option("learner.adam.beta1", C4_FIELD(LearnerSettings, adam.beta1), number(0, 0.999999),
-             "The decay of Adam's mean gradient.")
-          .also_called({"momentum"}),
-      option("learner.adam.beta2", C4_FIELD(LearnerSettings, adam.beta2), number(0, 0.999999),
-             "The decay of its mean squared gradient."),
-      option("learner.adam.epsilon", C4_FIELD(LearnerSettings, adam.epsilon), number(1e-30, 1),
-             "Added to its divisor."),
-      option("series.games", C4_FIELD(Config, series_games), whole<int>(1, 100'000),
-             "Games in a series.")
-          .fixed()
-          .also_called({"batch_size"}),
       option("genetic.population", C4_FIELD(GeneticSettings, population), whole<int>(2, 10'000),
              "Members. In an odd population, each sits out one round.")
           .fixed()
@@ -214,6 +141,34 @@ std::vector<Option> lab_keys() {
   };
 }
 
+/// The lab sets the learning rate before each step, and the length of a series.
+std::vector<Option> pace_keys() {
+  const Need a_fall = need<Config>("learner.decay.to", "`learner.decay.to` below 1",
+                                   [](const auto& own) { return own.decay.to < 1; });
+  return {
+      option("learner.decay.to", C4_FIELD(Config, decay.to), share(),
+             "The rate falls in a straight line to this share of itself, and stays there.")
+          .for_updates()
+          .also_called({"lr_decay", "learning_rate_decay", "scheduler"}),
+      option("learner.decay.time", C4_FIELD(Config, decay.length.time), or_none(duration()),
+             "The fall ends at the first of these three limits. With none, they are the budget's.")
+          .for_updates()
+          .needing(a_fall),
+      option("learner.decay.cpu", C4_FIELD(Config, decay.length.cpu), or_none(duration()),
+             "Processor time.")
+          .for_updates()
+          .needing(a_fall),
+      option("learner.decay.games", C4_FIELD(Config, decay.length.games),
+             or_none(whole<std::uint64_t>(1)), "Games.")
+          .for_updates()
+          .needing(a_fall),
+      option("series.games", C4_FIELD(Config, series_games), whole<int>(1, 100'000),
+             "Games in a series.")
+          .fixed()
+          .also_called({"batch_size"}),
+  };
+}
+
 /// Puts each key after the last that shares most sections with it, as nested YAML needs.
 void add_keys(std::vector<Option>& all, const std::vector<Option>& more) {
   for (const Option& option : more) {
@@ -251,12 +206,14 @@ void add_need_of_a_kind(Option& option, const Option& chooser) {
 std::vector<Option> declare_options() {
   std::vector<Option> all = lab_keys();
   add_keys(all, network_keys());
+  add_keys(all, learner_keys());
+  add_keys(all, pace_keys());
   for (const KindEntry& kind : all_kinds()) {
     add_keys(all, kind.keys->own);
   }
   for (Option& option : all) {
     std::ranges::copy(needs_of(option.key), std::back_inserter(option.needs));
-    for (const char* chooser : {"network.kind"}) {
+    for (const char* chooser : {"network.kind", "learner.kind"}) {
       add_need_of_a_kind(option, *std::ranges::find(all, chooser, &Option::key));
     }
   }
@@ -273,6 +230,7 @@ std::span<const KindEntry> all_kinds() {
         all.push_back({key, std::string(kind.name), &kind.keys});
       }
     };
+    add("learner.kind", learners());
     add("network.kind", networks());
     return all;
   }();
@@ -290,39 +248,6 @@ const Option& option_named(std::string_view key) {
     throw InputError("{} is not a key that takes a value", quote(key));
   }
   return *option;
-}
-
-std::span<const OtherDefaults> other_defaults() {
-  static const std::vector<OtherDefaults> table = [] {
-    std::vector<OtherDefaults> all{
-        {"learner.kind",
-         "td",
-         {{"network.kind", "patterns"},
-          {"learner.rate", "0.003"},
-          {"learner.explore", "0.2"},
-          {"learner.handicap.explore", "0.9"},
-          {"learner.learn_from", "both"},
-          {"learner.decay.to", "0.01"},
-          {"series.games", "256"},
-          {"genetic.population", "8"}}},
-        {"learner.kind",
-         "alphazero",
-         {{"network.kind", "patterns"},
-          {"learner.rate", "0.003"},
-          {"learner.explore", "0"},
-          {"learner.learn_from", "both"},
-          {"learner.decay.to", "0.01"},
-          {"series.games", "128"},
-          {"genetic.population", "4"}}},
-    };
-    for (const auto& [key, name, keys] : all_kinds()) {
-      if (!keys->defaults.empty()) {
-        all.push_back({key, name, keys->defaults});
-      }
-    }
-    return all;
-  }();
-  return table;
 }
 
 }  // namespace c4

@@ -22,16 +22,6 @@ struct KindEntry {
 /// The defaults of one may choose a later one.
 std::span<const KindEntry> all_kinds();
 
-/// While one key has a certain value, others have these defaults.
-struct OtherDefaults {
-  std::string key;
-  std::string value;
-  std::vector<std::pair<std::string, std::string>> defaults;
-};
-
-/// An entry may bring a later one into force.
-std::span<const OtherDefaults> other_defaults();
-
 const Option& option_named(std::string_view key);
 
 /// Keys of one section stand together.

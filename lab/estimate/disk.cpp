@@ -65,11 +65,8 @@ double checkpoint_bytes(const Plan& run, const Course& course) {
     // Weights and two moments for each member, and the earlier champions.
     bytes +=
         state + (model_bytes(config) * ((3 * config.networks()) + (config.is_genetic() ? 2 : 1)));
-    if (config.learner().kind == LearnerKind::alphazero) {
-      bytes +=
-          replay_position * std::min(static_cast<double>(course.arms[i].moves),
-                                     1.0 * config.learner().replay.positions * config.members());
-    }
+    bytes += replay_position * std::min(static_cast<double>(course.arms[i].moves),
+                                        config.appetite().kept_positions * config.members());
   }
   return bytes;
 }

@@ -58,11 +58,10 @@ void Announcer::start(const std::filesystem::path& folder, int threads_on_offer,
                            plan_.base.name, folder.string()));
   for (const Arm& arm : arms_) {
     const Config& config = arm.config();
-    console_.say(fmt::format("  {}: {} training of {} ({}, {}) by {}", arm.name(),
-                             trainer_names.of(config.trainer), counted(config.members(), "model"),
-                             config.network().kind,
-                             counted(arm.architecture().parameter_count(), "weight"),
-                             learner_names.of(config.learner().kind)));
+    console_.say(fmt::format(
+        "  {}: {} training of {} ({}, {}) by {}", arm.name(), trainer_names.of(config.trainer),
+        counted(config.members(), "model"), config.network().kind,
+        counted(arm.architecture().parameter_count(), "weight"), config.learner().kind));
     console_.say("    " + describe_placement(arm, threads_per_arm));
     if (!arm.placement().warning.empty()) {
       console_.warn(arm.placement().warning);

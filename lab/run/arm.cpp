@@ -209,7 +209,7 @@ Model Arm::model_of(Champion champion) const {
                      .run = config().name,
                      .arm = name(),
                      .trainer = std::string(trainer_names.of(config().trainer)),
-                     .learner = std::string(learner_names.of(config().learner().kind)),
+                     .learner = std::string(config().learner().kind),
                      .backend = std::string(backend_names.of(placement_.backend)),
                      .seed = config().seed,
                      .games = champion.games,
@@ -243,7 +243,7 @@ void Arm::log(std::string_view event, const Json& fields) const {
 Json Arm::summary() const {
   Json fields =
       joined(record(spent()), {{"trainer", trainer_names.of(config().trainer)},
-                               {"learner", learner_names.of(config().learner().kind)},
+                               {"learner", config().learner().kind},
                                {"device", this_machine().name_of(placement_.device)},
                                {"backend", backend_names.of(placement_.backend)},
                                {"precision", precision_names.of(placement_.device.precision)},

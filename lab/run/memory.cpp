@@ -10,7 +10,7 @@
 #include "base/numbers.hpp"
 #include "engine/solver/solver.hpp"
 #include "lab/run/placement.hpp"
-#include "train/kernels/lessons.hpp"
+#include "train/kernels/games.hpp"
 
 namespace c4 {
 namespace {
@@ -21,8 +21,10 @@ double stacked_round_bytes(const Config& config, const Architecture& architectur
   const auto floats_of = [&](std::int64_t positions) {
     return positions * architecture.stacked_floats_per_position();
   };
-  const std::int64_t lesson = floats_of(config.games_at_once() * (config.is_genetic() ? 2 : 1) *
-                                        kernels::places_in_a_lesson(config.learner()));
+  const std::int64_t lesson =
+      floats_of(config.games_at_once() * (config.is_genetic() ? 2 : 1) *
+                kernels::Batch{.learner = config.learner(), .is_td = architecture.value.has_value()}
+                    .places_in_a_lesson());
   constexpr int with_errors = 2;
   const std::int64_t floats =
       std::max(floats_of(config.positions_at_once()),
@@ -33,31 +35,24 @@ double stacked_round_bytes(const Config& config, const Architecture& architectur
 /// The series in play with their lessons, and each member's replay buffer with a checkpoint's
 /// copies.
 double experience_bytes(const Config& config, const Architecture& architecture) {
-  const LearnerSettings& learner = config.learner();
-  const double per_game =
-      sizeof(SeatedGame) +
-      (learner.kind == LearnerKind::last_move ? 0 : sizeof(Thought) * cell_count);
+  const bool has_thoughts = architecture.value.has_value();
+  const double per_game = sizeof(SeatedGame) + (has_thoughts ? sizeof(Thought) * cell_count : 0);
   const double shared =
       config.shares_series() ? per_game * config.series_games * config.members() / 2 : 0;
-  if (learner.kind == LearnerKind::last_move) {
-    return shared;
-  }
+
+  constexpr double per_kept_position = 200;
+  constexpr double moves_a_game = 30;
+  const Appetite appetite = config.appetite();
   const double per_position =
       200 + (sizeof(float) * static_cast<double>(architecture.layers.front().outputs));
+  const double lesson =
+      appetite.batch_positions + (has_thoughts ? config.series_games * cell_count : 0);
   const double series = std::min(threads_or_all_cores(config.threads), config.members());
-  double bytes = shared + (series * config.series_games * cell_count * per_position);
-  if (learner.kind == LearnerKind::alphazero) {
-    constexpr double per_example = 200;
-    constexpr double per_node = 400;
-    constexpr double moves_a_game = 30;
-    const double room = 1.0 * learner.replay.positions * config.members();
-    const auto games =
-        static_cast<double>(config.own_budget().games.value_or(largest_whole_number));
-    bytes += (per_example * std::min(room, moves_a_game * games)) +
-             (series * learner.replay.batch * per_position) +
-             (per_node * learner.search.simulations * config.series_games * series);
-  }
-  return bytes;
+  const auto games = static_cast<double>(config.own_budget().games.value_or(largest_whole_number));
+  return shared +
+         (series * ((lesson * per_position) + (appetite.bytes_for_a_game * config.series_games))) +
+         (per_kept_position *
+          std::min(appetite.kept_positions * config.members(), moves_a_game * games));
 }
 
 double arm_bytes(const Config& config) {
@@ -115,14 +110,14 @@ void require_memory(const Plan& plan) {
   const double needed = memory_needed(plan);
   const double available = memory_available();
   if (needed > available) {
-    const bool has_replay = std::ranges::any_of(plan.arms, [](const ArmPlan& arm) {
-      return arm.config.learner().kind == LearnerKind::alphazero;
-    });
+    const Config& largest = std::ranges::max_element(plan.arms, {}, [](const ArmPlan& arm) {
+                              return arm_bytes(arm.config);
+                            })->config;
+    const std::string_view own_keys = largest.appetite().keys;
     throw InputError(
         "this run needs about {:.1f} GB of memory and the machine has {:.1f} GB; lower "
-        "{}genetic.population, series.games or the network's size",
-        needed / 1e9, available / 1e9,
-        has_replay ? "the keys under learner.replay and learner.search, " : "");
+        "{}{}genetic.population, series.games or the network's size",
+        needed / 1e9, available / 1e9, own_keys, own_keys.empty() ? "" : ", ");
   }
 }
 

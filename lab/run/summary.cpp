@@ -75,8 +75,8 @@ Json run_summary(const Plan& plan, const std::deque<Arm>& arms, const RunState& 
 }
 
 bool looks_ahead(const Json& arm) {
-  const std::optional<LearnerKind> kind = learner_names.find(arm.value("learner", ""));
-  return kind && LearnerSettings{.kind = *kind}.looks_ahead();
+  const auto* kind = learners().find(arm.value("learner", ""));
+  return kind != nullptr && !kind->heads.policy;
 }
 
 bool is_on_gpu(const Json& arm) { return arm.value("device", "cpu") != "cpu"; }

@@ -4,7 +4,7 @@
 #include "nn/eigen/backend.hpp"
 #include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
-#include "train/learners/last_move.hpp"
+#include "train/learners/learner.hpp"
 #include "train/populations/host_population.hpp"
 
 namespace c4 {
@@ -43,8 +43,8 @@ class Watched final : public Population {
     const Architecture architecture = build_architecture({.hidden = {32}});
     std::vector<std::unique_ptr<Learner>> all(size);
     for (int i = 0; i < size; ++i) {
-      all[i] = make_last_move_learner(
-          make_eigen_network(architecture, initial_weights(architecture, Rng(i))), {});
+      all[i] =
+          make_learner(make_eigen_network(architecture, initial_weights(architecture, Rng(i))), {});
     }
     return all;
   }

@@ -92,8 +92,8 @@ void run(const Kernel& kernel, std::int64_t threads) {
 Outcome on_the_kernels(const LearnerSettings& learner, int seats, Rng rng) {
   const std::vector entrants(seats, Entrant{.luck = SeriesLuck(rng.stream(0), seats == 1)});
   std::vector<GameInPlay> games(games_in_a_round);
-  const Batch batch{entrants.data(), games.data(), learner, seats, games_in_a_round, 0,
-                    games_in_a_round};
+  const Batch batch{entrants.data(), games.data(),     learner, learner.kind == "td",
+                    seats,           games_in_a_round, 0,       games_in_a_round};
   std::vector<Position> asked(seats * batch.asked_of_a_row());
   std::vector<Eight> sums(asked.size());
   run(Deal{batch, asked.data()}, batch.count);
@@ -112,7 +112,7 @@ Outcome on_the_kernels(const LearnerSettings& learner, int seats, Rng rng) {
   for (std::size_t i = 0; i < table.size(); ++i) {
     outcome.counts.at(i / games.size()) += table[i];
   }
-  const std::size_t places = games.size() * places_in_a_lesson(learner);
+  const std::size_t places = games.size() * batch.places_in_a_lesson();
   std::vector<Position> positions(seats * places);
   std::vector<Aim> aims(seats * places);
   run(LabelGames{batch, 0, positions.data(), aims.data()}, seats * batch.count);
@@ -124,7 +124,7 @@ Outcome on_the_kernels(const LearnerSettings& learner, int seats, Rng rng) {
   // A place from each game's lesson, which may be empty.
   for (std::size_t i = 0; i < games.size(); ++i) {
     const std::size_t place =
-        (i * places_in_a_lesson(learner)) + rng.below(std::min(places_in_a_lesson(learner), 24));
+        (i * batch.places_in_a_lesson()) + rng.below(std::min(batch.places_in_a_lesson(), 24));
     outcome.positions.push_back(positions[place]);
     outcome.aims.push_back(aims[place]);
   }
@@ -151,7 +151,7 @@ void expect_the_engines_inputs(const std::vector<Position>& positions, Encoding 
 double stated_loss(const LearnerSettings& learner, const Board& board, const Aim& aim, Eight sums,
                    int nudged, double nudge) {
   const auto sum = [&](int lane) { return sums[lane] + (lane == nudged ? nudge : 0); };
-  if (learner.kind == LearnerKind::td) {
+  if (learner.kind == "td") {
     const double chance = (1 + std::tanh(sum(0))) / 2;
     return -(((1 + aim.value) * std::log(chance)) + ((1 - aim.value) * std::log(1 - chance))) / 2;
   }
@@ -174,7 +174,7 @@ void expect_the_stated_errors(const LearnerSettings& learner, const Outcome& out
   std::vector<float> tally(2 * sums.size());
   run(FindErrors{positions.data(),
                  outcome.aims.data(),
-                 learner.kind == LearnerKind::td,
+                 learner.kind == "td",
                  learner.loss,
                  {sums.data()},
                  {errors.data()},
@@ -249,7 +249,7 @@ void expect_eigens_patterns(const std::vector<Position>& positions, Encoding enc
   }
 }
 
-LearnerSettings any_settings(LearnerKind kind, Rng& rng) {
+LearnerSettings any_settings(std::string_view kind, Rng& rng) {
   const auto maybe = [&] { return rng.below(3) == 0 ? 0 : rng.uniform(); };
   return {.kind = kind,
           .explore = maybe(),
@@ -263,7 +263,7 @@ LearnerSettings any_settings(LearnerKind kind, Rng& rng) {
           .main_line_explore = maybe()};
 }
 
-class AMillionGames : public testing::TestWithParam<LearnerKind> {};
+class AMillionGames : public testing::TestWithParam<std::string_view> {};
 
 TEST_P(AMillionGames, AreTheEnginesWithTheSameLessonsInputsAndErrors) {
   for (int round = 0; round < rounds && !HasFailure(); ++round) {
@@ -286,8 +286,7 @@ TEST_P(AMillionGames, AreTheEnginesWithTheSameLessonsInputsAndErrors) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Kernels, AMillionGames,
-                         testing::Values(LearnerKind::last_move, LearnerKind::td));
+INSTANTIATE_TEST_SUITE_P(Kernels, AMillionGames, testing::Values("last-move", "td"));
 
 TEST(Kernels, Bfloat16RoundsToEvenAndKeepsEveryNaN) {
   const auto stored = [](float value) {

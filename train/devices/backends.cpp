@@ -22,15 +22,15 @@ SharedRounds* shared_rounds_of(std::optional<int> gpu) {
 }  // namespace
 
 BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device,
-                           LearnerKind learner) {
+                           std::string_view learner) {
   const bool is_bfloat16 = device.precision == Precision::bfloat16;
   if (wanted == BackendKind::automatic && device.gpu) {
-    return can_be_stacked(learner) ? BackendKind::stacked : BackendKind::torch;
+    return learners().at(learner).has_kernels ? BackendKind::stacked : BackendKind::torch;
   }
   if (wanted == BackendKind::automatic) {
     return eigen_can_train(architecture) && !is_bfloat16 ? BackendKind::eigen : BackendKind::torch;
   }
-  if (wanted == BackendKind::stacked && !can_be_stacked(learner)) {
+  if (wanted == BackendKind::stacked && !learners().at(learner).has_kernels) {
     throw InputError(
         "stacked trains only by the last-move rule or by td; use auto or torch for this");
   }
@@ -67,7 +67,7 @@ int lots_in_a_series(BackendKind kind, const PopulationSettings& settings) {
     return 1;
   }
   int most_games = 32;
-  if (settings.learner.kind == LearnerKind::last_move && eigen_can_train(settings.architecture)) {
+  if (!settings.architecture.value && eigen_can_train(settings.architecture)) {
     if (settings.members >= 4) {
       return 1;  // the threads take whole series, which are quickest in one piece
     }
@@ -99,7 +99,7 @@ std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSe
         open_backend(kind)(settings.architecture,
                            initial_weights(settings.architecture, weights.stream(member)),
                            settings.device),
-        settings.learner);
+        settings.learner, settings.config);
   }
   const int lots = lots_in_a_series(kind, settings);
   return std::make_unique<HostPopulation>(std::move(members), settings.series_games,

@@ -10,15 +10,10 @@ namespace c4 {
 enum class BackendKind : std::uint8_t { automatic, torch, eigen, stacked };
 inline constexpr Names<BackendKind, 4> backend_names{{"auto", "torch", "eigen", "stacked"}};
 
-/// Whether the kernels know its rules. A tree search needs the host.
-constexpr bool can_be_stacked(LearnerKind learner) {
-  return learner == LearnerKind::last_move || learner == LearnerKind::td;
-}
-
 /// Settles `automatic`: `stacked` on a GPU and Eigen on the CPU where they can do the job, and
 /// otherwise LibTorch. Throws InputError if the one asked for cannot do the job.
 BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device,
-                           LearnerKind learner = LearnerKind::last_move);
+                           std::string_view learner = "last-move");
 
 /// Loads LibTorch the first time.
 const TorchModule& torch_module();

@@ -80,7 +80,8 @@ void check_network(std::string_view kind, Device device, const CheckReport& repo
           .speed = speed});
 }
 
-PopulationSettings round_of(std::string_view kind, LearnerKind learner, int members, int games) {
+PopulationSettings round_of(std::string_view kind, std::string_view learner, int members,
+                            int games) {
   return round_to_check(
       {.kind = kind, .inputs = Encoding::threats, .hidden = {32}, .blocks = 1, .channels = 8},
       learner, members, games);
@@ -109,7 +110,7 @@ struct Gaps {
 /// Every move is random, so that the games are the same however a network's sums are rounded.
 Gaps gaps_in_random_games(int games, Device device) {
   Workers one_thread(1);
-  PopulationSettings settings = round_of("perceptron", LearnerKind::last_move, 1, games);
+  PopulationSettings settings = round_of("perceptron", "last-move", 1, games);
   settings.learner.explore = 1;
   const auto separate = make_population(BackendKind::eigen, settings, Rng(3), one_thread);
   settings.device = device;
@@ -128,8 +129,8 @@ Gaps gaps_in_random_games(int games, Device device) {
                        largest_gap(gradients, zero_tensors(settings.architecture))};
 }
 
-void check_launches(LearnerKind learner, const CheckReport& report) {
-  const bool is_td = learner == LearnerKind::td;
+void check_launches(std::string_view learner, const CheckReport& report) {
+  const bool is_td = learner == "td";
   const LearnerSettings learning{.kind = learner};
   const NetworkShape shape =
       is_td ? NetworkShape{.kind = "patterns", .inputs = Encoding::threats, .hidden = {32}}
@@ -146,7 +147,7 @@ void check_launches(LearnerKind learner, const CheckReport& report) {
     population->play(std::array{Pairing{.a = 0, .b = 1}, Pairing{.a = 2, .b = 3, .number = 1}},
                      Rng(6));
   });
-  const std::string round = fmt::format(" in a round of {}", learner_names.of(learner));
+  const std::string round = fmt::format(" in a round of {}", learner);
   report({.name = "launches" + round, .error = 1.0 * count.launches, .limit = 400});
   report({.name = "waits" + round, .error = 1.0 * count.waits, .limit = 1});
 }
@@ -154,7 +155,6 @@ void check_launches(LearnerKind learner, const CheckReport& report) {
 }  // namespace
 
 void check_device(Device device, const CheckReport& report) {
-  using enum LearnerKind;
   for (const std::string_view kind : networks().names()) {
     check_network(kind, device, report);
   }
@@ -170,18 +170,18 @@ void check_device(Device device, const CheckReport& report) {
   report({.name = "the rules in 100,000 random games",
           .error = gaps_in_random_games(100'000, device).counts});
   report(check_stacked_round("a stacked update of 40 members",
-                             round_of("perceptron", last_move, 40, 20), device));
-  report(check_stacked_round("a stacked update by td", round_of("patterns", td, 8, 20), device));
+                             round_of("perceptron", "last-move", 40, 20), device));
+  report(check_stacked_round("a stacked update by td", round_of("patterns", "td", 8, 20), device));
   report(check_stacked_round("a stacked update of residual networks",
-                             round_of("residual", last_move, 4, 20), device));
+                             round_of("residual", "last-move", 4, 20), device));
   if (has_bfloat16) {
     report({.name = "bfloat16 gradients",
             .error = gaps_in_random_games(2000, as_in_a_run).gradients,
             .limit = 0.05});
   }
   if (!device.gpu) {
-    check_launches(last_move, report);
-    check_launches(td, report);
+    check_launches("last-move", report);
+    check_launches("td", report);
   }
 }
 

@@ -11,9 +11,9 @@
 namespace c4 {
 namespace {
 
-bool agrees_with_the_host(LearnerKind kind, Device device, const Launcher& launcher, Rng rng) {
+bool agrees_with_the_host(std::string_view kind, Device device, const Launcher& launcher, Rng rng) {
   Workers one_thread(1);
-  const NetworkShape shape{.kind = kind == LearnerKind::td ? "patterns" : "perceptron",
+  const NetworkShape shape{.kind = kind == "td" ? "patterns" : "perceptron",
                            .inputs = Encoding::threats,
                            .hidden = {12},
                            .patterns = {.groups = 9, .cells = 4}};
@@ -33,7 +33,7 @@ bool agrees_with_the_host(LearnerKind kind, Device device, const Launcher& launc
 
 }  // namespace
 
-PopulationSettings round_to_check(const NetworkShape& shape, LearnerKind kind, int members,
+PopulationSettings round_to_check(const NetworkShape& shape, std::string_view kind, int members,
                                   int games) {
   const LearnerSettings learner{.kind = kind, .adam = {.rate = 0.01, .epsilon = 0.01}};
   return {.architecture = build_architecture(shape, learner.heads()),
@@ -66,13 +66,13 @@ std::optional<std::string> find_kernel_fault(
   try {
     const Launcher& launcher = launcher_of(device.gpu);
     for (const Precision precision : std::set{Precision::float32, device.precision}) {
-      for (const LearnerKind kind : {LearnerKind::last_move, LearnerKind::td}) {
+      for (const std::string_view kind : {"last-move", "td"}) {
         const auto agrees = [&](int seed) {
           return agrees_with_the_host(kind, {device.gpu, precision}, launcher, Rng(seed));
         };
         // Rounding can turn a near tie, and so a game. It will not do so twice.
         if (!agrees(1) && !agrees(2)) {
-          return fmt::format("a round of {} in {} differs from the host's", learner_names.of(kind),
+          return fmt::format("a round of {} in {} differs from the host's", kind,
                              precision_names.of(precision));
         }
       }

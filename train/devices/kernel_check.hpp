@@ -10,7 +10,7 @@
 namespace c4 {
 
 /// Its Adam takes steps in proportion to the gradients, so that a wrong one shows in the weights.
-PopulationSettings round_to_check(const NetworkShape& shape, LearnerKind kind, int members,
+PopulationSettings round_to_check(const NetworkShape& shape, std::string_view kind, int members,
                                   int games);
 
 /// Plays the same round on both, and returns the largest gap between their members' weights. That

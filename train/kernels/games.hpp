@@ -34,14 +34,18 @@ struct Batch {
   const Entrant* entrants = nullptr;
   GameInPlay* games = nullptr;  ///< [series, series_games]
   LearnerSettings learner;
+  bool is_td = false;  ///< or else `last-move`
+
   int seats = 1;  ///< the rows of a series
   int series_games = 0;
   int from = 0;
   int count = 0;
 
-  [[nodiscard]] bool is_td() const { return learner.kind == LearnerKind::td; }
+  [[nodiscard]] int places_in_a_lesson() const {
+    return is_td ? cell_count : learner.extra_good_moves + 2;
+  }
   /// `td` asks about the position after each move.
-  [[nodiscard]] int asked_of_a_game() const { return is_td() ? column_count : 1; }
+  [[nodiscard]] int asked_of_a_game() const { return is_td ? column_count : 1; }
   [[nodiscard]] std::int64_t asked_of_a_row() const {
     return std::int64_t{(count + seats - 1) / seats} * asked_of_a_game();
   }
@@ -71,7 +75,7 @@ struct Batch {
     if (board.is_over()) {
       return;
     }
-    if (is_td()) {
+    if (is_td) {
       ColumnScores unused{};
       score_by_the_rules(board, unused,
                          [&](Column column, const Board& child) { own[column] = child; });
@@ -89,7 +93,7 @@ struct Deal {
     const SeriesLuck& luck = batch.entrants[thread / batch.count * batch.seats].luck;
     const std::int64_t number = batch.from + (thread % batch.count);
     GameInPlay& own = batch.game(thread);
-    own.game = batch.is_td() ? random_opening(batch.learner.opening, luck.opening(number)) : Game();
+    own.game = batch.is_td ? random_opening(batch.learner.opening, luck.opening(number)) : Game();
     own.rng = luck.moves(number);
     own.first = luck.first(number);
     own.opening_plies = own.game.board().ply();
@@ -109,7 +113,7 @@ struct Move {
   void operator()(std::int64_t thread) const {
     if (GameInPlay& own = batch.game(thread); !own.game.board().is_over()) {
       const std::int64_t place = batch.place(thread, step);
-      own.game.play(batch.is_td() ? by_value(own, place) : by_policy(own, place));
+      own.game.play(batch.is_td ? by_value(own, place) : by_policy(own, place));
     }
     batch.ask(thread, step + 1, positions);
   }

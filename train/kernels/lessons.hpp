@@ -12,10 +12,6 @@ struct Aim {
   float value = 0;  ///< for `td`
 };
 
-inline int places_in_a_lesson(const LearnerSettings& learner) {
-  return learner.kind == LearnerKind::td ? cell_count : learner.extra_good_moves + 2;
-}
-
 /// A thread for each row and game. A row learns from the series `offset` places after its own.
 struct LabelGames {
   Batch batch;
@@ -24,7 +20,7 @@ struct LabelGames {
   Aim* aims = nullptr;
 
   void operator()(std::int64_t thread) const {
-    const int places = places_in_a_lesson(batch.learner);
+    const int places = batch.places_in_a_lesson();
     const std::int64_t start = thread * places;
     for (int i = 0; i < places; ++i) {
       positions[start + i] = Position();
@@ -42,7 +38,7 @@ struct LabelGames {
     const auto counts = [&](int ply) {
       return takes_both || played.mover_at(ply) == (row % 2 == 0 ? Seat::a : Seat::b);
     };
-    if (batch.is_td()) {
+    if (batch.is_td) {
       label_values(played, start, counts);
     } else {
       label_moves(played, start, counts);

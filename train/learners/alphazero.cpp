@@ -1,22 +1,28 @@
-#include "train/learners/alphazero.hpp"
-
 #include <cmath>
 
 #include "engine/search/one_ahead.hpp"
+#include "engine/search/tree_search.hpp"
+#include "train/learners/learner.hpp"
 #include "train/learners/replay_buffer.hpp"
 
 namespace c4 {
 namespace {
 
+struct ReplaySettings {
+  int positions = 100'000;
+  int batch = 1024;
+  double reuse = 2;  ///< how often a position is learned from, on average
+};
+
 class TreePlayer final : public Thinker {
  public:
-  TreePlayer(const Evaluator& network, const LearnerSettings& settings)
-      : network_(network), settings_(settings) {}
+  TreePlayer(const Evaluator& network, const LearnerSettings& settings, const TreeSettings& search)
+      : network_(network), settings_(settings), search_(search) {}
 
   void think(std::span<const Board> boards, std::span<Rng> rngs, std::span<Column> moves,
              std::vector<Thought>& thoughts) const override {
     std::vector<TreeResult> results(boards.size());
-    search_trees(network_, settings_.search, boards, rngs, results);
+    search_trees(network_, search_, boards, rngs, results);
     for (std::size_t i = 0; i < boards.size(); ++i) {
       const auto& [drawn, policy, value] = results[i];
       const Bitboard sensible = sensible_moves(boards[i]);
@@ -31,21 +37,26 @@ class TreePlayer final : public Thinker {
   [[nodiscard]] MoveScores scores(const Board& board) const override {
     Rng rng;
     TreeResult result;
-    search_trees(network_, settings_.search, {&board, 1}, {&rng, 1}, {&result, 1});
+    search_trees(network_, search_, {&board, 1}, {&rng, 1}, {&result, 1});
     return score_each_move(board, [&](Column column) { return result.policy.at(column); });
   }
 
  private:
   const Evaluator& network_;
   const LearnerSettings& settings_;
+  TreeSettings search_;
 };
 
+/// A network with both heads guides a tree search, and learns the search's policy and the game's
+/// return from a replay buffer.
 class AlphaZeroLearner final : public Learner {
  public:
-  AlphaZeroLearner(std::unique_ptr<TrainableNetwork> both_heads, const LearnerSettings& wanted)
+  AlphaZeroLearner(std::unique_ptr<TrainableNetwork> both_heads, const LearnerSettings& wanted,
+                   const ConfigParts& config)
       : Learner(std::move(both_heads), wanted),
-        player_(*network(), settings()),
-        replay_(wanted.replay.positions) {}
+        player_(*network(), settings(), config.of<TreeSettings>()),
+        replaying_(config.of<ReplaySettings>()),
+        replay_(replaying_.positions) {}
 
   [[nodiscard]] const Player& player() const override { return player_; }
 
@@ -59,8 +70,8 @@ class AlphaZeroLearner final : public Learner {
       replay_.add(example);
     }
     // Equal batches of at most the stated size, so that even one game gives an update.
-    const double draws = settings().replay.reuse * static_cast<double>(fresh.size());
-    const auto updates = static_cast<int>(std::ceil(draws / settings().replay.batch));
+    const double draws = replaying_.reuse * static_cast<double>(fresh.size());
+    const auto updates = static_cast<int>(std::ceil(draws / replaying_.batch));
     Rng rng = games.front().rng.stream("replay");
     LossTally loss;
     for (int update = 0; update < updates; ++update) {
@@ -83,14 +94,61 @@ class AlphaZeroLearner final : public Learner {
 
  private:
   TreePlayer player_;
+  ReplaySettings replaying_;
   ReplayBuffer replay_;
 };
 
+Appetite alphazero_appetite(const ConfigParts& config) {
+  constexpr double bytes_for_a_node = 400;
+  return {.kept_positions = 1.0 * config.of<ReplaySettings>().positions,
+          .batch_positions = 1.0 * config.of<ReplaySettings>().batch,
+          .bytes_for_a_game = bytes_for_a_node * config.of<TreeSettings>().simulations,
+          .keys = "the keys under learner.replay and learner.search"};
+}
+
 }  // namespace
 
-std::unique_ptr<Learner> make_alphazero_learner(std::unique_ptr<TrainableNetwork> network,
-                                                const LearnerSettings& settings) {
-  return std::make_unique<AlphaZeroLearner>(std::move(network), settings);
+LearnerKind alphazero_learner() {
+  using namespace codecs;
+  const Need puct =
+      need<TreeSettings>("learner.search.kind", "`learner.search.kind: puct`",
+                         [](const auto& own) { return own.policy == TreePolicy::puct; });
+  const std::vector keys{
+      option("learner.search.kind", C4_FIELD(TreeSettings, policy), one_of(tree_policy_names),
+             "How its tree search picks moves."),
+      option("learner.search.simulations", C4_FIELD(TreeSettings, simulations),
+             whole<int>(1, 10'000), "Simulations for each training move."),
+      option("learner.search.exploration", C4_FIELD(TreeSettings, exploration), number(0, 100),
+             "PUCT's weight on the priors.")
+          .needing(puct),
+      option("learner.search.noise", C4_FIELD(TreeSettings, noise), share(),
+             "The share of Dirichlet noise in PUCT's priors at the root.")
+          .needing(puct),
+      option("learner.replay.positions", C4_FIELD(ReplaySettings, positions),
+             whole<int>(1, 30'000'000), "The latest so many are kept to learn from.")
+          .for_updates()
+          .also_called({"buffer_size", "replay_buffer"}),
+      option("learner.replay.batch", C4_FIELD(ReplaySettings, batch), whole<int>(1, 1'000'000),
+             "The most positions in one update.")
+          .for_updates(),
+      option("learner.replay.reuse", C4_FIELD(ReplaySettings, reuse), number(0.01, 1000),
+             "How often a position is learned from, on average.")
+          .for_updates(),
+  };
+  return {.name = "alphazero",
+          .keys = {.own = keys,
+                   .shared = {"learner.moves", "learner.lambda", "learner.opening.",
+                              "learner.handicap."},
+                   .defaults = {{"network.kind", "patterns"},
+                                {"learner.rate", "0.003"},
+                                {"learner.explore", "0"},
+                                {"learner.learn_from", "both"},
+                                {"learner.decay.to", "0.01"},
+                                {"series.games", "128"},
+                                {"genetic.population", "4"}}},
+          .heads = {.policy = true, .value = true},
+          .make = make_as<AlphaZeroLearner>,
+          .appetite = alphazero_appetite};
 }
 
 }  // namespace c4

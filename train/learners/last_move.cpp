@@ -1,7 +1,6 @@
-#include "train/learners/last_move.hpp"
-
 #include <utility>
 
+#include "train/learners/learner.hpp"
 #include "train/learners/teaching.hpp"
 
 namespace c4 {
@@ -56,9 +55,21 @@ class LastMoveLearner final : public Learner {
 
 }  // namespace
 
-std::unique_ptr<Learner> make_last_move_learner(std::unique_ptr<TrainableNetwork> network,
-                                                const LearnerSettings& settings) {
-  return std::make_unique<LastMoveLearner>(std::move(network), settings);
+LearnerKind last_move_learner() {
+  using namespace codecs;
+  const std::vector keys{
+      option("learner.good_moves", C4_FIELD(LearnerSettings, extra_good_moves), whole<int>(0, 20),
+             "How many of the winner's moves are good, besides its last.")
+          .for_updates(),
+      option("learner.loss", C4_FIELD(LearnerSettings, loss), one_of(loss_names),
+             "What a bad move of probability p costs: -log(1 - p), or log(p).")
+          .for_updates(),
+  };
+  return {.name = "last-move",
+          .keys = {.own = keys, .shared = {"learner.moves"}},
+          .heads = {.policy = true},
+          .has_kernels = true,
+          .make = make_as<LastMoveLearner>};
 }
 
 }  // namespace c4

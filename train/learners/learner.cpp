@@ -4,10 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "train/learners/alphazero.hpp"
-#include "train/learners/last_move.hpp"
 #include "train/learners/teaching.hpp"
-#include "train/learners/temporal_difference.hpp"
 
 namespace c4 {
 namespace {
@@ -51,11 +48,6 @@ LossTally Learner::teach(const Lesson& lesson, Workers& workers) {
           .positions = lesson.boards.size()};
 }
 
-std::unique_ptr<Learner> make_learner(std::unique_ptr<TrainableNetwork> network,
-                                      const LearnerSettings& settings) {
-  constexpr std::array makers{make_last_move_learner, make_td_learner, make_alphazero_learner};
-  static_assert(makers.size() == learner_names.words.size());
-  return makers.at(static_cast<std::size_t>(settings.kind))(std::move(network), settings);
-}
+Heads LearnerSettings::heads() const { return learners().at(kind).heads; }
 
 }  // namespace c4

@@ -92,8 +92,45 @@ class Learner {
   double rate_share_ = 1;
 };
 
+/// What a learner holds in memory besides its network and its games, for estimates.
+struct Appetite {
+  double kept_positions = 0;    ///< between lessons, and so in checkpoints
+  double batch_positions = 0;   ///< in a lesson that it draws from those
+  double bytes_for_a_game = 0;  ///< while that is in play
+  std::string_view keys;        ///< that lower these, in words
+};
+
+struct LearnerKind {
+  std::string_view name;
+  KindKeys keys;
+  Heads heads;               ///< that its network needs
+  bool has_kernels = false;  ///< whether train/kernels/ knows its rules, so that it can be stacked
+  /// `config` has any settings that the kind keeps in a struct of its own.
+  std::unique_ptr<Learner> (*make)(std::unique_ptr<TrainableNetwork> network,
+                                   const LearnerSettings& settings, const ConfigParts& config);
+  Appetite (*appetite)(const ConfigParts& config) = [](const ConfigParts&) { return Appetite{}; };
+};
+
+const Registry<LearnerKind>& learners();
+/// Those that are not one kind's own.
+std::vector<Option> learner_keys();
+
+/// A kind's `make`, for a class that is built from those three, or from the first two.
+template <class Kind>
+std::unique_ptr<Learner> make_as(std::unique_ptr<TrainableNetwork> network,
+                                 const LearnerSettings& settings, const ConfigParts& config) {
+  if constexpr (std::constructible_from<Kind, decltype(network), LearnerSettings, ConfigParts>) {
+    return std::make_unique<Kind>(std::move(network), settings, config);
+  } else {
+    return std::make_unique<Kind>(std::move(network), settings);
+  }
+}
+
 /// The network must have the heads that the settings ask for.
-std::unique_ptr<Learner> make_learner(std::unique_ptr<TrainableNetwork> network,
-                                      const LearnerSettings& settings);
+inline std::unique_ptr<Learner> make_learner(std::unique_ptr<TrainableNetwork> network,
+                                             const LearnerSettings& settings,
+                                             const ConfigParts& config = {}) {
+  return learners().at(settings.kind).make(std::move(network), settings, config);
+}
 
 }  // namespace c4

@@ -5,14 +5,10 @@
 
 #include "arena/players/players.hpp"
 #include "arena/players/value_player.hpp"
-#include "engine/search/tree_search.hpp"
 #include "nn/architecture.hpp"
 #include "nn/trainable.hpp"
 
 namespace c4 {
-
-enum class LearnerKind : std::uint8_t { last_move, td, alphazero };
-inline constexpr Names<LearnerKind, 3> learner_names{{"last-move", "td", "alphazero"}};
 
 enum class UpdateAfter : std::uint8_t { game, series };
 inline constexpr Names<UpdateAfter, 2> update_after_names{{"game", "series"}};
@@ -41,14 +37,6 @@ struct HandicapSettings {
   bool operator==(const HandicapSettings&) const = default;
 };
 
-struct ReplaySettings {
-  int positions = 100'000;
-  int batch = 1024;
-  double reuse = 2;  ///< how often a position is learned from, on average
-
-  bool operator==(const ReplaySettings&) const = default;
-};
-
 /// How one member learns, as factors on the learner's settings. A genetic trainer evolves them.
 struct Traits {
   double rate = 1;      ///< at 0 it does not learn at all
@@ -62,8 +50,9 @@ struct Traits {
   }
 };
 
+/// What several learners share, and all that the kernels read, which get it as plain bytes.
 struct LearnerSettings {
-  LearnerKind kind = LearnerKind::last_move;
+  std::string_view kind = "last-move";
   AdamSettings adam;
   double explore = 0.1;
   MoveChoice moves = MoveChoice::sampled;
@@ -75,8 +64,6 @@ struct LearnerSettings {
   OpeningSettings opening;
   HandicapSettings handicap;
   double main_line_explore = 0;
-  TreeSettings search;
-  ReplaySettings replay;
 
   bool operator==(const LearnerSettings&) const = default;
 
@@ -85,17 +72,7 @@ struct LearnerSettings {
   }
   /// Whether its models look one move ahead in matches.
   [[nodiscard]] bool looks_ahead() const { return !heads().policy; }
-  [[nodiscard]] Heads heads() const {
-    switch (kind) {
-      case LearnerKind::last_move:
-        return {.policy = true, .value = false};
-      case LearnerKind::td:
-        return {.policy = false, .value = true};
-      case LearnerKind::alphazero:
-        break;
-    }
-    return {.policy = true, .value = true};
-  }
+  [[nodiscard]] Heads heads() const;
 };
 
 }  // namespace c4

@@ -1,12 +1,12 @@
-#include "train/learners/temporal_difference.hpp"
-
 #include "arena/players/value_player.hpp"
 #include "train/learners/examples.hpp"
+#include "train/learners/learner.hpp"
 #include "train/learners/teaching.hpp"
 
 namespace c4 {
 namespace {
 
+/// TD(lambda). A value network plays by looking one move ahead, and learns each position's return.
 class TdLearner final : public Learner {
  public:
   TdLearner(std::unique_ptr<TrainableNetwork> values, const LearnerSettings& wanted)
@@ -46,9 +46,31 @@ class TdLearner final : public Learner {
 
 }  // namespace
 
-std::unique_ptr<Learner> make_td_learner(std::unique_ptr<TrainableNetwork> network,
-                                         const LearnerSettings& settings) {
-  return std::make_unique<TdLearner>(std::move(network), settings);
+LearnerKind td_learner() {
+  const Need main_lines =
+      need<LearnerSettings>("learner.opening.share", "an opening share below 1",
+                            [](const auto& own) { return own.opening.share < 1; });
+  const std::vector keys{
+      option("learner.main_line.explore", C4_FIELD(LearnerSettings, main_line_explore),
+             codecs::share(),
+             "If above 0, games from the empty board have no handicap, and this share of random "
+             "moves.")
+          .needing(main_lines),
+  };
+  return {.name = "td",
+          .keys = {.own = keys,
+                   .shared = {"learner.lambda", "learner.opening.", "learner.handicap."},
+                   .defaults = {{"network.kind", "patterns"},
+                                {"learner.rate", "0.003"},
+                                {"learner.explore", "0.2"},
+                                {"learner.handicap.explore", "0.9"},
+                                {"learner.learn_from", "both"},
+                                {"learner.decay.to", "0.01"},
+                                {"series.games", "256"},
+                                {"genetic.population", "8"}}},
+          .heads = {.policy = false, .value = true},
+          .has_kernels = true,
+          .make = make_as<TdLearner>};
 }
 
 }  // namespace c4

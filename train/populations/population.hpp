@@ -31,11 +31,11 @@ struct PopulationSettings {
   int series_games = 100;
   int shared_series = 0;
   LearnerSettings learner;
+  ConfigParts config;  ///< for a learner with settings of its own
+
   Device device;
   /// A stacked lesson is taken in parts whose layers' outputs are no more than so many numbers.
   std::int64_t lesson_floats = 250'000'000;
-
-  bool operator==(const PopulationSettings&) const = default;
 };
 
 /// All that a trainer can do with its members. Threads and devices stay behind this interface.

@@ -25,10 +25,14 @@ std::vector<SeriesResult> SharedRounds::play(const Round& round, const Play& pla
 }
 
 std::vector<SharedRounds::Request*> SharedRounds::like(const Request& request) const {
+  const auto shape_of = [](const Round& round) {
+    const PopulationSettings& own = *round.settings;
+    return std::tie(round.seats, own.architecture, own.members, own.series_games, own.shared_series,
+                    own.learner, own.device, own.lesson_floats);
+  };
   std::vector<Request*> found;
   std::ranges::copy_if(queue_, std::back_inserter(found), [&](const Request* other) {
-    return other->round.seats == request.round.seats &&
-           *other->round.settings == *request.round.settings;
+    return shape_of(other->round) == shape_of(request.round);
   });
   return found;
 }

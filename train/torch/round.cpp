@@ -22,6 +22,7 @@ std::vector<SeriesResult> Round::play(std::span<const Entrant> entrants, int sea
   const Batch whole{.entrants = seated.data(),
                     .games = games.data(),
                     .learner = settings_.learner,
+                    .is_td = settings_.architecture.value.has_value(),
                     .seats = seats,
                     .series_games = settings_.series_games,
                     .count = settings_.series_games};
@@ -76,7 +77,7 @@ void Round::play_batch(const Batch& batch) {
 }
 
 torch::Tensor Round::learn(const Batch& batch, int offset) {
-  const std::int64_t floats = rows_ * batch.count * kernels::places_in_a_lesson(batch.learner) *
+  const std::int64_t floats = rows_ * batch.count * batch.places_in_a_lesson() *
                               settings_.architecture.stacked_floats_per_position();
   const std::int64_t parts = (floats + settings_.lesson_floats - 1) / settings_.lesson_floats;
   const auto part_size = static_cast<int>((batch.count + parts - 1) / parts);
@@ -92,7 +93,7 @@ torch::Tensor Round::learn(const Batch& batch, int offset) {
 }
 
 torch::Tensor Round::add_gradients(const Batch& part, int offset) {
-  const std::int64_t count = std::int64_t{part.count} * kernels::places_in_a_lesson(part.learner);
+  const std::int64_t count = std::int64_t{part.count} * part.places_in_a_lesson();
   const std::int64_t total = rows_ * count;
   const auto positions = card_.room_for<Position>(total);
   const auto aims = card_.room_for<kernels::Aim>(total);
@@ -102,7 +103,7 @@ torch::Tensor Round::add_gradients(const Batch& part, int offset) {
     torch::Tensor errors = torch::empty_like(sums);
     card_.run(kernels::FindErrors{.positions = positions.data(),
                                   .aims = aims.data(),
-                                  .is_td = part.is_td(),
+                                  .is_td = part.is_td,
                                   .loss = part.learner.loss,
                                   .sums = numbers_of(sums),
                                   .errors = numbers_of(errors),

@@ -134,10 +134,9 @@ TEST(Devices, EachGetsItsFastestBackEnd) {
   const Device gpu{.gpu = 0};
   EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, {}), BackendKind::eigen);
   EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, gpu), BackendKind::stacked);
-  EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, gpu, LearnerKind::alphazero),
+  EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, gpu, "alphazero"),
             BackendKind::torch);
-  EXPECT_EQ(choose_backend(BackendKind::automatic, residual, gpu, LearnerKind::td),
-            BackendKind::stacked);
+  EXPECT_EQ(choose_backend(BackendKind::automatic, residual, gpu, "td"), BackendKind::stacked);
   EXPECT_THAT(refusal([&] { choose_backend(BackendKind::eigen, perceptron, gpu); }),
               HasSubstr("only on the CPU"));
 }

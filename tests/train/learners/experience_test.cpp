@@ -72,7 +72,7 @@ TEST(Exploration, IsMoreFrequentInTheLead) {
 }
 
 TEST(Openings, AreSafeMovesUpToTheirLimitAndNeverForTheLastMoveRule) {
-  const auto lengths = [](LearnerKind kind) {
+  const auto lengths = [](std::string_view kind) {
     const LearnerSettings settings{.kind = kind, .opening = {.share = 0.5, .plies = 12}};
     const Architecture architecture = build_architecture({.hidden = {1}}, settings.heads());
     const auto learner = make_learner(
@@ -85,8 +85,8 @@ TEST(Openings, AreSafeMovesUpToTheirLimitAndNeverForTheLastMoveRule) {
     }
     return plies;
   };
-  EXPECT_THAT(lengths(LearnerKind::td), ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12));
-  EXPECT_THAT(lengths(LearnerKind::last_move), ElementsAre(0));
+  EXPECT_THAT(lengths("td"), ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12));
+  EXPECT_THAT(lengths("last-move"), ElementsAre(0));
 }
 
 }  // namespace

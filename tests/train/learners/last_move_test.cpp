@@ -1,11 +1,10 @@
-#include "train/learners/last_move.hpp"
-
 #include <map>
 #include <set>
 
 #include "nn/eigen/backend.hpp"
 #include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
+#include "train/learners/learner.hpp"
 #include "train/learners/teaching.hpp"
 #include "train/populations/host_population.hpp"
 
@@ -21,8 +20,8 @@ std::vector<Label> label_moves(const Game& finished, int extra_good_moves, Rng r
 
 std::unique_ptr<Learner> small_learner(const LearnerSettings& settings = {}) {
   const Architecture architecture = build_architecture({.hidden = {16}});
-  return make_last_move_learner(
-      make_eigen_network(architecture, initial_weights(architecture, Rng(1))), settings);
+  return make_learner(make_eigen_network(architecture, initial_weights(architecture, Rng(1))),
+                      settings);
 }
 
 TEST(LastMoveRule, AShortGameLabelsAllTheWinnersMoves) {

@@ -35,7 +35,7 @@ std::array<std::unique_ptr<Population>, 2> twins(const PopulationSettings& setti
           make_population(usual, settings, rng, one_thread())};
 }
 
-PopulationSettings any_small_population(std::string_view network, LearnerKind kind, Rng& rng) {
+PopulationSettings any_small_population(std::string_view network, std::string_view kind, Rng& rng) {
   const auto below = [&](int count) { return static_cast<int>(rng.below(count)); };
   const LearnerSettings learner{.kind = kind,
                                 .adam = {.epsilon = 1e-3},
@@ -60,7 +60,7 @@ PopulationSettings any_small_population(std::string_view network, LearnerKind ki
           .lesson_floats = below(2) == 0 ? 20'000 : 1'000'000'000};
 }
 
-class AnyStacked : public testing::TestWithParam<std::tuple<std::string_view, LearnerKind>> {};
+class AnyStacked : public testing::TestWithParam<std::tuple<std::string_view, std::string_view>> {};
 
 TEST_P(AnyStacked, DoesWhatSeparateMembersDoUnderAnyOptions) {
   const auto [network, learner] = GetParam();
@@ -137,8 +137,7 @@ TEST_P(AnyStacked, InBfloat16BothBackEndsFindNearlyTheSameGradient) {
 
 INSTANTIATE_TEST_SUITE_P(Stacked, AnyStacked,
                          testing::Combine(testing::Values("perceptron", "patterns", "residual"),
-                                          testing::Values(LearnerKind::last_move,
-                                                          LearnerKind::td)));
+                                          testing::Values("last-move", "td")));
 
 TEST(Stacked, BreedsTheChildrenThatTheHostWould) {
   for (int options = 0; options < 12; ++options) {
