@@ -42,6 +42,9 @@ function(c4_light_work target)
   target_precompile_headers(${target} PRIVATE <nlohmann/json.hpp> <fmt/format.h> <filesystem>)
 endfunction()
 
+# A trainer's folder adds its library to this one.
+add_library(c4_trainers INTERFACE)
+
 # Each folder includes only the folders before it.
 foreach(folder base engine nn nn/torch nn/onnx arena train train/kernels train/torch genetic lab
                vision web cli)

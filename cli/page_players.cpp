@@ -7,6 +7,7 @@
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "cli/watcher.hpp"
+#include "lab/config/config.hpp"
 #include "lab/output/findings.hpp"
 #include "lab/store/players.hpp"
 
@@ -57,10 +58,11 @@ std::string story_of(const PlayerSpec& spec) {
     return regular_like(spec).about + blunders;
   }
   const Origin& origin = spec.model->origin;
+  const TrainerKind* trainer = trainers().find(origin.trainer);
   return fmt::format("A neural network of {}, from {} of {} in the run “{}”.{}",
                      counted(spec.model->architecture.parameter_count(), "weight"),
                      counted(origin.games, "game"),
-                     origin.trainer == "genetic" ? "evolution" : "self-play", origin.run, blunders);
+                     trainer != nullptr ? trainer->method : "training", origin.run, blunders);
 }
 
 std::map<int, double> known_ratings(const PlayerSpec& spec) {

@@ -69,7 +69,7 @@ StepReport GeneticTrainer::step() {
   StepReport report = StepReport::of(results);
   games_ += report.games;
   if (++round_ == rounds_in_generation()) {
-    report.generation = finish_generation();
+    finish_generation();
   } else if (report.has_bad_loss) {
     static_cast<void>(ranking(wins_));  // to stop now if nobody is left
   }
@@ -82,7 +82,7 @@ Champion GeneticTrainer::champion() const {
   if (last_winner_ && (round_ == 0 || pace_.empty())) {
     return *last_winner_;
   }
-  return {.weights = population_.save(leader).weights, .games = games_, .generation = generations_};
+  return {.weights = population_.save(leader).weights, .games = games_, .cycle = generations_};
 }
 
 /// A few rounds alone would crown whoever had met the weakest opponents.
@@ -100,12 +100,12 @@ Ranking GeneticTrainer::ranking(std::span<const std::uint64_t> wins) const {
   const auto diverged = std::ranges::stable_partition(
       members, [&](int member) { return population_.is_sound(member); });
   if (diverged.size() == members.size()) {
-    throw Diverged();
+    throw Diverged("every member's", ", or the size of its mutations");
   }
   return {.members = members, .diverged = static_cast<int>(diverged.size())};
 }
 
-GenerationReport GeneticTrainer::finish_generation() {
+void GeneticTrainer::finish_generation() {
   const Ranking ranked = ranking(wins_);
   const std::vector<Replacement> replacements =
       plan_cull(ranked, settings_.cull_count(), settings_.selection,
@@ -121,7 +121,7 @@ GenerationReport GeneticTrainer::finish_generation() {
   }
   last_winner_ = {.weights = population_.save(ranked.members.front()).weights,
                   .games = games_,
-                  .generation = generations_};
+                  .cycle = generations_};
   admit_to_hall(last_winner_->weights);
   breed(replacements);
   pace_ = wins_;
@@ -130,7 +130,35 @@ GenerationReport GeneticTrainer::finish_generation() {
   }
   std::ranges::fill(wins_, 0);
   round_ = 0;
-  return report;
+  remember(std::move(report));
+}
+
+void GeneticTrainer::remember(GenerationReport generation) {
+  constexpr std::size_t most = 12;
+  Json recent{{"generation", generation.number}, {"culled", generation.culled}};
+  for (const Placing& placing : generation.ranking) {
+    recent["ranking"].push_back(record(placing));
+  }
+  recent_generations_.push_back(std::move(recent));
+  if (recent_generations_.size() > most) {
+    recent_generations_.erase(0);
+  }
+  diverged_members_ += generation.diverged;
+  latest_ = std::move(generation);
+}
+
+Json GeneticTrainer::metrics() const {
+  return joined(record(latest_), {{"diversity", population_.diversity(settings_.population)}});
+}
+
+Json GeneticTrainer::file_contents() const {
+  return generations_ > 0 ? Json{{"generations", recent_generations_}} : Json();
+}
+
+std::string GeneticTrainer::warning() const {
+  return diverged_members_ == 0 ? ""
+                                : fmt::format("culled {} whose weights were huge or not finite.",
+                                              counted(diverged_members_, "member"));
 }
 
 /// Reservoir sampling: every past champion is as likely to be in the hall as any other.
@@ -174,7 +202,9 @@ SavedState GeneticTrainer::save() const {
                               {"games", games_},
                               {"wins", wins_},
                               {"pace", pace_},
-                              {"next_id", next_id_}}};
+                              {"next_id", next_id_},
+                              {"diverged_members", diverged_members_},
+                              {"recent_generations", recent_generations_}}};
   for (const auto& [id, parent, born, traits] : lineages_) {
     saved.fields["lineages"].push_back(
         {id, parent ? Json(*parent) : Json(), born, traits.rate, traits.momentum});
@@ -194,6 +224,9 @@ void GeneticTrainer::load(SavedState saved) {
   fields.at("wins").get_to(wins_);
   pace_ = fields.value("pace", std::vector<std::uint64_t>());
   next_id_ = fields.at("next_id");
+  diverged_members_ = fields.at("diverged_members");
+  recent_generations_ = fields.at("recent_generations");
+  require_fit(recent_generations_.is_array(), "its family tree");
   require_fit(wins_.size() == lineages_.size() &&
                   fields.at("lineages").size() == lineages_.size() &&
                   (pace_.empty() || pace_.size() == wins_.size()),
@@ -210,7 +243,7 @@ void GeneticTrainer::load(SavedState saved) {
   if (generations_ > 0) {
     last_winner_ = {.weights = saved.take_tensors("champion"),
                     .games = fields.at("champion_games"),
-                    .generation = generations_};
+                    .cycle = generations_};
     require_fit(same_shapes(last_winner_->weights, population_.save(0).weights), "its champion");
   }
 }

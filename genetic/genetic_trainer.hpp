@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "genetic/lineage.hpp"
 #include "genetic/selection.hpp"
 #include "train/trainer.hpp"
 
@@ -23,6 +24,13 @@ class GeneticTrainer final : public Trainer {
   [[nodiscard]] SavedState save() const override;
   void load(SavedState saved) override;
 
+  [[nodiscard]] std::uint64_t cycles() const override { return generations_; }
+  [[nodiscard]] Json metrics() const override;
+  /// The family tree of the last generations.
+  [[nodiscard]] Json file_contents() const override;
+  [[nodiscard]] std::string warning() const override;
+  [[nodiscard]] const GenerationReport& latest_generation() const { return latest_; }
+
  private:
   [[nodiscard]] int champions_in_hall() const;
   [[nodiscard]] int rounds_in_generation() const;
@@ -30,7 +38,8 @@ class GeneticTrainer final : public Trainer {
   void count_wins(std::span<const Pairing> round, std::span<const SeriesResult> results);
   [[nodiscard]] std::vector<std::uint64_t> projected_wins() const;
   [[nodiscard]] Ranking ranking(std::span<const std::uint64_t> wins) const;
-  GenerationReport finish_generation();
+  void finish_generation();
+  void remember(GenerationReport generation);
   void admit_to_hall(const Tensors& weights);
   void breed(std::span<const Replacement> replacements);
 
@@ -45,6 +54,9 @@ class GeneticTrainer final : public Trainer {
   std::vector<Lineage> lineages_;
   std::uint64_t next_id_ = 0;
   std::optional<Champion> last_winner_;
+  GenerationReport latest_;
+  Json recent_generations_ = Json::array();
+  std::uint64_t diverged_members_ = 0;
 };
 
 }  // namespace c4

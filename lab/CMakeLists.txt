@@ -8,11 +8,11 @@ endforeach()
 configure_file(config/presets.cpp.in presets.cpp @ONLY)
 
 add_library(c4_lab STATIC
+  trainers.cpp
   bench/parts.cpp bench/timing.cpp
   config/arms.cpp config/budget.cpp config/changes.cpp config/codecs.cpp config/config_text.cpp
   config/draft.cpp config/gpu_objection.cpp config/idle_keys.cpp config/key_hints.cpp
-  config/needs.cpp config/options.cpp config/plan.cpp config/settings.cpp config/sweep.cpp
-  config/yaml_documents.cpp
+  config/options.cpp config/plan.cpp config/settings.cpp config/sweep.cpp config/yaml_documents.cpp
   estimate/course.cpp estimate/disk.cpp estimate/estimate.cpp estimate/trials.cpp
   output/announcer.cpp output/console.cpp output/findings.cpp output/live_files.cpp
   output/records.cpp output/status.cpp output/study_tables.cpp output/summary_text.cpp
@@ -28,7 +28,7 @@ add_library(c4_lab STATIC
   "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" PROPERTIES
                             SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(c4_lab PUBLIC c4_genetic PRIVATE yaml-cpp::yaml-cpp Crc32c::crc32c)
+target_link_libraries(c4_lab PUBLIC c4_trainers PRIVATE yaml-cpp::yaml-cpp Crc32c::crc32c)
 c4_light_work(c4_lab)
 target_compile_definitions(c4_lab PUBLIC C4LAB_VERSION="${PROJECT_VERSION}")
 

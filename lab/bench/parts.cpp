@@ -41,13 +41,14 @@ struct Practice {
     }
   }
 
-  /// So many series, or whole generations with their culls. It counts moves.
+  /// So many series, or whole cycles of a trainer that has them. It counts moves.
   Work work(int count = 1) {
     return [this, count] {
       std::uint64_t moves = 0;
       for (int done = 0; done < count;) {
+        const std::uint64_t before = trainer->cycles();
         const StepReport report = trainer->step();
-        done += !plan.config.is_genetic() || report.generation ? 1 : 0;
+        done += !plan.config.trainer_kind().cycle || trainer->cycles() > before ? 1 : 0;
         moves += report.moves;
         evaluations += report.evaluations;
         lessons += report.loss.positions;

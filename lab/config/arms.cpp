@@ -55,8 +55,11 @@ std::vector<std::string> family_names(std::span<const Setting> in_file,
   if (names.empty() && std::ranges::any_of(settings, sweeps_all)) {
     return {""};
   }
-  if (names.empty() || (names.size() == 1 && trainer_names.find(names[0]))) {
-    return {"normal", "genetic"};
+  if (names.empty() || (names.size() == 1 && trainers().find(names[0]) != nullptr)) {
+    // The first trainer meets the one that is named, or else the second.
+    const std::vector<std::string_view> all = trainers().names();
+    return {std::string(all[0]),
+            names.empty() || names[0] == all[0] ? std::string(all[1]) : names[0]};
   }
   return names;
 }
@@ -83,7 +86,9 @@ std::vector<Setting> sweeps_for(const std::string& family, std::span<const Setti
 
 std::vector<Variant> variants_of(const std::string& family, Draft draft,
                                  std::span<const Setting> settings) {
-  draft.config().trainer = trainer_names.find(lower_case(family)).value_or(draft.config().trainer);
+  if (const TrainerKind* namesake = trainers().find(lower_case(family))) {
+    draft.config().trainer = namesake->name;
+  }
   for (const Setting& setting : settings) {
     if (!family.empty() && arm_of(setting) == family && !is_sweep(setting)) {
       draft.apply(setting, fmt::format("{}{}.", arms_prefix, family));
@@ -91,13 +96,15 @@ std::vector<Variant> variants_of(const std::string& family, Draft draft,
   }
   std::vector<Variant> variants{{.family = family, .draft = std::move(draft)}};
   for (const Setting& values : sweeps_for(family, settings)) {
-    const auto is_genetic = [](Variant& one) { return one.draft.config().is_genetic(); };
-    const bool is_idle = values.key.starts_with("genetic.") && !family.empty() &&
-                         std::ranges::none_of(variants, is_genetic);
+    const TrainerKind* owner = trainer_that_owns(values.key);
+    const bool is_idle =
+        owner != nullptr && !family.empty() && std::ranges::none_of(variants, [&](Variant& one) {
+          return one.draft.config().trainer == owner->name;
+        });
     const std::string own = fmt::format("{}{}.{}{}", arms_prefix, family, sweep_prefix, values.key);
     if (is_idle && std::ranges::count(settings, own, &Setting::key) > 0) {
-      throw InputError("{}: {} does not train genetically; add `trainer: genetic`", values.where,
-                       family);
+      throw InputError("{}: {} does not train {}; add `trainer: {}`", values.where, family,
+                       owner->manner, owner->name);
     }
     if (!is_idle) {
       variants = sweep(variants, values);

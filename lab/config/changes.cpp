@@ -50,7 +50,7 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
                        of_arms[0].key, of_arms[0].from, of_arms[0].to);
     }
     const bool shapes_learning =
-        option.key.starts_with("learner.") || option.key.starts_with("genetic.");
+        option.key.starts_with("learner.") || trainer_that_owns(option.key) != nullptr;
     if (before.is_study() && shapes_learning && !of_arms.empty()) {
       throw InputError(
           "{} cannot change on resume, or the jobs would not be parts and repeats of one "

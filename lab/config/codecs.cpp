@@ -9,20 +9,6 @@
 namespace c4::codecs {
 namespace {
 
-double parse_count_or_share(std::string_view text) {
-  if (as_number(text) == 1 && text.find('.') != std::string_view::npos) {
-    throw InputError("{} could be one member or all of them; for one, write 1", quote(text));
-  }
-  if (!trimmed(text).ends_with('%') && as_number(text).value_or(1) >= 1) {
-    return static_cast<double>(parse_whole_number(text, 1, 1'000'000));
-  }
-  const double share = parse_share(text);
-  if (share == 1) {
-    throw InputError("100% would leave no survivor");
-  }
-  return share;
-}
-
 bool names_a_gpu(std::string_view word) {
   if (word.starts_with("cuda:") || word.starts_with("rocm:")) {
     return word.size() > 5 && word.size() <= 7 &&
@@ -72,11 +58,6 @@ std::vector<std::string> read_opponent_names(const Setting& setting) {
 }
 
 }  // namespace
-
-Codec<double> count_or_share() {
-  return plain<double>("a number of members, a share below 1, or a percentage",
-                       parse_count_or_share, fmt::to_string<double>);
-}
 
 Codec<Interval> interval() { return plain<Interval>("an interval", parse_interval, interval_text); }
 

@@ -7,7 +7,7 @@
 namespace c4::codecs {
 
 Codec<Interval> interval();
-Codec<double> count_or_share();
+
 Codec<int> match_games();
 
 Codec<std::vector<std::string>> opponent_names();

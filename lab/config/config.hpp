@@ -7,20 +7,25 @@
 #include <vector>
 
 #include "base/keys/config_parts.hpp"
-#include "genetic/settings.hpp"
 #include "lab/config/budget.hpp"
 #include "nn/networks/networks.hpp"
 #include "train/devices/backends.hpp"
 #include "train/learners/learner_settings.hpp"
+#include "train/trainer.hpp"
 
 namespace c4 {
 
-enum class TrainerKind : std::uint8_t { normal, genetic };
-inline constexpr Names<TrainerKind, 2> trainer_names{{"normal", "genetic"}};
+const Registry<TrainerKind>& trainers();
+
+/// The one whose section the key is in, or null.
+inline const TrainerKind* trainer_that_owns(std::string_view key) {
+  return trainers().find(key.substr(0, key.find('.')));
+}
 
 inline constexpr std::int64_t largest_seed = 1'000'000'000'000'000;
 
-/// Every config key, with its default. options.cpp gives each its name, range and help.
+/// The lab's own settings, with their defaults. Its parts are those of networks, learners and
+/// trainers. options.cpp gives each its key, range and help.
 struct Config : ConfigParts {
   std::string name = "run";
   std::uint64_t seed = 1;
@@ -37,7 +42,7 @@ struct Config : ConfigParts {
   int compare_games = 2000;
   std::vector<std::string> against;
 
-  TrainerKind trainer = TrainerKind::normal;
+  std::string_view trainer = "normal";
   Decay decay;
   int series_games = 100;
 
@@ -46,32 +51,29 @@ struct Config : ConfigParts {
 
   [[nodiscard]] const NetworkShape& network() const { return of<NetworkShape>(); }
   [[nodiscard]] const LearnerSettings& learner() const { return of<LearnerSettings>(); }
-  [[nodiscard]] const GeneticSettings& genetic() const { return of<GeneticSettings>(); }
-  [[nodiscard]] bool is_genetic() const { return trainer == TrainerKind::genetic; }
+  [[nodiscard]] const TrainerKind& trainer_kind() const { return trainers().at(trainer); }
+  [[nodiscard]] Workload workload() const { return trainer_kind().workload(*this); }
   [[nodiscard]] Architecture architecture() const {
     return build_architecture(network(), learner().heads(), *this);
   }
   [[nodiscard]] Appetite appetite() const { return learners().at(learner().kind).appetite(*this); }
   [[nodiscard]] Budget own_budget() const { return budget.times(budget_times); }
-  [[nodiscard]] int members() const { return is_genetic() ? genetic().population : 1; }
-  [[nodiscard]] int networks() const {
-    return members() + (is_genetic() ? genetic().hall_of_fame : 0);
-  }
+  [[nodiscard]] int members() const { return workload().members; }
+  [[nodiscard]] int networks() const { return members() + workload().spare_networks; }
   /// In a round, between two updates.
   [[nodiscard]] std::int64_t games_at_once() const {
-    return std::int64_t{std::max(1, members() / 2)} *
+    return std::int64_t{workload().series} *
            (learner().update == UpdateAfter::game ? 1 : series_games);
   }
   /// The most that the networks are asked about in one step of those games.
   [[nodiscard]] std::int64_t positions_at_once() const {
     return games_at_once() * (learner().looks_ahead() ? column_count : 1);
   }
-  [[nodiscard]] bool shares_series() const { return is_genetic() && genetic().shared_series > 0; }
   [[nodiscard]] PopulationSettings population(Device on) const {
     return {.architecture = architecture(),
             .members = networks(),
             .series_games = series_games,
-            .shared_series = genetic().shared_series,
+            .shared_series = workload().shared_series,
             .learner = learner(),
             .config = *this,
 
@@ -116,8 +118,7 @@ struct Plan {
 };
 
 inline Plan training_plan(const Config& config) {
-  return {.base = config,
-          .arms = {{.name = std::string(trainer_names.of(config.trainer)), .config = config}}};
+  return {.base = config, .arms = {{.name = std::string(config.trainer), .config = config}}};
 }
 
 /// Results are for `a`.

@@ -125,47 +125,19 @@ Draft Draft::without_defaults() const {
   return draft;
 }
 
-void Draft::check_genetics(const Config& config) const {
-  const GeneticSettings& genetic = config.genetic();
-  if (config.is_genetic() && genetic.cull_count() >= genetic.population) {
-    refuse({"genetic.cull", "genetic.population"},
-           fmt::format("a cull of {} from a population of {} leaves no survivor",
-                       genetic.cull_count(), genetic.population));
-  }
-  if (config.is_genetic() && genetic.cull > 0 && genetic.cull_count() == 0) {
-    refuse({"genetic.cull", "genetic.population"},
-           fmt::format("a share of {} of {} members is nobody; for no cull, write 0", genetic.cull,
-                       genetic.population));
-  }
-  if (genetic.mutation.low > genetic.mutation.high) {
-    refuse({"genetic.mutation.low", "genetic.mutation.high"},
-           fmt::format("the mutation's low, {}, is above its high, {}", genetic.mutation.low,
-                       genetic.mutation.high));
-  }
-  if (config.is_genetic() && genetic.cull_count() + genetic.selection.elite > genetic.population) {
-    refuse({"genetic.elite", "genetic.cull", "genetic.population"},
-           fmt::format("an elite of {} and a cull of {} do not fit in a population of {}",
-                       genetic.selection.elite, genetic.cull_count(), genetic.population));
-  }
-  if (config.is_genetic() && genetic.hall_of_fame > genetic.population) {
-    refuse({"genetic.hall_of_fame", "genetic.population"},
-           fmt::format("a hall of fame of {} is larger than the population of {}",
-                       genetic.hall_of_fame, genetic.population));
-  }
-}
-
 Config Draft::checked() const {
   Config config = completed();
-  check_genetics(config);
+
   try {
     const Architecture architecture = config.architecture();
     constexpr int most_layers = 50'000;
     if ((architecture.trunk_size() + (architecture.layers[0].patterns ? 0 : 1)) *
             config.networks() >
         most_layers) {
-      throw KeyClash({"genetic.population", "network.hidden", "network.blocks"},
-                     fmt::format("the members have more than the limit of {} layers in all",
-                                 with_commas(most_layers)));
+      throw KeyClash(
+          {"network.hidden", "network.blocks", std::string(config.trainer_kind().size_key)},
+          fmt::format("the members have more than the limit of {} layers in all",
+                      with_commas(most_layers)));
     }
     const bool on_gpu = config.device != "auto" && config.device != "cpu";
     choose_backend(config.backend, architecture,

@@ -41,7 +41,6 @@ class Draft {
   };
 
   void settle_unit(std::string_view key, Interval& interval) const;
-  void check_genetics(const Config& config) const;
 
   Config config_;
   std::vector<Place> places_;

@@ -64,7 +64,7 @@ std::string idle_warning(const Setting& setting, const Plan& plan) {
 bool is_resolved(std::span<const Setting> settings) {
   return std::ranges::all_of(
       std::array{"name", "backend", "budget.cpu", "network.hidden", "network.blocks",
-                 "learner.adam.epsilon", "genetic.inherit_optimiser"},
+                 "learner.adam.epsilon", "checkpoint.every"},
       [&](const char* key) { return std::ranges::count(settings, key, &Setting::key) > 0; });
 }
 

@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "base/workers.hpp"
 #include "lab/config/codecs.hpp"
-#include "lab/config/needs.hpp"
 #include "nn/patterns.hpp"
 
 namespace c4 {
@@ -45,9 +44,9 @@ std::vector<Option> lab_keys() {
       option("precision", C4_FIELD(Config, precision), one_of(precision_names),
              "Of the network's products in training. `auto` is `bfloat16` on a GPU that is made "
              "for it, and otherwise `float32`."),
-      option("trainer", C4_FIELD(Config, trainer), one_of(trainer_names),
-             "One model that plays itself, or a population that evolves. An arm named after a "
-             "trainer defaults to it.")
+      option(
+          "trainer", C4_FIELD(Config, trainer), trainers().codec(),
+          "How to train; see [Methods](methods.md). An arm named after a trainer defaults to it.")
           .fixed(),
       option("budget.time", C4_FIELD(Config, budget.time), or_none(duration()),
              "Elapsed training time for each arm, without comparisons. With no budget at all, 1m.")
@@ -84,60 +83,6 @@ std::vector<Option> lab_keys() {
              "The arms and other players that this one is compared with. If no arm names another, "
              "all pairs of arms are.")
           .also_called({"opponent", "opponents"}),
-      option("genetic.population", C4_FIELD(GeneticSettings, population), whole<int>(2, 10'000),
-             "Members. In an odd population, each sits out one round.")
-          .fixed()
-          .also_called({"population_size", "pop_size"}),
-      option("genetic.cull", C4_FIELD(GeneticSettings, cull), count_or_share(),
-             "How many members each generation replaces. A share is rounded down."),
-      option("genetic.pairing", C4_FIELD(GeneticSettings, pairing), one_of(pairing_names),
-             "Who plays in a generation: every pair, or for some rounds, random pairs or those "
-             "with similar wins so far.")
-          .fixed(),
-      option("genetic.rounds", C4_FIELD(GeneticSettings, rounds), whole<int>(1, 10'000),
-             "Those rounds, for `random` and `swiss`.")
-          .fixed(),
-      option("genetic.hall_of_fame", C4_FIELD(GeneticSettings, hall_of_fame), whole<int>(0, 10'000),
-             "Past champions that each member also plays, in each generation.")
-          .fixed(),
-      option("genetic.learn", C4_FIELD(GeneticSettings, learn), yes_or_no(),
-             "Whether members learn from their games. If not, they only evolve."),
-      option("genetic.shared_series", C4_FIELD(GeneticSettings, shared_series),
-             whole<int>(0, 10'000),
-             "A member also learns from up to so many of a round's other series."),
-      option("genetic.selection", C4_FIELD(GeneticSettings, selection.kind),
-             one_of(selection_names),
-             "The worst make way for children of the rest; or tournaments, or chance, pick both "
-             "who goes and the parents."),
-      option("genetic.tournament", C4_FIELD(GeneticSettings, selection.tournament),
-             whole<int>(1, 1000), "Members drawn for each of those tournaments.")
-          .also_called({"tournament_size"}),
-      option("genetic.elite", C4_FIELD(GeneticSettings, selection.elite), whole<int>(0, 10'000),
-             "The best so many are never replaced.")
-          .also_called({"elitism"}),
-      option("genetic.inherit_optimiser", C4_FIELD(GeneticSettings, inherit_optimiser), yes_or_no(),
-             "Whether a copy starts with its parent's Adam state."),
-      option("genetic.crossover.rate", C4_FIELD(GeneticSettings, crossover.rate), share(),
-             "The share of children with two parents."),
-      option("genetic.crossover.kind", C4_FIELD(GeneticSettings, crossover.kind),
-             one_of(crossover_names),
-             "Each weight is one parent's, picked at random, or the mean of both."),
-      option("genetic.mutation.kind", C4_FIELD(GeneticSettings, mutation.kind),
-             one_of(mutation_names), "Whether a mutation multiplies a weight or adds to it."),
-      option("genetic.mutation.rate", C4_FIELD(GeneticSettings, mutation.rate), share(),
-             "The share of a copy's weights that mutate."),
-      option("genetic.mutation.low", C4_FIELD(GeneticSettings, mutation.low), number(-1000, 1000),
-             "For `scale`: each is multiplied by its own uniform draw, from this"),
-      option("genetic.mutation.high", C4_FIELD(GeneticSettings, mutation.high), number(-1000, 1000),
-             "up to this."),
-      option("genetic.mutation.sigma", C4_FIELD(GeneticSettings, mutation.sigma), number(0, 1000),
-             "For `gaussian`: the standard deviation of what is added.")
-          .also_called({"mutation_std", "mutation_strength"}),
-      option("genetic.mutation.learning_rate", C4_FIELD(GeneticSettings, mutation.learning_rate),
-             number(0, 10),
-             "A child's learning rate is its parent's times e^x, with x normal of this deviation."),
-      option("genetic.mutation.momentum", C4_FIELD(GeneticSettings, mutation.momentum),
-             number(0, 10), "The same for 1 / (1 - beta1), the span of Adam's mean gradient."),
   };
 }
 
@@ -203,6 +148,17 @@ void add_need_of_a_kind(Option& option, const Option& chooser) {
   }
 }
 
+void add_needs_of_updates(Option& option) {
+  option.needs.push_back({"members that learn", [](const ConfigParts& all) {
+                            return std::string(all.of<Config>().workload().learning_is_off_by);
+                          }});
+  if (option.key != "learner.rate") {
+    option.needs.push_back(
+        need<LearnerSettings>("learner.rate", "a learning rate above 0",
+                              [](const auto& own) { return own.adam.rate > 0; }));
+  }
+}
+
 std::vector<Option> declare_options() {
   std::vector<Option> all = lab_keys();
   add_keys(all, network_keys());
@@ -212,8 +168,10 @@ std::vector<Option> declare_options() {
     add_keys(all, kind.keys->own);
   }
   for (Option& option : all) {
-    std::ranges::copy(needs_of(option.key), std::back_inserter(option.needs));
-    for (const char* chooser : {"network.kind", "learner.kind"}) {
+    if (option.is_for_updates) {
+      add_needs_of_updates(option);
+    }
+    for (const char* chooser : {"network.kind", "learner.kind", "trainer"}) {
       add_need_of_a_kind(option, *std::ranges::find(all, chooser, &Option::key));
     }
   }
@@ -230,6 +188,7 @@ std::span<const KindEntry> all_kinds() {
         all.push_back({key, std::string(kind.name), &kind.keys});
       }
     };
+    add("trainer", trainers());
     add("learner.kind", learners());
     add("network.kind", networks());
     return all;

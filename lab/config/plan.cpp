@@ -12,6 +12,7 @@
 #include "lab/config/arms.hpp"
 #include "lab/config/gpu_objection.hpp"
 #include "lab/config/presets.hpp"
+#include "lab/config/sweep.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4 {
@@ -43,16 +44,21 @@ void check_kind(std::span<const Setting> settings, RunKind kind) {
   }
 }
 
-/// Genetic keys that no trainer reads are almost surely a `trainer` left out.
-void check_genetic_keys_are_used(const Plan& plan, std::span<const Setting> settings) {
-  const auto genetic = std::ranges::find_if(settings, [&](const Setting& setting) {
+/// Keys of a trainer that no arm has are almost surely a `trainer` left out.
+void check_trainer_keys_are_used(const Plan& plan, std::span<const Setting> settings) {
+  if (std::ranges::count(settings, "trainer", own_key) > 0) {
+    return;
+  }
+  for (const Setting& setting : settings) {
     const std::string key = own_key(setting);
-    return key.starts_with("genetic.") || key.starts_with("sweep.genetic.");
-  });
-  if (genetic != settings.end() && std::ranges::count(settings, "trainer", own_key) == 0 &&
-      std::ranges::none_of(plan.arms, &Config::is_genetic, &ArmPlan::config)) {
-    throw InputError("{}: {} is set, but nothing here trains genetically; add `trainer: genetic`",
-                     genetic->where, genetic->key);
+    const TrainerKind* owner =
+        trainer_that_owns(key.substr(key.starts_with(sweep_prefix) ? sweep_prefix.size() : 0));
+    if (owner != nullptr && key.find('.') != std::string::npos &&
+        std::ranges::none_of(
+            plan.arms, [&](const ArmPlan& arm) { return arm.config.trainer == owner->name; })) {
+      throw InputError("{}: {} is set, but nothing here trains {}; add `trainer: {}`",
+                       setting.where, setting.key, owner->manner, owner->name);
+    }
   }
 }
 
@@ -159,7 +165,7 @@ Plan make_plan(const ConfigSource& source, RunKind kind) {
   const CheckPlayer check = player_check(source, kind);
   Plan plan = kind == RunKind::train ? plan_training(base, check)
                                      : plan_experiment(base, settings, source, check);
-  check_genetic_keys_are_used(plan, settings);
+  check_trainer_keys_are_used(plan, settings);
   return plan;
 }
 

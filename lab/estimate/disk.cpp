@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "base/numbers.hpp"
-#include "genetic/pairing.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/store/thinning.hpp"
 
@@ -27,19 +26,19 @@ double model_bytes(const Config& config) {
 double arm_file_bytes(const Config& config, const Spent& end, double comparisons) {
   constexpr double small_files = 7000;
   constexpr double step_row = 180;
-  constexpr double generation_row = 430;
+  constexpr double cycle_row = 430;
   constexpr double diagnosis_row = 2300;
   constexpr double with_tensorboard = 1.7;
-  constexpr double lineage_of_a_member = 1400;
+  constexpr double record_of_a_member = 1400;
   const auto steps = static_cast<double>(end.steps);
-  const double generations =
-      config.is_genetic() ? std::floor(steps / round_count(config.genetic())) : 0;
+  const int cycle = config.workload().steps_in_a_cycle;
+  const double cycles = cycle > 0 ? std::floor(steps / cycle) : 0;
   const double milestones = count_kept(comparisons);
   const double metrics =
-      (step_row * count_kept(steps)) + (generation_row * count_kept(generations)) +
+      (step_row * count_kept(steps)) + (cycle_row * count_kept(cycles)) +
       ((diagnosis_row + (match_bytes * static_cast<double>(config.against.size()))) * milestones);
   return small_files + (with_tensorboard * metrics) + ((milestones + 1) * model_bytes(config)) +
-         (generations > 0 ? model_bytes(config) + (lineage_of_a_member * config.members()) : 0);
+         (cycles > 0 ? model_bytes(config) + (record_of_a_member * config.members()) : 0);
 }
 
 double bytes_in(const fs::path& folder) {
@@ -63,8 +62,8 @@ double checkpoint_bytes(const Plan& run, const Course& course) {
   for (std::size_t i = 0; i < run.arms.size(); ++i) {
     const Config& config = run.arms[i].config;
     // Weights and two moments for each member, and the earlier champions.
-    bytes +=
-        state + (model_bytes(config) * ((3 * config.networks()) + (config.is_genetic() ? 2 : 1)));
+    bytes += state + (model_bytes(config) *
+                      ((3 * config.networks()) + (config.trainer_kind().cycle ? 2 : 1)));
     bytes += replay_position * std::min(static_cast<double>(course.arms[i].moves),
                                         config.appetite().kept_positions * config.members());
   }
@@ -105,7 +104,7 @@ DiskUse rough_disk_use(const Plan& plan) {
   for (const Plan& run : runs_of_a_seed(plan)) {
     std::vector<Spent> samples;
     for (const auto& [name, config] : run.arms) {
-      const auto games = std::uint64_t{1} * config.series_games * std::max(1, config.members() / 2);
+      const auto games = std::uint64_t{1} * config.series_games * config.workload().series;
       const double seconds = static_cast<double>(games) / games_a_second;
       samples.push_back({.steps = 1,
                          .games = games,

@@ -30,7 +30,7 @@ double comparison_seconds(const Plan& run, const Config& config, double move, Tr
   const double rung = (trials.move_seconds("minimax:depth=2") +
                        trials.move_seconds("minimax:depth=4") + trials.move_seconds("gauge")) /
                       3;
-  const double models_met = (config.is_genetic() ? 2 : 1) + (run.is_paired() ? 0.5 : 0);
+  const double models_met = (config.trainer_kind().cycle ? 2 : 1) + (run.is_paired() ? 0.5 : 0);
   double seconds = match_seconds(rating_games_for(config.compare_games), move, rung) +
                    match_seconds(games, move, 0) + (models_met * match_seconds(games, move, move)) +
                    (move * static_cast<double>(habit_positions + built_in_set().positions.size()));

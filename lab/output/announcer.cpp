@@ -58,10 +58,10 @@ void Announcer::start(const std::filesystem::path& folder, int threads_on_offer,
                            plan_.base.name, folder.string()));
   for (const Arm& arm : arms_) {
     const Config& config = arm.config();
-    console_.say(fmt::format(
-        "  {}: {} training of {} ({}, {}) by {}", arm.name(), trainer_names.of(config.trainer),
-        counted(config.members(), "model"), config.network().kind,
-        counted(arm.architecture().parameter_count(), "weight"), config.learner().kind));
+    console_.say(fmt::format("  {}: {} training of {} ({}, {}) by {}", arm.name(), config.trainer,
+                             counted(config.members(), "model"), config.network().kind,
+                             counted(arm.architecture().parameter_count(), "weight"),
+                             config.learner().kind));
     console_.say("    " + describe_placement(arm, threads_per_arm));
     if (!arm.placement().warning.empty()) {
       console_.warn(arm.placement().warning);
@@ -145,7 +145,7 @@ void Announcer::comparing(std::size_t games_and_positions) {
 }
 
 void Announcer::comparison(const Json& summary) {
-  for (const std::string& caveat : caveats_of_run(plan_, summary, Generations::still_to_come)) {
+  for (const std::string& caveat : caveats_of_run(plan_, summary, CycleCount::still_to_come)) {
     console_.say("Caveat: " + caveat);
   }
   std::vector<std::string> clauses;

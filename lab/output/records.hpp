@@ -4,7 +4,6 @@
 #include "arena/players/effort.hpp"
 #include "base/json.hpp"
 #include "lab/config/budget.hpp"
-#include "train/trainer.hpp"
 
 /// The JSON that scripts read. A key, once released, keeps its name and meaning.
 namespace c4 {
@@ -20,8 +19,6 @@ Json record(const Effort& effort);
 Json record(const Habits& habits);
 Json record(const Diagnosis& diagnosis);
 Json record(const Spent& spent);
-Json record(const Placing& placing);
-Json record(const GenerationReport& generation);
 
 Spent spent_from(const Json& record);
 Elo elo_from(const Json& record);

@@ -8,17 +8,13 @@
 #include "base/clocks.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "genetic/genetic_trainer.hpp"
 #include "lab/run/helper_ranks.hpp"
 #include "lab/store/milestones.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/store/thinning.hpp"
-#include "train/normal_trainer.hpp"
 
 namespace c4 {
 namespace {
-
-constexpr std::size_t generations_remembered = 12;
 
 void put_model(SavedState& saved, const std::string& name, const Model& model) {
   saved.put(name, SavedState{.fields = {{"games", model.origin.games},
@@ -30,19 +26,14 @@ Champion take_champion(SavedState& saved, const std::string& name,
                        const Architecture& architecture) {
   auto [fields, weights] = saved.take_part(name);
   require_fit(has_shapes_of(weights, architecture), "an earlier champion");
-  return {.weights = std::move(weights),
-          .games = fields.at("games"),
-          .generation = fields.at("generation")};
+  return {
+      .weights = std::move(weights), .games = fields.at("games"), .cycle = fields.at("generation")};
 }
 
 }  // namespace
 
 std::unique_ptr<Trainer> make_trainer(const ArmPlan& plan, Population& population) {
-  const Rng rng = plan.rng().stream("training");
-  if (plan.config.is_genetic()) {
-    return std::make_unique<GeneticTrainer>(population, plan.config.genetic(), rng);
-  }
-  return std::make_unique<NormalTrainer>(population, rng);
+  return plan.config.trainer_kind().make(population, plan.config, plan.rng().stream("training"));
 }
 
 Arm::Arm(ArmPlan plan, HeldFolder folder, int threads, RankShare ranks)
@@ -79,10 +70,9 @@ SavedState Arm::save() const {
   SavedState saved = save_training();
   saved.fields.update({{"spent", record(spent_)},
                        {"spent_when_compared", record(spent_when_compared_)},
-                       {"generations", generations_},
-                       {"diverged_members", diverged_members_},
+
                        {"unlogged_loss", {unlogged_loss_.sum, unlogged_loss_.positions}},
-                       {"recent_generations", recent_generations_},
+
                        {"metrics_length", metrics_.flush()}});
   put_model(saved, "earlier_self", earlier_self_);
   if (first_champion_) {
@@ -93,18 +83,21 @@ SavedState Arm::save() const {
 
 bool Arm::open(std::optional<SavedState> saved) {
   if (saved) {
-    const Json& fields = saved->fields;
+    Json& fields = saved->fields;
+    // Earlier checkpoints have some of the trainer's fields beside the arm's.
+    for (const char* key : {"diverged_members", "recent_generations"}) {
+      if (fields.contains(key)) {
+        fields.at("trainer")[key] = fields[key];
+      }
+    }
     load_training(*saved);
     spent_ = spent_from(fields.at("spent"));
     spent_when_compared_ = spent_from(fields.at("spent_when_compared"));
-    generations_ = fields.at("generations");
-    diverged_members_ = fields.at("diverged_members");
+
     unlogged_loss_ = {.sum = fields.at("unlogged_loss").at(0),
                       .positions = fields.at("unlogged_loss").at(1)};
-    recent_generations_ = fields.at("recent_generations");
-    require_fit(recent_generations_.is_array(), "its family tree");
     earlier_self_ = model_of(take_champion(*saved, "earlier_self", architecture_));
-    if (generations_ > 0) {
+    if (trainer_->cycles() > 0) {
       first_champion_ = model_of(take_champion(*saved, "first_champion", architecture_));
     }
   }
@@ -129,8 +122,8 @@ void Arm::step(const std::atomic<bool>& stop) {
     timed_step();
   } catch (const Interrupted&) {
     load_training(*before);
-  } catch (const Diverged&) {
-    fail_as_diverged();
+  } catch (const Diverged& cause) {
+    fail_as_diverged(cause);
   }
   steps_are_slow_ = wall_clock() - start > longest_wait;
 }
@@ -143,6 +136,7 @@ void Arm::timed_step() {
   const double wall_start = training_clock();
   const double cpu_start = cpu_clock();
   population_->set_rate_share(config().decay.rate_share(spent()));
+  const std::uint64_t cycles_before = trainer_->cycles();
   const StepReport report = trainer_->step();
   {
     const std::scoped_lock lock(spent_mutex_);
@@ -158,47 +152,34 @@ void Arm::timed_step() {
     spent_.evaluations += report.evaluations;
   }
   unlogged_loss_ += report.loss;
+  const std::optional<CycleKind>& cycle = config().trainer_kind().cycle;
   if (is_kept(spent_.steps)) {
-    log("training", {{"loss", std::exchange(unlogged_loss_, {}).mean()}});
+    log("training", joined({{"loss", std::exchange(unlogged_loss_, {}).mean()}},
+                           cycle ? Json::object() : trainer_->metrics()));
   }
-  if (report.generation) {
-    note_generation(*report.generation);
-  }
-}
-
-void Arm::note_generation(const GenerationReport& generation) {
-  generations_ = generation.number;
-  diverged_members_ += generation.diverged;
-  if (generations_ == 1) {
-    first_champion_ = champion();
-  }
-  if (is_kept(generations_)) {
-    log("generation",
-        joined(record(generation), {{"diversity", population_->diversity(config().members())}}));
-  }
-  Json recent{{"generation", generations_}, {"culled", generation.culled}};
-  for (const Placing& placing : generation.ranking) {
-    recent["ranking"].push_back(record(placing));
-  }
-  recent_generations_.push_back(std::move(recent));
-  if (recent_generations_.size() > generations_remembered) {
-    recent_generations_.erase(0);
+  if (const std::uint64_t cycles = trainer_->cycles(); cycles > cycles_before) {
+    if (cycles_before == 0) {
+      first_champion_ = champion();
+    }
+    if (is_kept(cycles)) {
+      log(cycle.value().noun, trainer_->metrics());
+    }
   }
 }
 
-void Arm::fail_as_diverged() const {
-  throw std::runtime_error(fmt::format(
-      "{} has diverged: after {}, {} loss or weights are huge or not finite. The model "
-      "of the last save is kept. Lower its learner.rate, which is {}{}",
-      name(), counted(spent().games, "game"), config().is_genetic() ? "every member's" : "its",
-      config().learner().adam.rate, config().is_genetic() ? ", or the size of its mutations" : ""));
+void Arm::fail_as_diverged(const Diverged& cause) const {
+  throw std::runtime_error(
+      fmt::format("{} has diverged: after {}, {} loss or weights are huge or not finite. The model "
+                  "of the last save is kept. Lower its learner.rate, which is {}{}",
+                  name(), counted(spent().games, "game"), cause.whose, config().learner().adam.rate,
+                  cause.other_remedy));
 }
 
 Model Arm::champion() const {
   try {
     return model_of(trainer_->champion());
-  } catch (const Diverged&) {
-    fail_as_diverged();
+  } catch (const Diverged& cause) {
+    fail_as_diverged(cause);
   }
 }
 
@@ -208,12 +189,12 @@ Model Arm::model_of(Champion champion) const {
           .origin = {.program = "c4lab " C4LAB_VERSION,
                      .run = config().name,
                      .arm = name(),
-                     .trainer = std::string(trainer_names.of(config().trainer)),
+                     .trainer = std::string(config().trainer),
                      .learner = std::string(config().learner().kind),
                      .backend = std::string(backend_names.of(placement_.backend)),
                      .seed = config().seed,
                      .games = champion.games,
-                     .generation = champion.generation}};
+                     .generation = champion.cycle}};
 }
 
 void Arm::note_comparison(const Json& diagnosis, bool keep) {
@@ -232,7 +213,9 @@ void Arm::publish() const {
   save_model(champion(), folder_ / model_file_name);
   if (first_champion_) {
     save_model(*first_champion_, folder_ / first_champion_file_name);
-    replace_file(folder_ / lineage_file_name, json_text({{"generations", recent_generations_}}));
+  }
+  if (const Json contents = trainer_->file_contents(); !contents.is_null()) {
+    replace_file(folder_ / own_file_name(config().trainer_kind()), json_text(contents));
   }
 }
 
@@ -242,14 +225,14 @@ void Arm::log(std::string_view event, const Json& fields) const {
 
 Json Arm::summary() const {
   Json fields =
-      joined(record(spent()), {{"trainer", trainer_names.of(config().trainer)},
+      joined(record(spent()), {{"trainer", config().trainer},
                                {"learner", config().learner().kind},
                                {"device", this_machine().name_of(placement_.device)},
                                {"backend", backend_names.of(placement_.backend)},
                                {"precision", precision_names.of(placement_.device.precision)},
                                {"model", model_file_name}});
-  if (config().is_genetic()) {
-    fields["generations"] = generations_;
+  if (const auto& cycle = config().trainer_kind().cycle) {
+    fields[fmt::format("{}s", cycle->noun)] = trainer_->cycles();
   }
   return fields;
 }

@@ -30,8 +30,7 @@ class Arm {
   [[nodiscard]] const Placement& placement() const { return placement_; }
   [[nodiscard]] const RankShare& ranks() const { return ranks_; }
   [[nodiscard]] const Architecture& architecture() const { return architecture_; }
-  [[nodiscard]] std::uint64_t generations() const { return generations_; }
-  [[nodiscard]] std::uint64_t diverged_members() const { return diverged_members_; }
+  [[nodiscard]] const Trainer& trainer() const { return *trainer_; }
 
   /// These may be called while another thread is in step().
   [[nodiscard]] Spent spent() const;
@@ -56,7 +55,7 @@ class Arm {
   /// With `keep`, also logs the diagnosis and keeps the champion as a milestone.
   void note_comparison(const Json& diagnosis, bool keep);
 
-  /// Writes the champions and the family tree.
+  /// Writes the champions and the trainer's own file.
   void publish() const;
   [[nodiscard]] Json summary() const;
 
@@ -65,9 +64,9 @@ class Arm {
   [[nodiscard]] SavedState save_training() const;
   void load_training(SavedState& saved);
   void timed_step();
-  void note_generation(const GenerationReport& generation);
+
   void log(std::string_view event, const Json& fields) const;
-  [[noreturn]] void fail_as_diverged() const;
+  [[noreturn]] void fail_as_diverged(const Diverged& cause) const;
 
   ArmPlan plan_;
   HeldFolder folder_;
@@ -82,11 +81,11 @@ class Arm {
   mutable std::mutex spent_mutex_;
   Spent spent_;
   Spent spent_when_compared_;
-  std::uint64_t generations_ = 0;
-  std::uint64_t diverged_members_ = 0;
+
   LossTally unlogged_loss_;
-  Json recent_generations_ = Json::array();
-  std::optional<Model> first_champion_;
+
+  std::optional<Model> first_champion_;  // that of the first cycle
+
   Model earlier_self_;
   bool steps_are_slow_ = true;
 };

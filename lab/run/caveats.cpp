@@ -47,31 +47,19 @@ void add_collapses(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
   }
 }
 
-void add_short_evolutions(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
-  Sentences unborn;
-  Sentences few;
-  for (const auto& [name, config] : arms) {
-    const std::vector<ArmResult> results = results_of(name, seeds);
-    if (!config.is_genetic() || results.empty()) {
-      continue;
+void add_trainers_own(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
+  for (const TrainerKind& trainer : trainers().kinds) {
+    std::vector<CyclesDone> done;
+    for (const auto& [name, config] : arms) {
+      if (const auto results = results_of(name, seeds);
+          config.trainer == trainer.name && !results.empty()) {
+        const auto [least, most] = std::ranges::minmax(results, {}, &ArmResult::cycles);
+        done.push_back({name, &config, least.cycles, most.cycles});
+      }
     }
-    const auto [least, most] = std::ranges::minmax(results, {}, &ArmResult::generations);
-    if (most.generations == 0) {
-      unborn.push_back(name);
-    } else if (least.generations < enough_generations && config.genetic().cull > 0) {
-      few.push_back(fmt::format(
-          "{} had {}{}", name,
-          least.generations < most.generations ? fmt::format("{} to ", least.generations) : "",
-          counted(most.generations, "generation")));
+    if (trainer.cycle && trainer.cycle->caveats != nullptr) {
+      std::ranges::copy(trainer.cycle->caveats(done), std::back_inserter(all));
     }
-  }
-  if (!unborn.empty()) {
-    all.push_back(listed(unborn) +
-                  " did not finish one generation, so nothing was selected or mutated.");
-  }
-  if (!few.empty()) {
-    all.push_back(fmt::format("{}. Fewer than {} are too few to judge evolution by.", listed(few),
-                              enough_generations));
   }
 }
 
@@ -201,11 +189,11 @@ void add_look_ahead(Sentences& all, std::span<const ArmPlan> arms) {
 
 }  // namespace
 
-Sentences caveats(std::span<const ArmPlan> arms, Seeds seeds, Generations generations) {
+Sentences caveats(std::span<const ArmPlan> arms, Seeds seeds, CycleCount cycles) {
   Sentences all = idle_difference_caveats(arms);
   add_collapses(all, arms, seeds);
-  if (generations == Generations::counted) {
-    add_short_evolutions(all, arms, seeds);
+  if (cycles == CycleCount::counted) {
+    add_trainers_own(all, arms, seeds);
   }
   add_unequal_compute(all, arms, seeds);
   add_unequal_batches(all, arms, seeds);

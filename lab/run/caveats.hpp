@@ -12,12 +12,10 @@
 /// Why a verdict may mean little, in sentences that are shown before it.
 namespace c4 {
 
-inline constexpr std::uint64_t enough_generations = 10;
-
 /// An arm as it was when it was compared.
 struct ArmResult {
   Spent spent;
-  std::uint64_t generations = 0;
+  std::uint64_t cycles = 0;
   Habits habits;
   bool is_on_gpu = false;
 };
@@ -25,11 +23,11 @@ struct ArmResult {
 /// By name, for the arms that have been compared.
 using SeedResult = std::map<std::string, ArmResult>;
 
-enum class Generations : std::uint8_t { counted, still_to_come };
+enum class CycleCount : std::uint8_t { counted, still_to_come };
 
 /// For a run's one seed, or a study's many.
 std::vector<std::string> caveats(std::span<const ArmPlan> arms, std::span<const SeedResult> seeds,
-                                 Generations generations = Generations::counted);
+                                 CycleCount cycles = CycleCount::counted);
 
 std::optional<std::string> collapse_caveat(std::string_view name, const Habits& habits,
                                            bool is_compared);

@@ -35,13 +35,13 @@ Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matche
     found.findings.push_back(fmt::format("{} {}", arm.name(), describe(diagnosis.rating)));
     found.findings.push_back(fmt::format("{} {}", arm.name(), describe(diagnosis)));
     found.findings.push_back(fmt::format("{} {}", arm.name(), describe(diagnosis.habits)));
-    if (arm.generations() > 1) {
+    if (arm.trainer().cycles() > 1) {
       const MatchResult match = against(*arm.first_champion());
       fields["against_first_champion"] = record(match);
       found.findings.push_back(describe(match, arm.name(), "its first champion"));
     }
-    if (arm.config().is_genetic()) {
-      fields["generations"] = arm.generations();
+    if (const auto& cycle = arm.config().trainer_kind().cycle) {
+      fields[fmt::format("{}s", cycle->noun)] = arm.trainer().cycles();
     }
     found.diagnoses[arm.name()] = fields;
   }

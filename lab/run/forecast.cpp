@@ -7,7 +7,6 @@
 
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "genetic/pairing.hpp"
 
 namespace c4 {
 
@@ -35,8 +34,8 @@ std::optional<double> seconds_left(const Budget& budget, std::span<const Spent> 
 
 std::optional<std::string> short_budget_warning(const ArmPlan& arm, const Spent& spent) {
   const Config& config = arm.config;
-  const int rounds = round_count(config.genetic());
-  if (!config.is_genetic() || spent.steps == 0 || std::cmp_greater_equal(spent.steps, rounds)) {
+  const int rounds = config.workload().steps_in_a_cycle;
+  if (spent.steps == 0 || std::cmp_greater_equal(spent.steps, rounds)) {
     return std::nullopt;
   }
   // A round that starts within the budget is played to its end.
@@ -45,11 +44,13 @@ std::optional<std::string> short_budget_warning(const ArmPlan& arm, const Spent&
   if (before_last_round + Budget::rounding_slack < 1) {
     return std::nullopt;
   }
+  const TrainerKind& trainer = config.trainer_kind();
   return fmt::format(
-      "the budget cannot finish one generation of {}, which takes {} and about {}, so nothing will "
-      "be selected or mutated. Raise the budget, or lower genetic.population or series.games.",
-      arm.name, counted(spent.games / spent.steps * rounds, "game"),
-      rough_duration(spent.train_seconds * rounds / steps));
+      "the budget cannot finish one {} of {}, which takes {} and about {}, so {}. Raise the "
+      "budget, or lower {} or series.games.",
+      trainer.cycle.value().noun, arm.name, counted(spent.games / spent.steps * rounds, "game"),
+      rough_duration(spent.train_seconds * rounds / steps), trainer.cycle->if_unfinished,
+      trainer.size_key);
 }
 
 }  // namespace c4

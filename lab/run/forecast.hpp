@@ -16,7 +16,7 @@ std::optional<double> seconds_left(const Budget& budget, const Spent& spent);
 /// The same for arms of which `lanes` train at once.
 std::optional<double> seconds_left(const Budget& budget, std::span<const Spent> arms, int lanes);
 
-/// A warning, if this is a genetic arm whose budget will end before its first generation does.
+/// A warning, if the arm's budget will end before its trainer's first cycle does.
 std::optional<std::string> short_budget_warning(const ArmPlan& arm, const Spent& spent);
 
 }  // namespace c4

@@ -17,12 +17,12 @@ namespace {
 
 /// A stacked round holds all its games, and a step of their play or a part of their lesson.
 double stacked_round_bytes(const Config& config, const Architecture& architecture) {
-  const double games = 1.0 * config.series_games * std::max(1, config.members() / 2);
+  const double games = 1.0 * config.series_games * config.workload().series;
   const auto floats_of = [&](std::int64_t positions) {
     return positions * architecture.stacked_floats_per_position();
   };
   const std::int64_t lesson =
-      floats_of(config.games_at_once() * (config.is_genetic() ? 2 : 1) *
+      floats_of(config.games_at_once() * (std::min(2, config.members())) *
                 kernels::Batch{.learner = config.learner(), .is_td = architecture.value.has_value()}
                     .places_in_a_lesson());
   constexpr int with_errors = 2;
@@ -37,8 +37,9 @@ double stacked_round_bytes(const Config& config, const Architecture& architectur
 double experience_bytes(const Config& config, const Architecture& architecture) {
   const bool has_thoughts = architecture.value.has_value();
   const double per_game = sizeof(SeatedGame) + (has_thoughts ? sizeof(Thought) * cell_count : 0);
-  const double shared =
-      config.shares_series() ? per_game * config.series_games * config.members() / 2 : 0;
+  const double shared = config.workload().shared_series > 0
+                            ? per_game * config.series_games * config.workload().series
+                            : 0;
 
   constexpr double per_kept_position = 200;
   constexpr double moves_a_game = 30;
@@ -113,11 +114,13 @@ void require_memory(const Plan& plan) {
     const Config& largest = std::ranges::max_element(plan.arms, {}, [](const ArmPlan& arm) {
                               return arm_bytes(arm.config);
                             })->config;
-    const std::string_view own_keys = largest.appetite().keys;
+    std::vector<std::string_view> keys{largest.appetite().keys, largest.trainer_kind().size_key,
+                                       "series.games"};
+    std::erase(keys, "");
     throw InputError(
-        "this run needs about {:.1f} GB of memory and the machine has {:.1f} GB; lower "
-        "{}{}genetic.population, series.games or the network's size",
-        needed / 1e9, available / 1e9, own_keys, own_keys.empty() ? "" : ", ");
+        "this run needs about {:.1f} GB of memory and the machine has {:.1f} GB; lower {} or the "
+        "network's size",
+        needed / 1e9, available / 1e9, fmt::join(keys, ", "));
   }
 }
 

@@ -27,7 +27,7 @@ std::vector<RankShare> share_ranks(const Plan& plan, std::span<const int> helper
     // Series can be shared only where they were played.
     const Config& config = plan.arms[arm].config;
     const std::size_t series_in_a_round =
-        config.shares_series() ? 1 : std::max(1, config.members() / 2);
+        config.workload().shared_series > 0 ? 1 : config.workload().series;
     const std::size_t equal_share = (helpers.size() + 1) / shares.size();
     return plan.base.budget.time ? std::min(series_in_a_round, equal_share) : series_in_a_round;
   };

@@ -27,9 +27,8 @@ Json arm_fields(const Arm& arm, const RunState& state) {
 /// Scripts look for a collapse and the like among the warnings, so the caveats are there too.
 std::vector<std::string> warnings(std::vector<std::string> all, const std::deque<Arm>& arms) {
   for (const Arm& arm : arms) {
-    if (arm.diverged_members() > 0) {
-      all.push_back(fmt::format("{} culled {} whose weights were huge or not finite.", arm.name(),
-                                counted(arm.diverged_members(), "member")));
+    if (const std::string warning = arm.trainer().warning(); !warning.empty()) {
+      all.push_back(arm.name() + ' ' + warning);
     }
   }
   return all;
@@ -95,12 +94,12 @@ ArmResult result_of(const Json& arm) {
   Habits habits = habits_from(diagnosis);
   habits.looks_ahead = looks_ahead(arm);
   return {.spent = spent_from(arm),
-          .generations = diagnosis.value("generations", arm.value("generations", std::uint64_t{0})),
+          .cycles = diagnosis.value("generations", arm.value("generations", std::uint64_t{0})),
           .habits = habits,
           .is_on_gpu = is_on_gpu(arm)};
 }
 
-std::vector<std::string> caveats_of_run(Plan plan, const Json& summary, Generations generations) {
+std::vector<std::string> caveats_of_run(Plan plan, const Json& summary, CycleCount cycles) {
   const Json arms = arms_of(summary);
   const Json match = summary.value("comparison", Json());
   SeedResult results;
@@ -113,7 +112,7 @@ std::vector<std::string> caveats_of_run(Plan plan, const Json& summary, Generati
       results[name] = result_of(match.is_object() ? joined(arm, match.at("arms").at(name)) : arm);
     }
   }
-  return caveats(plan.arms, {&results, 1}, generations);
+  return caveats(plan.arms, {&results, 1}, cycles);
 }
 
 std::vector<std::string> warnings_besides_caveats(const Json& summary) {

@@ -51,7 +51,7 @@ bool is_on_gpu(const Json& arm);
 
 /// Those of a run that is no study, from the rest of its summary.
 std::vector<std::string> caveats_of_run(Plan plan, const Json& summary,
-                                        Generations generations = Generations::counted);
+                                        CycleCount cycles = CycleCount::counted);
 
 std::vector<std::string> warnings_besides_caveats(const Json& summary);
 

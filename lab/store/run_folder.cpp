@@ -26,11 +26,15 @@ bool was_started(const fs::path& folder) {
 void require_room(const Plan& plan, const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code unreachable;
-  for (const char* name :
-       {config_file_name, summary_file_name, metrics_file_name, model_file_name, report_file_name,
-        progress_file_name, lineage_file_name, first_champion_file_name, checkpoints_folder_name,
-        milestones_folder_name}) {
+  for (const char* name : {config_file_name, summary_file_name, metrics_file_name, model_file_name,
+                           report_file_name, progress_file_name, first_champion_file_name,
+                           checkpoints_folder_name, milestones_folder_name}) {
     paths.push_back(folder / name);
+  }
+  for (const TrainerKind& trainer : trainers().kinds) {
+    if (!trainer.file.empty()) {
+      paths.push_back(folder / own_file_name(trainer));
+    }
   }
   if (plan.is_study()) {
     for (int seed = 0; seed < plan.base.seeds; ++seed) {

@@ -20,12 +20,16 @@ inline constexpr const char* milestones_folder_name = "milestones";
 inline constexpr const char* metrics_file_name = "metrics.jsonl";
 inline constexpr const char* summary_file_name = "summary.json";
 inline constexpr const char* progress_file_name = "progress.json";
-inline constexpr const char* lineage_file_name = "lineage.json";
+
 inline constexpr const char* matches_file_name = "matches.json";
 inline constexpr const char* report_file_name = "report.html";
 inline constexpr const char* first_champion_file_name = "first-champion.safetensors";
 inline constexpr const char* checkpoints_folder_name = "checkpoints";
 inline constexpr const char* seed_folder_prefix = "seed-";
+
+inline std::string own_file_name(const TrainerKind& trainer) {
+  return fmt::format("{}.json", trainer.file);
+}
 
 /// Seeds count from 0 here, and from 1 in the name.
 std::filesystem::path seed_folder(const std::filesystem::path& folder, int seed);

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-/// A run keeps the record of each of its first 256 steps, generations and comparisons, and then of
+/// A run keeps the record of each of its first 256 steps, cycles and comparisons, and then of
 /// 128 more for each doubling of their count.
 namespace c4 {
 

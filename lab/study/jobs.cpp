@@ -95,8 +95,7 @@ bool is_done(const Plan& study, const std::filesystem::path& folder, Job job) {
 }
 
 std::string said_by(const Plan& study, Job job, std::string text) {
-  const std::string subject =
-      job.arm ? std::string(trainer_names.of(study.arms[*job.arm].config.trainer)) + ' ' : "";
+  const std::string subject = job.arm ? std::string(study.arms[*job.arm].config.trainer) + ' ' : "";
   const std::string name = job_folder(study, job).string();
   return job.arm && text.starts_with(subject) ? text.replace(0, subject.size() - 1, name)
                                               : name + ": " + text;

@@ -114,7 +114,7 @@ TEST(GeneticTrainer, AGenerationEndsWithItsWinnerAsChampion) {
       EXPECT_EQ(population.wins[winner - population.after_round.begin()],
                 std::ranges::max(population.wins));
       EXPECT_EQ(report.ranking.front().wins, std::ranges::max(population.wins));
-      EXPECT_EQ(trainer.champion().generation, generation);
+      EXPECT_EQ(trainer.champion().cycle, generation);
       EXPECT_EQ(trainer.champion().games, generation * size * (size - 1) * 25);
     }
   }

@@ -87,7 +87,8 @@ TEST(GeneticTrainer, CheapPairingsPlayTheStatedRoundsAndSwissPairsTheLeaders) {
     EXPECT_EQ(trainer.step().games, 4U * 50);
     std::vector<std::uint64_t> wins = population.wins;
     const std::vector<Pairing> first = population.latest_round;
-    EXPECT_TRUE(trainer.step().generation);
+    trainer.step();
+    EXPECT_EQ(trainer.cycles(), 1U);
     std::vector<std::uint64_t> in_order;
     for (const Pairing& pairing : population.latest_round) {
       in_order.insert(in_order.end(), {wins[pairing.a], wins[pairing.b]});

@@ -55,11 +55,10 @@ class Watched final : public Population {
 
 inline GenerationReport play_generation(GeneticTrainer& trainer, Watched& population) {
   std::ranges::fill(population.wins, 0);
-  for (;;) {
-    if (const auto generation = trainer.step().generation) {
-      return *generation;
-    }
+  for (const std::uint64_t before = trainer.cycles(); trainer.cycles() == before;) {
+    trainer.step();
   }
+  return trainer.latest_generation();
 }
 
 }  // namespace c4

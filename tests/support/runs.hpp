@@ -12,8 +12,7 @@ namespace c4 {
 /// Runs a preset quietly with these settings changed, and returns its summary.
 inline Json run_preset(const std::string& preset, const std::filesystem::path& folder,
                        const std::vector<std::string>& sets) {
-  const RunKind kind =
-      trainer_names.find(preset).has_value() ? RunKind::train : RunKind::experiment;
+  const RunKind kind = trainers().find(preset) != nullptr ? RunKind::train : RunKind::experiment;
   Console console(Console::Style::silent);
   const std::atomic<bool> stop = false;
   return run(new_run(make_plan(read_config(preset, sets), kind), folder), {}, console, stop);

@@ -89,7 +89,9 @@ export interface Arm {
   /** Each seed's rows. */
   seeds: AnyRow[][];
   /** In a study, that of `first_seed`. */
-  lineage: { generations: Generation[] } | null;
+  lineage?: { generations: Generation[] } | null;
+  /** Numbers of its `training` rows that its trainer wants plotted. */
+  plots: { key: string; title: string; note: string }[];
   first_seed?: number;
 }
 

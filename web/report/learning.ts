@@ -149,6 +149,7 @@ export function trainingCharts(axis: Axis): Chart[] {
     }
     return samples;
   };
+  const own = new Map(contenders.flatMap(({ arm }) => arm.plots).map((plot) => [plot.key, plot]));
   return [
     {
       title: "Loss",
@@ -165,5 +166,17 @@ export function trainingCharts(axis: Axis): Chart[] {
       yAxis: { rangemode: "tozero" },
       series: perArm("training", speeds),
     },
+    ...[...own.values()].map(({ key, title, note }) => ({
+      title,
+      note,
+      x: axis.title,
+      y: title,
+      series: perArm("training", (rows) =>
+        rows.flatMap((row) => {
+          const value: unknown = Reflect.get(row, key);
+          return typeof value === "number" ? [sample(row, value)] : [];
+        }),
+      ),
+    })),
   ];
 }

@@ -49,12 +49,6 @@ std::string how_surely(const Json& status) {
          comparison_note(status);
 }
 
-std::string upbringing(const Json& arm) {
-  return arm.value("trainer", "") == "genetic"
-             ? "It is the champion of a population of networks that evolved."
-             : "It is one network that learned by playing against itself.";
-}
-
 /// The summary of one of an experiment's arms has no verdict.
 std::string headline_of(const Json& status) {
   const Json arms = arms_of(status);
@@ -68,7 +62,7 @@ std::string run_arms(const Json& status) {
   std::string paragraphs;
   for (const auto& [name, arm] : arms.items()) {
     std::vector<std::string> sentences = arm_sentences(name, arm);
-    sentences.insert(sentences.begin() + 1, upbringing(arm));
+    sentences.emplace(sentences.begin() + 1, trainers().at(arm.value("trainer", "")).champion);
     std::erase(sentences, headline_of(status));
     paragraphs += paragraph(fmt::to_string(fmt::join(sentences, " ")));
   }

@@ -47,11 +47,19 @@ Json plotted_part(Json row) {
 }
 
 Json arm_entry(const std::string& name, const Json& summary, const fs::path& folder) {
-  return {{"name", name},
-          {"looks_ahead", looks_ahead(summary)},
-          {"is_on_gpu", is_on_gpu(summary)},
-          {"lineage", read_json_object(folder / lineage_file_name)},
-          {"seeds", Json::array()}};
+  const TrainerKind& trainer = trainers().at(summary.value("trainer", ""));
+  Json entry{{"name", name},
+             {"looks_ahead", looks_ahead(summary)},
+             {"is_on_gpu", is_on_gpu(summary)},
+             {"plots", Json::array()},
+             {"seeds", Json::array()}};
+  for (const auto& [key, title, note] : trainer.plots) {
+    entry["plots"].push_back({{"key", key}, {"title", title}, {"note", note}});
+  }
+  if (!trainer.file.empty()) {
+    entry[trainer.file] = read_json_object(folder / own_file_name(trainer));
+  }
+  return entry;
 }
 
 void add_run(Json& data, const fs::path& folder, const Json& status) {

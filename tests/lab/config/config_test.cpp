@@ -1,3 +1,4 @@
+#include "genetic/settings.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
@@ -19,17 +20,17 @@ TEST(Config, DefaultsAreTheOriginalNumbers) {
   const Config config = plan_of("{}").base;
   EXPECT_EQ(config.series_games, 100);
   EXPECT_EQ(config.learner().extra_good_moves, 5);
-  EXPECT_EQ(config.genetic().population, 40);
-  EXPECT_EQ(config.genetic().cull_count(), 20);
-  EXPECT_EQ(config.genetic().mutation.rate, 0.01);
-  EXPECT_EQ(config.genetic().mutation.low, -2);
-  EXPECT_EQ(config.genetic().mutation.high, 2);
+  EXPECT_EQ(config.of<GeneticSettings>().population, 40);
+  EXPECT_EQ(config.of<GeneticSettings>().cull_count(), 20);
+  EXPECT_EQ(config.of<GeneticSettings>().mutation.rate, 0.01);
+  EXPECT_EQ(config.of<GeneticSettings>().mutation.low, -2);
+  EXPECT_EQ(config.of<GeneticSettings>().mutation.high, 2);
   EXPECT_EQ(config.compare_games, 2000);
 }
 
 TEST(Config, OriginalIsTheClosestReading) {
   for (const auto& [name, config] : preset("original", RunKind::experiment).arms) {
-    EXPECT_EQ(trainer_names.of(config.trainer), name);
+    EXPECT_EQ(config.trainer, name);
     EXPECT_EQ(config.learner().moves, MoveChoice::highest);
     EXPECT_EQ(config.learner().update, UpdateAfter::game);
     EXPECT_EQ(config.learner().explore, 0.1);
@@ -47,7 +48,7 @@ TEST(Config, QuickKeepsTheOriginalMethodAndTreatsBothArmsAlike) {
       EXPECT_EQ(option.write(genetic), option.write(original)) << option.key;
     }
   }
-  genetic.trainer = TrainerKind::normal;
+  genetic.trainer = "normal";
   EXPECT_EQ(config_yaml(genetic), config_yaml(plan.arms[0].config));
 }
 
@@ -157,8 +158,8 @@ TEST(Config, AnArmNamedAfterATrainerHasIt) {
   for (const char* yaml : {"arms: {Normal: , Genetic: }", "trainer: genetic\narms: {genetic: }",
                            "trainer: normal\narms.genetic.seed: 2"}) {
     const Plan plan = plan_of(yaml, RunKind::experiment);
-    EXPECT_FALSE(plan.arms[0].config.is_genetic()) << yaml;
-    EXPECT_TRUE(plan.arms[1].config.is_genetic()) << yaml;
+    EXPECT_EQ(plan.arms[0].config.trainer, "normal") << yaml;
+    EXPECT_EQ(plan.arms[1].config.trainer, "genetic") << yaml;
   }
 }
 

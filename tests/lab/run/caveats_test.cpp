@@ -9,7 +9,7 @@ namespace {
 using testing::IsEmpty;
 
 constexpr ArmResult healthy{.spent = {.games = 1000, .train_seconds = 10, .cpu_seconds = 10},
-                            .generations = 10,
+                            .cycles = 10,
                             .habits = {.blocks = 0.9, .column_use = {0, 0, 0.3, 0.4, 0.3}}};
 
 /// Of two arms, with so many seeds, of which the first `changed` have this change to `genetic`.
@@ -35,11 +35,11 @@ TEST(Caveats, CollapsesAreCountedOverTheSeeds) {
 }
 
 TEST(Caveats, FewGenerationsMatterWhereThereIsACull) {
-  const auto nine = [](ArmResult& arm) { arm.generations = 9; };
+  const auto nine = [](ArmResult& arm) { arm.cycles = 9; };
   EXPECT_THAT(caveats_with(nine), ElementsAre(HasSubstr("genetic had 9 generations")));
   EXPECT_THAT(caveats_with(nine, "", 2), ElementsAre(HasSubstr("had 9 to 10 generations")));
   EXPECT_THAT(caveats_with(nine, "genetic.cull: 0"), IsEmpty());
-  EXPECT_THAT(caveats_with([](ArmResult& arm) { arm.generations = 0; }, "genetic.cull: 0"),
+  EXPECT_THAT(caveats_with([](ArmResult& arm) { arm.cycles = 0; }, "genetic.cull: 0"),
               ElementsAre(HasSubstr("did not finish one generation")));
 }
 
