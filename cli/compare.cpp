@@ -87,7 +87,7 @@ Command compare_command() {
           .examples = {"compare best minimax:depth=4 --games 200 --save-games games.txt",
                        "compare runs/first/genetic runs/first/normal"},
           .parameters = with_match_parameters(
-              {{"A", player_help, Takes::one}, {"B", "Its opponent", Takes::one}}, default_games),
+              {{"A", player_help(), Takes::one}, {"B", "Its opponent", Takes::one}}, default_games),
           .run = compare};
 }
 

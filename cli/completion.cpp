@@ -1,6 +1,6 @@
 #include "cli/completion.hpp"
 
-#include "arena/players/player_spec.hpp"
+#include "arena/players/player_names.hpp"
 #include "base/words.hpp"
 #include "lab/bench/parts.hpp"
 #include "lab/config/options.hpp"
@@ -43,9 +43,7 @@ Candidates values_of(const Command& command, const std::string& label) {
       }
     }
   } else if (is({"PLAYER", "A", "B"})) {
-    found.words = any_of(player_kind_names.words).words;
-    found.words.at(static_cast<std::size_t>(PlayerKind::model)) = "best";
-    found.words.emplace_back("gauge");
+    found.words = built_in_names();
   } else if (is({"MODEL"})) {
     found.words = {"best", "gauge"};
   } else if (is({"KEY=VALUE"})) {

@@ -71,7 +71,7 @@ Command export_command() {
   return {.name = "export",
           .help = "Write a page to play on, or a model as ONNX or safetensors",
           .examples = {"export best --out play.html", "export runs/first/normal --out model.onnx"},
-          .parameters = {{"PLAYER", player_help, Takes::any_number},
+          .parameters = {{"PLAYER", player_help(), Takes::any_number},
                          {"--out", "Ends in .html, .onnx or .safetensors", Takes::one, "FILE"},
                          {"--name", "What the page calls a player; once for each",
                           Takes::any_number, "TEXT"}},

@@ -132,7 +132,7 @@ Command grade_command() {
   return {.name = "grade",
           .help = "Count a player's mistakes against perfect play",
           .examples = {"grade best", "grade runs/first/normal:search=50"},
-          .parameters = {{"PLAYER", player_help, Takes::one},
+          .parameters = {{"PLAYER", player_help(), Takes::one},
                          {"FILE",
                           "Lines of `position s1 ... s7`, or positions alone (default: a built-in "
                           "set)",

@@ -38,7 +38,7 @@ Command move_command() {
   return {.name = "move",
           .help = "Give a player's move",
           .examples = {"move best:search=600 4453 --scores"},
-          .parameters = {{"PLAYER", player_help, Takes::one},
+          .parameters = {{"PLAYER", player_help(), Takes::one},
                          positions_parameter(),
                          {"--scores", "Add its score for each column", Takes::nothing},
                          seed_parameter(),

@@ -42,13 +42,17 @@ bool differ_only_in_level(const PlayerSpec& one, const PlayerSpec& other) {
   return at_level(one, other.level) == other;
 }
 
-/// The one that searches the same way. Every classical player has one.
+/// The one that searches the same way. Throws InputError for a kind that the page does not have.
 const Regular& regular_like(const PlayerSpec& spec) {
-  return *std::ranges::find_if(regulars, [&](const Regular& regular) {
+  const auto* like = std::ranges::find_if(regulars, [&](const Regular& regular) {
     const PlayerSpec own = built_in_player(regular.player);
-    return own.kind == spec.kind && own.heuristic == spec.heuristic &&
+    return own.kind == spec.kind && own.options == spec.options &&
            (own.blunder == 0 || own.blunder == spec.blunder);
   });
+  if (like == regulars.end()) {
+    throw InputError("a page cannot play {} with these options", spec.kind);
+  }
+  return *like;
 }
 
 std::string story_of(const PlayerSpec& spec) {
@@ -95,7 +99,7 @@ int games_to_rate(const PlayerSpec& spec) {
   for (const Layer& layer : spec.model ? spec.model->architecture.layers : std::vector<Layer>()) {
     products += layer.patterns ? 0 : static_cast<double>(layer.weight_count() * layer.cells());
   }
-  const double games = spec.kind == PlayerKind::perfect ? fewest : products_in_all / products;
+  const double games = spec.kind == "perfect" ? fewest : products_in_all / products;
   return 2 * static_cast<int>(std::clamp<double>(games, fewest, default_rating_games) / 2);
 }
 

@@ -43,16 +43,16 @@ int play(const Arguments& arguments) {
 
 Command play_command() {
   using Takes = Parameter::Takes;
-  return {
-      .name = "play",
-      .help = "Play a game in the terminal",
-      .examples = {"play", "play minimax:depth=4 --second"},
-      .parameters = {{"PLAYER", fmt::format("The opponent (default best): human, {}", player_help)},
-                     {"--second", "Let the computer move first", Takes::nothing},
-                     {"--position", "Start from these moves", Takes::at_most_one, "MOVES"},
-                     {"--scores", "Show each column's score from the start", Takes::nothing},
-                     {"--seed", "Seeds every random choice (default: a new one each time)"}},
-      .run = play};
+  return {.name = "play",
+          .help = "Play a game in the terminal",
+          .examples = {"play", "play minimax:depth=4 --second"},
+          .parameters = {{"PLAYER",
+                          fmt::format("The opponent (default best): human, {}", player_help())},
+                         {"--second", "Let the computer move first", Takes::nothing},
+                         {"--position", "Start from these moves", Takes::at_most_one, "MOVES"},
+                         {"--scores", "Show each column's score from the start", Takes::nothing},
+                         {"--seed", "Seeds every random choice (default: a new one each time)"}},
+          .run = play};
 }
 
 }  // namespace c4::cli

@@ -202,7 +202,7 @@ Command tournament_command() {
           .help = "Play a round robin and rate the players",
           .examples = {"tournament best lookahead --anchor random --csv ratings.csv"},
           .parameters = with_match_parameters(
-              {{"PLAYER", player_help, Takes::any_number},
+              {{"PLAYER", player_help(), Takes::any_number},
                {"--anchor",
                 "Rate this player 0, in place of the average; it joins the field if need be",
                 Takes::at_most_one, "PLAYER"},

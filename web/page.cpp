@@ -73,9 +73,9 @@ std::string write_page(std::span<const PagePlayer> players) {
   std::string models;
   for (const auto& [name, spec, about, is_exported, ratings] : players) {
     Json entry{{"name", name},
-               {"kind", player_kind_names.of(spec.kind)},
+               {"kind", spec.kind},
                {"level", spec.level},
-               {"heuristic", heuristic_names.of(spec.heuristic)},
+               {"options", spec.options},
                {"blunder", spec.blunder},
                {"about", about},
                {"isExported", is_exported}};

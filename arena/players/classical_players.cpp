@@ -1,14 +1,15 @@
-#include "arena/players/classical_players.hpp"
-
 #include <functional>
 #include <utility>
 
+#include "arena/players/player_spec.hpp"
+#include "engine/search/alpha_beta.hpp"
 #include "engine/search/lookahead.hpp"
 #include "engine/solver/solver.hpp"
 
 namespace c4 {
 namespace {
 
+/// Plays its highest score, with ties at random.
 class SearchPlayer final : public Player {
  public:
   using Search = std::function<MoveScores(const Board&, Exact)>;
@@ -32,20 +33,20 @@ class SearchPlayer final : public Player {
   Search search_;
 };
 
-}  // namespace
-
 std::unique_ptr<Player> make_alpha_beta_player(int depth, Heuristic heuristic) {
   return std::make_unique<SearchPlayer>(depth, [=](const Board& board, Exact exact) {
     return alpha_beta(board, depth, heuristic, exact);
   });
 }
 
-std::unique_ptr<Player> make_lookahead_player(int depth) {
+std::unique_ptr<Player> make_lookahead_player(const PlayerSpec& spec) {
+  const int depth = spec.level;
   return std::make_unique<SearchPlayer>(
       depth, [=](const Board& board, Exact /*exact*/) { return lookahead(board, depth); });
 }
 
-std::unique_ptr<Player> make_perfect_player() {
+/// Wins soonest and loses latest.
+std::unique_ptr<Player> make_perfect_player(const PlayerSpec& /*spec*/) {
   return std::make_unique<SearchPlayer>(cell_count, [](const Board& board, Exact exact) {
     solver::Solver solver = solver::shared_solver();
     if (exact == Exact::all) {
@@ -55,6 +56,44 @@ std::unique_ptr<Player> make_perfect_player() {
     return score_each_move(
         board, [&](Column column) { return solution.score - (solution.is_best(column) ? 0 : 1); });
   });
+}
+
+}  // namespace
+
+PlayerKind minimax_player() {
+  const auto& words = heuristic_names.words;
+  return {
+      .name = "minimax",
+      .level = PlayerLevel{.name = "depth", .usual = 8, .least = 1, .most = cell_count},
+      .options = {{.name = "heuristic", .usual = "windows", .words = {words.begin(), words.end()}}},
+      .make =
+          [](const PlayerSpec& spec) {
+            return make_alpha_beta_player(spec.level,
+                                          *heuristic_names.find(spec.options.at("heuristic")));
+          },
+      .is_proof = [](const PlayerSpec&, double score) { return std::abs(score) >= win_bonus; }};
+}
+
+PlayerKind negamax_player() {
+  return {.name = "negamax",
+          .level = PlayerLevel{.name = "depth", .usual = 11, .least = 1, .most = cell_count},
+          .make =
+              [](const PlayerSpec& spec) {
+                return make_alpha_beta_player(spec.level, Heuristic::none);
+              },
+          .is_proof = [](const PlayerSpec&, double score) { return score != 0; }};
+}
+
+PlayerKind lookahead_player() {
+  return {.name = "lookahead",
+          .level = PlayerLevel{.name = "depth", .usual = 4, .most = max_lookahead_depth},
+          .make = make_lookahead_player};
+}
+
+PlayerKind perfect_player() {
+  return {.name = "perfect",
+          .make = make_perfect_player,
+          .is_proof = [](const PlayerSpec&, double) { return true; }};
 }
 
 }  // namespace c4

@@ -5,13 +5,6 @@
 
 #include <fmt/ranges.h>
 
-#include "base/input_error.hpp"
-#include "base/numbers.hpp"
-#include "base/text.hpp"
-#include "base/words.hpp"
-#include "engine/search/graph_search.hpp"
-#include "engine/search/lookahead.hpp"
-
 namespace c4 {
 
 namespace embedded {
@@ -32,7 +25,7 @@ class Options {
         throw InputError("an option is KEY=VALUE, not {}", quote(item));
       }
       const std::string key = lower_case(trimmed(item.substr(0, equals)));
-      if (!unread_.emplace(key, lower_case(trimmed(item.substr(equals + 1)))).second) {
+      if (!unread_.emplace(key, trimmed(item.substr(equals + 1))).second) {
         throw InputError("the option {} is given twice", quote(key));
       }
     }
@@ -49,11 +42,6 @@ class Options {
     }
   }
 
-  int whole(const std::string& key, int fallback, int low, int high) {
-    return take(key, fallback,
-                [=](std::string_view text) { return parse_whole_number(text, low, high); });
-  }
-
   void refuse_the_rest() const {
     if (!unread_.empty()) {
       throw InputError("there is no option {}; this player takes: {}",
@@ -66,19 +54,25 @@ class Options {
   std::vector<std::string> known_;
 };
 
-Heuristic parse_heuristic(std::string_view word) { return parse_word(heuristic_names, word); }
+std::string one_of(std::span<const std::string_view> words, std::string_view text) {
+  const std::string word = lower_case(text);
+  if (!words.empty() && std::ranges::count(words, word) == 0) {
+    throw InputError("{} is not one of: {}", quote(word), fmt::join(words, ", "));
+  }
+  return words.empty() ? std::string(text) : word;
+}
 
-PlayerSpec read_options(PlayerKind kind, Options& options) {
-  PlayerSpec spec{.kind = kind};
-  if (kind == PlayerKind::minimax) {
-    spec.level = options.whole("depth", 8, 1, cell_count);
-    spec.heuristic = options.take("heuristic", Heuristic::windows, parse_heuristic);
-  } else if (kind == PlayerKind::negamax) {
-    spec.level = options.whole("depth", 11, 1, cell_count);
-  } else if (kind == PlayerKind::lookahead) {
-    spec.level = options.whole("depth", 4, 0, max_lookahead_depth);
-  } else if (kind == PlayerKind::model) {
-    spec.level = options.whole("search", 0, 0, max_expansions);
+PlayerSpec read_options(const PlayerKind& kind, Options& options) {
+  PlayerSpec spec{.kind = kind.name};
+  if (const std::optional<PlayerLevel>& level = kind.level) {
+    spec.level = options.take(level->name, level->usual, [&](std::string_view text) {
+      return parse_whole_number(text, level->least, level->most);
+    });
+  }
+  for (const PlayerOption& option : kind.options) {
+    spec.options[option.name] = options.take(option.name, option.usual, [&](std::string_view text) {
+      return one_of(option.words, text);
+    });
   }
   spec.blunder = options.take("blunder", 0.0, parse_share);
   options.refuse_the_rest();
@@ -86,6 +80,24 @@ PlayerSpec read_options(PlayerKind kind, Options& options) {
 }
 
 }  // namespace
+
+std::vector<std::string> built_in_names() {
+  std::vector<std::string> names;
+  for (const std::string_view kind : player_kinds().names()) {
+    if (kind != "model") {
+      names.emplace_back(kind);
+    }
+  }
+  names.insert(names.end(), {"best", "gauge"});
+  return names;
+}
+
+std::string player_help() {
+  return fmt::format(
+      "{}, a model file, a run's folder or its milestone, as in DIR@5d. Options follow a colon, as "
+      "in best:search=600 or minimax:depth=6,blunder=0.1",
+      fmt::join(built_in_names(), ", "));
+}
 
 Model shipped_model() { return decode_model(embedded::best_model()); }
 
@@ -100,9 +112,9 @@ std::shared_ptr<const Model> built_in_model(const std::string& name) {
 PlayerSpec read_player(const std::string& name, std::size_t colon, const FindModel& find) {
   const std::string base = name.substr(0, colon);
   Options options(colon == std::string::npos ? "" : name.substr(colon + 1));
-  const PlayerKind kind = player_kind_names.find(base).value_or(PlayerKind::model);
-  auto model = kind == PlayerKind::model ? find(base) : nullptr;
-  PlayerSpec spec = read_options(kind, options);
+  const PlayerKind* kind = base == "model" ? nullptr : player_kinds().find(base);
+  auto model = kind == nullptr ? find(base) : nullptr;
+  PlayerSpec spec = read_options(kind == nullptr ? player_kinds().at("model") : *kind, options);
   spec.model = std::move(model);
   return spec;
 }

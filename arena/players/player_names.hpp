@@ -8,11 +8,9 @@
 
 namespace c4 {
 
-inline constexpr const char* player_help =
-    "random, minimax, negamax, lookahead, perfect, best, gauge, a model file, a run's folder or "
-    "its "
-    "milestone, as in DIR@5d. Options follow a colon, as in best:search=600 or "
-    "minimax:depth=6,blunder=0.1";
+/// The players that need no file.
+std::vector<std::string> built_in_names();
+std::string player_help();
 
 /// `best`, whatever files have that name.
 Model shipped_model();

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "arena/players/effort.hpp"
+#include "arena/players/player_spec.hpp"
 #include "arena/players/value_player.hpp"
 #include "engine/search/graph_search.hpp"
 #include "nn/eigen/backend.hpp"
@@ -127,6 +128,25 @@ std::unique_ptr<Player> make_model_player(const Model& model, int expansions) {
     return std::make_unique<PolicyPlayer>(std::move(network), MoveChoice::highest, 0);
   }
   return std::make_unique<ValuePlayer>(std::move(network), Exploration{});
+}
+
+PlayerKind random_player() {
+  return {.name = "random", .make = [](const PlayerSpec&) -> std::unique_ptr<Player> {
+            return std::make_unique<RandomPlayer>();
+          }};
+}
+
+PlayerKind model_player() {
+  // A policy's outputs prove nothing, and `loses_now` is also for passing over a win.
+  const auto is_proof = [](const PlayerSpec& spec, double score) {
+    const bool looks_ahead = spec.level > 0 || !spec.model->architecture.policy;
+    return looks_ahead &&
+           (score >= surely_wins || (score > loses_now && score < (surely_loses - 1) / 2));
+  };
+  return {.name = "model",
+          .level = PlayerLevel{.name = "search", .most = max_expansions},
+          .make = [](const PlayerSpec& spec) { return make_model_player(*spec.model, spec.level); },
+          .is_proof = is_proof};
 }
 
 }  // namespace c4

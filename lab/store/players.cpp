@@ -58,7 +58,7 @@ Model read_model(const std::string& name, Console& console) {
     throw InputError("options are separated by commas, not colons");
   }
   if (!is_present(path)) {
-    throw InputError("there is no such player. A player is {}", player_help);
+    throw InputError("there is no such player. A player is {}", player_help());
   }
   return load_model(fs::is_directory(path) ? champion_in(path) : path);
 }

@@ -32,9 +32,9 @@ const LoadedModel& model_at(int index) {
 }
 
 PlayerSpec spec_of(const Json& player) {
-  return {.kind = *player_kind_names.find(player.at("kind").get<std::string>()),
+  return {.kind = player_kinds().at(player.at("kind").get<std::string>()).name,
           .level = player.at("level"),
-          .heuristic = *heuristic_names.find(player.at("heuristic").get<std::string>()),
+          .options = player.at("options"),
           .blunder = player.at("blunder"),
           .model = player.contains("model") ? model_at(player.at("model")).model : nullptr};
 }

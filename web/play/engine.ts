@@ -29,7 +29,7 @@ export interface Computer {
   kind: "random" | "minimax" | "negamax" | "lookahead" | "perfect" | "model";
   /** A depth, or a model's expansions. */
   level: number;
-  heuristic: string;
+  options: Record<string, string>;
   /** The share of its moves that are random. */
   blunder: number;
   model?: number;
