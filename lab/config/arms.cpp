@@ -8,6 +8,7 @@
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "lab/config/arm_pairs.hpp"
 #include "lab/config/sweep.hpp"
 #include "lab/store/run_folder.hpp"
 
@@ -248,63 +249,6 @@ std::vector<ArmPlan> plan_arms(const Draft& base, std::span<const Setting> setti
   const auto last = std::ranges::find_if(settings | std::views::reverse, makes_arms);
   check_arms(arms, last.base() == settings.begin() ? "" : last->where);
   return arms;
-}
-
-void give_new_arms_opponents(const Plan& before, Plan& after) {
-  const auto names_an_arm = [&](const ArmPlan& arm) {
-    return std::ranges::any_of(arm.config.against,
-                               [&](const std::string& name) { return has_arm(after.arms, name); });
-  };
-  if (!before.is_study() || after.arms.size() <= before.arms.size() ||
-      std::ranges::none_of(after.arms, names_an_arm)) {
-    return;  // all pairs play
-  }
-  const auto add = [](ArmPlan& arm, const std::string& name) {
-    if (std::ranges::count(arm.config.against, name) == 0) {
-      arm.config.against.push_back(name);
-    }
-  };
-  const std::vector<ArmPair> pairs = compared_arms(before.arms);
-  const bool was_all_pairs = std::ranges::none_of(before.arms, names_an_arm);
-  for (ArmPlan& arm : after.arms) {
-    const bool needs_some = !has_arm(before.arms, arm.name) && !names_an_arm(arm);
-    for (const auto& [a, b] : pairs) {
-      if (needs_some || (was_all_pairs && arm.name == a)) {
-        add(arm, b);
-      }
-    }
-  }
-}
-
-std::vector<ArmPair> compared_arms(std::span<const ArmPlan> arms) {
-  const auto names = [&](std::size_t a, std::size_t b) {
-    return std::ranges::count(arms[a].config.against, arms[b].name) > 0;
-  };
-  const bool is_all_pairs = std::ranges::none_of(arms, [&](const ArmPlan& arm) {
-    return std::ranges::any_of(arm.config.against,
-                               [&](const std::string& name) { return has_arm(arms, name); });
-  });
-  std::vector<ArmPair> pairs;
-  for (std::size_t a = 0; a < arms.size(); ++a) {
-    for (std::size_t b = 0; b < arms.size(); ++b) {
-      if (b < a ? is_all_pairs || names(a, b) : names(a, b) && !names(b, a)) {
-        pairs.push_back({.a = arms[a].name, .b = arms[b].name});
-      }
-    }
-  }
-  return pairs;
-}
-
-std::vector<ArmPair> outside_pairs(const Plan& plan) {
-  std::vector<ArmPair> pairs;
-  for (const auto& [arm, config] : plan.arms) {
-    for (const std::string& name : config.against) {
-      if (plan.kind == RunKind::train || !has_arm(plan.arms, name)) {
-        pairs.push_back({.a = arm, .b = name});
-      }
-    }
-  }
-  return pairs;
 }
 
 }  // namespace c4

@@ -28,8 +28,4 @@ std::vector<ArmPlan> plan_arms(const Draft& base, std::span<const Setting> setti
                                std::span<const Setting> overrides, bool is_stored,
                                const CheckPlayer& check);
 
-/// Keeps the comparisons that a study had, and lets a new arm that names no other play those that
-/// the others play.
-void give_new_arms_opponents(const Plan& before, Plan& after);
-
 }  // namespace c4

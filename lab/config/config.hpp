@@ -121,18 +121,4 @@ inline Plan training_plan(const Config& config) {
   return {.base = config, .arms = {{.name = std::string(config.trainer), .config = config}}};
 }
 
-/// Results are for `a`.
-struct ArmPair {
-  std::string a;
-  std::string b;
-
-  auto operator<=>(const ArmPair&) const = default;
-};
-
-/// Those that `compare.against` names, each once. If it names no arm, all pairs.
-std::vector<ArmPair> compared_arms(std::span<const ArmPlan> arms);
-
-/// Each arm with each player that it names and that is no arm.
-std::vector<ArmPair> outside_pairs(const Plan& plan);
-
 }  // namespace c4

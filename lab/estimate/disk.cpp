@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/numbers.hpp"
+#include "lab/config/arm_pairs.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/store/thinning.hpp"
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "lab/config/arm_pairs.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/output/findings.hpp"
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "arena/players/players.hpp"
+#include "lab/config/arm_pairs.hpp"
 
 namespace c4 {
 namespace {

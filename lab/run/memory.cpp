@@ -9,6 +9,7 @@
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "engine/solver/solver.hpp"
+#include "lab/config/arm_pairs.hpp"
 #include "lab/run/placement.hpp"
 #include "train/kernels/games.hpp"
 

@@ -1,6 +1,7 @@
 #include "lab/run/opponents.hpp"
 
 #include "base/input_error.hpp"
+#include "lab/config/arm_pairs.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4 {

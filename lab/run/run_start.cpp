@@ -5,7 +5,7 @@
 
 #include "base/files.hpp"
 #include "base/input_error.hpp"
-#include "lab/config/arms.hpp"
+#include "lab/config/arm_pairs.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/plan.hpp"

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "lab/config/arm_pairs.hpp"
 #include "lab/study/seed.hpp"
 
 /// The `comparisons` of a study's summary, and the sentence that sums them up.

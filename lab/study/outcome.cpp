@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "lab/config/arm_pairs.hpp"
 #include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/comparisons.hpp"

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/workers.hpp"
+#include "lab/config/arm_pairs.hpp"
 #include "lab/study/jobs.hpp"
 
 /// One seed of a study: its arms, and the matches between them at the end of each stage.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "arena/matches/match.hpp"
+#include "lab/config/arm_pairs.hpp"
 #include "lab/config/config.hpp"
 
 /// From the seeds' matches to what a study may claim.

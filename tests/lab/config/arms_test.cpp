@@ -1,3 +1,4 @@
+#include "lab/config/arm_pairs.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/study/jobs.hpp"
