@@ -10,10 +10,10 @@ configure_file(config/presets.cpp.in presets.cpp @ONLY)
 add_library(c4_lab STATIC
   trainers.cpp
   bench/parts.cpp bench/timing.cpp
-  config/arm_pairs.cpp config/arms.cpp config/budget.cpp config/changes.cpp config/codecs.cpp
-  config/config_text.cpp config/draft.cpp config/gpu_objection.cpp config/idle_keys.cpp
-  config/key_hints.cpp config/options.cpp config/plan.cpp config/settings.cpp config/sweep.cpp
-  config/yaml_documents.cpp
+  config/arm_pairs.cpp config/budget.cpp config/changes.cpp config/check.cpp config/codecs.cpp
+  config/config_text.cpp config/draft.cpp config/expand.cpp config/gpu_objection.cpp
+  config/idle_keys.cpp config/key_hints.cpp config/options.cpp config/plan.cpp config/read.cpp
+  config/resolve.cpp config/settings.cpp config/sweep.cpp config/yaml_documents.cpp
   estimate/course.cpp estimate/disk.cpp estimate/estimate.cpp estimate/trials.cpp
   output/announcer.cpp output/console.cpp output/findings.cpp output/live_files.cpp
   output/records.cpp output/status.cpp output/study_tables.cpp output/summary_text.cpp

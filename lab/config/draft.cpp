@@ -6,6 +6,7 @@
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "lab/config/expand.hpp"
 #include "lab/config/key_hints.hpp"
 #include "lab/config/options.hpp"
 
@@ -24,8 +25,9 @@ std::vector<std::string> keys_under(const std::string& section) {
 
 }  // namespace
 
-void Draft::apply(const Setting& setting, const std::string& prefix) {
-  const std::string key = setting.key.substr(std::min(prefix.size(), setting.key.size()));
+void Draft::apply(const Setting& setting) {
+  const std::string key = own_key(setting);
+  const std::string prefix = arm_of(setting).empty() ? "" : "arms." + arm_of(setting) + '.';
   const auto option = std::ranges::find(all_options(), key, &Option::key);
   if (option == all_options().end()) {
     const bool is_arm = !prefix.empty() && key.empty();
@@ -123,38 +125,6 @@ Draft Draft::without_defaults() const {
     draft.config_.decay.length = {};
   }
   return draft;
-}
-
-Config Draft::checked() const {
-  Config config = completed();
-
-  try {
-    const Architecture architecture = config.architecture();
-    constexpr int most_layers = 50'000;
-    if ((architecture.trunk_size() + (architecture.layers[0].patterns ? 0 : 1)) *
-            config.networks() >
-        most_layers) {
-      throw KeyClash(
-          {"network.hidden", "network.blocks", std::string(config.trainer_kind().size_key)},
-          fmt::format("the members have more than the limit of {} layers in all",
-                      with_commas(most_layers)));
-    }
-    const bool on_gpu = config.device != "auto" && config.device != "cpu";
-    choose_backend(config.backend, architecture,
-                   {.gpu = on_gpu ? std::optional(0) : std::nullopt, .precision = config.precision},
-                   config.learner().kind);
-    for (const auto& [key, name, keys] : all_kinds()) {
-      if (keys->check != nullptr && option_named(key).write(config) == name) {
-        keys->check(config);
-      }
-    }
-  } catch (const KeyClash& clash) {
-    refuse(clash.keys, clash.what());
-  } catch (const InputError& error) {
-    refuse({"network.hidden", "network.", "learner.kind", "backend", "precision", "device"},
-           error.what());
-  }
-  return config;
 }
 
 }  // namespace c4

@@ -13,11 +13,8 @@ namespace c4 {
 /// A config being filled in. It remembers where each key was set, so that errors can say.
 class Draft {
  public:
-  /// For one arm's setting, `prefix` is the `arms.NAME.` that its key begins with.
-  void apply(const Setting& setting, const std::string& prefix = "");
-
+  void apply(const Setting& setting);
   [[nodiscard]] bool has(std::string_view key) const;
-  Config& config() { return config_; }
 
   /// Fills in the default budget, and the unit of an interval that has none.
   void settle_schedule();
@@ -27,9 +24,6 @@ class Draft {
 
   /// Undoes completed() for a resolved config, so that those defaults follow other keys again.
   [[nodiscard]] Draft without_defaults() const;
-
-  /// The config, if the keys that depend on each other agree.
-  [[nodiscard]] Config checked() const;
 
   /// Throws InputError, blaming whichever of the keys was set last.
   [[noreturn]] void refuse(const std::vector<std::string>& keys, std::string_view cause) const;

@@ -8,9 +8,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "lab/config/arms.hpp"
 #include "lab/config/options.hpp"
-#include "lab/config/sweep.hpp"
 
 namespace c4 {
 namespace {
@@ -34,9 +32,7 @@ bool is_for(const Setting& setting, const ArmPlan& arm, const Plan& plan) {
 
 /// Empty if an arm that the setting is for uses it.
 std::string idle_warning(const Setting& setting, const Plan& plan) {
-  std::string key = own_key(setting);
-  key.erase(0, key.starts_with(sweep_prefix) ? sweep_prefix.size() : 0);
-  const auto option = std::ranges::find(all_options(), key, &Option::key);
+  const auto option = std::ranges::find(all_options(), plain_key(setting), &Option::key);
   if (option == all_options().end()) {
     return "";
   }

@@ -1,10 +1,8 @@
-#include "lab/config/sweep.hpp"
-
 #include <algorithm>
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
-#include "lab/config/options.hpp"
+#include "lab/config/expand.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4 {
@@ -36,11 +34,12 @@ std::string label_of(const std::string& value) {
 
 enum class Naming : std::uint8_t { in_full, by_values, numbered };
 
-std::string variant_name(const Variant& variant, Naming naming, std::size_t number) {
+std::string variant_name(const ArmOutline& variant, Naming naming, std::size_t number) {
   std::string name = variant.family;
-  for (const auto& [key, value] : variant.labels) {
+  for (const Setting& value : variant.swept) {
+    const std::string key = value.key.substr(value.key.rfind('.') + 1);
     name += naming == Naming::in_full || name.empty() ? (name.empty() ? "" : "-") + key : "";
-    name += '-' + value;
+    name += '-' + label_of(fmt::to_string(fmt::join(value.values, ",")));
   }
   name.insert(0, name.starts_with(seed_folder_prefix) ? "with-" : "");
   const std::string ending = fmt::format("-{}", number);
@@ -50,15 +49,17 @@ std::string variant_name(const Variant& variant, Naming naming, std::size_t numb
 
 }  // namespace
 
-void name_variants(std::span<Variant> variants) {
+void name_variants(std::span<ArmOutline> variants) {
   for (const Naming naming : {Naming::in_full, Naming::by_values, Naming::numbered}) {
-    std::map<std::string, const Variant*> named;
+    std::map<std::string, const ArmOutline*> named;
     bool all_fit = true;
     for (std::size_t i = 0; i < variants.size(); ++i) {
       const std::string& name = variants[i].name = variant_name(variants[i], naming, i + 1);
       // A value that is listed twice keeps its one name, and is refused for that.
-      const Variant& namesake = *named.emplace(name, &variants[i]).first->second;
-      all_fit &= name.size() <= longest_arm_name && namesake.swept == variants[i].swept;
+      const ArmOutline& namesake = *named.emplace(name, &variants[i]).first->second;
+      all_fit &= name.size() <= longest_arm_name &&
+                 std::ranges::equal(namesake.swept, variants[i].swept, {}, &Setting::values,
+                                    &Setting::values);
     }
     if (all_fit) {
       return;
@@ -66,13 +67,7 @@ void name_variants(std::span<Variant> variants) {
   }
 }
 
-bool Variant::agrees_with(const Variant& other) const {
-  return std::ranges::all_of(swept, [&](const auto& entry) {
-    return !other.swept.contains(entry.first) || other.swept.at(entry.first) == entry.second;
-  });
-}
-
-std::vector<Variant> sweep(std::span<const Variant> variants, const Setting& values) {
+std::vector<ArmOutline> sweep(std::span<const ArmOutline> variants, const Setting& values) {
   if (values.key.empty() || !values.is_list || values.values.empty()) {
     throw InputError("{}: a sweep lists the values of a key, as in sweep.learner.rate: [0.01, 0.1]",
                      values.where);
@@ -80,16 +75,10 @@ std::vector<Variant> sweep(std::span<const Variant> variants, const Setting& val
   if (variants.size() * values.values.size() > max_arms) {
     throw InputError("{}: this sweep passes the limit of {} arms", values.where, max_arms);
   }
-  std::vector<Variant> all;
-  for (const Variant& variant : variants) {
+  std::vector<ArmOutline> all;
+  for (const ArmOutline& variant : variants) {
     for (const std::string& value : values.values) {
-      Variant& added = all.emplace_back(variant);
-      added.draft.apply(one_value(values, value));
-      if (option_named(values.key).is_run_wide) {
-        added.draft.refuse({values.key}, "all arms share this key, so it cannot be swept");
-      }
-      added.labels.emplace_back(values.key.substr(values.key.rfind('.') + 1), label_of(value));
-      added.swept[values.key] = option_named(values.key).write(added.draft.config());
+      all.emplace_back(variant).swept.push_back(one_value(values, value));
     }
   }
   return all;

@@ -110,7 +110,7 @@ TEST(Config, EachFaultIsNamedWithItsLine) {
            {"trainer: genetic\ngenetic.population: 9999\nnetwork.hidden: [1, 1, 1, 1, 1]",
             "layers in all"},
            {"genetic.population: 1", "from 2 to"},
-           {"genetic.mutation.low: 3", "is above its high"},
+           {"trainer: genetic\ngenetic.mutation.low: 3", "is above its high"},
            {"learner.rate: 0,001", "comma"},
            {"learner.moves: best", "not one of: highest, sampled"},
            {"learner: 3", "is a section"},

@@ -1,22 +1,12 @@
-#include "lab/config/arms.hpp"
+#include "lab/config/expand.hpp"
 
-#include <algorithm>
-#include <ranges>
-#include <set>
-
-#include <fmt/ranges.h>
-
-#include "base/input_error.hpp"
-#include "base/text.hpp"
-#include "lab/config/arm_pairs.hpp"
-#include "lab/config/sweep.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4 {
 namespace {
 
 constexpr std::string_view arms_prefix = "arms.";
-constexpr std::size_t max_comparisons = 2000;
+constexpr std::string_view sweep_prefix = "sweep.";
 
 void check_arm_name(const std::string& name, std::string_view where) {
   const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
@@ -31,6 +21,35 @@ void check_arm_name(const std::string& name, std::string_view where) {
 }
 
 bool is_sweep(const Setting& setting) { return (own_key(setting) + '.').starts_with(sweep_prefix); }
+
+/// Whether it is under `arms` or `sweep`, and so not for all arms alike.
+bool makes_arms(const Setting& setting) { return !arm_of(setting).empty() || is_sweep(setting); }
+
+/// A budget given with `--set` replaces the config's, whichever limits each of them names.
+std::vector<Setting> merged_settings(const ConfigSource& source) {
+  const auto is_budget = [](const Setting& setting) {
+    return setting.key == "budget.time" || setting.key == "budget.cpu" ||
+           setting.key == "budget.games";
+  };
+  std::vector<Setting> settings = source.settings;
+  if (std::ranges::any_of(source.overrides, is_budget)) {
+    std::erase_if(settings, is_budget);
+  }
+  settings.insert(settings.end(), source.overrides.begin(), source.overrides.end());
+  return settings;
+}
+
+void check_kind(std::span<const Setting> settings, RunKind kind) {
+  const auto arm = std::ranges::find_if(settings, makes_arms);
+  const auto trainer = std::ranges::find(settings, "trainer", &Setting::key);
+  if (kind == RunKind::train && arm != settings.end()) {
+    throw InputError("{}: a config with arms or a sweep is for `c4lab experiment`", arm->where);
+  }
+  if (kind == RunKind::experiment && arm == settings.end() && trainer != settings.end()) {
+    throw InputError("{}: a config with a trainer and no arms is for `c4lab train`",
+                     trainer->where);
+  }
+}
 
 /// These names, and then the others that the settings have.
 std::vector<std::string> with_new_arms(std::vector<std::string> names,
@@ -85,56 +104,54 @@ std::vector<Setting> sweeps_for(const std::string& family, std::span<const Setti
   return sweeps;
 }
 
-std::vector<Variant> variants_of(const std::string& family, Draft draft,
-                                 std::span<const Setting> settings) {
-  if (const TrainerKind* namesake = trainers().find(lower_case(family))) {
-    draft.config().trainer = namesake->name;
-  }
-  for (const Setting& setting : settings) {
-    if (!family.empty() && arm_of(setting) == family && !is_sweep(setting)) {
-      draft.apply(setting, fmt::format("{}{}.", arms_prefix, family));
+/// A swept one outranks its own, and that the one of all arms.
+std::string trainer_of(const ArmOutline& arm, std::span<const Setting> shared) {
+  std::string trainer(Config().trainer);
+  const auto take_from = [&](std::span<const Setting> settings) {
+    for (const Setting& setting : settings) {
+      if (own_key(setting) == "trainer" && !setting.values.empty()) {
+        trainer = lower_case(trimmed(setting.values.front()));
+      }
     }
+  };
+  take_from(shared);
+  take_from(arm.own);
+  take_from(arm.swept);
+  return trainer;
+}
+
+/// The family with its own keys, before any sweep.
+ArmOutline founder_of(const std::string& family, std::span<const Setting> settings) {
+  ArmOutline arm{.family = family};
+  if (trainers().find(lower_case(family)) != nullptr) {
+    arm.own.push_back(
+        {.key = fmt::format("{}{}.trainer", arms_prefix, family), .values = {family}});
   }
-  std::vector<Variant> variants{{.family = family, .draft = std::move(draft)}};
+  std::ranges::copy_if(settings, std::back_inserter(arm.own), [&](const Setting& setting) {
+    return !family.empty() && arm_of(setting) == family && !is_sweep(setting);
+  });
+  return arm;
+}
+
+/// A sweep of one trainer's key passes over a family that has another trainer.
+std::vector<ArmOutline> variants_of(const std::string& family, std::span<const Setting> settings,
+                                    std::span<const Setting> shared) {
+  std::vector variants{founder_of(family, settings)};
   for (const Setting& values : sweeps_for(family, settings)) {
     const TrainerKind* owner = trainer_that_owns(values.key);
-    const bool is_idle =
-        owner != nullptr && !family.empty() && std::ranges::none_of(variants, [&](Variant& one) {
-          return one.draft.config().trainer == owner->name;
-        });
+    const auto has_the_trainer = [&](const ArmOutline& arm) {
+      return trainer_of(arm, shared) == owner->name;
+    };
     const std::string own = fmt::format("{}{}.{}{}", arms_prefix, family, sweep_prefix, values.key);
-    if (is_idle && std::ranges::count(settings, own, &Setting::key) > 0) {
+    if (owner == nullptr || family.empty() || std::ranges::any_of(variants, has_the_trainer)) {
+      variants = sweep(variants, values);
+    } else if (std::ranges::count(settings, own, &Setting::key) > 0) {
       throw InputError("{}: {} does not train {}; add `trainer: {}`", values.where, family,
                        owner->manner, owner->name);
-    }
-    if (!is_idle) {
-      variants = sweep(variants, values);
     }
   }
   name_variants(variants);
   return variants;
-}
-
-/// A family's name stands for those of its variants that agree with this one. Any other name is
-/// left for a player.
-std::vector<std::string> opponents_of(const Variant& own, std::span<const std::string> wanted,
-                                      std::span<const Variant> all, const CheckPlayer& check) {
-  std::vector<std::string> names;
-  for (const std::string& name : wanted) {
-    bool is_arm = false;
-    for (const Variant& other : all) {
-      is_arm |= other.name == name || other.family == name;
-      if (other.name != own.name &&
-          (other.name == name || (other.family == name && own.agrees_with(other)))) {
-        names.push_back(other.name);
-      }
-    }
-    if (!is_arm) {
-      check(own.draft, name);
-      names.push_back(name);
-    }
-  }
-  return names;
 }
 
 void check_overrides(std::span<const std::string> families, std::span<const Setting> settings,
@@ -177,23 +194,6 @@ void check_new_arm(const std::string& name, std::span<const std::string> known,
   }
 }
 
-void check_arms(const std::vector<ArmPlan>& arms, std::string_view where) {
-  if (arms.size() < 2 || arms.size() > max_arms) {
-    throw InputError("{}: an experiment has from 2 to {} arms, and this one has {}", where,
-                     max_arms, arms.size());
-  }
-  std::set<std::string> names;
-  for (const ArmPlan& arm : arms) {
-    if (!names.insert(arm.name).second) {
-      throw InputError("{}: two arms are named {}", where, quote(arm.name));
-    }
-  }
-  if (const std::size_t count = compared_arms(arms).size(); count > max_comparisons) {
-    throw InputError("{}: {} pass the limit of {}; choose fewer with compare.against", where,
-                     counted(count, "comparison"), with_commas(max_comparisons));
-  }
-}
-
 }  // namespace
 
 std::string arm_of(const Setting& setting) {
@@ -210,45 +210,50 @@ std::string own_key(const Setting& setting) {
   return setting.key.substr(std::min(prefix, setting.key.size()));
 }
 
-bool makes_arms(const Setting& setting) { return !arm_of(setting).empty() || is_sweep(setting); }
+std::string plain_key(const Setting& setting) {
+  const std::string key = own_key(setting);
+  return key.substr(key.starts_with(sweep_prefix) ? sweep_prefix.size() : 0);
+}
 
-std::vector<ArmPlan> plan_arms(const Draft& base, std::span<const Setting> settings,
-                               std::span<const Setting> overrides, bool is_stored,
-                               const CheckPlayer& check) {
+RunKind kind_of(std::span<const Setting> settings) {
+  return std::ranges::any_of(settings, makes_arms) ? RunKind::experiment : RunKind::train;
+}
+
+Outline expand(const ConfigSource& source, RunKind kind) {
+  const std::vector<Setting> settings = merged_settings(source);
+  check_kind(settings, kind);
+  Outline outline{.kind = kind};
+  for (const Setting& setting : settings) {
+    if (makes_arms(setting)) {
+      outline.where = setting.where;
+    } else {
+      outline.shared.push_back(setting);
+    }
+  }
+  if (std::ranges::count(settings, "name", &Setting::key) == 0 && !source.name.empty()) {
+    outline.shared.push_back(
+        {.key = "name", .values = {source.name}, .where = "the config's file name"});
+  }
+  if (kind == RunKind::train) {
+    return outline;
+  }
+
+  const std::span<const Setting> overrides = source.overrides;
   const std::vector<std::string> in_file =
-      family_names(settings.first(settings.size() - overrides.size()), settings);
-  const std::vector<std::string> families = is_stored ? with_new_arms(in_file, overrides) : in_file;
+      family_names(std::span(settings).first(settings.size() - overrides.size()), settings);
+  const std::vector<std::string> families =
+      source.is_stored ? with_new_arms(in_file, overrides) : in_file;
   check_overrides(families, settings, overrides);
-  for (const std::string& name : std::span(families).subspan(in_file.size())) {
-    check_new_arm(name, in_file, overrides);
-  }
-  std::vector<Variant> variants;
-  for (std::size_t i = 0; i < families.size() && variants.size() <= max_arms; ++i) {
-    std::ranges::move(
-        variants_of(families[i], i < in_file.size() ? base : base.without_defaults(), settings),
-        std::back_inserter(variants));
-  }
-  std::vector<ArmPlan> arms;
-  for (const Variant& variant : variants) {
-    Config config = variant.draft.checked();
-    const bool names_some = !config.against.empty();
-    config.against = opponents_of(variant, config.against, variants, check);
-    if (config.against.empty() &&
-        std::ranges::count(settings,
-                           fmt::format("{}{}.compare.against", arms_prefix, variant.family),
-                           &Setting::key) > 0 &&
-        names_some) {
-      variant.draft.refuse({"compare.against"}, "this names no other arm");
+  for (std::size_t i = 0; i < families.size() && outline.arms.size() <= max_arms; ++i) {
+    const bool is_added = i >= in_file.size();
+    if (is_added) {
+      check_new_arm(families[i], in_file, overrides);
     }
-    if (variants.size() == 2) {  // they meet in any case
-      std::erase(config.against, variants[0].name);
-      std::erase(config.against, variants[1].name);
+    for (const ArmOutline& variant : variants_of(families[i], settings, outline.shared)) {
+      outline.arms.emplace_back(variant).is_added = is_added;
     }
-    arms.push_back({.name = variant.name, .config = std::move(config)});
   }
-  const auto last = std::ranges::find_if(settings | std::views::reverse, makes_arms);
-  check_arms(arms, last.base() == settings.begin() ? "" : last->where);
-  return arms;
+  return outline;
 }
 
 }  // namespace c4

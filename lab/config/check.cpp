@@ -1,0 +1,131 @@
+#include "lab/config/check.hpp"
+
+#include <set>
+
+#include "lab/config/arm_pairs.hpp"
+#include "lab/config/options.hpp"
+#include "lab/store/players.hpp"
+
+namespace c4 {
+namespace {
+
+void check_training(const Config& config, const Draft& draft) {
+  try {
+    const Architecture architecture = config.architecture();
+    constexpr int most_layers = 50'000;
+    if ((architecture.trunk_size() + (architecture.layers[0].patterns ? 0 : 1)) *
+            config.networks() >
+        most_layers) {
+      throw KeyClash(
+          {"network.hidden", "network.blocks", std::string(config.trainer_kind().size_key)},
+          fmt::format("the members have more than the limit of {} layers in all",
+                      with_commas(most_layers)));
+    }
+    const bool on_gpu = config.device != "auto" && config.device != "cpu";
+    choose_backend(config.backend, architecture,
+                   {.gpu = on_gpu ? std::optional(0) : std::nullopt, .precision = config.precision},
+                   config.learner().kind);
+    for (const auto& [key, name, keys] : all_kinds()) {
+      if (keys->check != nullptr && option_named(key).write(config) == name) {
+        keys->check(config);
+      }
+    }
+  } catch (const KeyClash& clash) {
+    draft.refuse(clash.keys, clash.what());
+  } catch (const InputError& error) {
+    draft.refuse({"network.hidden", "network.", "learner.kind", "backend", "precision", "device"},
+                 error.what());
+  }
+}
+
+void check_lone_arm(const Config& config, const Draft& draft) {
+  if (config.seeds > 1) {
+    draft.refuse({"seeds"}, "this is for an experiment; to train again, change `seed`");
+  }
+  if (config.budget_times != 1) {
+    draft.refuse({"budget.times"}, "this is for the arms of an experiment");
+  }
+}
+
+void check_arms(const std::vector<ArmPlan>& arms, std::string_view where) {
+  constexpr std::size_t max_comparisons = 2000;
+  if (arms.size() < 2 || arms.size() > max_arms) {
+    throw InputError("{}: an experiment has from 2 to {} arms, and this one has {}", where,
+                     max_arms, arms.size());
+  }
+  std::set<std::string> names;
+  for (const ArmPlan& arm : arms) {
+    if (!names.insert(arm.name).second) {
+      throw InputError("{}: two arms are named {}", where, quote(arm.name));
+    }
+  }
+  if (const std::size_t count = compared_arms(arms).size(); count > max_comparisons) {
+    throw InputError("{}: {} pass the limit of {}; choose fewer with compare.against", where,
+                     counted(count, "comparison"), with_commas(max_comparisons));
+  }
+}
+
+void check_player(const std::string& name, const Draft& draft, RunKind kind) {
+  try {
+    parse_player(name);
+  } catch (const InputError& error) {
+    if (name.find('=') < name.find(':')) {
+      draft.refuse(
+          {"compare.against"},
+          fmt::format("{} is only an option; in a list, a player with several needs quotes",
+                      quote(name)));
+    }
+    draft.refuse({"compare.against"},
+                 kind == RunKind::train
+                     ? error.what()
+                     : fmt::format("there is no arm {}, and as a {}", quote(name), error.what()));
+  }
+}
+
+/// Keys of a trainer that no arm has are almost surely a `trainer` left out.
+void check_trainer_keys_are_used(const Plan& plan, const Outline& outline) {
+  std::vector<Setting> settings = outline.shared;
+  for (const ArmOutline& arm : outline.arms) {
+    std::ranges::copy(arm.own, std::back_inserter(settings));
+    std::ranges::copy(arm.swept, std::back_inserter(settings));
+  }
+  const auto names_a_trainer = [](const Setting& setting) {
+    return own_key(setting) == "trainer" && !setting.where.empty();
+  };
+  if (std::ranges::any_of(settings, names_a_trainer)) {
+    return;
+  }
+  for (const Setting& setting : settings) {
+    const TrainerKind* owner = trainer_that_owns(own_key(setting));
+    const auto has_it = [&](const ArmPlan& arm) { return arm.config.trainer == owner->name; };
+    if (owner != nullptr && own_key(setting) != owner->name &&
+        std::ranges::none_of(plan.arms, has_it)) {
+      throw InputError("{}: {} is set, but nothing here trains {}; add `trainer: {}`",
+                       setting.where, setting.key, owner->manner, owner->name);
+    }
+  }
+}
+
+}  // namespace
+
+void check(const Resolved& resolved, const Outline& outline, bool is_stored) {
+  const auto& [plan, drafts] = resolved;
+  std::set<std::string> players;  // each is read once, however many arms name it
+  for (std::size_t i = 0; i < plan.arms.size(); ++i) {
+    check_training(plan.arms[i].config, drafts[i]);
+    for (const std::string& name : plan.arms[i].config.against) {
+      const bool is_arm = plan.kind == RunKind::experiment && has_arm(plan.arms, name);
+      if (!is_stored && !is_arm && players.insert(name).second) {
+        check_player(name, drafts[i], plan.kind);
+      }
+    }
+  }
+  if (plan.kind == RunKind::train) {
+    check_lone_arm(plan.base, drafts.front());
+  } else {
+    check_arms(plan.arms, outline.where);
+  }
+  check_trainer_keys_are_used(plan, outline);
+}
+
+}  // namespace c4

@@ -1,0 +1,37 @@
+#include "lab/config/read.hpp"
+
+#include "base/files.hpp"
+#include "lab/config/presets.hpp"
+
+namespace c4 {
+
+const std::string& preset_text(const std::string& name) {
+  if (!presets().contains(name)) {
+    std::vector<std::string> names;
+    for (const auto& preset : presets()) {
+      names.push_back(preset.first);
+    }
+    throw InputError("there is no config {:?}; the presets are: {}", name, fmt::join(names, ", "));
+  }
+  return presets().at(name);
+}
+
+ConfigSource read_config(const std::string& file_or_preset,
+                         std::span<const std::string> overrides) {
+  const std::filesystem::path path(file_or_preset);
+  ConfigSource source{.name = path.stem().string()};
+  std::error_code unreachable;
+  const bool is_file = presets().contains(file_or_preset)
+                           ? std::filesystem::is_regular_file(path, unreachable)
+                           : std::filesystem::exists(path, unreachable);
+  source.is_preset = !is_file;
+  source.settings = is_file
+                        ? read_settings(read_file(path, 1U << 20U), shown(path))
+                        : read_settings(preset_text(file_or_preset), "preset " + file_or_preset);
+  for (const std::string& assignment : overrides) {
+    std::ranges::move(read_override(assignment), std::back_inserter(source.overrides));
+  }
+  return source;
+}
+
+}  // namespace c4
