@@ -20,7 +20,8 @@ add_executable(c4lab_tests
   nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp nn/products_test.cpp
   train/devices/devices_test.cpp
   train/learners/experience_test.cpp train/learners/last_move_test.cpp
-  train/populations/shared_rounds_test.cpp train/populations/stacked_test.cpp
+  train/populations/score_test.cpp train/populations/shared_rounds_test.cpp
+  train/populations/stacked_test.cpp
   vision/position_test.cpp)
 target_link_libraries(c4lab_tests PRIVATE c4_grid c4_kernels c4_lab GTest::gmock_main rapidcheck)
 target_precompile_headers(c4lab_tests PRIVATE <gmock/gmock.h> <rapidcheck.h>)

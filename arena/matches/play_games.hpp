@@ -35,6 +35,13 @@ struct Tally {
     std::uint64_t& not_won = finished.won_by(Seat::b) ? losses : draws;
     ++(finished.won_by(Seat::a) ? wins : not_won);
   }
+  Tally& operator+=(const Tally& more) {
+    wins += more.wins;
+    draws += more.draws;
+    losses += more.losses;
+    return *this;
+  }
+
   [[nodiscard]] std::uint64_t games() const { return wins + draws + losses; }
   [[nodiscard]] double win_share() const {
     return static_cast<double>(wins) / static_cast<double>(games());

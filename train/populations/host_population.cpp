@@ -54,8 +54,11 @@ std::vector<SeriesResult> HostPopulation::play(std::span<const Pairing> round, R
 
 LossTally HostPopulation::learn(int member, Traits traits, const Games& games,
                                 std::optional<Seat> seat, Workers& own_workers) {
+  if (!traits.learns()) {
+    return {};  // and other threads may be playing it
+  }
   members_[member]->set_traits(traits);
-  return traits.learns() ? members_[member]->learn(games, seat, own_workers) : LossTally{};
+  return members_[member]->learn(games, seat, own_workers);
 }
 
 SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games& kept,

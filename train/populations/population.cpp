@@ -44,6 +44,25 @@ void load_members(Population& population, SavedState saved) {
   }
 }
 
+std::vector<SeriesResult> Population::score(std::span<const int> members,
+                                            std::span<const int> opponents, Rng rng) {
+  std::vector<SeriesResult> sums(members.size());
+  for (std::size_t turn = 0; turn < opponents.size() && !members.empty(); ++turn) {
+    std::vector<Pairing> round;
+    for (const int member : members) {
+      round.push_back(
+          {.a = member, .b = opponents[turn], .of_a = {.rate = 0}, .of_b = {.rate = 0}});
+    }
+    const std::vector<SeriesResult> results = play(round, rng.stream(turn));
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      sums[i].tally += results[i].tally;
+      sums[i].moves += results[i].moves;
+      sums[i].evaluations += results[i].evaluations;
+    }
+  }
+  return sums;
+}
+
 void Population::breed(std::span<const Birth> births) {
   std::map<int, NetworkState> parents;
   for (const Birth& birth : births) {

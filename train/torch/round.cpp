@@ -28,13 +28,16 @@ std::vector<SeriesResult> Round::play(std::span<const Entrant> entrants, int sea
                     .count = settings_.series_games};
 
   torch::Tensor lessons = torch::zeros({2, rows_}, card_.of(torch::kDouble));
+  const bool has_learners = std::ranges::any_of(entrants, &Entrant::learns);
   Batch batch = whole;
   batch.count = settings_.learner.update == UpdateAfter::game ? 1 : whole.count;
   for (; batch.from < whole.count; batch.from += batch.count) {
     workers.check_interruption();
     networks_.seat(seated.data(), rows_);
     play_batch(batch);
-    lessons += learn(batch, 0);
+    if (has_learners) {
+      lessons += learn(batch, 0);
+    }
   }
   const int longest = std::ranges::max(entrants, {}, &Entrant::round_size).round_size;
   for (int offset = 1; offset <= settings_.shared_series && offset < longest; ++offset) {
