@@ -41,7 +41,8 @@ int rate_players(const Arguments& arguments) {
   const auto print = [&](const Json& result) {
     std::string text;
     for (const Json& player : result.at("players")) {
-      text += fmt::format("{} {}.\n", player.value("name", ""), describe(rating_from(player)));
+      text +=
+          fmt::format("{} {}.\n", player.value("name", ""), describe(from_record<Rating>(player)));
     }
     arguments.print(result, text + scale_note() + '\n');
   };

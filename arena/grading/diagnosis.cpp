@@ -79,6 +79,7 @@ int rating_games_for(int match_games) {
 
 Diagnosis diagnose(const Player& player, const MatchSettings& matches, Workers& workers) {
   return {.rating = measure_rating(player, rating_games_for(matches.games), matches.seed, workers),
+          .scale = scale_version,
           .against_random = play_match(player, RandomPlayer(), matches, workers).all,
           .habits = measure_habits(player, workers),
           .grade = grade(player, built_in_set(), matches.seed, workers)};

@@ -26,7 +26,9 @@ struct Habits {
 };
 
 struct Diagnosis {
-  Rating rating;  ///< on the fixed scale
+  std::optional<Rating> rating;  ///< on the fixed scale; the first release stored none
+  std::optional<int> scale;      ///< the version of that
+
   Tally against_random;
   Habits habits;
   Grade grade;  ///< on the built-in set

@@ -15,13 +15,17 @@ std::optional<MistakeRate> rate_among(const Mistakes& mistakes, std::uint64_t po
   }
   const auto n = static_cast<double>(positions);
   const double rate = static_cast<double>(mistakes.made) / n;
+  // The sum is of whole numbers over numbers of moves, so this takes away only its rounding.
+  constexpr double common_multiple = 2520;
+  const double expected =
+      std::round(mistakes.expected_of_random * common_multiple) / common_multiple;
   const double pull = deviations_95 * deviations_95 / n;
   const double centre = (rate + (pull / 2)) / (1 + pull);
   const double margin = std::sqrt(pull * ((rate * (1 - rate)) + (pull / 4))) / (1 + pull);
   return MistakeRate{.rate = rate,
                      .low = std::clamp(centre - margin, 0.0, rate),
                      .high = std::clamp(centre + margin, rate, 1.0),
-                     .random = mistakes.expected_of_random / n};
+                     .random = expected / n};
 }
 
 Mistakes judge(const GradedPosition& position, Column move) {

@@ -8,9 +8,7 @@ namespace c4 {
 Tally Tournament::total(int player) const {
   Tally sum;
   for (const Tally& tally : cross_table[player]) {
-    sum.wins += tally.wins;
-    sum.draws += tally.draws;
-    sum.losses += tally.losses;
+    sum += tally;
   }
   return sum;
 }

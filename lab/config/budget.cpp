@@ -97,7 +97,7 @@ Interval parse_interval(std::string_view text) {
   return {.unit = Unit::seconds, .amount = parse_duration(text)};
 }
 
-std::string interval_text(const Interval& interval) {
+std::string exact_interval(const Interval& interval) {
   switch (interval.unit) {
     case Interval::Unit::never:
       return "never";

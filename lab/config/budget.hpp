@@ -65,6 +65,6 @@ struct Interval {
 
 /// `10s`, `5000 games`, `25%` of the budget, `never`, or a bare number, whose unit is `unstated`.
 Interval parse_interval(std::string_view text);
-std::string interval_text(const Interval& interval);
+std::string exact_interval(const Interval& interval);
 
 }  // namespace c4

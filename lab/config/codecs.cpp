@@ -59,7 +59,9 @@ std::vector<std::string> read_opponent_names(const Setting& setting) {
 
 }  // namespace
 
-Codec<Interval> interval() { return plain<Interval>("an interval", parse_interval, interval_text); }
+Codec<Interval> interval() {
+  return plain<Interval>("an interval", parse_interval, exact_interval);
+}
 
 Codec<int> match_games() {
   return plain<int>(fmt::format("an even number, 2 to {}", with_commas(max_match_games)),

@@ -151,8 +151,8 @@ void Announcer::comparison(const Json& summary) {
   std::vector<std::string> clauses;
   const Json arms = arms_of(summary);
   for (const auto& [name, arm] : arms.items()) {
-    clauses.push_back(
-        fmt::format("{} rates {}", name, std::lround(rating_from(arm.at("diagnosis")).estimate)));
+    clauses.push_back(fmt::format("{} rates {}", name,
+                                  std::lround(from_record<Rating>(arm.at("diagnosis")).estimate)));
   }
   if (const Json match = summary.value("comparison", Json()); match.is_object()) {
     clauses.push_back(fmt::format("{} scores {} of their match", match.value("a", ""),

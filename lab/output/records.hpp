@@ -2,29 +2,111 @@
 
 #include "arena/grading/diagnosis.hpp"
 #include "arena/players/effort.hpp"
-#include "base/json.hpp"
+#include "arena/ratings/scale.hpp"
+#include "base/record.hpp"
 #include "lab/config/budget.hpp"
+#include "lab/output/findings.hpp"
 
-/// The JSON that scripts read. A key, once released, keeps its name and meaning.
+/// Measurements as the JSON that scripts read. A key, once released, keeps its name and meaning.
 namespace c4 {
 
-Json record(const Tally& tally);
-Json record(const Elo& elo);
-/// On the fixed scale.
-Json record(const Rating& rating);
-Json record(const MatchResult& match);
-Json record(const Grade& grade);
-/// The means for one move.
-Json record(const Effort& effort);
-Json record(const Habits& habits);
-Json record(const Diagnosis& diagnosis);
-Json record(const Spent& spent);
+void fields(auto& io, Is<Tally> auto& tally) {
+  io.derived("games", tally.games());
+  io.required("wins", tally.wins);
+  io.required("draws", tally.draws);
+  io.required("losses", tally.losses);
+}
 
-Spent spent_from(const Json& record);
-Elo elo_from(const Json& record);
-Habits habits_from(const Json& record);
-Rating rating_from(const Json& record);
-/// As much of it as a verdict needs.
-MatchResult match_from(const Json& record);
+void fields(auto& io, Is<Elo> auto& elo) {
+  io.required("elo", elo.estimate);
+  io.required("elo_low", elo.low);
+  io.required("elo_high", elo.high);
+}
+
+/// On the fixed scale.
+void fields(auto& io, Is<Rating> auto& rating) {
+  io.required("rating", rating.estimate);
+  io.required("rating_low", rating.low);
+  io.required("rating_high", rating.high);
+  io.derived("rating_text", rating_in_words(rating));
+}
+
+void fields(auto& io, Is<MatchResult> auto& match) {
+  fields(io, match.all);
+  fields(io, match.elo);
+  io.derived("score", match.all.score());
+  io.required("distinct_games", match.distinct_games);
+  io.required("distinct_pairs", match.distinct_pairs);
+  io.required("opening_plies", match.opening_plies);
+  io.required("pairs", match.pairs);
+  io.required("as_first", match.as_first);
+}
+
+void fields(auto& io, Is<MistakeRate> auto& rate) {
+  io.required("rate", rate.rate);
+  io.required("low", rate.low);
+  io.required("high", rate.high);
+  io.required("random", rate.random);
+}
+
+void fields(auto& io, Is<Mistakes> auto& mistakes) {
+  io.required("positions", mistakes.positions);
+  io.required("mistakes", mistakes.made);
+  io.required("possible", mistakes.possible);
+  std::optional<MistakeRate> of_all = mistakes.of_all();
+  io.required("of_all", of_all);
+  io.derived("where_possible", mistakes.where_possible());
+  if constexpr (Is<std::remove_reference_t<decltype(io)>, RecordReader>) {
+    mistakes.expected_of_random = of_all ? of_all->random * mistakes.positions : 0;
+  }
+}
+
+void fields(auto& io, Is<decltype(Grade::stages)> auto& stages) {
+  for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+    io.required(stage_names.words.at(stage), stages.at(stage));
+  }
+}
+
+void fields(auto& io, Is<Grade> auto& grade) {
+  Mistakes total = grade.total();
+  fields(io, total);
+  io.required("stages", grade.stages);
+}
+
+/// The means for one move.
+void fields(RecordWriter& io, const Is<Effort> auto& effort) {
+  const auto moves = static_cast<double>(effort.moves);
+  io.derived("expansions", static_cast<double>(effort.expansions) / moves);
+  io.derived("evaluations", static_cast<double>(effort.evaluations) / moves);
+  io.derived("milliseconds", 1000 * effort.seconds / moves);
+}
+
+void fields(auto& io, Is<Habits> auto& habits) {
+  io.required("takes", habits.takes);
+  io.required("blocks", habits.blocks);
+  io.required("column_use", habits.column_use);
+  io.derived("top_column", habits.top_column() + 1);
+  io.derived("top_column_share", habits.top_column_share());
+  io.derived("collapsed", habits.is_collapsed());
+  io.maybe("looks_ahead", habits.looks_ahead);
+}
+
+void fields(auto& io, Is<Diagnosis> auto& diagnosis) {
+  io.maybe_among("rating", diagnosis.rating);
+  io.maybe("rating_scale", diagnosis.scale);
+  io.derived("beats_random", diagnosis.against_random.win_share());
+  io.required("against_random", diagnosis.against_random);
+  fields(io, diagnosis.habits);
+  io.required("grade", diagnosis.grade);
+}
+
+void fields(auto& io, Is<Spent> auto& spent) {
+  io.required("steps", spent.steps);
+  io.required("games", spent.games);
+  io.required("moves", spent.moves);
+  io.maybe("evaluations", spent.evaluations);
+  io.required("train_seconds", spent.train_seconds);
+  io.required("cpu_seconds", spent.cpu_seconds);
+}
 
 }  // namespace c4

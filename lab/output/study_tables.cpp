@@ -71,11 +71,11 @@ Rows comparison_table(const Json& summary) {
     const bool has_elo = comparison.contains("elo");
     const auto ahead = std::ranges::count_if(comparison.at("by_seed"),
                                              [](const Json& match) { return match["elo"] > 0; });
-    rows.push_back({named(comparison.at("a"), comparison), comparison.at("b"),
-                    has_elo ? fmt::format("{:+}", std::lround(elo_from(comparison).estimate)) : "",
-                    has_elo ? interval_text(elo_from(comparison)) : "",
-                    fmt::format("{} of {}", ahead, comparison.value("seeds", 0)),
-                    comparison.at("verdict")});
+    rows.push_back(
+        {named(comparison.at("a"), comparison), comparison.at("b"),
+         has_elo ? fmt::format("{:+}", std::lround(from_record<Elo>(comparison).estimate)) : "",
+         has_elo ? interval_text(from_record<Elo>(comparison)) : "",
+         fmt::format("{} of {}", ahead, comparison.value("seeds", 0)), comparison.at("verdict")});
   }
   return rows;
 }

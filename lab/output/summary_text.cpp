@@ -22,7 +22,7 @@ std::string lines(std::string_view prefix, std::span<const std::string> sentence
 }
 
 std::string cost_of(const Json& arm) {
-  const Spent spent = spent_from(arm);
+  const Spent spent = from_record<Spent>(arm);
   return fmt::format(
       "{}{} in {} ({} of processor time)", counted(spent.games, "game"),
       arm.contains("generations") ? " over " + counted(arm["generations"], "generation") : "",
@@ -31,7 +31,8 @@ std::string cost_of(const Json& arm) {
 
 std::optional<Rating> rating_of(const Json& arm) {
   const Json diagnosis = arm.value("diagnosis", Json());
-  return diagnosis.contains("rating") ? std::optional(rating_from(diagnosis)) : std::nullopt;
+  return diagnosis.contains("rating") ? std::optional(from_record<Rating>(diagnosis))
+                                      : std::nullopt;
 }
 
 std::string arms_text(const Json& summary) {
@@ -119,7 +120,7 @@ std::vector<std::string> arm_sentences(const std::string& name, const Json& arm)
 }
 
 std::string certainty_of(const Json& match) {
-  return certainty(elo_from(match), match.value("a", ""), match.value("b", ""));
+  return certainty(from_record<Elo>(match), match.value("a", ""), match.value("b", ""));
 }
 
 std::string summary_text(const Json& summary) {

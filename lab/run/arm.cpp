@@ -91,8 +91,8 @@ bool Arm::open(std::optional<SavedState> saved) {
       }
     }
     load_training(*saved);
-    spent_ = spent_from(fields.at("spent"));
-    spent_when_compared_ = spent_from(fields.at("spent_when_compared"));
+    spent_ = from_record<Spent>(fields.at("spent"));
+    spent_when_compared_ = from_record<Spent>(fields.at("spent_when_compared"));
 
     unlogged_loss_ = {.sum = fields.at("unlogged_loss").at(0),
                       .positions = fields.at("unlogged_loss").at(1)};

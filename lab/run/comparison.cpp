@@ -33,7 +33,7 @@ Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matche
     const Diagnosis diagnosis = diagnose(champion, matches, workers);
     Json fields = record(diagnosis);
     fields["against_earlier_self"] = record(against(arm.earlier_self()));
-    found.findings.push_back(fmt::format("{} {}", arm.name(), describe(diagnosis.rating)));
+    found.findings.push_back(fmt::format("{} {}", arm.name(), describe(*diagnosis.rating)));
     found.findings.push_back(fmt::format("{} {}", arm.name(), describe(diagnosis)));
     found.findings.push_back(fmt::format("{} {}", arm.name(), describe(diagnosis.habits)));
     if (arm.trainer().cycles() > 1) {

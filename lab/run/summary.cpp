@@ -81,7 +81,7 @@ bool looks_ahead(const Json& arm) {
 bool is_on_gpu(const Json& arm) { return arm.value("device", "cpu") != "cpu"; }
 
 Json arm_at(const Json& arm, const Json& row) {
-  Json earlier = joined(arm, record(spent_from(row)));
+  Json earlier = joined(arm, record(from_record<Spent>(row)));
   earlier["diagnosis"] = row;
   if (arm.contains("generations")) {
     earlier["generations"] = row.value("generations", 0);
@@ -91,9 +91,9 @@ Json arm_at(const Json& arm, const Json& row) {
 
 ArmResult result_of(const Json& arm) {
   const Json& diagnosis = arm.at("diagnosis");
-  Habits habits = habits_from(diagnosis);
+  Habits habits = from_record<Habits>(diagnosis);
   habits.looks_ahead = looks_ahead(arm);
-  return {.spent = spent_from(arm),
+  return {.spent = from_record<Spent>(arm),
           .cycles = diagnosis.value("generations", arm.value("generations", std::uint64_t{0})),
           .habits = habits,
           .is_on_gpu = is_on_gpu(arm)};
@@ -127,7 +127,7 @@ double mean_share_used(const Json& summary, const Budget& budget) {
   const Json arms = arms_of(summary);
   double sum = 0;
   for (const Json& arm : arms) {
-    sum += std::min(1.0, budget.share_used(spent_from(arm)));
+    sum += std::min(1.0, budget.share_used(from_record<Spent>(arm)));
   }
   return arms.empty() ? 0 : sum / static_cast<double>(arms.size());
 }

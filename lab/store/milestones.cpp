@@ -23,7 +23,7 @@ constexpr std::string_view after_seconds = "s.safetensors";
 std::map<fs::path, Spent> spent_by_milestone(const fs::path& arm_folder, const Budget& budget) {
   std::map<std::uint64_t, Spent> logged;
   for (const Json& row : diagnosis_rows(arm_folder)) {
-    logged[row.at("games")] = spent_from(row);
+    logged[row.at("games")] = from_record<Spent>(row);
   }
   std::map<fs::path, Spent> spent;
   for (const auto& [file, games, seconds] : list_milestones(arm_folder)) {

@@ -18,7 +18,7 @@ Evidence evidence_at(std::span<const SeedState> seeds, const ArmPair& pair, std:
   Evidence evidence{.pair = pair};
   for (const SeedState& seed : seeds) {
     if (seed.stages[stage].matches.contains(pair)) {
-      evidence.matches.push_back(match_from(seed.stages[stage].matches.at(pair)));
+      evidence.matches.push_back(from_record<MatchResult>(seed.stages[stage].matches.at(pair)));
     }
   }
   return evidence;
@@ -54,7 +54,7 @@ Json results_by_seed(const Plan& study, std::span<const SeedState> seeds, const 
   Json results = Json::array();
   for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
     if (const auto& matches = seeds[seed].stages[stage].matches; matches.contains(pair)) {
-      const MatchResult result = match_from(matches.at(pair));
+      const MatchResult result = from_record<MatchResult>(matches.at(pair));
       results.push_back(joined(joined({{"seed", study.base.seed + seed}}, record(result.all)),
                                {{"elo", result.elo.estimate}}));
     }
@@ -71,7 +71,7 @@ std::string word_the_comparison(Json& summary) {
   comparison.erase("by_seed");
   comparison.erase("curve");
   summary["over_seeds"] = comparison;
-  const Elo elo = elo_from(comparison);
+  const Elo elo = from_record<Elo>(comparison);
   return verdict_sentence(
       elo, a, b, seeds,
       fmt::format(", by {:.0f} Elo on average over {}", std::abs(elo.estimate), seeds));

@@ -78,7 +78,7 @@ Json job_status(const Plan& study, const std::filesystem::path& folder, Job job)
   }
   const Budget budget = job_plan(study, job).base.budget;
   for (const Json& arm : arms_of(status)) {
-    const bool is_whole = budget.share_used(spent_from(arm)) >= 1 &&
+    const bool is_whole = budget.share_used(from_record<Spent>(arm)) >= 1 &&
                           std::filesystem::exists(place / arm.value("model", ""));
     if (has_status(status, RunStatus::finished) && !is_whole) {
       status["status"] = run_status_names.of(RunStatus::waiting);

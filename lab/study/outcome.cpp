@@ -17,7 +17,8 @@ namespace {
 
 /// What an arm spent, and how its champion plays.
 Json measures_of(const Json& arm, const Config& config) {
-  Json measures = joined(record(spent_from(arm)), {{"generations", arm.value("generations", 0)}});
+  Json measures =
+      joined(record(from_record<Spent>(arm)), {{"generations", arm.value("generations", 0)}});
   const Json& diagnosis = arm.at("diagnosis");
   for (const char* key : {"beats_random", "takes", "blocks", "top_column_share"}) {
     measures[key] = diagnosis.at(key);
@@ -124,7 +125,7 @@ void add_warnings(Json& summary, const Plan& study, std::span<const SeedState> s
     for (const auto& [name, config] : study.arms) {
       const Budget budget = config.own_budget();
       const double share = seeds[seed].arms.contains(name)
-                               ? budget.share_used(spent_from(seeds[seed].arms[name]))
+                               ? budget.share_used(from_record<Spent>(seeds[seed].arms[name]))
                                : 0;
       if (share > 1.25) {
         summary["warnings"].push_back(
@@ -141,8 +142,8 @@ double share_of_all_budgets(const Plan& study, std::span<const SeedState> seeds)
     for (const auto& [name, config] : study.arms) {
       whole += config.budget_times;
       if (seed.arms.contains(name)) {
-        used +=
-            std::min(config.budget_times, config.budget.share_used(spent_from(seed.arms[name])));
+        used += std::min(config.budget_times,
+                         config.budget.share_used(from_record<Spent>(seed.arms[name])));
       }
     }
   }

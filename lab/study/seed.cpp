@@ -16,8 +16,8 @@ namespace {
 /// What tells a match from one between these arms at another time. `arms` has what each had spent.
 template <class Arms>
 std::string match_key(const ArmPair& pair, const Arms& arms, int games) {
-  const Spent a = spent_from(arms.at(pair.a));
-  const Spent b = spent_from(arms.at(pair.b));
+  const Spent a = from_record<Spent>(arms.at(pair.a));
+  const Spent b = from_record<Spent>(arms.at(pair.b));
   return fmt::format("{} {} {} {} {} {} {}", pair.a, a.games, a.cpu_seconds, pair.b, b.games,
                      b.cpu_seconds, games);
 }
@@ -93,7 +93,7 @@ bool add_stages(SeedState& state, const Plan& study, const std::filesystem::path
 /// Null if its file has been deleted or damaged.
 std::unique_ptr<Player> champion_of(const Json& arm, const std::filesystem::path& arm_folder,
                                     bool is_last) {
-  const Spent spent = spent_from(arm);
+  const Spent spent = from_record<Spent>(arm);
   const std::filesystem::path file =
       is_last ? arm_folder / model_file_name
               : milestone_file(arm_folder, spent.games, spent.train_seconds);
@@ -166,7 +166,9 @@ void play_due_matches(const Plan& study, const std::filesystem::path& folder, in
       if (a && b) {
         standing.matches[pair] = joined(
             joined({{"a", pair.a}, {"b", pair.b}}, record(play_match(*a, *b, settings, workers))),
-            {{"arms", {{pair.a, record(spent_from(arm_a))}, {pair.b, record(spent_from(arm_b))}}}});
+            {{"arms",
+              {{pair.a, record(from_record<Spent>(arm_a))},
+               {pair.b, record(from_record<Spent>(arm_b))}}}});
         has_played = true;
       }
     }

@@ -63,9 +63,11 @@ std::vector<Json> arm_at_stage_ends(const Json& now, const std::filesystem::path
   const std::vector<Json> rows = saved_diagnoses(now, arm_folder);
   std::vector<Json> moments(ends.size());
   for (std::size_t stage = 0; stage + 1 < ends.size(); ++stage) {
-    const auto row = std::ranges::find_if(
-        rows, [&](const Json& each) { return budget.has_reached(spent_from(each), ends[stage]); });
-    if (row != rows.end() && is_soon_after(spent_from(*row), budget, ends[stage], ends.front())) {
+    const auto row = std::ranges::find_if(rows, [&](const Json& each) {
+      return budget.has_reached(from_record<Spent>(each), ends[stage]);
+    });
+    if (row != rows.end() &&
+        is_soon_after(from_record<Spent>(*row), budget, ends[stage], ends.front())) {
       moments[stage] = arm_at(now, *row);
     }
   }
@@ -82,7 +84,7 @@ std::size_t next_stage(const Plan& study, const std::filesystem::path& folder, J
     const std::filesystem::path place = folder / job_folder(study, job) / arm_subfolder(plan, arm);
     const std::vector<Json> rows =
         arms.contains(arm.name) ? saved_diagnoses(arms[arm.name], place) : std::vector<Json>();
-    const Spent compared = rows.empty() ? Spent{} : spent_from(rows.back());
+    const Spent compared = rows.empty() ? Spent{} : from_record<Spent>(rows.back());
     next = std::min<std::size_t>(next, std::ranges::count_if(ends, [&](double end) {
                                    return plan.base.budget.has_reached(compared, end);
                                  }));

@@ -81,7 +81,7 @@ std::string draw_row(const Json& comparison, const Scale& scale, double y) {
                        scale.x(match.at("elo")), y + 6);
   }
   if (comparison.contains("elo")) {
-    const Elo elo = elo_from(comparison);
+    const Elo elo = from_record<Elo>(comparison);
     const char* side = elo.estimate > 0 ? "#0072b2" : "#d55e00";
     const Rating ends = with_open_ends(elo);
     const std::string arrow = ends.low && ends.high

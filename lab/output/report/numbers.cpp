@@ -58,7 +58,7 @@ void observe_run(std::vector<Observation>& all, const Plan& plan, const fs::path
     const Json& now = plan.kind == RunKind::train ? status : arms.at(arm.name);
     const std::vector<Json> rows = diagnosis_rows(folder / arm_subfolder(plan, arm));
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      const double share = std::min(1.0, plan.base.budget.share_used(spent_from(rows[i])));
+      const double share = std::min(1.0, plan.base.budget.share_used(from_record<Spent>(rows[i])));
       all.push_back({folder.string(), &arm, 0, share, arm_at(now, rows[i]),
                      rows[i].value("against", std::vector<Json>())});
       // The logs are in step, unless one has lost rows.
@@ -88,7 +88,7 @@ std::vector<const Option*> varied_options(std::span<const Plan> plans) {
 
 Json cells_of(const Observation& seen, std::span<const Option* const> options) {
   const Config& config = seen.arm->config;
-  const Spent spent = spent_from(seen.summary);
+  const Spent spent = from_record<Spent>(seen.summary);
   const Json& diagnosis = seen.summary.at("diagnosis");
   Json cells{{"run", seen.run},
              {"arm", seen.arm->name},

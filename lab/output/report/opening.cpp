@@ -94,7 +94,7 @@ std::string rating_in_study(const Json& status, const std::string& arm) {
   const double mean = means.at("rating");
   const Json own = status.value(Json::json_pointer("/arms") / arm / "diagnosis", Json::object());
   if (means.at("seeds") == 1 && own.value("rating", Json()) == mean) {
-    return describe(rating_from(own));
+    return describe(from_record<Rating>(own));
   }
   return fmt::format("rates {} on average: {}", std::lround(mean),
                      rating_in_words({mean, mean, mean}));

@@ -87,7 +87,7 @@ Json rows_of_seed(const ArmPlan& arm, const SeedState& state, const fs::path& fo
   Json rows = Json::array();
   for (const Json& row : sample_metrics(folder, most)) {
     if (row.at("event") != "diagnosis") {
-      const double share = arm.config.own_budget().share_used(spent_from(row));
+      const double share = arm.config.own_budget().share_used(from_record<Spent>(row));
       rows.push_back(joined(plotted_part(row), {{"share", std::min(1.0, share)}}));
     }
   }
@@ -95,8 +95,9 @@ Json rows_of_seed(const ArmPlan& arm, const SeedState& state, const fs::path& fo
   for (std::size_t stage = 0; stage < ends.size(); ++stage) {
     if (const auto& arms = state.stages[stage].arms; arms.contains(arm.name)) {
       const Json& then = arms.at(arm.name);
-      rows.push_back(joined(plotted_part(joined(then.at("diagnosis"), record(spent_from(then)))),
-                            {{"event", "diagnosis"}, {"share", ends[stage]}}));
+      rows.push_back(
+          joined(plotted_part(joined(then.at("diagnosis"), record(from_record<Spent>(then)))),
+                 {{"event", "diagnosis"}, {"share", ends[stage]}}));
     }
   }
   return rows;

@@ -1,3 +1,4 @@
+#include "genetic/lineage.hpp"
 #include "lab/output/records.hpp"
 #include "lab/run/forecast.hpp"
 #include "lab/store/thinning.hpp"
