@@ -16,7 +16,7 @@ add_library(c4_lab STATIC
   config/resolve.cpp config/settings.cpp config/sweep.cpp config/yaml_documents.cpp
   estimate/course.cpp estimate/disk.cpp estimate/estimate.cpp estimate/trials.cpp
   output/announcer.cpp output/console.cpp output/findings.cpp output/live_files.cpp
-  output/status.cpp output/study_tables.cpp output/summary_text.cpp
+  output/status.cpp output/study_tables.cpp output/summary_text.cpp output/verdict_text.cpp
   output/report/comparison_plot.cpp output/report/comparisons.cpp output/report/numbers.cpp
   output/report/opening.cpp output/report/plot_data.cpp output/report/report.cpp
   run/arm.cpp run/caveats.cpp run/comparison.cpp run/forecast.cpp run/helper_ranks.cpp

@@ -10,4 +10,14 @@ const Registry<TrainerKind>& trainers() {
   return all;
 }
 
+std::set<std::string_view> cycle_nouns() {
+  std::set<std::string_view> nouns;
+  for (const TrainerKind& trainer : trainers().kinds) {
+    if (trainer.cycle) {
+      nouns.insert(trainer.cycle->noun);
+    }
+  }
+  return nouns;
+}
+
 }  // namespace c4

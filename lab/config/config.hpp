@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,6 +17,9 @@
 namespace c4 {
 
 const Registry<TrainerKind>& trainers();
+
+/// What the trainers call their cycles, each noun once.
+std::set<std::string_view> cycle_nouns();
 
 /// The one whose section the key is in, or null.
 inline const TrainerKind* trainer_that_owns(std::string_view key) {

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "arena/grading/diagnosis.hpp"
 #include "arena/players/effort.hpp"
 #include "arena/ratings/scale.hpp"
 #include "base/record.hpp"
-#include "lab/config/budget.hpp"
 #include "lab/output/findings.hpp"
+#include "lab/run/results.hpp"
 
-/// Measurements as the JSON that scripts read. A key, once released, keeps its name and meaning.
+/// Results as the JSON that scripts read. A key, once released, keeps its name and meaning.
 namespace c4 {
 
 void fields(auto& io, Is<Tally> auto& tally) {
@@ -91,15 +90,6 @@ void fields(auto& io, Is<Habits> auto& habits) {
   io.maybe("looks_ahead", habits.looks_ahead);
 }
 
-void fields(auto& io, Is<Diagnosis> auto& diagnosis) {
-  io.maybe_among("rating", diagnosis.rating);
-  io.maybe("rating_scale", diagnosis.scale);
-  io.derived("beats_random", diagnosis.against_random.win_share());
-  io.required("against_random", diagnosis.against_random);
-  fields(io, diagnosis.habits);
-  io.required("grade", diagnosis.grade);
-}
-
 void fields(auto& io, Is<Spent> auto& spent) {
   io.required("steps", spent.steps);
   io.required("games", spent.games);
@@ -107,6 +97,55 @@ void fields(auto& io, Is<Spent> auto& spent) {
   io.maybe("evaluations", spent.evaluations);
   io.required("train_seconds", spent.train_seconds);
   io.required("cpu_seconds", spent.cpu_seconds);
+}
+
+void fields(auto& io, Is<ArmSpent> auto& arm) { fields(io, arm.spent); }
+
+/// The key is the noun's plural.
+inline void cycle_field(RecordWriter& io, const std::optional<Cycles>& cycles) {
+  if (cycles) {
+    io.derived(plural(cycles->noun), cycles->count);
+  }
+}
+
+inline void cycle_field(RecordReader& io, std::optional<Cycles>& cycles) {
+  for (const std::string_view noun : cycle_nouns()) {
+    if (io.json.contains(plural(noun))) {
+      cycles = {noun, io.json[plural(noun)]};
+    }
+  }
+}
+
+void fields(auto& io, Is<NamedMatch> auto& match) {
+  io.required("a", match.pair.a);
+  io.required("b", match.pair.b);
+  fields(io, match.result);
+  io.by_name("arms", match.arms);
+}
+
+void fields(auto& io, Is<ArmDiagnosis> auto& arm) {
+  io.maybe_among("rating", arm.rating);
+  io.maybe("rating_scale", arm.scale);
+  io.derived("beats_random", arm.against_random.win_share());
+  io.required("against_random", arm.against_random);
+  fields(io, arm.habits);
+  io.required("grade", arm.grade);
+  io.required("against_earlier_self", arm.against_earlier_self);
+  io.maybe("against_first_champion", arm.against_first_champion);
+  cycle_field(io, arm.cycles);
+  io.maybe("against", arm.against);
+}
+
+void fields(auto& io, Is<Comparison> auto& comparison) {
+  io.by_name("diagnoses", comparison.diagnoses);
+  io.required("match", comparison.match);
+}
+
+void fields(auto& io, Is<NotedChange> auto& change) {
+  io.required("key", change.key);
+  io.required("from", change.from);
+  io.required("to", change.to);
+  io.by_name("arms", change.arms);
 }
 
 }  // namespace c4

@@ -7,6 +7,7 @@
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
+#include "lab/output/verdict_text.hpp"
 #include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/outcome.hpp"
@@ -57,7 +58,7 @@ Json read_status(const std::filesystem::path& folder) {
     const Json stored = status;
     status = plan.is_study() ? study_summary(plan, folder)
                              : joined(summary_heading(plan.base, plan.kind, RunStatus::running),
-                                      {{"verdict_text", Comparison().headline}});
+                                      {{"verdict_text", headline_of(Comparison())}});
     // The seeds say whether the whole has finished, but not why it has not.
     if (!stored.is_null() && !has_status(stored, RunStatus::finished) &&
         !has_status(status, RunStatus::finished)) {

@@ -197,11 +197,11 @@ Model Arm::model_of(Champion champion) const {
                      .generation = champion.cycle}};
 }
 
-void Arm::note_comparison(const Json& diagnosis, bool keep) {
+void Arm::note_comparison(const ArmDiagnosis& diagnosis, bool keep) {
   earlier_self_ = champion();
   spent_when_compared_ = spent_;
   if (keep) {
-    log("diagnosis", diagnosis);
+    log("diagnosis", record(diagnosis));
     const std::filesystem::path file =
         milestone_file(folder_.path(), spent_.games, spent_.train_seconds);
     std::filesystem::create_directory(file.parent_path());
@@ -237,12 +237,16 @@ Json Arm::summary() const {
   return fields;
 }
 
-Json spent_by_arm(const std::deque<Arm>& arms) {
-  Json spent;
-  for (const Arm& arm : arms) {
-    spent[arm.name()] = record(arm.spent());
-  }
-  return spent;
+std::optional<Cycles> Arm::cycles() const {
+  const std::optional<CycleKind>& cycle = config().trainer_kind().cycle;
+  return cycle ? std::optional(Cycles{cycle->noun, trainer_->cycles()}) : std::nullopt;
+}
+
+std::vector<ArmSpent> spent_by_arm(const std::deque<Arm>& arms) {
+  std::vector<ArmSpent> all(arms.size());
+  std::ranges::transform(arms, all.begin(),
+                         [](const Arm& arm) { return ArmSpent{arm.name(), arm.spent()}; });
+  return all;
 }
 
 }  // namespace c4

@@ -11,6 +11,7 @@
 #include "lab/output/records.hpp"
 #include "lab/run/placement.hpp"
 #include "lab/run/rank_teams.hpp"
+#include "lab/run/results.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "nn/model_file.hpp"
 #include "train/saved_state.hpp"
@@ -31,6 +32,8 @@ class Arm {
   [[nodiscard]] const RankShare& ranks() const { return ranks_; }
   [[nodiscard]] const Architecture& architecture() const { return architecture_; }
   [[nodiscard]] const Trainer& trainer() const { return *trainer_; }
+
+  [[nodiscard]] std::optional<Cycles> cycles() const;
 
   /// These may be called while another thread is in step().
   [[nodiscard]] Spent spent() const;
@@ -53,7 +56,7 @@ class Arm {
   [[nodiscard]] const Spent& spent_when_compared() const { return spent_when_compared_; }
 
   /// With `keep`, also logs the diagnosis and keeps the champion as a milestone.
-  void note_comparison(const Json& diagnosis, bool keep);
+  void note_comparison(const ArmDiagnosis& diagnosis, bool keep);
 
   /// Writes the champions and the trainer's own file.
   void publish() const;
@@ -90,6 +93,6 @@ class Arm {
   bool steps_are_slow_ = true;
 };
 
-Json spent_by_arm(const std::deque<Arm>& arms);
+std::vector<ArmSpent> spent_by_arm(const std::deque<Arm>& arms);
 
 }  // namespace c4

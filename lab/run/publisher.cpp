@@ -8,6 +8,7 @@
 #include "base/clocks.hpp"
 #include "base/files.hpp"
 #include "lab/config/config_text.hpp"
+#include "lab/output/records.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/store/run_folder.hpp"
 
@@ -82,9 +83,10 @@ void Publisher::refresh_report() {
 
 void Publisher::progress(std::optional<double> seconds_left) {
   refresh_report();
-  Json arms = spent_by_arm(arms_);
+  Json arms;
   for (const Arm& arm : arms_) {
-    arms[arm.name()]["share_used"] = std::min(1.0, arm.share_used());
+    arms[arm.name()] =
+        joined(record(arm.spent()), {{"share_used", std::min(1.0, arm.share_used())}});
   }
   extras_.write_progress(seconds_left, {{"arms", arms}});
 }

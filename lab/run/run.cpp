@@ -11,6 +11,7 @@
 #include "base/files.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/output/announcer.hpp"
+#include "lab/output/records.hpp"
 #include "lab/output/summary_text.hpp"
 #include "lab/run/publisher.hpp"
 #include "lab/run/side_by_side.hpp"
@@ -157,10 +158,10 @@ class Run {
     }
     const bool keep = is_kept(++comparisons_) || is_last;
     for (Arm& arm : arms_) {
-      arm.note_comparison(state_.latest.diagnoses[arm.name()], keep);
+      arm.note_comparison(*find_named(state_.latest.diagnoses, arm.name()), keep);
     }
     if (keep && is_experiment()) {
-      metrics_.append(joined({{"event", "comparison"}}, state_.latest.match));
+      metrics_.append(joined({{"event", "comparison"}}, record(state_.latest.match)));
     }
     if (!is_last) {
       announcer_.comparison(run_summary(plan_, arms_, state_));
@@ -202,9 +203,8 @@ class Run {
   }
 
   void note(std::span<const Change> changes) {
-    for (const auto& [key, from, to] : changes) {
-      state_.changes.push_back(
-          {{"key", key}, {"from", from}, {"to", to}, {"arms", spent_by_arm(arms_)}});
+    for (const Change& change : changes) {
+      state_.changes.push_back({change, spent_by_arm(arms_)});
     }
   }
 
@@ -224,8 +224,8 @@ class Run {
     SavedState saved{.fields = {{"config", plan_yaml(plan_)},
                                 {"id", state_.id},
                                 {"comparisons", comparisons_},
-                                {"latest", state_.latest},
-                                {"changes", state_.changes},
+                                {"latest", record(state_.latest)},
+                                {"changes", record(state_.changes)},
                                 {"metrics_length", is_experiment() ? metrics_.flush() : 0}}};
     for (const Arm& arm : arms_) {
       saved.put("arms/" + arm.name(), arm.save());
@@ -241,8 +241,12 @@ class Run {
       const Json& fields = checkpoint->state.fields;
       state_ = {.id = fields.value("id", ""),
                 .checkpoint = checkpoint->name,
-                .latest = fields.at("latest"),
-                .changes = fields.at("changes")};
+                .latest = from_record<Comparison>(fields.at("latest")),
+                .changes = from_record<std::vector<NotedChange>>(fields.at("changes"))};
+      require_fit(
+          state_.latest.diagnoses.empty() || std::ranges::equal(state_.latest.diagnoses, arms_, {},
+                                                                &ArmDiagnosis::name, &Arm::name),
+          "its latest comparison");
       comparisons_ = fields.at("comparisons");
       metrics_length = fields.at("metrics_length");
     } else {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "lab/output/verdict_text.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4 {
@@ -18,8 +19,8 @@ Json heading(const Config& config, RunKind kind, const RunState& state) {
 
 Json arm_fields(const Arm& arm, const RunState& state) {
   Json fields = joined(arm.summary(), {{"share_used", std::min(1.0, arm.share_used())}});
-  if (state.latest.diagnoses.contains(arm.name())) {
-    fields["diagnosis"] = state.latest.diagnoses[arm.name()];
+  if (const auto* diagnosis = find_named(state.latest.diagnoses, arm.name())) {
+    fields["diagnosis"] = record(*diagnosis);
   }
   return fields;
 }
@@ -54,16 +55,16 @@ Json arm_summary(const Arm& arm, const RunState& state) {
 Json run_summary(const Plan& plan, const std::deque<Arm>& arms, const RunState& state) {
   Json summary = joined(heading(plan.base, plan.kind, state), {{"caveats", Json::array()}});
   if (plan.kind == RunKind::experiment) {
-    summary["verdict"] = state.latest.verdict;
+    summary["verdict"] = verdict_of(state.latest);
   }
-  summary.update({{"verdict_text", state.latest.headline},
-                  {"findings", state.latest.findings},
+  summary.update({{"verdict_text", headline_of(state.latest)},
+                  {"findings", findings_of(state.latest)},
                   {"warnings", Json::array()},
-                  {"changes", state.changes}});
+                  {"changes", record(state.changes)}});
   if (plan.kind == RunKind::train) {
     summary.update(arm_fields(arms.front(), state));
   } else {
-    summary["comparison"] = state.latest.match;
+    summary["comparison"] = record(state.latest.match);
     for (const Arm& arm : arms) {
       summary["arms"][arm.name()] =
           joined(arm_fields(arm, state), {{"model", arm.name() + "/" + model_file_name}});

@@ -26,7 +26,7 @@ struct RunState {
   std::string id;  ///< tells its checkpoints from another run's; the first release gave none
   std::string checkpoint;  ///< the latest, if any
   Comparison latest;
-  Json changes = Json::array();
+  std::vector<NotedChange> changes;
 };
 
 /// What every summary begins with.
