@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "arena/players/player.hpp"
-#include "lab/run/caveats.hpp"
+#include "lab/output/caveats.hpp"
 
 namespace c4::cli {
 

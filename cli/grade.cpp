@@ -6,8 +6,8 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/watcher.hpp"
+#include "lab/output/caveats.hpp"
 #include "lab/output/findings.hpp"
-#include "lab/run/caveats.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4::cli {

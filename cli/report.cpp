@@ -4,7 +4,7 @@
 #include "cli/command.hpp"
 #include "lab/output/report/comparison_plot.hpp"
 #include "lab/output/report/numbers.hpp"
-#include "lab/output/status.hpp"
+#include "lab/run/status.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4::cli {
@@ -12,11 +12,11 @@ namespace {
 
 std::string plot_of_study(std::span<const std::filesystem::path> folders,
                           std::span<const std::string> arms) {
-  const Json status = read_status(folders.front());
-  if (folders.size() > 1 || !status.contains("comparisons")) {
+  const Summary status = read_status(folders.front());
+  if (folders.size() > 1 || !status.study) {
     throw InputError("an .svg file takes one experiment, with several seeds or more than two arms");
   }
-  return comparison_plot(status, arms);
+  return comparison_plot(*status.study, arms);
 }
 
 int write_report(const Arguments& arguments) {

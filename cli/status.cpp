@@ -1,7 +1,8 @@
-#include "lab/output/status.hpp"
+#include "lab/run/status.hpp"
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
 #include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
@@ -11,15 +12,15 @@ namespace {
 
 int show_status(const Arguments& arguments) {
   const std::string& folder = arguments.text("DIR");
-  const Json status = read_status(folder);
-  std::string text = fmt::format("{}: {}\n{}{}", status.value("name", ""), describe_status(status),
+  const Summary status = read_status(folder);
+  std::string text = fmt::format("{}: {}\n{}{}", status.name, describe_status(status),
                                  summary_text(status), findings_text(status));
-  const auto is = [&](RunStatus which) { return has_status(status, which); };
+  const auto is = [&](RunStatus which) { return status.status == which; };
   if (!is(RunStatus::running) && !is(RunStatus::finished)) {
     text += fmt::format("{}o on with: {}\n", is(RunStatus::failed) ? "Once that is mended, g" : "G",
                         command_to_type("resume " + shell_word(resumable_run_of(folder))));
   }
-  arguments.print(status, text);
+  arguments.print(record(status), text);
   return 0;
 }
 

@@ -7,11 +7,12 @@
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/estimate/estimate.hpp"
-#include "lab/output/status.hpp"
+#include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
 #include "lab/run/launch.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/run/run_start.hpp"
+#include "lab/run/status.hpp"
 #include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
 
@@ -39,38 +40,39 @@ int print_estimate(const Arguments& arguments, const Plan& plan,
   return 0;
 }
 
-void print_summary(const Arguments& arguments, Json summary) {
-  const std::string text = summary_text(summary) + next_steps(summary, summary.value("folder", ""));
-  summary.erase("report");
-  arguments.print(summary, text);
+void print_summary(const Arguments& arguments, const Ending& ending) {
+  const auto& [summary, whereabouts] = ending;
+  RecordWriter io{record(summary)};
+  io.derived("folder", whereabouts.folder.string());
+  io.maybe("report_error", whereabouts.report_error);
+  arguments.print(io.json, summary_text(summary) + next_steps(summary, whereabouts));
 }
 
 int print_finished(const Arguments& arguments, const std::filesystem::path& folder) {
   call_off_launch();
   const std::filesystem::path report = folder / report_file_name;
-  const Json summary =
-      joined(read_status(folder),
-             {{"folder", folder.string()},
-              {"report", std::filesystem::exists(report) ? Json(report.string()) : Json()}});
+  const Ending ending{
+      read_status(folder),
+      {folder, std::filesystem::exists(report) ? std::optional(report) : std::nullopt}};
   Console().say(fmt::format("{} has finished, so there is nothing to do.", folder.string()));
-  print_summary(arguments, summary);
+  print_summary(arguments, ending);
   return 0;
 }
 
 int run_and_print(const Arguments& arguments, RunStart start, Console& console,
                   const std::atomic<bool>& stop) {
-  const Json summary = lead_launch(std::move(start), console, stop);
-  print_summary(arguments, summary);
-  if (has_status(summary, RunStatus::failed)) {
-    throw std::runtime_error(summary.value("error", ""));
+  const Ending ending = lead_launch(std::move(start), console, stop);
+  print_summary(arguments, ending);
+  const auto& [summary, whereabouts] = ending;
+  if (summary.status == RunStatus::failed) {
+    throw std::runtime_error(summary.error);
   }
-  if (summary.contains("report_error") && has_status(summary, RunStatus::finished)) {
-    throw std::runtime_error(
-        fmt::format("{}. The rest of the run is saved, and `{}` writes its report",
-                    summary.value("report_error", ""),
-                    command_to_type("report " + shell_word(summary.value("folder", "")))));
+  if (!whereabouts.report_error.empty() && summary.status == RunStatus::finished) {
+    throw std::runtime_error(fmt::format(
+        "{}. The rest of the run is saved, and `{}` writes its report", whereabouts.report_error,
+        command_to_type("report " + shell_word(whereabouts.folder))));
   }
-  return has_status(summary, RunStatus::stopped) ? stopped_exit_status() : 0;
+  return summary.status == RunStatus::stopped ? stopped_exit_status() : 0;
 }
 
 /// Rank 0 reads the config and speaks for the job.

@@ -14,7 +14,8 @@ add_executable(c4lab_tests
   fuzz/mutations_test.cpp fuzz/targets.cpp
   genetic/genetic_test.cpp genetic/options_test.cpp
   lab/config/arms_test.cpp lab/config/config_test.cpp
-  lab/run/caveats_test.cpp lab/run/rank_teams_test.cpp lab/run/run_test.cpp
+  lab/output/caveats_test.cpp
+  lab/run/rank_teams_test.cpp lab/run/run_test.cpp
   lab/store/checkpoint_test.cpp
   lab/study/starting_line_test.cpp lab/study/verdict_test.cpp
   nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp nn/products_test.cpp

@@ -32,6 +32,10 @@ struct Diagnosis {
   Tally against_random;
   Habits habits;
   Grade grade;  ///< on the built-in set
+
+  [[nodiscard]] double mistake_rate() const {
+    return grade.total().of_all().value_or(MistakeRate{}).rate;
+  }
 };
 
 Habits measure_habits(const Player& player, Workers& workers);

@@ -11,8 +11,8 @@
 #include "base/text.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/options.hpp"
+#include "lab/output/caveats.hpp"
 #include "lab/run/forecast.hpp"
-#include "lab/run/summary.hpp"
 
 namespace c4 {
 namespace {
@@ -144,19 +144,18 @@ void Announcer::comparing(std::size_t games_and_positions) {
   }
 }
 
-void Announcer::comparison(const Json& summary) {
+void Announcer::comparison(const Summary& summary) {
   for (const std::string& caveat : caveats_of_run(plan_, summary, CycleCount::still_to_come)) {
     console_.say("Caveat: " + caveat);
   }
   std::vector<std::string> clauses;
-  const Json arms = arms_of(summary);
-  for (const auto& [name, arm] : arms.items()) {
-    clauses.push_back(fmt::format("{} rates {}", name,
-                                  std::lround(from_record<Rating>(arm.at("diagnosis")).estimate)));
+  for (const ArmSummary& arm : summary.arms) {
+    clauses.push_back(
+        fmt::format("{} rates {}", arm.name, std::lround(arm.diagnosis->rating->estimate)));
   }
-  if (const Json match = summary.value("comparison", Json()); match.is_object()) {
-    clauses.push_back(fmt::format("{} scores {} of their match", match.value("a", ""),
-                                  percent(match.at("score"))));
+  if (const std::optional<NamedMatch>& match = summary.match) {
+    clauses.push_back(fmt::format("{} scores {} of their match", match->pair.a,
+                                  percent(match->result.all.score())));
   }
   console_.say(fmt::format("At {:.0f}% of the budget, {}.", 100 * share_done(), listed(clauses)));
 }

@@ -24,7 +24,7 @@ class Announcer {
 
   void progress();
   void comparing(std::size_t games_and_positions);
-  void comparison(const Json& summary);
+  void comparison(const Summary& summary);
 
   [[nodiscard]] std::optional<double> time_left() const;
   [[nodiscard]] double share_done() const;

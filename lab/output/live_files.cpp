@@ -2,6 +2,7 @@
 
 #include "base/clocks.hpp"
 #include "base/files.hpp"
+#include "lab/output/records.hpp"
 #include "lab/output/report/report.hpp"
 #include "lab/store/run_folder.hpp"
 
@@ -21,15 +22,18 @@ bool LiveFiles::attempt(const char* name,
   }
 }
 
-void LiveFiles::write_progress(std::optional<double> seconds_left, const Json& more) {
+void LiveFiles::write_progress(const Progress& progress, const Budget& budget) {
   if (wall_clock() < next_progress_) {
     return;
   }
   next_progress_ = wall_clock() + 1;
-  const Json progress =
-      joined({{"seconds_left", seconds_left ? Json(*seconds_left) : Json()}}, more);
+  Json json{{"seconds_left", record(progress.seconds_left)}};
+  for (const auto& [name, spent] : progress.arms) {
+    json["arms"][name] =
+        joined(record(spent), {{"share_used", std::min(1.0, budget.share_used(spent))}});
+  }
   attempt(progress_file_name,
-          [&](const auto& file) { replace_file(file, json_text(progress), Flush::to_system); });
+          [&](const auto& file) { replace_file(file, json_text(json), Flush::to_system); });
 }
 
 void LiveFiles::write_report() {
@@ -42,16 +46,15 @@ void LiveFiles::remove(const char* name) {
   attempt(name, [](const auto& file) { std::filesystem::remove(file); });
 }
 
-Json LiveFiles::whereabouts() const {
-  const std::filesystem::path name = folder_.name();
-  Json places{{"folder", name.string()},
-              {"report", has_report_ ? Json((name / report_file_name).string()) : Json()}};
-  // A folder in the report's place is someone's choice, and no fault of the disk.
-  if (!has_report_ && failures_.contains(report_file_name) &&
-      !std::filesystem::is_directory(folder_ / report_file_name)) {
-    places["report_error"] = failures_.at(report_file_name);
+Whereabouts LiveFiles::whereabouts() const {
+  if (has_report_) {
+    return {.folder = folder_.name(), .report = folder_.name() / report_file_name};
   }
-  return places;
+  // A folder in the report's place is someone's choice, and no fault of the disk.
+  const bool is_refused = failures_.contains(report_file_name) &&
+                          !std::filesystem::is_directory(folder_ / report_file_name);
+  return {.folder = folder_.name(),
+          .report_error = is_refused ? failures_.at(report_file_name) : ""};
 }
 
 }  // namespace c4

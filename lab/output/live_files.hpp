@@ -4,11 +4,23 @@
 #include <map>
 #include <optional>
 
-#include "base/json.hpp"
 #include "lab/output/console.hpp"
+#include "lab/run/results.hpp"
 #include "lab/store/held_folder.hpp"
 
 namespace c4 {
+
+/// What a live run has done since it last saved.
+struct Progress {
+  std::optional<double> seconds_left;
+  std::vector<ArmSpent> arms;
+};
+
+struct Whereabouts {
+  std::filesystem::path folder;
+  std::optional<std::filesystem::path> report;
+  std::string report_error;  ///< if the disk refused that
+};
 
 /// The files in a run's folder that training can do without. If one fails, there is one warning.
 class LiveFiles {
@@ -16,12 +28,11 @@ class LiveFiles {
   LiveFiles(HeldFolder folder, Console& console) : folder_(std::move(folder)), console_(console) {}
 
   /// May be called often, and writes once a second.
-  void write_progress(std::optional<double> seconds_left, const Json& more = Json::object());
+  void write_progress(const Progress& progress, const Budget& budget = {});
   void write_report();
   void remove(const char* name);
 
-  /// The run's `folder`, its `report` or null, and a `report_error` if the disk refused that.
-  [[nodiscard]] Json whereabouts() const;
+  [[nodiscard]] Whereabouts whereabouts() const;
 
  private:
   /// Returns whether it worked.

@@ -4,7 +4,7 @@
 #include "arena/ratings/scale.hpp"
 #include "base/record.hpp"
 #include "lab/output/findings.hpp"
-#include "lab/run/results.hpp"
+#include "lab/run/summary.hpp"
 
 /// Results as the JSON that scripts read. A key, once released, keeps its name and meaning.
 namespace c4 {
@@ -134,6 +134,24 @@ void fields(auto& io, Is<ArmDiagnosis> auto& arm) {
   io.maybe("against_first_champion", arm.against_first_champion);
   cycle_field(io, arm.cycles);
   io.maybe("against", arm.against);
+}
+
+void fields(auto& io, Is<DiagnosisRow> auto& row) {
+  fields(io, row.spent);
+  fields(io, row.diagnosis);
+}
+
+void fields(auto& io, Is<ArmSummary> auto& arm) {
+  fields(io, arm.spent);
+  io.required("trainer", arm.trainer);
+  io.maybe("learner", arm.learner);
+  io.maybe("device", arm.device);
+  io.maybe("backend", arm.backend);
+  io.maybe("precision", arm.precision);
+  io.required("model", arm.model);
+  cycle_field(io, arm.cycles);
+  io.maybe("share_used", arm.share_used);
+  io.maybe("diagnosis", arm.diagnosis);
 }
 
 void fields(auto& io, Is<Comparison> auto& comparison) {

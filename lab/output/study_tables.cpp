@@ -1,100 +1,100 @@
 #include "lab/output/study_tables.hpp"
 
-#include <algorithm>
-#include <cmath>
-
-#include <fmt/format.h>
-
-#include "base/text.hpp"
 #include "lab/output/findings.hpp"
-#include "lab/output/records.hpp"
 
 namespace c4 {
 namespace {
 
 /// A row that is not about the end of the budget says so.
-std::string named(const std::string& arm, const Json& row) {
-  const double share = row.at("share");
+std::string named(const std::string& arm, double share) {
   return share < 1 ? fmt::format("{} at {}", arm, share_text(share)) : arm;
+}
+
+bool is_helped(const ArmOverSeeds& arm) {
+  return std::ranges::any_of(arm.seeds, &ArmSummary::looks_ahead);
 }
 
 }  // namespace
 
-Rows arm_table(const Json& summary) {
-  Rows rows{{"Arm", "Seeds", "CPU s", "Games", "Evaluations", "Generations", "Beats random",
-             "Mistakes", "Blocks", "Top column"}};
-  for (const auto& [name, means] : summary.at("means").items()) {
-    if (means.at("seeds") == 0) {
+Rows arm_table(const StudyOutcome& study) {
+  Rows rows{{"Arm", "Seeds", "CPU s", "Games", "Evaluations"}};
+  for (const std::string_view noun : cycle_nouns()) {
+    rows[0].push_back(static_cast<char>(std::toupper(noun[0])) + plural(noun.substr(1)));
+  }
+  rows[0].insert(rows[0].end(), {"Beats random", "Mistakes", "Blocks", "Top column"});
+  for (const ArmOverSeeds& arm : study.arms) {
+    if (arm.seeds.empty()) {
       continue;
     }
-    const auto count = [&](const char* key) {
-      return with_commas(std::llround(means.at(key).get<double>()));
+    const auto count = [&](const auto& of) { return with_commas(std::llround(arm.mean(of))); };
+    const auto share = [&](const auto& of) {
+      return percent(arm.mean([&](const auto& seed) { return of(*seed.diagnosis); }));
     };
-    rows.push_back({named(name, means), count("seeds"),
-                    fmt::format("{:.1f}", means.value("cpu_seconds", 0.0)), count("games"),
-                    count("evaluations"), count("generations"), percent(means.at("beats_random")),
-                    percent(means.at("mistakes")),
-                    percent(means.at("blocks")) + (means.at("looks_ahead") > 0 ? "*" : ""),
-                    percent(means.at("top_column_share"))});
+    std::vector<std::string> row{
+        named(arm.name, arm.share), with_commas(arm.seeds.size()),
+        fmt::format("{:.1f}", arm.mean([](auto& seed) { return seed.spent.cpu_seconds; })),
+        count([](auto& seed) { return seed.spent.games; }),
+        count([](auto& seed) { return seed.spent.evaluations; })};
+    for (const std::string_view noun : cycle_nouns()) {
+      row.push_back(count([&](auto& seed) { return seed.count_of(noun); }));
+    }
+    row.insert(row.end(), {share([](auto& found) { return found.against_random.win_share(); }),
+                           share([](auto& found) { return found.mistake_rate(); }),
+                           share([](auto& found) { return found.habits.blocks; }) +
+                               (is_helped(arm) ? "*" : ""),
+                           share([](auto& found) { return found.habits.top_column_share(); })});
+    rows.push_back(row);
   }
   return rows;
 }
 
-std::string arm_note(const Json& summary) {
-  return std::ranges::any_of(summary.at("means"),
-                             [](const Json& means) { return means.value("looks_ahead", 0.0) > 0; })
+std::string arm_note(const StudyOutcome& study) {
+  return std::ranges::any_of(study.arms, is_helped)
              ? "* The rules do that for it, as it looks ahead.\n"
              : "";
 }
 
-Rows rating_table(const Json& summary) {
+Rows rating_table(const StudyOutcome& study) {
   Rows rows{{"Arm", "Mean rating", "Lowest seed", "Highest seed", "The mean is"}};
-  for (const auto& [name, means] : summary.at("means").items()) {
-    if (means.contains("rating")) {
-      const auto rounded = [&](const char* key) {
-        return std::to_string(std::lround(means.at(key).get<double>()));
-      };
-      const double mean = means.at("rating");
-      rows.push_back({named(name, means), rounded("rating"), rounded("lowest_rating"),
-                      rounded("highest_rating"), rating_in_words({mean, mean, mean})});
+  const auto rounded = [](double rating) { return std::to_string(std::lround(rating)); };
+  for (const ArmOverSeeds& arm : study.arms) {
+    if (const std::optional<Rating> range = arm.rating_range()) {
+      const double mean = range->estimate;
+      rows.push_back({named(arm.name, arm.share), rounded(mean), rounded(*range->low),
+                      rounded(*range->high), rating_in_words({mean, mean, mean})});
     }
   }
   return rows;
 }
 
-Rows comparison_table(const Json& summary) {
+Rows comparison_table(std::span<const StudyComparison> comparisons) {
   Rows rows{{"Arm", "Against", "Elo", "Interval", "Seeds ahead", "Stronger"}};
-  for (const Json& comparison : summary.at("comparisons")) {
-    if (comparison.at("seeds") == 0) {
-      continue;
+  for (const StudyComparison& each : comparisons) {
+    const auto ahead =
+        std::ranges::count_if(each.by_seed, [](const SeedMatch& match) { return match.elo > 0; });
+    if (each.seeds > 0) {
+      rows.push_back({named(each.pair.a, each.share), each.pair.b,
+                      each.elo ? fmt::format("{:+}", std::lround(each.elo->estimate)) : "",
+                      each.elo ? interval_text(*each.elo) : "",
+                      fmt::format("{} of {}", ahead, each.seeds), each.verdict});
     }
-    const bool has_elo = comparison.contains("elo");
-    const auto ahead = std::ranges::count_if(comparison.at("by_seed"),
-                                             [](const Json& match) { return match["elo"] > 0; });
-    rows.push_back(
-        {named(comparison.at("a"), comparison), comparison.at("b"),
-         has_elo ? fmt::format("{:+}", std::lround(from_record<Elo>(comparison).estimate)) : "",
-         has_elo ? interval_text(from_record<Elo>(comparison)) : "",
-         fmt::format("{} of {}", ahead, comparison.value("seeds", 0)), comparison.at("verdict")});
   }
   return rows;
 }
 
-std::string comparison_note(const Json& summary) {
-  const Json& all = summary.at("comparisons");
-  const auto count = std::ranges::count_if(all, [&](const Json& comparison) {
-    return summary.at("means").contains(comparison.value("b", ""));
-  });
+std::string comparison_note(const StudyOutcome& study) {
+  const std::vector<StudyComparison>& all = study.comparisons;
+  const auto count = std::ranges::count_if(all, &StudyComparison::is_between_arms);
   const bool has_players = count < std::ssize(all);
   const char* which = has_players ? " between arms" : "";
   return (count == 1 ? fmt::format("The interval{} holds with 95% confidence.", which)
                      : fmt::format("All {} intervals{} hold together with 95% confidence.", count,
                                    which)) +
          (has_players ? " So do those against other players." : "") +
-         (std::ranges::any_of(all, [](const Json& each) { return each.at("share") < 1; })
+         (std::ranges::any_of(all, [](const Judged& each) { return each.share < 1; })
               ? " An early lead may not last."
               : "") +
-         (summary.at("seeds").size() == 1 ? std::string(" ") + one_seed_caveat : "");
+         (study.seeds.size() == 1 ? std::string(" ") + one_seed_caveat : "");
 }
 
 }  // namespace c4

@@ -1,22 +1,22 @@
 #pragma once
 
-#include "base/json.hpp"
 #include "base/table.hpp"
+#include "lab/study/outcome.hpp"
 
-/// A study's summary as tables, for the terminal and the report. The first row is the heading.
+/// A study as tables, for the terminal and the report. The first row is the heading.
 namespace c4 {
 
 /// Each arm's cost and habits, as means over its seeds.
-Rows arm_table(const Json& summary);
+Rows arm_table(const StudyOutcome& study);
 
 /// Its footnote as a line, if it needs one.
-std::string arm_note(const Json& summary);
+std::string arm_note(const StudyOutcome& study);
 
-Rows rating_table(const Json& summary);
+Rows rating_table(const StudyOutcome& study);
 
-Rows comparison_table(const Json& summary);
+Rows comparison_table(std::span<const StudyComparison> comparisons);
 
 /// What the intervals of the comparisons mean.
-std::string comparison_note(const Json& summary);
+std::string comparison_note(const StudyOutcome& study);
 
 }  // namespace c4

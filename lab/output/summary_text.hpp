@@ -4,25 +4,26 @@
 #include <string>
 #include <vector>
 
-#include "base/json.hpp"
+#include "lab/output/live_files.hpp"
+#include "lab/run/summary.hpp"
 
 /// A summary for people.
 namespace c4 {
 
 /// How good an arm's champion is, and what it cost.
-std::vector<std::string> arm_sentences(const std::string& name, const Json& arm);
+std::vector<std::string> arm_sentences(const ArmSummary& arm);
 
-/// How sure the verdict on a match or a study's comparison is.
-std::string certainty_of(const Json& match);
+/// How it stands and, while it runs, the share of its budget that is used and the time left.
+std::string describe_status(const Summary& summary);
 
 /// Its caveats, its verdict, and how good each arm is.
-std::string summary_text(const Json& summary);
+std::string summary_text(const Summary& summary);
 
 /// The rest of what a run's latest comparison measured.
-std::string findings_text(const Json& summary);
+std::string findings_text(const Summary& summary);
 
 /// What to type once a run has ended or stopped.
-std::string next_steps(const Json& summary, const std::filesystem::path& folder);
+std::string next_steps(const Summary& summary, const Whereabouts& whereabouts);
 
 /// With c4lab named as the user started it, which may be through the launcher.
 std::string command_to_type(std::string_view arguments);

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "lab/run/results.hpp"
+#include "lab/run/summary.hpp"
 
-/// What a comparison found, in words.
 namespace c4 {
 
-std::vector<std::string> findings_of(const Comparison& comparison);
-/// The name of the stronger arm, or `inconclusive`.
-std::string verdict_of(const Comparison& comparison);
-std::string headline_of(const Comparison& comparison);
+/// What the latest comparison found, a sentence each.
+std::vector<std::string> findings_of(const Summary& summary);
+/// The name of the strongest arm, or `inconclusive`.
+std::string verdict_of(const Summary& summary);
+std::string headline_of(const Summary& summary);
 
 }  // namespace c4

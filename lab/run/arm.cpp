@@ -36,8 +36,9 @@ std::unique_ptr<Trainer> make_trainer(const ArmPlan& plan, Population& populatio
   return plan.config.trainer_kind().make(population, plan.config, plan.rng().stream("training"));
 }
 
-Arm::Arm(ArmPlan plan, HeldFolder folder, int threads, RankShare ranks)
+Arm::Arm(ArmPlan plan, std::string label, HeldFolder folder, int threads, RankShare ranks)
     : plan_(std::move(plan)),
+      label_(std::move(label)),
       folder_(std::move(folder)),
       architecture_(config().architecture()),
       placement_(place(config())),
@@ -171,7 +172,7 @@ void Arm::fail_as_diverged(const Diverged& cause) const {
   throw std::runtime_error(
       fmt::format("{} has diverged: after {}, {} loss or weights are huge or not finite. The model "
                   "of the last save is kept. Lower its learner.rate, which is {}{}",
-                  name(), counted(spent().games, "game"), cause.whose, config().learner().adam.rate,
+                  label_, counted(spent().games, "game"), cause.whose, config().learner().adam.rate,
                   cause.other_remedy));
 }
 
@@ -223,18 +224,22 @@ void Arm::log(std::string_view event, const Json& fields) const {
   metrics_.append(joined(joined({{"event", event}}, record(spent())), fields));
 }
 
-Json Arm::summary() const {
-  Json fields =
-      joined(record(spent()), {{"trainer", config().trainer},
-                               {"learner", config().learner().kind},
-                               {"device", this_machine().name_of(placement_.device)},
-                               {"backend", backend_names.of(placement_.backend)},
-                               {"precision", precision_names.of(placement_.device.precision)},
-                               {"model", model_file_name}});
-  if (const auto& cycle = config().trainer_kind().cycle) {
-    fields[fmt::format("{}s", cycle->noun)] = trainer_->cycles();
-  }
-  return fields;
+ArmSummary Arm::summary() const {
+  return {.name = name(),
+          .spent = spent(),
+          .trainer = std::string(config().trainer),
+          .learner = std::string(config().learner().kind),
+          .device = this_machine().name_of(placement_.device),
+          .backend = std::string(backend_names.of(placement_.backend)),
+          .precision = std::string(precision_names.of(placement_.device.precision)),
+          .model = model_file_name,
+          .cycles = cycles(),
+          .share_used = std::min(1.0, share_used())};
+}
+
+std::string Arm::warning() const {
+  const std::string words = trainer_->warning();
+  return words.empty() ? "" : label_ + ' ' + words;
 }
 
 std::optional<Cycles> Arm::cycles() const {

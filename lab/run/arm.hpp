@@ -11,7 +11,7 @@
 #include "lab/output/records.hpp"
 #include "lab/run/placement.hpp"
 #include "lab/run/rank_teams.hpp"
-#include "lab/run/results.hpp"
+#include "lab/run/summary.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "nn/model_file.hpp"
 #include "train/saved_state.hpp"
@@ -23,7 +23,8 @@ std::unique_ptr<Trainer> make_trainer(const ArmPlan& plan, Population& populatio
 /// One trainer, with its clocks and its folder.
 class Arm {
  public:
-  Arm(ArmPlan plan, HeldFolder folder, int threads, RankShare ranks);
+  /// Its warnings and failures call it by `label`.
+  Arm(ArmPlan plan, std::string label, HeldFolder folder, int threads, RankShare ranks);
 
   [[nodiscard]] const std::string& name() const { return plan_.name; }
   [[nodiscard]] const Config& config() const { return plan_.config; }
@@ -60,7 +61,10 @@ class Arm {
 
   /// Writes the champions and the trainer's own file.
   void publish() const;
-  [[nodiscard]] Json summary() const;
+  /// All but its diagnosis.
+  [[nodiscard]] ArmSummary summary() const;
+  /// Empty if there is none.
+  [[nodiscard]] std::string warning() const;
 
  private:
   [[nodiscard]] Model model_of(Champion champion) const;
@@ -72,6 +76,7 @@ class Arm {
   [[noreturn]] void fail_as_diverged(const Diverged& cause) const;
 
   ArmPlan plan_;
+  std::string label_;
   HeldFolder folder_;
   Architecture architecture_;
   Placement placement_;

@@ -26,7 +26,7 @@ Team own_team(const Plan& plan) {
 
 }  // namespace
 
-Json lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop) {
+Ending lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop) {
   use_one_heap_for(start.plan);
   if (!start.folder.is_locked()) {
     console.warn(fmt::format(
@@ -49,14 +49,14 @@ Json lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop
     ranks().send(rank, fs::absolute(start.folder.name()).string());
   }
   const Team team = own_team(start.plan);
-  Json summary = start.plan.is_study()
-                     ? lead_study(start.plan, start.folder, team, console, stop)
-                     : run(std::move(start), {.helpers = team.helpers}, console, stop);
+  Ending ending = start.plan.is_study()
+                      ? lead_study(start.plan, start.folder, team, console, stop)
+                      : run(std::move(start), {.helpers = team.helpers}, console, stop);
   if (size > 1) {
     dismiss(team.helpers);
     ranks().finish();
   }
-  return summary;
+  return ending;
 }
 
 void call_off_launch() {

@@ -5,8 +5,8 @@
 /// All that one `train`, `experiment` or `resume` does: its jobs, on its ranks.
 namespace c4 {
 
-/// For rank 0, or a process on its own. Returns the summary, with the run's `folder`.
-Json lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop);
+/// For rank 0, or a process on its own.
+Ending lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop);
 
 /// For rank 0, if there turns out to be nothing to do.
 void call_off_launch();

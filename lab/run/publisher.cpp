@@ -8,7 +8,8 @@
 #include "base/clocks.hpp"
 #include "base/files.hpp"
 #include "lab/config/config_text.hpp"
-#include "lab/output/records.hpp"
+#include "lab/output/caveats.hpp"
+#include "lab/output/summary_record.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/store/run_folder.hpp"
 
@@ -31,9 +32,10 @@ void Publisher::publish_failure() {
       folders.insert(arm.folder().path());
     }
     for (const std::filesystem::path& folder : folders) {
-      if (const Json summary = read_summary(folder); !summary.is_null()) {
-        const Json failure{{"status", run_status_names.of(state_.status)}, {"error", state_.error}};
-        replace_file(folder / summary_file_name, json_text(joined(summary, failure), 2));
+      if (std::optional<Summary> summary = read_summary(folder)) {
+        summary->status = state_.status;
+        summary->error = state_.error;
+        write_summary(*summary, folder);
       }
     }
     refresh_extras();
@@ -42,18 +44,52 @@ void Publisher::publish_failure() {
   }
 }
 
+Summary Publisher::heading(const Config& config, RunKind kind) const {
+  Summary summary = summary_of(config, kind);
+  summary.status = state_.status;
+  summary.id = state_.id;
+  summary.checkpoint = state_.checkpoint;
+  return summary;
+}
+
+ArmSummary Publisher::with_diagnosis(const Arm& arm) const {
+  ArmSummary summary = arm.summary();
+  if (const ArmDiagnosis* diagnosis = find_named(state_.latest.diagnoses, arm.name())) {
+    summary.diagnosis = *diagnosis;
+  }
+  return summary;
+}
+
+Summary Publisher::summary() const {
+  Summary summary = heading(plan_.base, plan_.kind);
+  summary.changes = state_.changes;
+  summary.match = state_.latest.match;
+  for (const Arm& arm : arms_) {
+    summary.arms.emplace_back(with_diagnosis(arm))
+        .model.insert(0, plan_.kind == RunKind::train ? "" : arm.name() + '/');
+    summary.warnings.push_back(arm.warning());
+  }
+  std::erase(summary.warnings, "");
+  summary.caveats = caveats_of_run(plan_, summary);
+  return summary;
+}
+
 void Publisher::write_summaries() {
   if (plan_.kind == RunKind::experiment) {
     for (const Arm& arm : arms_) {
       const std::filesystem::path folder = arm.folder().path();
-      replace_file(folder / summary_file_name, json_text(arm_summary(arm, state_), 2));
+      Summary own = heading(arm.config(), RunKind::train);
+      own.is_one_arm = true;
+      own.arms = {with_diagnosis(arm)};
+      own.caveats = caveats_of_run(training_plan(arm.config()), own);
+      write_summary(own, folder);
       replace_file(
           folder / config_file_name,
           "# This arm alone, for `c4lab train`. To change the experiment, edit ../config.yaml.\n" +
               config_yaml(arm.config()));
     }
   }
-  replace_file(folder_ / summary_file_name, json_text(run_summary(plan_, arms_, state_), 2));
+  write_summary(summary(), folder_.path());
 }
 
 void Publisher::refresh_extras() {
@@ -83,12 +119,8 @@ void Publisher::refresh_report() {
 
 void Publisher::progress(std::optional<double> seconds_left) {
   refresh_report();
-  Json arms;
-  for (const Arm& arm : arms_) {
-    arms[arm.name()] =
-        joined(record(arm.spent()), {{"share_used", std::min(1.0, arm.share_used())}});
-  }
-  extras_.write_progress(seconds_left, {{"arms", arms}});
+  extras_.write_progress({.seconds_left = seconds_left, .arms = spent_by_arm(arms_)},
+                         plan_.base.budget);
 }
 
 }  // namespace c4

@@ -3,9 +3,19 @@
 #include <optional>
 
 #include "lab/output/live_files.hpp"
-#include "lab/run/summary.hpp"
+#include "lab/run/arm.hpp"
 
 namespace c4 {
+
+/// What a run knows of itself, besides its arms.
+struct RunState {
+  RunStatus status = RunStatus::running;
+  std::string error;
+  std::string id;
+  std::string checkpoint;
+  Comparison latest;
+  std::vector<NotedChange> changes;
+};
 
 /// Writes the files that people and scripts read. All can be made again from a checkpoint and the
 /// metrics.
@@ -29,9 +39,12 @@ class Publisher {
   /// For `status`, and may be called at any time and often.
   void progress(std::optional<double> seconds_left);
 
-  [[nodiscard]] Json whereabouts() const { return extras_.whereabouts(); }
+  [[nodiscard]] Summary summary() const;
+  [[nodiscard]] Whereabouts whereabouts() const { return extras_.whereabouts(); }
 
  private:
+  [[nodiscard]] Summary heading(const Config& config, RunKind kind) const;
+  [[nodiscard]] ArmSummary with_diagnosis(const Arm& arm) const;
   void write_summaries();
   void refresh_extras();
   void refresh_report();

@@ -48,13 +48,14 @@ class Run {
         publisher_(plan, folder, arms_, state_, console, !allotment.is_one_of_many) {
     const std::vector<RankShare> shares = share_ranks(plan, allotment.helpers);
     for (const ArmPlan& arm : plan.arms) {
-      arms_.emplace_back(arm, folder.inner(arm_subfolder(plan, arm)),
+      arms_.emplace_back(arm, allotment.arm_label.empty() ? arm.name : allotment.arm_label,
+                         folder.inner(arm_subfolder(plan, arm)),
                          fair_threads(plan, threads_per_arm_), shares[arms_.size()]);
     }
     match_workers_.interrupt_on(&stop);
   }
 
-  Json run(std::optional<Checkpoint> checkpoint, std::span<const Change> changes) {
+  Ending run(std::optional<Checkpoint> checkpoint, std::span<const Change> changes) {
     open(std::move(checkpoint));
     try {
       announcer_.start(folder_.name(), threads_per_arm_, changes, is_one_of_many_);
@@ -68,7 +69,7 @@ class Run {
       throw;
     }
     console_.clear_status();
-    return joined(run_summary(plan_, arms_, state_), publisher_.whereabouts());
+    return {publisher_.summary(), publisher_.whereabouts()};
   }
 
  private:
@@ -164,7 +165,7 @@ class Run {
       metrics_.append(joined({{"event", "comparison"}}, record(state_.latest.match)));
     }
     if (!is_last) {
-      announcer_.comparison(run_summary(plan_, arms_, state_));
+      announcer_.comparison(publisher_.summary());
     }
     return true;
   }
@@ -300,15 +301,15 @@ class Run {
 
 }  // namespace
 
-Json run(RunStart start, const Allotment& allotment, Console& console,
-         const std::atomic<bool>& stop) {
+Ending run(RunStart start, const Allotment& allotment, Console& console,
+           const std::atomic<bool>& stop) {
   try {
-    Json summary = Run(start.plan, start.folder, allotment, console, stop)
-                       .run(std::move(start.checkpoint), start.changes);
-    if (allotment.is_one_of_many && has_status(summary, RunStatus::finished)) {
+    Ending ending = Run(start.plan, start.folder, allotment, console, stop)
+                        .run(std::move(start.checkpoint), start.changes);
+    if (allotment.is_one_of_many && ending.summary.status == RunStatus::finished) {
       keep_latest_checkpoints(start.folder.path(), 1);
     }
-    return summary;
+    return ending;
   } catch (const std::system_error& error) {
     static_cast<void>(start.folder.path());  // throws if that is the real cause
     throw std::runtime_error(

@@ -9,11 +9,12 @@
 #include "lab/config/config_text.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/plan.hpp"
-#include "lab/output/status.hpp"
+#include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/run/opponents.hpp"
 #include "lab/run/placement.hpp"
+#include "lab/run/status.hpp"
 #include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/jobs.hpp"
@@ -33,13 +34,13 @@ bool has_trained_model(const Plan& plan, const std::filesystem::path& folder) {
 Plan plan_of(const Checkpoint& checkpoint, const std::filesystem::path& folder,
              const Plan& stored) {
   const std::string file = shown(folder / checkpoint.name);
-  Json summary;
+  std::optional<Summary> summary;
   try {
     summary = read_summary(folder);
   } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
     // A damaged summary must not stand in the way of a resume.
   }
-  if (summary.is_object() && summary.value("id", "") != checkpoint.state.fields.value("id", "")) {
+  if (summary && summary->id != checkpoint.state.fields.value("id", "")) {
     throw InputError("{} is another run's checkpoint; move it away, and resume again", file);
   }
   Plan plan = read_plan(checkpoint.state.fields.at("config"), "the checkpoint's config");
@@ -68,15 +69,15 @@ std::vector<Change> differences(Plan run, const Plan& plan) {
 
 bool is_finished(const std::filesystem::path& folder, const Plan& stored) {
   try {
-    const Json summary = read_summary(folder);
-    if (summary.is_null() || !has_status(summary, RunStatus::finished) ||
+    const std::optional<Summary> summary = read_summary(folder);
+    if (!summary || summary->status != RunStatus::finished ||
         std::filesystem::exists(folder / progress_file_name)) {
       return false;
     }
     if (!stored.is_study()) {
-      return mean_share_used(summary, stored.base.budget) >= 1 && has_whole_models(stored, folder);
+      return summary->mean_share_used(stored.base.budget) >= 1 && has_whole_models(stored, folder);
     }
-    return has_status(read_status(folder), RunStatus::finished) &&
+    return read_status(folder).status == RunStatus::finished &&
            std::ranges::all_of(jobs_of(stored),
                                [&](Job job) { return is_done(stored, folder, job); });
   } catch (const InputError&) {

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <deque>
-#include <string>
+#include <memory>
 
-#include "lab/run/caveats.hpp"
-#include "lab/run/comparison.hpp"
+#include "lab/run/results.hpp"
 
 namespace c4 {
 
@@ -15,50 +12,61 @@ enum class RunStatus : std::uint8_t { running, finished, stopped, failed, interr
 inline constexpr Names<RunStatus, 6> run_status_names{
     {"running", "finished", "stopped", "failed", "interrupted", "waiting"}};
 
-inline bool has_status(const Json& summary, RunStatus status) {
-  return summary.at("status") == run_status_names.of(status);
-}
-
-/// What a run knows of itself, besides its arms.
-struct RunState {
-  RunStatus status = RunStatus::running;
-  std::string error;
-  std::string id;  ///< tells its checkpoints from another run's; the first release gave none
-  std::string checkpoint;  ///< the latest, if any
-  Comparison latest;
-  std::vector<NotedChange> changes;
+/// A row of an arm's log.
+struct DiagnosisRow {
+  Spent spent;
+  ArmDiagnosis diagnosis;
 };
 
-/// What every summary begins with.
-Json summary_heading(const Config& config, RunKind kind, RunStatus status);
+struct ArmSummary {
+  std::string name;
+  Spent spent;
+  std::string trainer;
+  std::string learner;
+  std::string device;
+  std::string backend;
+  std::string precision;
+  std::string model;  ///< its champion's file, from the summary's folder
+  std::optional<Cycles> cycles;
+  double share_used = 0;
+  std::optional<ArmDiagnosis> diagnosis;  ///< the latest
 
-/// The contents of summary.json.
-Json run_summary(const Plan& plan, const std::deque<Arm>& arms, const RunState& state);
+  [[nodiscard]] bool looks_ahead() const;
+  [[nodiscard]] bool is_on_gpu() const { return !device.empty() && device != "cpu"; }
+  [[nodiscard]] std::uint64_t count_of(std::string_view noun) const {
+    return cycles && cycles->noun == noun ? cycles->count : 0;
+  }
+  /// As it was at an earlier comparison.
+  [[nodiscard]] ArmSummary at(const DiagnosisRow& row) const;
+};
 
-/// The same for the folder of one of an experiment's arms.
-Json arm_summary(const Arm& arm, const RunState& state);
+struct StudyOutcome;
 
-/// From an arm's part of a summary, which must have a diagnosis.
-ArmResult result_of(const Json& arm);
+/// How a run or a study stands, as summary.json and `status` say.
+struct Summary {
+  RunKind kind = RunKind::train;
+  std::string name;
+  RunStatus status = RunStatus::running;
+  std::string budget;  ///< in words
+  std::string error;
+  std::string id;  ///< tells its checkpoints from another run's; the first release gave none
+  std::string checkpoint;                           ///< the latest, if any
+  bool is_one_arm = false;                          ///< of an experiment, in that arm's folder
+  std::optional<std::vector<std::string>> caveats;  ///< the first release stored none
+  std::vector<std::string> warnings;                ///< besides those
+  std::vector<NotedChange> changes;
+  std::vector<ArmSummary> arms;     ///< of a study, its first seed's
+  std::optional<NamedMatch> match;  ///< the latest
+  std::shared_ptr<const StudyOutcome> study;
+  bool is_live = false;  ///< then it may know the time left
+  std::optional<double> seconds_left;
 
-/// An arm's part of a summary as it was at an earlier comparison, given that row of its metrics.
-Json arm_at(const Json& arm, const Json& row);
+  [[nodiscard]] double mean_share_used(const Budget& whole) const;
+};
 
-/// Whether the models of an arm, given its part of a summary, look ahead.
-bool looks_ahead(const Json& arm);
-
-bool is_on_gpu(const Json& arm);
-
-/// Those of a run that is no study, from the rest of its summary.
-std::vector<std::string> caveats_of_run(Plan plan, const Json& summary,
-                                        CycleCount cycles = CycleCount::counted);
-
-std::vector<std::string> warnings_besides_caveats(const Json& summary);
-
-/// Over the arms of a run that is no study.
-double mean_share_used(const Json& summary, const Budget& budget);
-
-/// Each arm's part of a summary, by name.
-Json arms_of(const Json& summary);
+/// With no results yet.
+inline Summary summary_of(const Config& config, RunKind kind) {
+  return {.kind = kind, .name = config.name, .budget = config.budget.describe()};
+}
 
 }  // namespace c4

@@ -18,6 +18,16 @@ namespace fs = std::filesystem;
 constexpr std::string_view events_prefix = "events.out.tfevents.";
 constexpr std::string_view events_suffix = ".c4lab";
 
+template <class Row>
+bool add_if_whole(std::vector<Row>& rows, const std::string& line) {
+  try {
+    rows.push_back(from_record<Row>(Json::parse(line)));
+    return true;
+  } catch (const Json::exception&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 bool MetricsLog::open(std::uint64_t length, double seconds_trained) {
@@ -80,30 +90,29 @@ void read_metric_lines(const fs::path& folder,
   }
 }
 
-std::vector<Json> match_rows(const fs::path& folder) {
-  std::vector<Json> rows;
+std::vector<NamedMatch> match_rows(const fs::path& folder) {
+  std::vector<NamedMatch> rows;
   read_metric_lines(folder, [&](const std::string& line) {
-    if (Json row = Json::parse(line, nullptr, false); row.contains("arms")) {
-      rows.push_back(std::move(row));
+    if (event_of(line) == "comparison") {
+      add_if_whole(rows, line);
     }
   });
   return rows;
 }
 
-std::vector<Json> diagnosis_rows(const fs::path& folder) {
-  std::vector<Json> rows;
-  std::string generation;  // the first release left their number out of a diagnosis
+std::vector<DiagnosisRow> diagnosis_rows(const fs::path& folder) {
+  std::vector<DiagnosisRow> rows;
+  const std::set<std::string_view> nouns = cycle_nouns();
+  std::string cycle;  // the first release left their number out of a diagnosis
   read_metric_lines(folder, [&](const std::string& line) {
     const std::string event = event_of(line);
-    generation = event == "generation" ? line : generation;
-    Json row = event == "diagnosis" ? Json::parse(line, nullptr, false) : Json();
-    if (!row.contains("cpu_seconds")) {
-      return;
+    cycle = nouns.contains(event) ? line : cycle;
+    if (event == "diagnosis" && add_if_whole(rows, line) && !rows.back().diagnosis.cycles) {
+      if (const Json latest = Json::parse(cycle, nullptr, false); latest.is_object()) {
+        const std::string_view noun = *nouns.find(event_of(cycle));
+        rows.back().diagnosis.cycles = {noun, latest.value(noun, std::uint64_t{0})};
+      }
     }
-    if (const Json latest = Json::parse(generation, nullptr, false); latest.is_object()) {
-      row.emplace("generations", latest.value("generation", 0));
-    }
-    rows.push_back(std::move(row));
   });
   return rows;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/json.hpp"
+#include "lab/run/summary.hpp"
 #include "lab/store/held_folder.hpp"
 
 namespace c4 {
@@ -41,9 +42,9 @@ void read_metric_lines(const std::filesystem::path& folder,
 std::string event_of(const std::string& line);
 
 /// The row of each comparison in an experiment's log, which is its match.
-std::vector<Json> match_rows(const std::filesystem::path& folder);
+std::vector<NamedMatch> match_rows(const std::filesystem::path& folder);
 
-/// The row of each comparison in an arm's log. In a genetic arm's, each has its `generations`.
-std::vector<Json> diagnosis_rows(const std::filesystem::path& folder);
+/// The row of each comparison in an arm's log.
+std::vector<DiagnosisRow> diagnosis_rows(const std::filesystem::path& folder);
 
 }  // namespace c4

@@ -7,7 +7,6 @@
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "lab/output/records.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
 
@@ -22,8 +21,8 @@ constexpr std::string_view after_seconds = "s.safetensors";
 /// Only the metrics know a milestone's processor time.
 std::map<fs::path, Spent> spent_by_milestone(const fs::path& arm_folder, const Budget& budget) {
   std::map<std::uint64_t, Spent> logged;
-  for (const Json& row : diagnosis_rows(arm_folder)) {
-    logged[row.at("games")] = from_record<Spent>(row);
+  for (const DiagnosisRow& row : diagnosis_rows(arm_folder)) {
+    logged[row.spent.games] = row.spent;
   }
   std::map<fs::path, Spent> spent;
   for (const auto& [file, games, seconds] : list_milestones(arm_folder)) {

@@ -177,18 +177,6 @@ Json read_json_object(const fs::path& file) {
   return json;
 }
 
-Json read_summary(const fs::path& folder) {
-  Json summary = read_json_object(folder / summary_file_name);
-  if (!summary.is_null() && !summary.contains("format_version")) {
-    throw InputError("{} is not a run's summary", shown(folder / summary_file_name));
-  }
-  if (!summary.is_null() && summary["format_version"] != run_format_version) {
-    throw InputError("{} has format version {}, and this c4lab reads version {}; update c4lab",
-                     shown(folder), summary["format_version"].dump(), run_format_version);
-  }
-  return summary;
-}
-
 std::optional<Model> whole_model(const fs::path& file) {
   try {
     return load_model(file);

@@ -55,9 +55,6 @@ Plan stored_plan(const std::filesystem::path& folder, std::span<const std::strin
 /// Null if the file is missing. Throws InputError if it is not a JSON object.
 Json read_json_object(const std::filesystem::path& file);
 
-/// Null if the run has not written one yet. Throws InputError if it is from a later c4lab.
-Json read_summary(const std::filesystem::path& folder);
-
 /// Empty if the file is missing or damaged.
 std::optional<Model> whole_model(const std::filesystem::path& file);
 

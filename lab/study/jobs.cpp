@@ -4,9 +4,9 @@
 
 #include "base/input_error.hpp"
 #include "lab/config/config_text.hpp"
-#include "lab/output/status.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/run/placement.hpp"
+#include "lab/run/status.hpp"
 #include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
 
@@ -68,37 +68,34 @@ std::filesystem::path job_folder(const Plan& study, Job job) {
                  : seed_folder("", job.seed);
 }
 
-Json job_status(const Plan& study, const std::filesystem::path& folder, Job job) {
+Summary job_status(const Plan& study, const std::filesystem::path& folder, Job job) {
   const std::filesystem::path place = folder / job_folder(study, job);
-  Json status{{"status", run_status_names.of(RunStatus::waiting)}};
+  Summary summary{.status = RunStatus::waiting};
   try {
-    status = is_run(place) ? read_status(place) : status;
+    summary = is_run(place) ? read_status(place) : summary;
   } catch (const InputError& error) {
-    return {{"status", run_status_names.of(RunStatus::interrupted)}, {"warnings", {error.what()}}};
+    return {.status = RunStatus::interrupted, .warnings = {error.what()}};
   }
   const Budget budget = job_plan(study, job).base.budget;
-  for (const Json& arm : arms_of(status)) {
-    const bool is_whole = budget.share_used(from_record<Spent>(arm)) >= 1 &&
-                          std::filesystem::exists(place / arm.value("model", ""));
-    if (has_status(status, RunStatus::finished) && !is_whole) {
-      status["status"] = run_status_names.of(RunStatus::waiting);
+  for (const ArmSummary& arm : summary.arms) {
+    const bool is_whole = budget.share_used(arm.spent) >= 1 && arm.diagnosis &&
+                          std::filesystem::exists(place / arm.model);
+    if (summary.status == RunStatus::finished && !is_whole) {
+      summary.status = RunStatus::waiting;
     }
   }
-  return status;
+  return summary;
 }
 
 bool is_done(const Plan& study, const std::filesystem::path& folder, Job job) {
   const std::filesystem::path place = folder / job_folder(study, job);
   const Plan plan = job_plan(study, job);
-  return has_status(job_status(study, folder, job), RunStatus::finished) &&
+  return job_status(study, folder, job).status == RunStatus::finished &&
          plan_yaml(stored_plan(place)) == plan_yaml(plan) && has_whole_models(plan, place);
 }
 
-std::string said_by(const Plan& study, Job job, std::string text) {
-  const std::string subject = job.arm ? std::string(study.arms[*job.arm].config.trainer) + ' ' : "";
-  const std::string name = job_folder(study, job).string();
-  return job.arm && text.starts_with(subject) ? text.replace(0, subject.size() - 1, name)
-                                              : name + ": " + text;
+std::string attributed(const std::string& job_folder, const std::string& message) {
+  return message.starts_with(job_folder + ' ') ? message : job_folder + ": " + message;
 }
 
 Seating seating_of(const Plan& study, bool runs_a_pair, bool has_helpers) {

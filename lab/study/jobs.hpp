@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "base/json.hpp"
 #include "lab/config/config.hpp"
+#include "lab/run/summary.hpp"
 
 /// A study is cut into jobs, each a run with a folder and checkpoints of its own. Two arms on one
 /// budget make one job a seed, and meet as they go. Otherwise each arm of each seed is a job.
@@ -27,13 +27,13 @@ std::filesystem::path job_folder(const Plan& study, Job job);
 
 /// As read_status(), but also for a job whose summary is damaged. One that has not begun is
 /// `waiting`, and so is one that has ended and since lost its model or got a larger budget.
-Json job_status(const Plan& study, const std::filesystem::path& folder, Job job);
+Summary job_status(const Plan& study, const std::filesystem::path& folder, Job job);
 
 /// Whether it has finished under the study's present config, and its models are whole.
 bool is_done(const Plan& study, const std::filesystem::path& folder, Job job);
 
-/// What a job said, with its folder's name. A job of one arm calls that after its trainer.
-std::string said_by(const Plan& study, Job job, std::string text);
+/// A job's message, with its folder's name in front unless it begins with that.
+std::string attributed(const std::string& job_folder, const std::string& message);
 
 /// How one process shares its threads among jobs.
 struct Seating {

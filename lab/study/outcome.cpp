@@ -1,88 +1,41 @@
 #include "lab/study/outcome.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "lab/config/arm_pairs.hpp"
-#include "lab/run/summary.hpp"
+#include "lab/output/caveats.hpp"
+#include "lab/output/findings.hpp"
 #include "lab/store/run_folder.hpp"
-#include "lab/study/comparisons.hpp"
 #include "lab/study/stages.hpp"
 
 namespace c4 {
 namespace {
 
-/// What an arm spent, and how its champion plays.
-Json measures_of(const Json& arm, const Config& config) {
-  Json measures =
-      joined(record(from_record<Spent>(arm)), {{"generations", arm.value("generations", 0)}});
-  const Json& diagnosis = arm.at("diagnosis");
-  for (const char* key : {"beats_random", "takes", "blocks", "top_column_share"}) {
-    measures[key] = diagnosis.at(key);
-  }
-  measures["mistakes"] = diagnosis.at("grade").at("of_all").at("rate");
-  measures["collapsed"] = diagnosis.at("collapsed") == true ? 1 : 0;
-  measures["looks_ahead"] = config.learner().looks_ahead() ? 1 : 0;
-  if (diagnosis.contains("rating")) {
-    measures["rating"] = diagnosis["rating"];
-  }
-  return measures;
-}
-
-Json seed_record(const Plan& study, int seed, const SeedState& state) {
-  Json arms = Json::object();
-  for (const ArmPlan& arm : study.arms) {
-    if (state.stages.back().arms.contains(arm.name)) {
-      arms[arm.name] = measures_of(state.arms[arm.name], arm.config);
-    }
-  }
-  return {{"folder", seed_folder("", seed).string()},
-          {"seed", study.base.seed + seed},
-          {"status", state.status},
-          {"comparison", state.comparison},
-          {"arms", arms}};
-}
-
-Json means_over(std::span<const SeedState> seeds, const ArmPlan& arm) {
-  const auto has_the_arm = [&](const Standing& standing) {
-    return standing.arms.contains(arm.name);
-  };
-  const std::size_t stage = leading_stage(seeds, has_the_arm);
-  Json sums = Json::object();
-  std::set<double> ratings;
-  std::map<std::string, int> counts;  // a seed that an earlier c4lab trained has no rating
+ArmOverSeeds arm_over_seeds(const ArmPlan& arm, std::span<const SeedState> seeds) {
+  const std::size_t stage = leading_stage(seeds, [&](const Standing& standing) {
+    return find_named(standing.arms, arm.name) != nullptr;
+  });
+  ArmOverSeeds all{.name = arm.name, .share = stage_ends(arm.config)[stage]};
   for (const SeedState& seed : seeds) {
-    const Json measures = has_the_arm(seed.stages[stage])
-                              ? measures_of(seed.stages[stage].arms.at(arm.name), arm.config)
-                              : Json::object();
-    for (const auto& [key, value] : measures.items()) {
-      sums[key] = sums.value(key, 0.0) + value.get<double>();
-      ++counts[key];
-    }
-    if (measures.contains("rating")) {
-      ratings.insert(measures.value("rating", 0.0));
+    if (const ArmSummary* then = find_named(seed.stages[stage].arms, arm.name)) {
+      all.seeds.push_back(*then);
     }
   }
-  Json means{{"seeds", counts["games"]}, {"share", stage_ends(arm.config)[stage]}};
-  for (const auto& [key, sum] : sums.items()) {
-    means[key] = sum.get<double>() / counts[key];
-  }
-  if (!ratings.empty()) {
-    means.update({{"lowest_rating", *ratings.begin()}, {"highest_rating", *ratings.rbegin()}});
-  }
-  return means;
+  return all;
 }
 
 std::vector<std::string> caveats_at(const Plan& study, std::span<const SeedState> seeds,
                                     std::size_t stage, const std::set<std::string>& arms) {
   std::vector<SeedResult> results(seeds.size());
   for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
-    for (const auto& [name, arm] : seeds[seed].stages[stage].arms) {
-      if (arms.contains(name)) {
-        results[seed][name] = result_of(arm);
+    for (const ArmSummary& arm : seeds[seed].stages[stage].arms) {
+      if (arms.contains(arm.name)) {
+        results[seed][arm.name] = result_of(arm);
       }
     }
   }
@@ -113,22 +66,20 @@ std::vector<std::string> caveats_over(const Plan& study, std::span<const SeedSta
 }
 
 /// An arm's warnings are much the same in each seed, so only the first seed's with any are given.
-void add_warnings(Json& summary, const Plan& study, std::span<const SeedState> seeds) {
+void add_warnings(Summary& summary, const Plan& study, std::span<const SeedState> seeds) {
   std::map<std::string, std::size_t> first_seed;
   for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
     const std::filesystem::path place = seed_folder("", static_cast<int>(seed));
     for (const auto& [arm, text, is_failure] : seeds[seed].warnings) {
       if (arm.empty() || is_failure || first_seed.emplace(arm, seed).first->second == seed) {
-        summary["warnings"].push_back(text);
+        summary.warnings.push_back(text);
       }
     }
     for (const auto& [name, config] : study.arms) {
-      const Budget budget = config.own_budget();
-      const double share = seeds[seed].arms.contains(name)
-                               ? budget.share_used(from_record<Spent>(seeds[seed].arms[name]))
-                               : 0;
+      const ArmSummary* arm = find_named(seeds[seed].arms, name);
+      const double share = arm != nullptr ? config.own_budget().share_used(arm->spent) : 0;
       if (share > 1.25) {
-        summary["warnings"].push_back(
+        summary.warnings.push_back(
             fmt::format("{} had {:.1f} times its budget.", (place / name).string(), share));
       }
     }
@@ -141,9 +92,8 @@ double share_of_all_budgets(const Plan& study, std::span<const SeedState> seeds)
   for (const SeedState& seed : seeds) {
     for (const auto& [name, config] : study.arms) {
       whole += config.budget_times;
-      if (seed.arms.contains(name)) {
-        used += std::min(config.budget_times,
-                         config.budget.share_used(from_record<Spent>(seed.arms[name])));
+      if (const ArmSummary* arm = find_named(seed.arms, name)) {
+        used += std::min(config.budget_times, config.budget.share_used(arm->spent));
       }
     }
   }
@@ -152,43 +102,54 @@ double share_of_all_budgets(const Plan& study, std::span<const SeedState> seeds)
 
 }  // namespace
 
-Json study_summary(const Plan& study, const std::filesystem::path& folder) {
-  std::vector<SeedState> seeds(study.base.seeds);
-  Json records;
-  for (int seed = 0; seed < study.base.seeds; ++seed) {
-    seeds[seed] = read_seed(study, folder, seed);
-    records.push_back(seed_record(study, seed, seeds[seed]));
-  }
-  const bool is_finished = std::ranges::all_of(
-      records, [](const Json& seed) { return has_status(seed, RunStatus::finished); });
-  const std::vector<std::string> found = caveats_over(study, seeds);
-  Json summary = joined(summary_heading(study.base, study.kind,
-                                        is_finished ? RunStatus::finished : RunStatus::running),
-                        {{"share_used", is_finished ? 1 : share_of_all_budgets(study, seeds)},
-                         {"caveats", found},
-                         {"verdict", inconclusive},
-                         {"verdict_text", ""},
-                         {"findings", Json::array()},
-                         {"warnings", found}});
-  add_warnings(summary, study, seeds);
-  const std::string strongest = add_comparisons(summary, study, compared_arms(study.arms), seeds);
-  summary["verdict"] = strongest;
-  const std::string sentence = word_the_verdict(summary, study);
-  summary["verdict_text"] = sentence;
-  // Apart, so that naming a player cannot widen the arms' intervals and change the verdict.
-  add_comparisons(summary, study, outside_pairs(study), seeds);
-  for (const ArmPlan& arm : study.arms) {
-    summary["means"][arm.name] = means_over(seeds, arm);
-    if (seeds[0].arms.contains(arm.name)) {
-      const std::filesystem::path model = seed_folder("", 0) / arm.name / model_file_name;
-      summary["arms"][arm.name] = joined(seeds[0].arms[arm.name], {{"model", model.string()}});
+double ArmOverSeeds::mean(const std::function<double(const ArmSummary&)>& measure) const {
+  return std::transform_reduce(seeds.begin(), seeds.end(), 0.0, std::plus(), measure) /
+         static_cast<double>(seeds.size());
+}
+
+std::optional<Rating> ArmOverSeeds::rating_range() const {
+  std::vector<double> ratings;
+  for (const ArmSummary& seed : seeds) {
+    if (seed.diagnosis->rating) {
+      ratings.push_back(seed.diagnosis->rating->estimate);
     }
   }
-  summary["running_jobs"] = Json::array();
-  for (const SeedState& seed : seeds) {
-    std::ranges::copy(seed.running_jobs, std::back_inserter(summary["running_jobs"]));
+  if (ratings.empty()) {
+    return std::nullopt;
   }
-  summary["seeds"] = std::move(records);
+  return Rating{
+      .estimate = std::accumulate(ratings.begin(), ratings.end(), 0.0) / std::ssize(ratings),
+      .low = std::ranges::min(ratings),
+      .high = std::ranges::max(ratings)};
+}
+
+Summary study_summary(const Plan& study, const std::filesystem::path& folder) {
+  StudyOutcome outcome{.stage_ends = stage_ends(study.base)};
+  std::vector<SeedState>& seeds = outcome.seeds;
+  for (int seed = 0; seed < study.base.seeds; ++seed) {
+    seeds.push_back(read_seed(study, folder, seed));
+  }
+  const bool is_finished =
+      std::ranges::count(seeds, RunStatus::finished, &SeedState::status) == std::ssize(seeds);
+  outcome.share_used = is_finished ? 1 : share_of_all_budgets(study, seeds);
+  outcome.comparisons = compare_over_seeds(study, compared_arms(study.arms), seeds);
+  outcome.strongest = strongest_arm(
+      study.arms, std::vector<Judgement>(outcome.comparisons.begin(), outcome.comparisons.end()));
+  // Apart, so that naming a player cannot widen the arms' intervals and change the verdict.
+  std::ranges::move(compare_over_seeds(study, outside_pairs(study), seeds),
+                    std::back_inserter(outcome.comparisons));
+
+  Summary summary = summary_of(study.base, study.kind);
+  summary.status = is_finished ? RunStatus::finished : RunStatus::running;
+  summary.caveats = caveats_over(study, seeds);
+  add_warnings(summary, study, seeds);
+  for (const ArmPlan& arm : study.arms) {
+    outcome.arms.push_back(arm_over_seeds(arm, seeds));
+    if (const ArmSummary* first = find_named(seeds[0].arms, arm.name)) {
+      summary.arms.emplace_back(*first).model = seed_folder("", 0) / arm.name / model_file_name;
+    }
+  }
+  summary.study = std::make_shared<StudyOutcome>(std::move(outcome));
   return summary;
 }
 

@@ -13,7 +13,9 @@
 #include "base/ranks.hpp"
 #include "base/text.hpp"
 #include "lab/output/live_files.hpp"
+#include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
+#include "lab/output/verdict_text.hpp"
 #include "lab/run/placement.hpp"
 #include "lab/run/run_start.hpp"
 #include "lab/run/side_by_side.hpp"
@@ -96,7 +98,7 @@ class StudyRunner {
     return {.failures = failures_, .was_stopped = stop_};
   }
 
-  Json lead() {
+  Ending lead() {
     announce();
     link_first_seed(study_, folder_.path(), console_);
     publish(RunStatus::running);
@@ -120,17 +122,17 @@ class StudyRunner {
       throw;
     }
     console_.clear_status();
-    const Json summary = conclude(result);
+    const Summary summary = conclude(result);
     extras_.remove(progress_file_name);  // last, as the sign that all else is written
-    return joined(summary, extras_.whereabouts());
+    return {summary, extras_.whereabouts()};
   }
 
  private:
   void enqueue(Job job) {
-    queue_.add(job, next_stage(study_, folder_.path(), job),
-               job.arm ? study_.arms[*job.arm].config.budget_times : 1,
-               mean_share_used(job_status(study_, folder_.path(), job),
-                               job_plan(study_, job).base.budget));
+    queue_.add(
+        job, next_stage(study_, folder_.path(), job),
+        job.arm ? study_.arms[*job.arm].config.budget_times : 1,
+        job_status(study_, folder_.path(), job).mean_share_used(job_plan(study_, job).base.budget));
   }
 
   /// Returns the job's next stage, if it has one.
@@ -144,23 +146,24 @@ class StudyRunner {
     // A later stage, or a new job of a later seed, has only the same warnings to repeat.
     const bool has_news = turn.is_first && (!is_new || turn.job.seed == 0);
     try {
-      const Json summary =
+      const auto [summary, whereabouts] =
           run(is_new ? new_run(plan, place) : resumed_run(place, plan, console),
               {.helpers = team_.helpers,
                .opponents = &opponents_,
                .threads = turn.job.arm ? seating_.arm_threads : seating_.pair_threads,
+               .arm_label = turn.job.arm ? name : "",
                .is_one_of_many = true,
                .until = ends_[turn.stage],
                .progress = [&](double share) { queue_.note_progress(turn, share); },
                .before_training = [&] { line.wait(); }},
               has_news ? console : silent, stop_);
-      queue_.note_progress(turn, mean_share_used(summary, plan.base.budget));
-      if (has_status(summary, RunStatus::waiting)) {
+      queue_.note_progress(turn, summary.mean_share_used(plan.base.budget));
+      if (summary.status == RunStatus::waiting) {
         return std::max(turn.stage + 1, next_stage(study_, folder_.path(), turn.job));
       }
     } catch (const std::exception& error) {
       const std::scoped_lock lock(failures_mutex_);
-      console_.warn(said_by(study_, turn.job, message_of(error)));
+      console_.warn(attributed(name, message_of(error)));
       failure_ = failure_ ? failure_ : std::current_exception();
       ++failures_;
     }
@@ -220,7 +223,7 @@ class StudyRunner {
   void show_progress() {
     const std::optional<double> left = seconds_left();
     console_.status(progress_text(queue_.share_done(), left));
-    extras_.write_progress(left);
+    extras_.write_progress({.seconds_left = left});
     if (has_news_) {
       publications_.run([&] {
         has_news_ = false;
@@ -230,19 +233,19 @@ class StudyRunner {
   }
 
   /// Once for each stage that all the seeds have ended.
-  void say_new_verdict(const Json& summary) {
+  void say_new_verdict(const Summary& summary) {
     double share = 1;
-    for (const Json& comparison : summary.at("comparisons")) {
-      const bool is_whole = comparison.at("seeds") == study_.base.seeds;
-      share = std::min(share, is_whole ? comparison.value("share", 0.0) : 0);
+    for (const StudyComparison& comparison : summary.study->comparisons) {
+      share = std::min(share,
+                       std::cmp_equal(comparison.seeds, study_.base.seeds) ? comparison.share : 0);
     }
     if (share > share_said_ && share < 1) {
-      console_.say("So far: " + summary.value("verdict_text", ""));
+      console_.say("So far: " + headline_of(summary));
       share_said_ = share;
     }
   }
 
-  Json conclude(const TeamResult& result) {
+  Summary conclude(const TeamResult& result) {
     const std::string resume = command_to_type("resume " + shell_word(folder_.name()));
     if (result.failures > 0) {
       return publish(RunStatus::failed,
@@ -250,8 +253,8 @@ class StudyRunner {
                                  "with the same settings",
                                  counted(result.failures, "job"), resume));
     }
-    Json summary = study_summary(study_, folder_.path());
-    if (has_status(summary, RunStatus::finished) || result.was_stopped || stop_) {
+    Summary summary = study_summary(study_, folder_.path());
+    if (summary.status == RunStatus::finished || result.was_stopped || stop_) {
       return publish(std::move(summary), RunStatus::stopped, "");
     }
     std::vector<std::string> lost;
@@ -266,17 +269,17 @@ class StudyRunner {
                     lost.empty() ? "a job" : listed(lost), resume));
   }
 
-  Json publish(RunStatus status, const std::string& error = "") {
+  Summary publish(RunStatus status, const std::string& error = "") {
     return publish(study_summary(study_, folder_.path()), status, error);
   }
 
   /// `status` and `error` apply unless all has finished.
-  Json publish(Json summary, RunStatus status, const std::string& error) {
-    if (!has_status(summary, RunStatus::finished)) {
-      summary["status"] = run_status_names.of(status);
-      summary.update(error.empty() ? Json::object() : Json{{"error", error}});
+  Summary publish(Summary summary, RunStatus status, const std::string& error) {
+    if (summary.status != RunStatus::finished) {
+      summary.status = status;
+      summary.error = error;
     }
-    replace_file(folder_ / summary_file_name, json_text(summary, 2));
+    write_summary(summary, folder_.path());
     extras_.write_report();
     return summary;
   }
@@ -306,8 +309,8 @@ class StudyRunner {
 
 }  // namespace
 
-Json lead_study(const Plan& study, const HeldFolder& folder, const Team& team, Console& console,
-                const std::atomic<bool>& stop) {
+Ending lead_study(const Plan& study, const HeldFolder& folder, const Team& team, Console& console,
+                  const std::atomic<bool>& stop) {
   return StudyRunner(study, folder, team, console, stop).lead();
 }
 

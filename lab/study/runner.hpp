@@ -5,6 +5,7 @@
 #include "base/json.hpp"
 #include "lab/output/console.hpp"
 #include "lab/run/rank_teams.hpp"
+#include "lab/run/run.hpp"
 #include "lab/store/held_folder.hpp"
 
 /// Runs a study's jobs, several at once and a stage at a time. Those that have finished are skipped
@@ -18,9 +19,9 @@ struct TeamResult {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TeamResult, failures, was_stopped)
 
-/// For rank 0, which also plays the matches and publishes. Returns the summary, with its `folder`.
-Json lead_study(const Plan& study, const HeldFolder& folder, const Team& team, Console& console,
-                const std::atomic<bool>& stop);
+/// For rank 0, which also plays the matches and publishes.
+Ending lead_study(const Plan& study, const HeldFolder& folder, const Team& team, Console& console,
+                  const std::atomic<bool>& stop);
 
 /// For the leaders of the other teams. Rank 0 waits to hear the result.
 TeamResult run_share_of_study(const Plan& study, const HeldFolder& folder, const Team& team,

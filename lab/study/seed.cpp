@@ -1,10 +1,8 @@
 #include "lab/study/seed.hpp"
 
-#include <algorithm>
-
+#include "arena/players/players.hpp"
 #include "base/files.hpp"
-#include "base/input_error.hpp"
-#include "lab/run/summary.hpp"
+#include "lab/output/records.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/milestones.hpp"
 #include "lab/store/run_folder.hpp"
@@ -13,135 +11,151 @@
 namespace c4 {
 namespace {
 
-/// What tells a match from one between these arms at another time. `arms` has what each had spent.
-template <class Arms>
-std::string match_key(const ArmPair& pair, const Arms& arms, int games) {
-  const Spent a = from_record<Spent>(arms.at(pair.a));
-  const Spent b = from_record<Spent>(arms.at(pair.b));
-  return fmt::format("{} {} {} {} {} {} {}", pair.a, a.games, a.cpu_seconds, pair.b, b.games,
-                     b.cpu_seconds, games);
+/// What tells a match from one between these arms at another time.
+using MatchKey = std::tuple<ArmPair, std::uint64_t, double, std::uint64_t, double, std::uint64_t>;
+
+/// Empty unless both are among the `arms`, which have what each had spent.
+std::optional<MatchKey> match_key(const ArmPair& pair, const auto& arms, std::uint64_t games) {
+  const auto* a = find_named(arms, pair.a);
+  const auto* b = find_named(arms, pair.b);
+  if (a == nullptr || b == nullptr) {
+    return std::nullopt;
+  }
+  return MatchKey(pair, a->spent.games, a->spent.cpu_seconds, b->spent.games, b->spent.cpu_seconds,
+                  games);
 }
 
-/// By key. Paired arms play their own, and the study plays the rest.
-std::map<std::string, Json> played_matches(const std::filesystem::path& seed_place,
-                                           const Json& latest) {
-  std::vector<Json> all = match_rows(seed_place);
-  all.push_back(latest);
+/// The contents of matches.json.
+struct StoredMatches {
+  std::vector<NamedMatch> last;
+  std::vector<NamedMatch> earlier;
+};
+
+void fields(auto& io, Is<StoredMatches> auto& stored) {
+  io.required("matches", stored.last);
+  io.maybe("earlier", stored.earlier);
+}
+
+/// Paired arms play their own, and the study plays the rest.
+std::map<MatchKey, NamedMatch> played_matches(const std::filesystem::path& seed_place,
+                                              const std::optional<NamedMatch>& latest) {
+  std::vector<NamedMatch> all = match_rows(seed_place);
+  all.push_back(latest.value_or(NamedMatch()));
   try {
-    Json stored = read_json_object(seed_place / matches_file_name);
-    all.insert(all.end(), stored["matches"].begin(), stored["matches"].end());
-    all.insert(all.end(), stored["earlier"].begin(), stored["earlier"].end());
-  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+    const auto [last, earlier] =
+        from_record<StoredMatches>(read_json_object(seed_place / matches_file_name));
+    all.insert(all.end(), last.begin(), last.end());
+    all.insert(all.end(), earlier.begin(), earlier.end());
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // They are played again.
   }
-  std::map<std::string, Json> matches;
-  for (const Json& match : all) {
-    if (match.contains("arms")) {
-      matches[match_key({match.at("a"), match.at("b")}, match["arms"], match.at("games"))] = match;
+  std::map<MatchKey, NamedMatch> matches;
+  for (const NamedMatch& match : all) {
+    if (const auto key = match_key(match.pair, match.arms, match.result.all.games())) {
+      matches[*key] = match;
     }
   }
   return matches;
 }
 
-/// An arm's own job plays these, and may know the arm by its trainer's name.
-void add_outside_match(Standing& standing, const ArmPair& pair) {
-  if (standing.arms.contains(pair.a)) {
-    for (const Json& match :
-         standing.arms[pair.a].at("diagnosis").value("against", Json::array())) {
-      if (match.at("b") == pair.b) {
-        standing.matches[pair] = joined(match, {{"a", pair.a}});
-      }
-    }
-  }
-}
-
-bool has_both(const Standing& standing, const ArmPair& pair) {
-  return standing.arms.contains(pair.a) && standing.arms.contains(pair.b);
-}
-
-/// Returns whether the last stage has all its matches.
-bool add_stages(SeedState& state, const Plan& study, const std::filesystem::path& place) {
+void add_stages(SeedState& state, const Plan& study, const std::filesystem::path& place) {
   state.stages.resize(stage_ends(study.base).size());
   for (const auto& [name, config] : study.arms) {
-    const std::vector<Json> moments =
-        state.arms.contains(name) ? arm_at_stage_ends(state.arms[name], place / name, config)
-                                  : std::vector<Json>();
-    for (std::size_t stage = 0; stage < moments.size(); ++stage) {
-      if (!moments[stage].is_null()) {
-        state.stages[stage].arms[name] = moments[stage];
+    if (const ArmSummary* now = find_named(state.arms, name)) {
+      auto moments = arm_at_stage_ends(*now, place / name, config);
+      moments.push_back(state.jobs.at(name).status == RunStatus::finished ? std::optional(*now)
+                                                                          : std::nullopt);
+      for (std::size_t stage = 0; stage < moments.size(); ++stage) {
+        if (moments[stage]) {
+          state.stages[stage].arms.push_back(*moments[stage]);
+        }
       }
     }
   }
-  const std::map<std::string, Json> played = played_matches(place, state.comparison);
-  const std::vector<ArmPair> pairs = compared_arms(study.arms);
-  const std::vector<ArmPair> outside = outside_pairs(study);
-  for (Standing& standing : state.stages) {
-    for (const ArmPair& pair : pairs) {
-      const std::string key =
-          has_both(standing, pair) ? match_key(pair, standing.arms, study.base.compare_games) : "";
-      if (played.contains(key)) {
-        standing.matches[pair] = played.at(key);
-      }
-    }
-    for (const ArmPair& pair : outside) {
-      add_outside_match(standing, pair);
+}
+
+void add_matches(Standing& standing, const Plan& study, std::span<const ArmPair> pairs,
+                 const std::map<MatchKey, NamedMatch>& played) {
+  for (const ArmPair& pair : pairs) {
+    if (const auto key = match_key(pair, standing.arms, study.base.compare_games);
+        key && played.contains(*key)) {
+      standing.matches[pair] = played.at(*key);
     }
   }
-  return state.stages.back().matches.size() == pairs.size() + outside.size();
+  // An arm's own job plays the other players, and may know the arm by its trainer's name.
+  for (const ArmSummary& arm : standing.arms) {
+    const auto& wanted = find_named(study.arms, arm.name)->config.against;
+    for (NamedMatch match : arm.diagnosis->against) {
+      match.pair.a = arm.name;
+      if (std::ranges::count(wanted, match.pair.b) > 0 && !has_arm(study.arms, match.pair.b)) {
+        standing.matches[match.pair] = match;
+      }
+    }
+  }
 }
 
 /// Null if its file has been deleted or damaged.
-std::unique_ptr<Player> champion_of(const Json& arm, const std::filesystem::path& arm_folder,
+std::unique_ptr<Player> champion_of(const ArmSummary& arm, const std::filesystem::path& seed_place,
                                     bool is_last) {
-  const Spent spent = from_record<Spent>(arm);
-  const std::filesystem::path file =
-      is_last ? arm_folder / model_file_name
-              : milestone_file(arm_folder, spent.games, spent.train_seconds);
-  const std::optional<Model> model = whole_model(file);
+  const std::filesystem::path folder = seed_place / arm.name;
+  const std::optional<Model> model =
+      whole_model(is_last ? folder / model_file_name
+                          : milestone_file(folder, arm.spent.games, arm.spent.train_seconds));
   return model ? make_model_player(*model) : nullptr;
 }
 
 /// The status of its jobs that most needs saying.
-Json overall_status(const std::vector<Json>& statuses, bool has_all_matches) {
-  for (const RunStatus status : {RunStatus::running, RunStatus::failed, RunStatus::interrupted,
-                                 RunStatus::stopped, RunStatus::waiting}) {
-    if (std::ranges::count(statuses, Json(run_status_names.of(status))) > 0) {
-      return run_status_names.of(status);
+RunStatus overall_status(const std::set<RunStatus>& statuses, bool has_all_matches) {
+  using enum RunStatus;
+  for (const RunStatus status : {running, failed, interrupted, stopped, waiting}) {
+    if (statuses.contains(status)) {
+      return status;
     }
   }
-  return run_status_names.of(has_all_matches ? RunStatus::finished : RunStatus::waiting);
+  return has_all_matches ? finished : waiting;
+}
+
+void add_job(SeedState& state, const Plan& study, Job job, const Summary& summary) {
+  const std::string folder = job_folder(study, job).string();
+  if (summary.status == RunStatus::running) {
+    state.running_jobs.emplace_back(folder,
+                                    summary.mean_share_used(job_plan(study, job).base.budget));
+  }
+  const std::string owner = job.arm ? study.arms[*job.arm].name : "";
+  for (const std::string& warning : summary.warnings) {
+    state.warnings.push_back({.arm = owner, .text = attributed(folder, warning)});
+  }
+  if (!summary.error.empty()) {
+    state.warnings.push_back(
+        {.arm = owner, .text = attributed(folder, summary.error), .is_failure = true});
+  }
+  for (const ArmSummary& arm : summary.arms) {
+    state.arms.emplace_back(arm).name = job.arm ? owner : arm.name;
+    state.jobs[state.arms.back().name] = summary;
+  }
+  if (!job.arm) {
+    state.match = summary.match;
+  }
 }
 
 }  // namespace
 
 SeedState read_seed(const Plan& study, const std::filesystem::path& folder, int seed) {
-  SeedState state;
-  std::vector<Json> statuses;
+  SeedState state{.seed = study.base.seed + seed};
+  std::set<RunStatus> statuses;
   for (const Job job : jobs_of_seed(study, seed)) {
-    Json status = job_status(study, folder, job);
-    statuses.push_back(status["status"]);
-    if (has_status(status, RunStatus::running)) {
-      state.running_jobs.push_back(
-          {{"folder", job_folder(study, job).string()},
-           {"share_used", mean_share_used(status, job_plan(study, job).base.budget)}});
-    }
-    const std::string owner = job.arm ? study.arms[*job.arm].name : "";
-    for (const std::string& warning : warnings_besides_caveats(status)) {
-      state.warnings.push_back({.arm = owner, .text = said_by(study, job, warning)});
-    }
-    if (status.contains("error")) {
-      state.warnings.push_back(
-          {.arm = owner, .text = said_by(study, job, status["error"]), .is_failure = true});
-    }
-    const Json arms = arms_of(status);
-    for (const auto& [name, arm] : arms.items()) {
-      state.arms[job.arm ? owner : name] = joined(arm, {{"status", status["status"]}});
-    }
-    if (!job.arm) {
-      state.comparison = status["comparison"];
-    }
+    const Summary summary = job_status(study, folder, job);
+    statuses.insert(summary.status);
+    add_job(state, study, job, summary);
   }
-  state.status = overall_status(statuses, add_stages(state, study, seed_folder(folder, seed)));
+  add_stages(state, study, seed_folder(folder, seed));
+  const auto played = played_matches(seed_folder(folder, seed), state.match);
+  const std::vector<ArmPair> pairs = compared_arms(study.arms);
+  for (Standing& standing : state.stages) {
+    add_matches(standing, study, pairs, played);
+  }
+  state.status = overall_status(
+      statuses, state.stages.back().matches.size() == pairs.size() + outside_pairs(study).size());
   return state;
 }
 
@@ -150,34 +164,33 @@ void play_due_matches(const Plan& study, const std::filesystem::path& folder, in
   SeedState state = read_seed(study, folder, seed);
   const std::filesystem::path place = seed_folder(folder, seed);
   const std::vector<ArmPair> pairs = compared_arms(study.arms);
-  const MatchSettings settings{.games = study.base.compare_games, .seed = study.base.seed + seed};
-  Json stored{{"matches", Json::array()}, {"earlier", Json::array()}};
+  const MatchSettings settings{.games = study.base.compare_games, .seed = state.seed};
+  StoredMatches stored;
   bool has_played = false;
   for (Standing& standing : state.stages) {
     const bool is_last = &standing == &state.stages.back();
     for (const ArmPair& pair : pairs) {
-      if (!has_both(standing, pair) || standing.matches.contains(pair)) {
+      const ArmSummary* arm_a = find_named(standing.arms, pair.a);
+      const ArmSummary* arm_b = find_named(standing.arms, pair.b);
+      if (arm_a == nullptr || arm_b == nullptr || standing.matches.contains(pair)) {
         continue;
       }
-      const Json& arm_a = standing.arms[pair.a];
-      const Json& arm_b = standing.arms[pair.b];
-      const auto a = champion_of(arm_a, place / pair.a, is_last);
-      const auto b = champion_of(arm_b, place / pair.b, is_last);
+      const auto a = champion_of(*arm_a, place, is_last);
+      const auto b = champion_of(*arm_b, place, is_last);
       if (a && b) {
-        standing.matches[pair] = joined(
-            joined({{"a", pair.a}, {"b", pair.b}}, record(play_match(*a, *b, settings, workers))),
-            {{"arms",
-              {{pair.a, record(from_record<Spent>(arm_a))},
-               {pair.b, record(from_record<Spent>(arm_b))}}}});
+        standing.matches[pair] = {pair,
+                                  play_match(*a, *b, settings, workers),
+                                  {{pair.a, arm_a->spent}, {pair.b, arm_b->spent}}};
         has_played = true;
       }
     }
     for (const auto& [pair, match] : standing.matches) {
-      stored[is_last ? "matches" : "earlier"].push_back(match);
+      (is_last ? stored.last : stored.earlier).push_back(match);
     }
   }
   if (has_played) {
-    replace_file(place / matches_file_name, json_text(stored));
+    replace_file(place / matches_file_name,
+                 json_text(joined({{"matches", {}}, {"earlier", Json::array()}}, record(stored))));
   }
 }
 

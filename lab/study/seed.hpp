@@ -5,6 +5,7 @@
 
 #include "base/workers.hpp"
 #include "lab/config/arm_pairs.hpp"
+#include "lab/run/summary.hpp"
 #include "lab/study/jobs.hpp"
 
 /// One seed of a study: its arms, and the matches between them at the end of each stage.
@@ -18,16 +19,19 @@ struct JobWarning {
 
 /// A seed at the end of a stage.
 struct Standing {
-  std::map<std::string, Json> arms;  ///< the summary, as it was then, of each that has got there
-  std::map<ArmPair, Json> matches;   ///< of those very champions, also against other players
+  std::vector<ArmSummary> arms;           ///< each that has got there, as it was then
+  std::map<ArmPair, NamedMatch> matches;  ///< of those very champions, also against other players
 };
 
 struct SeedState {
-  Json status;                     ///< as a run's
-  Json arms = Json::object();      ///< the summary of each that has begun, with its `status`
-  std::vector<Standing> stages;    ///< the last is that of the finished arms
-  Json comparison;                 ///< of paired arms: their latest match
-  std::vector<Json> running_jobs;  ///< the `folder` and `share_used` of each
+  std::uint64_t seed = 0;
+  RunStatus status = RunStatus::waiting;
+  std::vector<ArmSummary> arms;         ///< each that has begun
+  std::map<std::string, Summary> jobs;  ///< by the name of each of those
+  std::vector<Standing> stages;         ///< the last is that of the finished arms
+  std::optional<NamedMatch> match;      ///< of paired arms: their latest
+
+  std::vector<std::pair<std::string, double>> running_jobs;  ///< their folders, and the share used
   std::vector<JobWarning> warnings;
 };
 

@@ -27,9 +27,10 @@ double stage_percent(const Config& study) {
 }
 
 /// The rows that a resume would keep.
-std::vector<Json> saved_diagnoses(const Json& now, const std::filesystem::path& arm_folder) {
-  std::vector<Json> rows = diagnosis_rows(arm_folder);
-  std::erase_if(rows, [&](const Json& row) { return row.at("games") > now.at("games"); });
+std::vector<DiagnosisRow> saved_diagnoses(const ArmSummary& now,
+                                          const std::filesystem::path& arm_folder) {
+  std::vector<DiagnosisRow> rows = diagnosis_rows(arm_folder);
+  std::erase_if(rows, [&](const DiagnosisRow& row) { return row.spent.games > now.spent.games; });
   return rows;
 }
 
@@ -56,35 +57,35 @@ std::vector<double> stage_ends(const Config& study) {
   return ends;
 }
 
-std::vector<Json> arm_at_stage_ends(const Json& now, const std::filesystem::path& arm_folder,
-                                    const Config& config) {
+std::vector<std::optional<ArmSummary>> arm_at_stage_ends(const ArmSummary& now,
+                                                         const std::filesystem::path& arm_folder,
+                                                         const Config& config) {
   const std::vector<double> ends = stage_ends(config);
   const Budget budget = config.own_budget();
-  const std::vector<Json> rows = saved_diagnoses(now, arm_folder);
-  std::vector<Json> moments(ends.size());
-  for (std::size_t stage = 0; stage + 1 < ends.size(); ++stage) {
-    const auto row = std::ranges::find_if(rows, [&](const Json& each) {
-      return budget.has_reached(from_record<Spent>(each), ends[stage]);
+  const std::vector<DiagnosisRow> rows = saved_diagnoses(now, arm_folder);
+  std::vector<std::optional<ArmSummary>> moments(ends.size() - 1);
+  for (std::size_t stage = 0; stage < moments.size(); ++stage) {
+    const auto row = std::ranges::find_if(rows, [&](const DiagnosisRow& each) {
+      return budget.has_reached(each.spent, ends[stage]);
     });
-    if (row != rows.end() &&
-        is_soon_after(from_record<Spent>(*row), budget, ends[stage], ends.front())) {
-      moments[stage] = arm_at(now, *row);
+    if (row != rows.end() && is_soon_after(row->spent, budget, ends[stage], ends.front())) {
+      moments[stage] = now.at(*row);
     }
   }
-  moments.back() = has_status(now, RunStatus::finished) ? now : Json();
+
   return moments;
 }
 
 std::size_t next_stage(const Plan& study, const std::filesystem::path& folder, Job job) {
   const std::vector<double> ends = stage_ends(study.base);
   const Plan plan = job_plan(study, job);
-  const Json arms = arms_of(job_status(study, folder, job));
+  const Summary status = job_status(study, folder, job);
   std::size_t next = ends.size() - 1;
   for (const ArmPlan& arm : plan.arms) {
     const std::filesystem::path place = folder / job_folder(study, job) / arm_subfolder(plan, arm);
-    const std::vector<Json> rows =
-        arms.contains(arm.name) ? saved_diagnoses(arms[arm.name], place) : std::vector<Json>();
-    const Spent compared = rows.empty() ? Spent{} : from_record<Spent>(rows.back());
+    const ArmSummary* now = find_named(status.arms, arm.name);
+    const auto rows = now != nullptr ? saved_diagnoses(*now, place) : std::vector<DiagnosisRow>();
+    const Spent compared = rows.empty() ? Spent{} : rows.back().spent;
     next = std::min<std::size_t>(next, std::ranges::count_if(ends, [&](double end) {
                                    return plan.base.budget.has_reached(compared, end);
                                  }));

@@ -13,10 +13,10 @@ namespace c4 {
 /// As shares of the budget, of which the last is 1.
 std::vector<double> stage_ends(const Config& study);
 
-/// An arm's summary as it was at the end of each stage, or null where it was not compared. `now` is
-/// its present one, with its job's status.
-std::vector<Json> arm_at_stage_ends(const Json& now, const std::filesystem::path& arm_folder,
-                                    const Config& config);
+/// An arm as it was at the end of each stage but the last, if it was compared there.
+std::vector<std::optional<ArmSummary>> arm_at_stage_ends(const ArmSummary& now,
+                                                         const std::filesystem::path& arm_folder,
+                                                         const Config& config);
 
 /// The first stage at whose end a job has yet to be compared, or else the last.
 std::size_t next_stage(const Plan& study, const std::filesystem::path& folder, Job job);

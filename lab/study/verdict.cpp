@@ -1,54 +1,53 @@
 #include "lab/study/verdict.hpp"
 
-#include <algorithm>
-#include <map>
-#include <set>
-
 #include "lab/output/findings.hpp"
 
 namespace c4 {
+namespace {
 
-std::vector<Judgement> judge(std::span<const Evidence> comparisons, int seeds) {
-  const double miss = usual_miss / static_cast<double>(comparisons.size());
-  std::vector<Judgement> judgements;
-  for (const auto& [pair, matches] : comparisons) {
-    std::optional<Elo> elo;
-    if (matches.size() > 1) {
-      std::vector<Elo> runs;
-      std::ranges::transform(matches, std::back_inserter(runs), &MatchResult::elo);
-      elo = mean_over_runs(runs, miss);
-    } else if (seeds == 1 && !matches.empty()) {
-      elo = estimate_elo(matches[0].pairs, matches[0].distinct_pairs, miss);
+/// The arms that each has beaten in a comparison.
+using Victories = std::map<std::string, std::set<std::string>>;
+
+void add_those_below(std::set<std::string>& below, const std::string& arm, Victories& victories) {
+  for (const std::string& loser : victories[arm]) {
+    if (below.insert(loser).second) {
+      add_those_below(below, loser, victories);
     }
-    judgements.push_back({.elo = elo, .verdict = verdict(elo.value_or(Elo{}), pair.a, pair.b)});
   }
-  return judgements;
 }
 
-std::string strongest_arm(std::span<const ArmPlan> arms, std::span<const Evidence> comparisons,
-                          std::span<const Judgement> judgements) {
-  std::map<std::string, std::vector<std::string>> beaten_by;
-  std::set<std::string> losers;
-  for (std::size_t i = 0; i < comparisons.size(); ++i) {
-    const auto& [a, b] = comparisons[i].pair;
-    if (const std::string& winner = judgements[i].verdict; winner != inconclusive) {
-      beaten_by[winner].push_back(*losers.insert(winner == a ? b : a).first);
+}  // namespace
+
+Judgement judge(const ArmPair& pair, std::span<const MatchResult> matches, int seeds,
+                std::size_t comparisons) {
+  const double miss = usual_miss / static_cast<double>(comparisons);
+  std::optional<Elo> elo;
+  if (matches.size() > 1) {
+    std::vector<Elo> runs;
+    std::ranges::transform(matches, std::back_inserter(runs), &MatchResult::elo);
+    elo = mean_over_runs(runs, miss);
+  } else if (seeds == 1 && !matches.empty()) {
+    elo = estimate_elo(matches[0].pairs, matches[0].distinct_pairs, miss);
+  }
+  return {.pair = pair, .elo = elo, .verdict = verdict(elo.value_or(Elo{}), pair.a, pair.b)};
+}
+
+std::string strongest_arm(std::span<const ArmPlan> arms, std::span<const Judgement> judgements) {
+  Victories victories;
+  for (const auto& [pair, elo, winner] : judgements) {
+    if (winner != inconclusive) {
+      victories[winner].insert(winner == pair.a ? pair.b : pair.a);
     }
   }
-  const auto unbeaten =
-      std::ranges::find_if(arms, [&](const ArmPlan& arm) { return !losers.contains(arm.name); });
-  if (unbeaten == arms.end()) {
-    return inconclusive;
-  }
-  std::vector reached{unbeaten->name};
-  for (std::size_t i = 0; i < reached.size(); ++i) {
-    for (const std::string& loser : beaten_by[reached[i]]) {
-      if (std::ranges::count(reached, loser) == 0) {
-        reached.push_back(loser);
-      }
+  for (const ArmPlan& arm : arms) {
+    std::set<std::string> below;
+    add_those_below(below, arm.name, victories);
+    // An arm that is below itself has lost to one of those that it beat.
+    if (below.size() + 1 == arms.size() && !below.contains(arm.name)) {
+      return arm.name;
     }
   }
-  return reached.size() == arms.size() ? unbeaten->name : inconclusive;
+  return inconclusive;
 }
 
 }  // namespace c4

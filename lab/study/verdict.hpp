@@ -1,35 +1,25 @@
 #pragma once
 
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
-
 #include "arena/matches/match.hpp"
 #include "lab/config/arm_pairs.hpp"
-#include "lab/config/config.hpp"
 
-/// From the seeds' matches to what a study may claim.
 namespace c4 {
 
-/// A pair of arms, and its match in each seed that has played it.
-struct Evidence {
-  ArmPair pair;
-  std::vector<MatchResult> matches;
-};
-
+/// What a study may claim about a pair.
 struct Judgement {
-  std::optional<Elo> elo;  ///< none until two seeds have finished, if the study has as many
+  ArmPair pair;
+  std::optional<Elo> elo;  ///< none until two seeds have played, if the study has as many
   std::string verdict;     ///< the stronger arm, or `inconclusive`
 };
 
-/// Each interval may miss with a chance of 5% over their number (Bonferroni), so that the chance of
-/// any false verdict among them is at most 5%.
-std::vector<Judgement> judge(std::span<const Evidence> comparisons, int seeds);
+/// From the pair's match in each seed that has played it. Its interval may miss with a chance of 5%
+/// over the number of `comparisons` (Bonferroni), so that the chance of any false verdict among
+/// them is at most 5%.
+Judgement judge(const ArmPair& pair, std::span<const MatchResult> matches, int seeds,
+                std::size_t comparisons);
 
 /// The arm that has lost no comparison and beaten every other, itself or through arms that it has
 /// beaten. If there is none, `inconclusive`.
-std::string strongest_arm(std::span<const ArmPlan> arms, std::span<const Evidence> comparisons,
-                          std::span<const Judgement> judgements);
+std::string strongest_arm(std::span<const ArmPlan> arms, std::span<const Judgement> judgements);
 
 }  // namespace c4

@@ -132,7 +132,7 @@ void read_checkpoint(const std::string& input) {
   try {
     run(resumed_run(copy / "", runs.plans[number], runs.quiet), {.is_one_of_many = true},
         runs.quiet, runs.stop);
-    Arm arm(runs.plans[number].arms.front(), HeldFolder(copy / ""), 1, {});
+    Arm arm(runs.plans[number].arms.front(), "fuzz", HeldFolder(copy / ""), 1, {});
     arm.open(state.take_part("arms/genetic"));
     for (int step = 0; step < 3; ++step) {
       arm.step(std::atomic(false));

@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "lab/config/plan.hpp"
+#include "lab/output/summary_record.hpp"
 #include "lab/run/run_start.hpp"
 #include "tests/support/helpers.hpp"
 
@@ -15,7 +16,8 @@ inline Json run_preset(const std::string& preset, const std::filesystem::path& f
   const RunKind kind = trainers().find(preset) != nullptr ? RunKind::train : RunKind::experiment;
   Console console(Console::Style::silent);
   const std::atomic<bool> stop = false;
-  return run(new_run(make_plan(read_config(preset, sets), kind), folder), {}, console, stop);
+  return record(
+      run(new_run(make_plan(read_config(preset, sets), kind), folder), {}, console, stop).summary);
 }
 
 inline std::string contents(const std::filesystem::path& file) {

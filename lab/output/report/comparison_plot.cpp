@@ -8,7 +8,6 @@
 
 #include "base/input_error.hpp"
 #include "lab/output/findings.hpp"
-#include "lab/output/records.hpp"
 #include "lab/output/report/markup.hpp"
 #include "lab/output/study_tables.hpp"
 
@@ -19,13 +18,15 @@ constexpr double row_height = 26;
 constexpr double plot_width = 420;
 constexpr double letter_width = 7.2;
 
-std::vector<Json> chosen_comparisons(const Json& summary, std::span<const std::string> arms) {
-  const Json& all = summary.at("comparisons");
-  std::vector<Json> chosen(arms.empty() ? all.begin() : all.end(), all.end());
+std::vector<StudyComparison> chosen_comparisons(const StudyOutcome& study,
+                                                std::span<const std::string> arms) {
+  const auto& all = study.comparisons;
+  std::vector<StudyComparison> chosen(arms.empty() ? all.begin() : all.end(), all.end());
   for (const std::string& arm : arms) {
     const std::size_t before = chosen.size();
-    std::ranges::copy_if(all, std::back_inserter(chosen),
-                         [&](const Json& comparison) { return comparison["a"] == arm; });
+    std::ranges::copy_if(all, std::back_inserter(chosen), [&](const StudyComparison& comparison) {
+      return comparison.pair.a == arm;
+    });
     if (chosen.size() == before) {
       throw InputError("no comparison has {} as its first arm", quote(arm));
     }
@@ -33,9 +34,9 @@ std::vector<Json> chosen_comparisons(const Json& summary, std::span<const std::s
   return chosen;
 }
 
-std::string row_label(const Json& comparison) {
-  return fmt::format("{} against {}{}", comparison.value("a", ""), comparison.value("b", ""),
-                     at_share(comparison.at("share")));
+std::string row_label(const StudyComparison& comparison) {
+  return fmt::format("{} against {}{}", comparison.pair.a, comparison.pair.b,
+                     at_share(comparison.share));
 }
 
 /// From Elo to pixels. It spans zero, every seed and every interval.
@@ -54,15 +55,15 @@ struct Scale {
   }
 };
 
-Scale scale_for(std::span<const Json> comparisons) {
+Scale scale_for(std::span<const StudyComparison> comparisons) {
   Scale scale;
-  for (const Json& comparison : comparisons) {
-    scale.low = std::min(scale.low, comparison.value("elo_low", 0.0));
-    scale.high = std::max(scale.high, comparison.value("elo_high", 0.0));
+  for (const StudyComparison& comparison : comparisons) {
+    scale.low = std::min(scale.low, comparison.elo.value_or(Elo{}).low);
+    scale.high = std::max(scale.high, comparison.elo.value_or(Elo{}).high);
     scale.left = std::max(scale.left, 24 + (letter_width * std::ssize(row_label(comparison))));
-    for (const Json& match : comparison.at("by_seed")) {
-      scale.low = std::min(scale.low, match.value("elo", 0.0));
-      scale.high = std::max(scale.high, match.value("elo", 0.0));
+    for (const SeedMatch& match : comparison.by_seed) {
+      scale.low = std::min(scale.low, match.elo);
+      scale.high = std::max(scale.high, match.elo);
     }
   }
   const double margin = (scale.high - scale.low) / 20;
@@ -74,14 +75,14 @@ std::string text_at(double x, double y, std::string_view anchor, std::string_vie
                      anchor, html(text));
 }
 
-std::string draw_row(const Json& comparison, const Scale& scale, double y) {
+std::string draw_row(const StudyComparison& comparison, const Scale& scale, double y) {
   std::string row = text_at(scale.left - 12, y, "end", row_label(comparison));
-  for (const Json& match : comparison.at("by_seed")) {
+  for (const SeedMatch& match : comparison.by_seed) {
     row += fmt::format(R"(<circle cx="{:.1f}" cy="{}" r="2.5" fill="#000" opacity=".3"/>)",
-                       scale.x(match.at("elo")), y + 6);
+                       scale.x(match.elo), y + 6);
   }
-  if (comparison.contains("elo")) {
-    const Elo elo = from_record<Elo>(comparison);
+  if (comparison.elo) {
+    const Elo elo = *comparison.elo;
     const char* side = elo.estimate > 0 ? "#0072b2" : "#d55e00";
     const Rating ends = with_open_ends(elo);
     const std::string arrow = ends.low && ends.high
@@ -100,8 +101,8 @@ std::string draw_row(const Json& comparison, const Scale& scale, double y) {
 
 }  // namespace
 
-std::string comparison_plot(const Json& summary, std::span<const std::string> arms) {
-  const std::vector<Json> comparisons = chosen_comparisons(summary, arms);
+std::string comparison_plot(const StudyOutcome& study, std::span<const std::string> arms) {
+  const std::vector<StudyComparison> comparisons = chosen_comparisons(study, arms);
   const Scale scale = scale_for(comparisons);
   const double bottom = 12 + (row_height * static_cast<double>(comparisons.size()));
   const double width = scale.left + plot_width + 180;
@@ -118,7 +119,7 @@ std::string comparison_plot(const Json& summary, std::span<const std::string> ar
   }
   body += text_at(width / 2, bottom + 34, "middle",
                   "Elo of the first arm. A dot is a seed, and a grey bar is inconclusive.");
-  body += text_at(width / 2, bottom + 52, "middle", comparison_note(summary));
+  body += text_at(width / 2, bottom + 52, "middle", comparison_note(study));
   return fmt::format(
       "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"{0:.0f}\" viewBox=\"0 0 "
       "{0:.0f} {1:.0f}\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\">\n"

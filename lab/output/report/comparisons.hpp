@@ -1,14 +1,11 @@
 #pragma once
 
 #include "base/json.hpp"
+#include "lab/run/summary.hpp"
 
-/// Comparisons, arranged for the report's reader.
 namespace c4 {
 
-/// Tells a match or a study's comparison from the other arm's side.
-void turn_around(Json& match);
-
-/// A study's tables, and its comparisons in groups that each fit a plot.
-Json study_results(Json status);
+/// A study's tables, and its comparisons in groups that each fit a plot of the report.
+Json study_results(const Summary& status);
 
 }  // namespace c4

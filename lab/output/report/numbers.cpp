@@ -7,10 +7,12 @@
 
 #include "base/table.hpp"
 #include "lab/config/options.hpp"
-#include "lab/output/status.hpp"
+#include "lab/output/records.hpp"
+#include "lab/run/status.hpp"
 #include "lab/run/summary.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/study/outcome.hpp"
 #include "lab/study/seed.hpp"
 #include "lab/study/stages.hpp"
 
@@ -25,21 +27,21 @@ struct Observation {
   const ArmPlan* arm = nullptr;
   int seed = 0;  ///< counting from 0
   double share = 0;
-  Json summary;               ///< the arm's, as it was then
-  std::vector<Json> matches;  ///< its own, on either side
+  ArmSummary summary;               ///< as it was then
+  std::vector<NamedMatch> matches;  ///< its own, on either side
 };
 
-void observe_study(std::vector<Observation>& all, const Plan& study, const fs::path& folder) {
-  const std::vector<double> ends = stage_ends(study.base);
-  for (int seed = 0; seed < study.base.seeds; ++seed) {
-    const SeedState state = read_seed(study, folder, seed);
+void observe_study(std::vector<Observation>& all, const Plan& study, const fs::path& folder,
+                   const StudyOutcome& outcome) {
+  for (int seed = 0; seed < std::ssize(outcome.seeds); ++seed) {
     for (const ArmPlan& arm : study.arms) {
-      for (std::size_t stage = 0; stage < ends.size(); ++stage) {
-        const auto& [arms, matches] = state.stages[stage];
-        if (!arms.contains(arm.name)) {
+      for (std::size_t stage = 0; stage < outcome.stage_ends.size(); ++stage) {
+        const auto& [arms, matches] = outcome.seeds[seed].stages[stage];
+        const ArmSummary* then = find_named(arms, arm.name);
+        if (then == nullptr) {
           continue;
         }
-        all.push_back({folder.string(), &arm, seed, ends[stage], arms.at(arm.name)});
+        all.push_back({folder.string(), &arm, seed, outcome.stage_ends[stage], *then});
         for (const auto& [pair, match] : matches) {
           if (pair.a == arm.name || pair.b == arm.name) {
             all.back().matches.push_back(match);
@@ -50,19 +52,19 @@ void observe_study(std::vector<Observation>& all, const Plan& study, const fs::p
   }
 }
 
-void observe_run(std::vector<Observation>& all, const Plan& plan, const fs::path& folder,
-                 const Json& status) {
-  const Json arms = arms_of(status);
-  const std::vector<Json> matches = match_rows(folder);
-  for (const ArmPlan& arm : arms.empty() ? std::span<const ArmPlan>() : plan.arms) {
-    const Json& now = plan.kind == RunKind::train ? status : arms.at(arm.name);
-    const std::vector<Json> rows = diagnosis_rows(folder / arm_subfolder(plan, arm));
+void observe_run(std::vector<Observation>& all, Plan& plan, const fs::path& folder,
+                 const Summary& status) {
+  const std::vector<NamedMatch> matches = match_rows(folder);
+  for (std::size_t place = 0; const ArmSummary& now : status.arms) {
+    ArmPlan& arm = plan.arms.at(place++);
+    arm.name = now.name;  // in its own folder, an experiment's arm is planned as a lone one
+    const std::vector<DiagnosisRow> rows = diagnosis_rows(folder / arm_subfolder(plan, arm));
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      const double share = std::min(1.0, plan.base.budget.share_used(from_record<Spent>(rows[i])));
-      all.push_back({folder.string(), &arm, 0, share, arm_at(now, rows[i]),
-                     rows[i].value("against", std::vector<Json>())});
+      const double share = std::min(1.0, plan.base.budget.share_used(rows[i].spent));
+      all.push_back({folder.string(), &arm, 0, share, now.at(rows[i]), rows[i].diagnosis.against});
       // The logs are in step, unless one has lost rows.
-      if (i < matches.size() && matches[i]["arms"].at(arm.name).at("games") == rows[i]["games"]) {
+      const ArmSpent* then = i < matches.size() ? find_named(matches[i].arms, arm.name) : nullptr;
+      if (then != nullptr && then->spent.games == rows[i].spent.games) {
         all.back().matches.push_back(matches[i]);
       }
     }
@@ -88,33 +90,33 @@ std::vector<const Option*> varied_options(std::span<const Plan> plans) {
 
 Json cells_of(const Observation& seen, std::span<const Option* const> options) {
   const Config& config = seen.arm->config;
-  const Spent spent = from_record<Spent>(seen.summary);
-  const Json& diagnosis = seen.summary.at("diagnosis");
+  const Spent spent = seen.summary.spent;
+  const Json diagnosis = record(seen.summary.diagnosis);
   Json cells{{"run", seen.run},
              {"arm", seen.arm->name},
              {"seed", config.seed + seen.seed},
              {"share", seen.share},
              {"share_used", config.own_budget().share_used(spent)}};
   cells.update(record(spent));
-  cells["generations"] = seen.summary.value("generations", Json());
+  for (const std::string_view noun : cycle_nouns()) {
+    cells[plural(noun)] = record(seen.summary).value(plural(noun), Json());
+  }
   for (const char* key : {"rating", "rating_low", "rating_high", "beats_random", "takes", "blocks",
                           "top_column_share", "collapsed"}) {
     cells[key] = diagnosis.value(key, Json());
   }
-  cells["mistakes"] = diagnosis.at("grade").at("of_all").at("rate");
+  cells["mistakes"] = seen.summary.diagnosis->mistake_rate();
   for (const Option* option : options) {
     const std::string value = option->write(config);
     const Json plain = Json::parse(value, nullptr, false);
     const bool is_plain = plain.is_number() || plain.is_string();
     cells[option->key] = is_plain ? plain : Json(value == "none" ? "" : value);
   }
-  for (const Json& match : seen.matches) {
-    const bool is_b = match.at("b") == seen.arm->name && match.contains("arms");
-    const std::string rival = match.at(is_b ? "a" : "b");
-    const double elo = match.at("elo");
-    const double score = match.at("score");
-    cells["elo_against_" + rival] = is_b ? 0 - elo : elo;
-    cells["score_against_" + rival] = is_b ? 1 - score : score;
+  for (const auto& [pair, result, arms] : seen.matches) {
+    const bool is_b = pair.b == seen.arm->name && !arms.empty();
+    const std::string& rival = is_b ? pair.a : pair.b;
+    cells["elo_against_" + rival] = is_b ? 0 - result.elo.estimate : result.elo.estimate;
+    cells["score_against_" + rival] = is_b ? 1 - result.all.score() : result.all.score();
   }
   return cells;
 }
@@ -136,12 +138,11 @@ std::string numbers_csv(std::span<const fs::path> folders) {
   plans.reserve(folders.size());  // observations point into it
   std::vector<Observation> all;
   for (const fs::path& folder : folders) {
-    const Json status = read_status(folder);
+    const Summary status = read_status(folder);
     Plan& plan = plans.emplace_back(stored_plan(folder));
-    if (plan.is_study()) {
-      observe_study(all, plan, folder);
+    if (status.study) {
+      observe_study(all, plan, folder, *status.study);
     } else {
-      plan.arms.front().name = status.value("arm", plan.arms.front().name);
       observe_run(all, plan, folder, status);
     }
   }

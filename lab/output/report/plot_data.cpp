@@ -9,6 +9,7 @@
 #include "lab/run/summary.hpp"
 #include "lab/store/metrics_sample.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/study/outcome.hpp"
 #include "lab/study/seed.hpp"
 #include "lab/study/stages.hpp"
 
@@ -46,11 +47,22 @@ Json plotted_part(Json row) {
   return row;
 }
 
-Json arm_entry(const std::string& name, const Json& summary, const fs::path& folder) {
-  const TrainerKind& trainer = trainers().at(summary.value("trainer", ""));
-  Json entry{{"name", name},
-             {"looks_ahead", looks_ahead(summary)},
-             {"is_on_gpu", is_on_gpu(summary)},
+/// Tells a match from the other arm's side, as far as the page shows it.
+void turn_around(Json& row) {
+  for (const auto& [one, other] :
+       {std::pair("a", "b"), {"wins", "losses"}, {"elo_low", "elo_high"}}) {
+    std::swap(row[one], row[other]);
+  }
+  for (const char* key : {"elo", "elo_low", "elo_high"}) {
+    row[key] = 0 - row[key].get<double>();
+  }
+}
+
+Json arm_entry(const ArmSummary& arm, const fs::path& folder) {
+  const TrainerKind& trainer = trainers().at(arm.trainer);
+  Json entry{{"name", arm.name},
+             {"looks_ahead", arm.looks_ahead()},
+             {"is_on_gpu", arm.is_on_gpu()},
              {"plots", Json::array()},
              {"seeds", Json::array()}};
   for (const auto& [key, title, note] : trainer.plots) {
@@ -62,15 +74,13 @@ Json arm_entry(const std::string& name, const Json& summary, const fs::path& fol
   return entry;
 }
 
-void add_run(Json& data, const fs::path& folder, const Json& status) {
-  const bool is_experiment = status.contains("arms");
-  const Json arms = arms_of(status);
-  for (const auto& [name, summary] : arms.items()) {
-    const fs::path place = is_experiment ? folder / name : folder;
+void add_run(Json& data, const fs::path& folder, const Summary& status) {
+  const bool is_experiment = status.kind == RunKind::experiment;
+  for (const ArmSummary& arm : status.arms) {
+    const fs::path place = is_experiment ? folder / arm.name : folder;
     Json rows = sample_metrics(place, most_rows);
     std::ranges::transform(rows, rows.begin(), plotted_part);
-    data["arms"].push_back(
-        joined(arm_entry(name, summary, place), {{"seeds", Json::array({rows})}}));
+    data["arms"].push_back(joined(arm_entry(arm, place), {{"seeds", Json::array({rows})}}));
   }
   Json& matches = data["matches"] =
       is_experiment ? sample_metrics(folder, most_rows) : Json::array();
@@ -93,31 +103,28 @@ Json rows_of_seed(const ArmPlan& arm, const SeedState& state, const fs::path& fo
   }
   const std::vector<double> ends = stage_ends(arm.config);
   for (std::size_t stage = 0; stage < ends.size(); ++stage) {
-    if (const auto& arms = state.stages[stage].arms; arms.contains(arm.name)) {
-      const Json& then = arms.at(arm.name);
-      rows.push_back(
-          joined(plotted_part(joined(then.at("diagnosis"), record(from_record<Spent>(then)))),
-                 {{"event", "diagnosis"}, {"share", ends[stage]}}));
+    if (const ArmSummary* then = find_named(state.stages[stage].arms, arm.name)) {
+      rows.push_back(joined(plotted_part(record(DiagnosisRow{then->spent, *then->diagnosis})),
+                            {{"event", "diagnosis"}, {"share", ends[stage]}}));
     }
   }
   return rows;
 }
 
-void add_seeds(Json& data, const fs::path& folder) {
+void add_seeds(Json& data, const fs::path& folder, const StudyOutcome& outcome) {
   const Plan study = stored_plan(folder);
-  const auto seeds = std::min<std::size_t>(study.base.seeds, most_study_curves / study.arms.size());
+  const auto seeds = std::min(outcome.seeds.size(), most_study_curves / study.arms.size());
   const auto most =
       std::clamp<std::size_t>(most_study_rows / seeds / study.arms.size(), 32, most_rows);
   std::vector<Json> arms(study.arms.size());
   for (int seed = 0; std::cmp_less(seed, seeds); ++seed) {
-    const SeedState state = read_seed(study, folder, seed);
+    const SeedState& state = outcome.seeds[seed];
     for (std::size_t i = 0; i < arms.size(); ++i) {
       const ArmPlan& arm = study.arms[i];
       const fs::path place = seed_folder(folder, seed) / arm.name;
-      if (state.arms.contains(arm.name)) {
+      if (const ArmSummary* now = find_named(state.arms, arm.name)) {
         if (arms[i].is_null()) {
-          arms[i] = joined(arm_entry(arm.name, state.arms[arm.name], place),
-                           {{"first_seed", study.base.seed + seed}});
+          arms[i] = joined(arm_entry(*now, place), {{"first_seed", state.seed}});
         }
         arms[i]["seeds"].push_back(rows_of_seed(arm, state, place, most));
       }
@@ -125,21 +132,22 @@ void add_seeds(Json& data, const fs::path& folder) {
   }
   std::erase(arms, Json());
   data["arms"] = arms;
-  if (study.has_pair()) {
-    data["changes"] = job_status(study, folder, {.seed = 0}).value("changes", Json::array());
+  if (const auto& jobs = outcome.seeds.front().jobs;
+      study.has_pair() && jobs.contains(study.arms[0].name)) {
+    data["changes"] = record(jobs.at(study.arms[0].name).changes);
   }
 }
 
 }  // namespace
 
-Json plot_data(const fs::path& folder, const Json& status, const std::string& name) {
+Json plot_data(const fs::path& folder, const Summary& status, const std::string& name) {
   Json data{{"name", name},
             {"config", read_file(folder / config_file_name, 1U << 20U)},
-            {"changes", status.value("changes", Json::array())},
+            {"changes", record(status.changes)},
             {"matches", Json::array()},
             {"arms", Json::array()}};
-  if (status.contains("seeds")) {
-    add_seeds(data, folder);
+  if (status.study) {
+    add_seeds(data, folder, *status.study);
     data["study"] = study_results(status);
   } else {
     add_run(data, folder, status);

@@ -4,12 +4,13 @@
 #include <string>
 
 #include "base/json.hpp"
+#include "lab/run/summary.hpp"
 
 /// What the report's script draws. web/report/data.ts has the same as types.
 namespace c4 {
 
 /// Of one run or study, given its status.
-Json plot_data(const std::filesystem::path& folder, const Json& status, const std::string& name);
+Json plot_data(const std::filesystem::path& folder, const Summary& status, const std::string& name);
 
 /// The levels that plots mark, whatever the run.
 Json landmarks();

@@ -11,7 +11,7 @@
 #include "lab/output/report/markup.hpp"
 #include "lab/output/report/opening.hpp"
 #include "lab/output/report/plot_data.hpp"
-#include "lab/output/status.hpp"
+#include "lab/run/status.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4::embedded {
@@ -27,14 +27,13 @@ namespace fs = std::filesystem;
 
 /// Runs of one name go by their folders' names, and if need be by number.
 std::vector<std::string> run_names(std::span<const fs::path> folders,
-                                   std::span<const Json> statuses) {
-  const auto own_name = [](const Json& status) { return status.value("name", ""); };
+                                   std::span<const Summary> statuses) {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < folders.size(); ++i) {
-    const bool is_shared = std::ranges::count(statuses, own_name(statuses[i]), own_name) > 1;
+    const bool is_shared = std::ranges::count(statuses, statuses[i].name, &Summary::name) > 1;
     names.push_back(unlike(names, is_shared
                                       ? fs::canonical(whole_run_of(folders[i])).filename().string()
-                                      : own_name(statuses[i])));
+                                      : statuses[i].name));
   }
   return names;
 }
@@ -77,7 +76,7 @@ constexpr std::string_view page = R"(<!doctype html>
 }  // namespace
 
 std::string report_page(std::span<const fs::path> folders) {
-  std::vector<Json> statuses;
+  std::vector<Summary> statuses;
   std::ranges::transform(folders, std::back_inserter(statuses), read_status);
   const std::vector<std::string> names = run_names(folders, statuses);
   Json runs = Json::array();

@@ -39,9 +39,9 @@ struct Simulation {
   double lead = 0;       ///< of the first arm
 
   [[nodiscard]] bool has_a_verdict(Rng rng) const {
-    std::vector<Evidence> comparisons;
+    std::vector<std::pair<ArmPair, std::vector<MatchResult>>> comparisons;
     for (const ArmPair& pair : compared_arms(numbered_arms(arms))) {
-      comparisons.push_back({.pair = pair});
+      comparisons.push_back({pair, {}});
     }
     for (int seed = 0; seed < seeds; ++seed) {
       std::vector<double> strength(arms);
@@ -56,8 +56,9 @@ struct Simulation {
             simulated_match(strength[std::stoi(pair.a)] - strength[std::stoi(pair.b)], pairs, rng));
       }
     }
-    return std::ranges::any_of(judge(comparisons, seeds),
-                               [](const Judgement& one) { return one.verdict != inconclusive; });
+    return std::ranges::any_of(comparisons, [&](const auto& one) {
+      return judge(one.first, one.second, seeds, comparisons.size()).verdict != inconclusive;
+    });
   }
 
   /// The share of simulated studies in which any comparison names a winner.
@@ -95,12 +96,10 @@ TEST(Verdict, TheReachOfAnIntervalIsThatOfTheTables) {
 
 TEST(Verdict, TheStrongestArmHasBeatenAllOthersAtLeastThroughOthers) {
   const std::vector<ArmPlan> arms = numbered_arms(3);
-  const std::vector<Evidence> pairs{
-      {.pair = {"1", "0"}}, {.pair = {"2", "0"}}, {.pair = {"2", "1"}}};
   const auto strongest = [&](const char* first, const char* second, const char* third) {
     return strongest_arm(
-        arms, pairs,
-        std::vector<Judgement>{{.verdict = first}, {.verdict = second}, {.verdict = third}});
+        arms, std::vector<Judgement>{
+                  {{"1", "0"}, {}, first}, {{"2", "0"}, {}, second}, {{"2", "1"}, {}, third}});
   };
   EXPECT_EQ(strongest(inconclusive, "2", "2"), "2");
   EXPECT_EQ(strongest("1", inconclusive, "2"), "2");

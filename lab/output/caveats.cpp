@@ -1,4 +1,4 @@
-#include "lab/run/caveats.hpp"
+#include "lab/output/caveats.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -200,6 +200,29 @@ Sentences caveats(std::span<const ArmPlan> arms, Seeds seeds, CycleCount cycles)
   add_unequal_batches(all, arms, seeds);
   add_look_ahead(all, arms);
   return all;
+}
+
+ArmResult result_of(const ArmSummary& arm) {
+  const std::optional<Cycles>& cycles = arm.diagnosis->cycles ? arm.diagnosis->cycles : arm.cycles;
+  return {.spent = arm.spent,
+          .cycles = cycles ? cycles->count : 0,
+          .habits = arm.diagnosis->habits,
+          .is_on_gpu = arm.is_on_gpu()};
+}
+
+Sentences caveats_of_run(Plan plan, const Summary& summary, CycleCount cycles) {
+  SeedResult results;
+  for (const ArmSummary& arm : summary.arms) {
+    if (plan.kind == RunKind::train) {
+      plan.arms.front().name = arm.name;  // an experiment's arm is not named after its trainer
+    }
+    if (arm.diagnosis) {
+      // The arms may have trained on since, and one further than the other.
+      const ArmSpent* then = summary.match ? find_named(summary.match->arms, arm.name) : nullptr;
+      (results[arm.name] = result_of(arm)).spent = then != nullptr ? then->spent : arm.spent;
+    }
+  }
+  return caveats(plan.arms, {&results, 1}, cycles);
 }
 
 std::optional<std::string> collapse_caveat(std::string_view name, const Habits& habits,

@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "arena/grading/diagnosis.hpp"
-#include "lab/config/config.hpp"
+#include "lab/run/summary.hpp"
 
 /// Why a verdict may mean little, in sentences that are shown before it.
 namespace c4 {
@@ -20,6 +19,9 @@ struct ArmResult {
   bool is_on_gpu = false;
 };
 
+/// It must have a diagnosis.
+ArmResult result_of(const ArmSummary& arm);
+
 /// By name, for the arms that have been compared.
 using SeedResult = std::map<std::string, ArmResult>;
 
@@ -28,6 +30,10 @@ enum class CycleCount : std::uint8_t { counted, still_to_come };
 /// For a run's one seed, or a study's many.
 std::vector<std::string> caveats(std::span<const ArmPlan> arms, std::span<const SeedResult> seeds,
                                  CycleCount cycles = CycleCount::counted);
+
+/// Those of a run that is no study.
+std::vector<std::string> caveats_of_run(Plan plan, const Summary& summary,
+                                        CycleCount cycles = CycleCount::counted);
 
 std::optional<std::string> collapse_caveat(std::string_view name, const Habits& habits,
                                            bool is_compared);

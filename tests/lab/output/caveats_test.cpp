@@ -1,4 +1,4 @@
-#include "lab/run/caveats.hpp"
+#include "lab/output/caveats.hpp"
 
 #include "lab/config/plan.hpp"
 #include "tests/support/helpers.hpp"

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+
+#include "lab/output/records.hpp"
+#include "lab/study/outcome.hpp"
+
+namespace c4 {
+
+/// The contents of summary.json.
+Json record(const Summary& summary);
+Json record(const StudyComparison& comparison);
+
+void write_summary(const Summary& summary, const std::filesystem::path& folder);
+/// Empty if the run has not written one yet. Throws InputError if it is damaged or from a later
+/// c4lab. Of a study, it reads only the status and the error, since the rest is in its jobs.
+std::optional<Summary> read_summary(const std::filesystem::path& folder);
+
+}  // namespace c4
