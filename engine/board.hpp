@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/bitboard.hpp"
+#include "engine/lines.hpp"
 
 namespace c4 {
 

@@ -11,6 +11,8 @@
 /// training, where seven calls of std::exp would cost as much as a layer.
 namespace c4 {
 
+static_assert(column_count == 7, "the lanes below are written out");
+
 /// A lane for each column, and a spare one.
 using ColumnLanes [[gnu::vector_size(8 * sizeof(float))]] = float;
 using ColumnBits [[gnu::vector_size(8 * sizeof(float))]] = std::uint32_t;

@@ -11,21 +11,9 @@ namespace {
 
 /// One of each pair of mirror images.
 std::vector<Bitboard> level_and_slanted_lines() {
-  std::vector<Bitboard> lines;
-  for (Column column = 0; column + 3 < column_count; ++column) {
-    for (int row = 0; row < row_count; ++row) {
-      for (const int slope : {0, 1, -1}) {
-        if (const int last = row + (3 * slope); last >= 0 && last < row_count) {
-          Bitboard line = 0;
-          for (int i = 0; i < 4; ++i) {
-            line |= cell_at(column + i, row + (i * slope));
-          }
-          lines.push_back(line);
-        }
-      }
-    }
-  }
-  std::erase_if(lines, [](Bitboard line) { return mirrored(line) < line; });
+  std::vector<Bitboard> lines = all_lines();
+  std::erase_if(lines,
+                [](Bitboard line) { return (line & (line >> 1U)) != 0 || mirrored(line) < line; });
   return lines;
 }
 

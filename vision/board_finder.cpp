@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/bitboard.hpp"
+#include "engine/geometry.hpp"
 
 namespace c4::vision {
 namespace {

@@ -3,7 +3,7 @@
 #include <bitset>
 #include <vector>
 
-#include "engine/bitboard.hpp"
+#include "engine/geometry.hpp"
 #include "vision/colour.hpp"
 #include "vision/lattice.hpp"
 

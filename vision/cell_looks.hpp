@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "engine/bitboard.hpp"
+#include "engine/geometry.hpp"
 #include "vision/board_view.hpp"
 
 namespace c4::vision {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/names.hpp"
-#include "engine/bitboard.hpp"
+#include "engine/geometry.hpp"
 
 namespace c4::vision {
 

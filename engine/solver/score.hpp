@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/bitboard.hpp"
+#include "engine/geometry.hpp"
 
 /// A score is for the side to move under perfect play: 0 is a draw, a win is 22 minus the discs
 /// that the winner has played at the end, and a loss is minus that.

@@ -18,19 +18,6 @@ Tensor matrix(int rows, int columns, Entry entry) {
   return made;
 }
 
-std::vector<Bitboard> all_lines() {
-  std::vector<Bitboard> lines;
-  const Lanes starts = lines_within(all_cells);
-  for (int direction = 0; direction < 4; ++direction) {
-    for (Bitboard rest = starts[direction]; rest != 0; rest &= rest - 1) {
-      Lanes line{};
-      line[direction] = rest & ~(rest - 1);
-      lines.push_back(cells_of(line));
-    }
-  }
-  return lines;
-}
-
 }  // namespace
 
 BoardFeatures::BoardFeatures(OnnxGraph& graph, const std::string& board, Encoding encoding)
