@@ -42,7 +42,7 @@ def test_stored_models_give_the_scores_that_they_gave(lab, stored, player, score
 
 
 def test_damage_to_a_model_is_noticed_and_an_edit_in_python_is_not_damage(lab, stored):
-    whole = (stored / "checksum-v1.safetensors").read_bytes()
+    whole = (stored / "board-v1.safetensors").read_bytes()
     lab.run("export", "model-v1.safetensors", "--out", "new.safetensors")
     lab.run("move", "checksum-v1.safetensors", "4453")
     assert (stored / "new.safetensors").read_bytes() == whole
@@ -60,6 +60,15 @@ def test_damage_to_a_model_is_noticed_and_an_edit_in_python_is_not_damage(lab, s
     halved = {name: x / 2 for name, x in load_file(stored / "checksum-v1.safetensors").items()}
     save_file(halved, stored / "new.safetensors", metadata)
     lab.run("move", "new.safetensors", "4453")
+
+
+def test_a_model_for_another_board_is_refused(lab, stored):
+    with safe_open(stored / "board-v1.safetensors", "np") as model:
+        metadata = model.metadata()
+    assert metadata["board"] == "7x6, 4 in a row"
+    weights = load_file(stored / "board-v1.safetensors")
+    save_file(weights, stored / "new.safetensors", metadata | {"board": "7x7, 4 in a row"})
+    assert 'is for the board "7x7, 4 in a row"' in lab.refusal("move", "new.safetensors", "4")
 
 
 def test_a_stored_run_reports_and_goes_on_from_the_middle_of_a_generation(lab, stored):
