@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/search/one_ahead.hpp"
+#include "engine/search/puct.hpp"
 #include "engine/softmax.hpp"
 
 namespace c4 {
@@ -63,14 +64,13 @@ struct Node {
                        static_cast<float>(high));
   }
 
-  /// By PUCT. A node that is not proven has an open move.
+  /// A node that is not proven has an open move.
   [[nodiscard]] Edge& most_urgent() const {
-    const float scale = prior_weight * std::sqrt(static_cast<float>(1 + visits));
+    const Puct puct(prior_weight, visits);
     auto best = std::ranges::find_if(edges, [&](const Edge& edge) { return is_open(edge); });
     float best_urgency = std::numeric_limits<float>::lowest();
     for (auto edge = best; edge != edges.end(); ++edge) {
-      const float urgency =
-          (scale * edge->prior / static_cast<float>(1 + edge->visits)) - edge->child->value;
+      const float urgency = puct.bonus(edge->prior, edge->visits) - edge->child->value;
       if (is_open(*edge) && urgency > best_urgency) {
         best = edge;
         best_urgency = urgency;

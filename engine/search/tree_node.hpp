@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 
 #include "engine/evaluator.hpp"
+#include "engine/search/puct.hpp"
 #include "engine/softmax.hpp"
 
 namespace c4 {
@@ -70,10 +70,10 @@ struct TreeNode {
   }
 
   [[nodiscard]] Column puct_move(float exploration) const {
-    const float scale = exploration * std::sqrt(static_cast<float>(1 + visit_count));
+    const Puct puct(exploration, visit_count);
     ColumnScores scores = move_values();
     for (Column move = 0; move < column_count; ++move) {
-      scores[move] += scale * priors[move] / static_cast<float>(1 + visits[move]);
+      scores[move] += puct.bonus(priors[move], visits[move]);
     }
     return highest_column(scores, moves);
   }
