@@ -41,7 +41,11 @@ struct PatternIndex {
   }
 
   [[nodiscard]] int block_count() const { return ((groups + block_size - 1) / block_size) + 1; }
-  [[nodiscard]] int threat_start() const { return ply_start + cell_count + 1; }
+  /// In a column's table, by its height and by each side's lowest winning cell in it.
+  [[nodiscard]] int threat_row(Column column, int height, int firsts, int seconds) const {
+    return ply_start + cell_count + 1 + (column * rows_per_column) +
+           (((height * levels) + firsts) * levels) + seconds;
+  }
 
   [[nodiscard]] Block look_up(const Board& board, int block) const {
     if (block == block_count() - 1) {
@@ -71,9 +75,7 @@ struct PatternIndex {
       const auto lowest = [&](Bitboard cells) {
         return std::countr_zero(cells >> (column * column_stride));
       };
-      const int row = threat_start() +
-                      (((lowest(~board.taken()) * levels) + lowest(firsts)) * levels) +
-                      lowest(seconds);
+      const int row = threat_row(0, lowest(~board.taken()), lowest(firsts), lowest(seconds));
       const Column opposite = column_count - 1 - column;
       found.own[1 + column] = row + (column * rows_per_column);
       found.mirrored[1 + opposite] = row + (opposite * rows_per_column);

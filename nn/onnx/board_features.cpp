@@ -103,13 +103,17 @@ std::string BoardFeatures::pattern_rows(const Patterns& patterns, const std::str
       });
       return graph_.apply("MatMul", {least, graph_.constant(order)});
     };
-    constexpr int levels = PatternIndex::levels;
+    // A row is linear in its four numbers, so the graph needs only the step for each.
+    const PatternIndex index = patterns.index();
+    const auto step = [&](auto... unit) {
+      return index.threat_row(unit...) - index.threat_row(0, 0, 0, 0);
+    };
     const std::string if_no_threats = by_column(
-        taken_, [](int /*row*/) { return levels * levels; }, PatternIndex::rows_per_column,
-        patterns.index().threat_start() + (row_count * levels) + row_count);
-    tables.push_back(
-        graph_.apply("Sum", {if_no_threats, lowest(by_turn(planes_[2], planes_[3]), levels),
-                             lowest(by_turn(planes_[3], planes_[2]), 1)}));
+        taken_, [&](int /*row*/) { return step(0, 1, 0, 0); }, step(1, 0, 0, 0),
+        index.threat_row(0, 0, row_count, row_count));
+    tables.push_back(graph_.apply(
+        "Sum", {if_no_threats, lowest(by_turn(planes_[2], planes_[3]), step(0, 0, 1, 0)),
+                lowest(by_turn(planes_[3], planes_[2]), step(0, 0, 0, 1))}));
   }
   return graph_.apply("Cast", {graph_.join(tables)}, {{"to", int64_type}});
 }

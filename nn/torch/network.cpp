@@ -9,7 +9,7 @@
 #include <torch/optim/adam.h>
 #include <torch/utils.h>
 
-#include "nn/torch/pattern_layer.hpp"
+#include "nn/torch/support.hpp"
 
 namespace c4 {
 namespace {
@@ -83,6 +83,35 @@ torch::Tensor value_loss(const Lesson& lesson, std::size_t start, const torch::T
       2 * sums.flatten(), (1 + targets.to(sums.device())) / 2, {}, {}, at::Reduction::Sum);
 }
 
+/// A pattern layer before its bias, for so many positions. Those past the boards are empty.
+torch::Tensor pattern_sums(const Patterns& patterns, std::span<const Board> boards,
+                           std::int64_t count, const torch::Tensor& weight) {
+  const PatternIndex index = patterns.index();
+  const std::int64_t tables = patterns.table_count();
+  const torch::Tensor rows = torch::empty({2, count * tables}, torch::kLong);
+  const torch::Tensor by_second = torch::empty({count, 1}, torch::kBool);
+  auto picked = rows.accessor<std::int64_t, 2>();
+  for (std::int64_t i = 0, next = 0; i < count; ++i) {
+    const Board board = i < std::ssize(boards) ? boards[i] : Board();
+    by_second.data_ptr<bool>()[i] = !board.first_to_move();
+    for (int block = 0; block < index.block_count(); ++block) {
+      const PatternIndex::Block found = index.look_up(board, block);
+      for (int table = 0; table < found.size; ++table, ++next) {
+        picked[0][next] = found.own[table];
+        picked[1][next] = found.mirrored[table];
+      }
+    }
+  }
+  const torch::Tensor starts = torch::arange(count, weight.options().dtype(torch::kLong)) * tables;
+  const torch::Tensor swaps = by_second.to(weight.device());
+  std::vector<torch::Tensor> sides;
+  for (const torch::Tensor& of_side : rows.to(weight.device()).unbind()) {
+    const torch::Tensor sum = std::get<0>(torch::embedding_bag(weight, of_side, starts));
+    sides.push_back(torch::where(swaps, sum.roll(weight.size(1) / 2, 1), sum));
+  }
+  return torch::cat(sides, 1);
+}
+
 class TorchNetwork final : public TrainableNetwork {
  public:
   TorchNetwork(Architecture architecture, const Tensors& weights, Device device)
@@ -92,9 +121,6 @@ class TorchNetwork final : public TrainableNetwork {
         has_fixed_shapes_(device.gpu || products_ != torch::kFloat),
         chunk_(architecture_.positions_within(device.gpu ? 64'000'000 : 1'000'000)) {
     chunk_ = has_fixed_shapes_ ? std::bit_floor(chunk_) : chunk_;
-    if (const std::optional<Patterns>& patterns = architecture_.layers[0].patterns) {
-      with_torch(memory_keys, [&] { patterns_.emplace(*patterns, device_); });
-    }
     load({.weights = weights});
   }
 
@@ -213,7 +239,8 @@ class TorchNetwork final : public TrainableNetwork {
     std::vector<torch::Tensor> tables;
     std::vector<torch::Tensor> others;
     for (const auto& [name, weight] : state.weights) {
-      const bool is_table = patterns_ && name == architecture_.layers[0].weight_name();
+      const bool is_table =
+          architecture_.layers[0].patterns && name == architecture_.layers[0].weight_name();
       (is_table ? tables : others)
           .push_back(parameters_[name] = to_torch(weight, device_).requires_grad_());
     }
@@ -247,17 +274,15 @@ class TorchNetwork final : public TrainableNetwork {
 
   [[nodiscard]] Pass forward(std::span<const Board> boards) const {
     const std::int64_t count = std::ssize(boards);
-    const std::int64_t width = architecture_.input_width();
-    torch::Tensor inputs =
-        has_fixed_shapes_
-            ? torch::zeros({static_cast<std::int64_t>(std::bit_ceil(boards.size())), width})
-            : torch::empty({count, width});
-    encode(boards, architecture_.encoding, std::span(inputs.data_ptr<float>(), count * width));
-    inputs = inputs.to(device_);
-
+    const auto padded =
+        static_cast<std::int64_t>(has_fixed_shapes_ ? std::bit_ceil(boards.size()) : count);
     Pass pass;
     for (const Layer& layer : architecture_.layers) {
-      torch::Tensor out = sums(layer, layer.source ? pass.outputs[*layer.source] : inputs);
+      torch::Tensor out =
+          layer.patterns
+              ? pattern_sums(*layer.patterns, boards, padded, parameters_.at(layer.weight_name())) +
+                    parameters_.at(layer.bias_name())
+              : sums(layer, layer.source ? pass.outputs[*layer.source] : inputs(boards, padded));
       if (layer.skip) {
         out = out + pass.outputs[*layer.skip];
       }
@@ -276,12 +301,18 @@ class TorchNetwork final : public TrainableNetwork {
     return pass;
   }
 
+  [[nodiscard]] torch::Tensor inputs(std::span<const Board> boards, std::int64_t padded) const {
+    const std::int64_t width = architecture_.input_width();
+    const torch::Tensor all =
+        has_fixed_shapes_ ? torch::zeros({padded, width}) : torch::empty({padded, width});
+    encode(boards, architecture_.encoding, std::span(all.data_ptr<float>(), boards.size() * width));
+    return all.to(device_);
+  }
+
   [[nodiscard]] torch::Tensor sums(const Layer& layer, const torch::Tensor& in) const {
     const torch::Tensor& weight = parameters_.at(layer.weight_name());
     const torch::Tensor& bias = parameters_.at(layer.bias_name());
-    if (layer.kind == LayerKind::patterns) {
-      return patterns_->sums(in, weight) + bias;
-    }
+
     if (layer.kind == LayerKind::dense) {
       return torch::linear(in.flatten(1).to(products_), weight.to(products_), bias.to(products_));
     }
@@ -296,7 +327,7 @@ class TorchNetwork final : public TrainableNetwork {
   // Batches are padded to a power of two, since a card's libraries tune themselves to each shape.
   bool has_fixed_shapes_;
   std::size_t chunk_;
-  std::optional<TorchPatterns> patterns_;
+
   std::map<std::string, torch::Tensor> parameters_;
   std::unique_ptr<torch::optim::Adam> adam_;
 };
