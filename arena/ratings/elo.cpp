@@ -4,9 +4,16 @@
 #include <cmath>
 #include <numeric>
 
-#include "arena/ratings/quantiles.hpp"
+#include <boost/math/distributions/normal.hpp>
+#include <boost/math/distributions/students_t.hpp>
 
 namespace c4 {
+
+double normal_reach(double miss) { return -quantile(boost::math::normal(), miss / 2); }
+
+double student_reach(double miss, double freedom) {
+  return -quantile(boost::math::students_t(freedom), miss / 2);
+}
 
 double expected_score(double lead) { return 1 / (1 + std::exp(-lead / elo_per_logit)); }
 

@@ -16,6 +16,11 @@ inline constexpr double usual_miss = 0.05;
 
 inline constexpr double elo_per_logit = 400 / std::numbers::ln10;
 
+/// How many standard errors an interval reaches to each side, if it is to miss with this chance.
+double normal_reach(double miss);
+/// For an error that is estimated with so many degrees of freedom.
+double student_reach(double miss, double freedom);
+
 /// The share of the points that a lead of so many Elo stands for.
 double expected_score(double lead);
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "arena/ratings/bradley_terry.hpp"
-#include "arena/ratings/quantiles.hpp"
 
 namespace c4 {
 namespace {

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <iostream>
 
-#include "arena/ratings/quantiles.hpp"
 #include "lab/config/arm_pairs.hpp"
 #include "lab/output/findings.hpp"
 #include "tests/support/helpers.hpp"
