@@ -26,6 +26,7 @@ find_package(CLI11 REQUIRED)
 find_package(Crc32c REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
@@ -46,8 +47,8 @@ endfunction()
 add_library(c4_trainers INTERFACE)
 
 # Each folder includes only the folders before it.
-foreach(folder base engine nn nn/torch nn/onnx arena train train/kernels train/torch genetic lab
-               vision web cli)
+foreach(folder base engine nn nn/torch nn/onnx arena train train/kernels train/torch genetic
+               lab vision web cli)
   add_subdirectory(${folder})
 endforeach()
 

@@ -13,6 +13,8 @@ dependencies:
   - fmt=12.1.0
   - tbb-devel=2023.1.0
   - libcrc32c=1.1.2
+  - libboost-headers=1.88
+  - libhwy=1.4.0
   - openmpi=5.0
   # It brings Protobuf and Abseil.
   - onnx=1.21

@@ -194,7 +194,7 @@ void set_dot_products(Matrix& out, const ConstMatrix& left, const ConstMatrix& r
       Index term = 0;
       for (; term + lanes <= terms; term += lanes) {
         for (int y = 0; y < Count; ++y) {
-          sums[y] += load(weights + (y * stride) + term) * load(in + term);
+          sums[y] = simd::MulAdd(load(weights + (y * stride) + term), load(in + term), sums[y]);
         }
       }
       std::array<float, Count> totals{};

@@ -2,46 +2,33 @@
 
 #include <array>
 #include <cstdint>
-#include <cstring>
 
 #include <Eigen/Core>
+#include <hwy/highway.h>
 
 /// The vector registers of the processor that the build is for.
 namespace c4::eigen {
 
 using Eigen::Index;
 
-#ifdef __AVX512F__
-inline constexpr int lanes = 16;
-#elif defined(__AVX__)
-inline constexpr int lanes = 8;
-#else
-inline constexpr int lanes = 4;
-#endif
+namespace simd = hwy::HWY_NAMESPACE;
 
-using Register [[gnu::vector_size(lanes * sizeof(float))]] = float;
+inline constexpr simd::CappedTag<float, 16> floats;
+inline constexpr int lanes = simd::MaxLanes(floats);
+using Register = simd::Vec<decltype(floats)>;
 
-inline Register load(const float* from) {
-  Register value;
-  std::memcpy(&value, from, sizeof value);
-  return value;
-}
+inline Register load(const float* from) { return simd::LoadU(floats, from); }
 
+/// In Eigen's order, which stored runs were trained with.
 inline float sum_of_lanes(Register value) {
   Eigen::Array<float, lanes, 1> numbers;
-  std::memcpy(numbers.data(), &value, sizeof value);
+  simd::StoreU(value, floats, numbers.data());
   return numbers.sum();
 }
 
 /// A bit for each lane that is not zero.
 inline std::uint64_t nonzero_lanes(Register value) {
-#ifdef __AVX512F__
-  return _mm512_cmp_ps_mask(value, Register{}, _CMP_NEQ_UQ);
-#elif defined(__AVX__)
-  return _mm256_movemask_ps(_mm256_cmp_ps(value, Register{}, _CMP_NEQ_UQ));
-#else
-  return _mm_movemask_ps(_mm_cmpneq_ps(value, Register{}));
-#endif
+  return simd::BitsFromMask(floats, simd::Not(value == simd::Zero(floats)));
 }
 
 /// A stretch of a column that stays in registers while terms are added to it.
@@ -57,21 +44,20 @@ class Strip {
 
   void add(const float* column, float factor = 1) {
     for (int y = 0; y < Height; ++y) {
-      sums_[y] += load(column + (y * lanes)) * factor;
+      sums_[y] = simd::MulAdd(load(column + (y * lanes)), simd::Set(floats, factor), sums_[y]);
     }
   }
 
   /// Raises what is below the floor, and keeps a NaN.
   void raise_to(float floor) {
     for (Register& sum : sums_) {
-      sum = Register{} + floor > sum ? Register{} + floor : sum;
+      sum = simd::IfThenElse(simd::Set(floats, floor) > sum, simd::Set(floats, floor), sum);
     }
   }
 
   void store(float* to) const {
     for (int y = 0; y < Height; ++y) {
-      const Register sum = sums_[y];
-      std::memcpy(to + (y * lanes), &sum, sizeof sum);
+      simd::StoreU(sums_[y], floats, to + (y * lanes));
     }
   }
 
