@@ -48,7 +48,7 @@ add_library(c4_trainers INTERFACE)
 
 # Each folder includes only the folders before it.
 foreach(folder base engine nn nn/torch nn/onnx arena train train/kernels train/torch genetic
-               lab vision web cli)
+               climbing lab vision web cli)
   add_subdirectory(${folder})
 endforeach()
 
