@@ -13,6 +13,7 @@ add_executable(c4lab_tests
   engine/guided_search_test.cpp engine/rules_test.cpp engine/search_test.cpp engine/solver_test.cpp
   fuzz/mutations_test.cpp fuzz/targets.cpp
   genetic/genetic_test.cpp genetic/options_test.cpp
+  lab/every_kind_test.cpp
   lab/config/arms_test.cpp lab/config/config_test.cpp
   lab/output/caveats_test.cpp
   lab/run/rank_teams_test.cpp lab/run/run_test.cpp

@@ -9,6 +9,7 @@ import sys
 import numpy as np
 import onnxruntime
 import pytest
+from conftest import BINARY
 from safetensors import safe_open
 from safetensors.numpy import load_file
 
@@ -24,12 +25,22 @@ def planes(position):
     return board
 
 
+def each_registered_kind():
+    keys = json.loads(subprocess.check_output([BINARY, "keys", "--json"]))
+    return [
+        ("normal", f"{key}={kind}")
+        for key in ("trainer", "learner.kind", "network.kind")
+        for kind in re.findall("`(.*?)`", keys[key]["accepts"])
+        if kind != keys[key]["default"]
+    ]
+
+
 @pytest.mark.parametrize(
     "recipe",
     [
         ("normal",),
+        *each_registered_kind(),
         ("alphazero", "network.kind=perceptron"),
-        ("normal", *RESIDUAL),
         ("strong", *RESIDUAL),
         ("alphazero", "network.inputs=plain", "network.patterns.width=32"),
         (),
