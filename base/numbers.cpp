@@ -108,9 +108,8 @@ double parse_duration(std::string_view text) {
   do {
     const std::optional<double> amount = as_number(take(rest, "0123456789._"));
     const std::string_view word = take(rest, "abcdefghijklmnopqrstuvwxyz");
-    const auto* unit = std::ranges::find_if(time_units, [&](const TimeUnit& candidate) {
-      return std::ranges::count(candidate.words, word) > 0;
-    });
+    const auto* unit = std::ranges::find_if(
+        time_units, [&](const TimeUnit& candidate) { return contains(candidate.words, word); });
     if (!amount || word.empty() || unit == time_units.end()) {
       throw InputError("{} is not a duration such as 90s, 10m, 1h30m or 20d", quote(text));
     }

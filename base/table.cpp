@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
+
 namespace c4 {
 
 std::string aligned(const Rows& rows) {
@@ -30,11 +32,7 @@ std::string csv_text_field(std::string text) {
   if (text.find_first_of("=+-@\t\r") == 0) {
     text.insert(0, "'");
   }
-  std::string field = "\"";
-  for (const char letter : text) {
-    field.append(letter == '"' ? 2 : 1, letter);
-  }
-  return field + '"';
+  return '"' + escaped(text, {{'"', "\"\""}}) + '"';
 }
 
 }  // namespace c4

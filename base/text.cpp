@@ -59,11 +59,7 @@ std::string shell_word(const std::string& text) {
   if (!text.empty() && std::ranges::all_of(text, is_plain)) {
     return text;
   }
-  std::string word = "'";
-  for (const char letter : text) {
-    word += letter == '\'' ? "'\\''" : std::string(1, letter);
-  }
-  return word + "'";
+  return '\'' + escaped(text, {{'\'', "'\\''"}}) + '\'';
 }
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -93,7 +89,7 @@ std::string listed(std::span<const std::string> items) {
 
 std::string unlike(std::span<const std::string> taken, const std::string& name) {
   std::string free = name;
-  for (int number = 2; std::ranges::count(taken, free) > 0; ++number) {
+  for (int number = 2; contains(taken, free); ++number) {
     free = fmt::format("{} ({})", name, number);
   }
   return free;

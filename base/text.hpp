@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/lists.hpp"
+
 namespace c4 {
 
 std::string_view trimmed(std::string_view text);

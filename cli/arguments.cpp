@@ -82,8 +82,7 @@ std::optional<std::filesystem::path> Arguments::output_file(
   return parsed(name, [&](const std::filesystem::path& path) {
     require_writable(path);
     const std::string ending = lower_case(path.extension().string());
-    if (formats.find(' ' + ending + ' ') != std::string_view::npos &&
-        std::ranges::count(endings, ending) == 0) {
+    if (formats.find(' ' + ending + ' ') != std::string_view::npos && !contains(endings, ending)) {
       throw InputError("{} would not be a {} file; end its name in {}", quote(path.string()),
                        ending, fmt::join(endings, " or "));
     }

@@ -13,11 +13,7 @@ std::vector<BenchPart> chosen_parts(std::vector<std::string> names) {
   if (names.empty()) {
     names.assign(bench_part_names.words.begin(), bench_part_names.words.end());
   }
-  std::vector<BenchPart> parts;
-  std::ranges::transform(names, std::back_inserter(parts), [](const std::string& name) {
-    return parse_word(bench_part_names, name);
-  });
-  return parts;
+  return mapped(names, [](const std::string& name) { return parse_word(bench_part_names, name); });
 }
 
 Json measurement_record(BenchPart part, const Measurement& each) {
@@ -72,7 +68,7 @@ int bench(const Arguments& arguments) {
   Json measurements = Json::array();
   Rows rows{{"", "Threads", "Per second", "", "Time", ""}};
   const char* legend =
-      std::ranges::count(parts, BenchPart::learners) > 0
+      contains(parts, BenchPart::learners)
           ? "A share is the multiply-adds made, against one core's rate on a dense matrix product\n"
             "with c4lab's own kernel. \"If dense\" also counts the zeros that were skipped.\n"
           : "";

@@ -32,7 +32,7 @@ Candidates any_of(const Words& words) {
 /// By what the help calls the value.
 Candidates values_of(const Command& command, const std::string& label) {
   const auto is = [&](std::initializer_list<std::string_view> labels) {
-    return std::ranges::count(labels, label) > 0;
+    return contains(labels, label);
   };
   Candidates found{.or_files =
                        is({"CONFIG", "PLAYER", "A", "B", "MODEL", "FILE", "DIR", "PICTURE"})};
@@ -47,8 +47,8 @@ Candidates values_of(const Command& command, const std::string& label) {
   } else if (is({"MODEL"})) {
     found.words = {"best", "gauge"};
   } else if (is({"KEY=VALUE"})) {
-    std::ranges::transform(all_options(), std::back_inserter(found.words),
-                           [](const Option& option) { return fmt::format("{}=", option.key); });
+    found.words =
+        mapped(all_options(), [](const Option& option) { return fmt::format("{}=", option.key); });
   } else if (is({"PART", "SHELL"})) {
     found = is({"PART"}) ? any_of(bench_part_names.words) : any_of(shell_names.words);
   } else if (is({"red|yellow"})) {
@@ -107,7 +107,7 @@ std::string complete(std::span<const Command> commands, std::span<const std::str
   if (words.size() == 1 && typed.starts_with('-')) {
     found.words = {"--help", "--version"};
   } else if (words.size() == 1) {
-    std::ranges::transform(commands, std::back_inserter(found.words), &Command::name);
+    found.words = mapped(commands, &Command::name);
   } else if (command != commands.end() && typed.find('=') == std::string::npos) {
     found = after_command(*command, words.subspan(1, words.size() - 2), typed);
   }

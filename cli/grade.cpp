@@ -20,12 +20,7 @@ struct Grades {
 };
 
 std::vector<GradedSet> read_sets(std::span<const std::string> files) {
-  if (files.empty()) {
-    return {built_in_set()};
-  }
-  std::vector<GradedSet> sets;
-  std::ranges::transform(files, std::back_inserter(sets), read_graded_set);
-  return sets;
+  return files.empty() ? std::vector{built_in_set()} : mapped(files, read_graded_set);
 }
 
 std::vector<std::string> row(const std::string& name, const Mistakes& mistakes) {

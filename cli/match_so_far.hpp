@@ -17,7 +17,7 @@ class MatchSoFar {
   [[nodiscard]] std::vector<SeatedGame> games() const {
     std::vector<SeatedGame> all;
     for (const auto& [place, pairs] : batches_) {
-      all.insert(all.end(), pairs.begin(), pairs.end());
+      append(all, pairs);
     }
     return all;
   }

@@ -34,14 +34,11 @@ Cell parse_side(const std::string& text) {
 }
 
 std::vector<vision::Correction> corrections(const Arguments& arguments) {
-  std::vector<vision::Correction> all;
   try {
-    std::ranges::transform(arguments.all("--cell"), std::back_inserter(all),
-                           vision::parse_correction);
+    return mapped(arguments.all("--cell"), vision::parse_correction);
   } catch (const InputError& error) {
     throw InputError("--cell: {}", error.what());
   }
-  return all;
 }
 
 std::optional<std::filesystem::path> hint_file(const Arguments& arguments) {
@@ -50,7 +47,7 @@ std::optional<std::filesystem::path> hint_file(const Arguments& arguments) {
   if (!file) {
     return file;
   }
-  if (std::ranges::count(kinds, lower_case(file->extension().string())) == 0) {
+  if (!contains(kinds, lower_case(file->extension().string()))) {
     throw InputError("--out: {} does not end in .png, .jpg or .webp", quote(file->string()));
   }
   if (!arguments.has("PICTURE")) {
@@ -86,7 +83,7 @@ Answer describe_reading(const vision::Reading& reading, bool is_confident) {
     for (Column column = 0; column < column_count; ++column) {
       const int cell = vision::cell_index(column, row);
       line += fmt::format(" {}{}", vision::cell_letters[static_cast<int>(reading.grid[cell])],
-                          std::ranges::count(reading.doubtful, cell) > 0 ? '?' : ' ');
+                          contains(reading.doubtful, cell) ? '?' : ' ');
     }
     answer.text += fmt::format("{}\n", trimmed(line));
   }

@@ -34,8 +34,7 @@ int rate_players(const Arguments& arguments) {
   if (names.empty()) {
     return show_scale(arguments);
   }
-  std::vector<PlayerSpec> players;
-  std::ranges::transform(names, std::back_inserter(players), parse_player);
+  const std::vector<PlayerSpec> players = mapped(names, parse_player);
 
   Json json{{"scale", scale_version}, {"players", Json::array()}};
   const auto print = [&](const Json& result) {

@@ -158,7 +158,7 @@ Tournament play_watched(const Arguments& arguments, const Field& field, PlayerNa
 int hold_tournament(const Arguments& arguments) {
   std::vector<std::string> names = arguments.all("PLAYER");
   const std::optional<int> anchor = arguments.parsed("--anchor", [&](const std::string& name) {
-    if (std::ranges::count(names, name) == 0) {
+    if (!contains(names, name)) {
       names.push_back(name);
     }
     return static_cast<int>(std::ranges::find(names, name) - names.begin());

@@ -114,10 +114,9 @@ void GeneticTrainer::finish_generation() {
                           .culled = static_cast<int>(replacements.size()),
                           .diverged = ranked.diverged};
   for (const int member : ranked.members) {
-    report.ranking.push_back(
-        {.lineage = lineages_[member],
-         .wins = wins_[member],
-         .is_culled = std::ranges::count(replacements, member, &Replacement::removed) > 0});
+    report.ranking.push_back({.lineage = lineages_[member],
+                              .wins = wins_[member],
+                              .is_culled = contains(replacements, member, &Replacement::removed)});
   }
   last_winner_ = {.weights = population_.save(ranked.members.front()).weights,
                   .games = games_,

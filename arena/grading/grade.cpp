@@ -82,8 +82,7 @@ Grade grade(const Player& player, GradedSet set, std::uint64_t seed, Workers& wo
       graded(grade_of(i, move));
     }
   };
-  std::vector<Board> boards;
-  std::ranges::transform(set.positions, std::back_inserter(boards), &GradedPosition::board);
+  const std::vector<Board> boards = mapped(set.positions, &GradedPosition::board);
   const std::vector<Column> moves = choose_moves(player, boards, Rng(seed), workers, tell);
   label(set, workers, [&](std::size_t i) { tell(i, moves[i]); });
   Grade result;

@@ -43,11 +43,7 @@ struct Registry {
     throw InputError("{} is not one of: {}", quote(name), fmt::join(names(), ", "));
   }
 
-  [[nodiscard]] std::vector<std::string_view> names() const {
-    std::vector<std::string_view> all(kinds.size());
-    std::ranges::transform(kinds, all.begin(), &Kind::name);
-    return all;
-  }
+  [[nodiscard]] std::vector<std::string_view> names() const { return mapped(kinds, &Kind::name); }
 
   /// For the key that chooses.
   [[nodiscard]] codecs::Codec<std::string_view> codec() const {

@@ -21,7 +21,7 @@ ArmPlan preset_on_cpu(const std::string& preset, std::vector<std::string> sets) 
   sets.emplace_back("device=cpu");
   ConfigSource source{.name = preset, .settings = read_settings(preset_text(preset), preset)};
   for (const std::string& assignment : sets) {
-    std::ranges::move(read_override(assignment), std::back_inserter(source.overrides));
+    append(source.overrides, read_override(assignment));
   }
   return make_plan(source, RunKind::train).arms.front();
 }
@@ -116,9 +116,7 @@ Measurements measure_engine(const BenchSettings& settings) {
 }
 
 Measurements measure_inference(const BenchSettings& settings) {
-  std::vector<Board> boards;
-  std::ranges::transform(built_in_set().positions, std::back_inserter(boards),
-                         &GradedPosition::board);
+  const std::vector<Board> boards = mapped(built_in_set().positions, &GradedPosition::board);
   const Architecture residual = build_architecture({.kind = "residual"});
   const std::vector<std::pair<std::string, Model>> models{
       {"perceptron", trained_model(1)},
@@ -192,10 +190,9 @@ Measurements measure_normal(const BenchSettings& settings) {
       practice.warm_up();
       return practice.work(games_in_a_turn / games);
     };
-    std::ranges::copy(
-        measure_threads({.name = fmt::format("series of {}", with_commas(games)), .unit = "moves"},
-                        work_on, settings),
-        std::back_inserter(all));
+    append(all, measure_threads(
+                    {.name = fmt::format("series of {}", with_commas(games)), .unit = "moves"},
+                    work_on, settings));
   }
   return all;
 }

@@ -20,7 +20,7 @@ void give_new_arms_opponents(const Plan& before, Plan& after) {
     return;
   }
   const auto add = [](ArmPlan& arm, const std::string& name) {
-    if (std::ranges::count(arm.config.against, name) == 0) {
+    if (!contains(arm.config.against, name)) {
       arm.config.against.push_back(name);
     }
   };
@@ -38,7 +38,7 @@ void give_new_arms_opponents(const Plan& before, Plan& after) {
 
 std::vector<ArmPair> compared_arms(std::span<const ArmPlan> arms) {
   const auto names = [&](std::size_t a, std::size_t b) {
-    return std::ranges::count(arms[a].config.against, arms[b].name) > 0;
+    return contains(arms[a].config.against, arms[b].name);
   };
   const bool is_all_pairs = do_all_pairs_play(arms);
   std::vector<ArmPair> pairs;

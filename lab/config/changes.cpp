@@ -57,7 +57,7 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
           "experiment",
           of_arms[0].key);
     }
-    std::ranges::move(of_arms, std::back_inserter(changes));
+    append(changes, of_arms);
   }
   return changes;
 }

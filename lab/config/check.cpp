@@ -86,8 +86,8 @@ void check_player(const std::string& name, const Draft& draft, RunKind kind) {
 void check_trainer_keys_are_used(const Plan& plan, const Outline& outline) {
   std::vector<Setting> settings = outline.shared;
   for (const ArmOutline& arm : outline.arms) {
-    std::ranges::copy(arm.own, std::back_inserter(settings));
-    std::ranges::copy(arm.swept, std::back_inserter(settings));
+    append(settings, arm.own);
+    append(settings, arm.swept);
   }
   const auto names_a_trainer = [](const Setting& setting) {
     return own_key(setting) == "trainer" && !setting.where.empty();

@@ -50,7 +50,7 @@ std::vector<std::string> read_opponent_names(const Setting& setting) {
   }
   std::vector<std::string> names;
   for (const std::string& name : setting.values) {
-    if (std::ranges::count(names, name) == 0) {
+    if (!contains(names, name)) {
       names.push_back(parse_free_text(name));
     }
   }

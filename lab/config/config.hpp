@@ -96,7 +96,7 @@ struct ArmPlan {
 };
 
 inline bool has_arm(std::span<const ArmPlan> arms, const std::string& name) {
-  return std::ranges::count(arms, name, &ArmPlan::name) > 0;
+  return contains(arms, name, &ArmPlan::name);
 }
 
 /// A checked config, ready to run. A training run has one arm, named after its trainer.
@@ -113,7 +113,7 @@ struct Plan {
   }
   [[nodiscard]] bool has_pair() const { return is_paired() || !first_pair.empty(); }
   [[nodiscard]] bool is_in_pair(const ArmPlan& arm) const {
-    return is_paired() || std::ranges::count(first_pair, arm.name) > 0;
+    return is_paired() || contains(first_pair, arm.name);
   }
   /// Any experiment but one seed of paired arms.
   [[nodiscard]] bool is_study() const {

@@ -68,8 +68,7 @@ std::string key_reference() {
       "A key does nothing without what it *needs*, and setting it then gives a warning.\n\n"
       "| Key | Default | Accepts | Scope | Meaning | Needs |\n|---|---|---|---|---|---|\n";
   for (const Option& option : all_options()) {
-    std::vector<std::string> needs;
-    std::ranges::transform(option.needs, std::back_inserter(needs), &Need::text);
+    const std::vector<std::string> needs = mapped(option.needs, &Need::text);
     page += fmt::format("| `{}` | `{}` | {} | {}{} | {} | {} |\n", option.key,
                         option.write(Config()), option.accepts, option.is_run_wide ? "run" : "arm",
                         option.is_fixed ? ", fixed" : "", option.help, fmt::join(needs, "; "));

@@ -57,9 +57,7 @@ void Draft::apply(const Setting& setting) {
   }
 }
 
-bool Draft::has(std::string_view key) const {
-  return std::ranges::count(places_, key, &Place::key) > 0;
-}
+bool Draft::has(std::string_view key) const { return contains(places_, key, &Place::key); }
 
 void Draft::refuse(const std::vector<std::string>& keys, std::string_view cause) const {
   std::string_view blamed = keys.front();

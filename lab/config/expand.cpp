@@ -35,7 +35,7 @@ std::vector<Setting> merged_settings(const ConfigSource& source) {
   if (std::ranges::any_of(source.overrides, is_budget)) {
     std::erase_if(settings, is_budget);
   }
-  settings.insert(settings.end(), source.overrides.begin(), source.overrides.end());
+  append(settings, source.overrides);
   return settings;
 }
 
@@ -56,7 +56,7 @@ std::vector<std::string> with_new_arms(std::vector<std::string> names,
                                        std::span<const Setting> settings) {
   for (const Setting& setting : settings) {
     const std::string name = arm_of(setting);
-    if (!name.empty() && std::ranges::count(names, name) == 0) {
+    if (!name.empty() && !contains(names, name)) {
       check_arm_name(name, setting.where);
       names.push_back(name);
     }
@@ -145,7 +145,7 @@ std::vector<ArmOutline> variants_of(const std::string& family, std::span<const S
     const std::string own = fmt::format("{}{}.{}{}", arms_prefix, family, sweep_prefix, values.key);
     if (owner == nullptr || family.empty() || std::ranges::any_of(variants, has_the_trainer)) {
       variants = sweep(variants, values);
-    } else if (std::ranges::count(settings, own, &Setting::key) > 0) {
+    } else if (contains(settings, own, &Setting::key)) {
       throw InputError("{}: {} does not train {}; add `trainer: {}`", values.where, family,
                        owner->manner, owner->name);
     }
@@ -157,16 +157,15 @@ std::vector<ArmOutline> variants_of(const std::string& family, std::span<const S
 void check_overrides(std::span<const std::string> families, std::span<const Setting> settings,
                      std::span<const Setting> overrides) {
   for (const Setting& setting : overrides) {
-    if (const std::string name = arm_of(setting);
-        !name.empty() && std::ranges::count(families, name) == 0) {
+    if (const std::string name = arm_of(setting); !name.empty() && !contains(families, name)) {
       throw InputError("--set: there is no arm {}; the arms are {}", quote(name),
                        families.front().empty() ? "made by the sweep"
                                                 : fmt::to_string(fmt::join(families, ", ")));
     }
     if (std::ranges::all_of(families, [&](const std::string& name) {
           const std::string own = fmt::format("{}{}.{}", arms_prefix, name, setting.key);
-          return std::ranges::count(settings, own, &Setting::key) > 0 ||
-                 std::ranges::count(sweeps_for(name, settings), setting.key, &Setting::key) > 0;
+          return contains(settings, own, &Setting::key) ||
+                 contains(sweeps_for(name, settings), setting.key, &Setting::key);
         })) {
       throw InputError(
           "--set: each arm has its own {0}, so this would do nothing; set arms.NAME.{0}",
@@ -187,7 +186,7 @@ void check_new_arm(const std::string& name, std::span<const std::string> known,
     const bool is_close = other.size() >= 6 && !name.starts_with(other) &&
                           letters(name) != letters(other) && edit_distance(name, other) <= 2 &&
                           name.front() == other.front();
-    if (is_close && std::ranges::count(overrides, trainer, &Setting::key) == 0) {
+    if (is_close && !contains(overrides, trainer, &Setting::key)) {
       throw InputError("--set: there is no arm {}, but there is {}; to add a new one, also set {}",
                        quote(name), other, trainer);
     }
@@ -230,7 +229,7 @@ Outline expand(const ConfigSource& source, RunKind kind) {
       outline.shared.push_back(setting);
     }
   }
-  if (std::ranges::count(settings, "name", &Setting::key) == 0 && !source.name.empty()) {
+  if (!contains(settings, "name", &Setting::key) && !source.name.empty()) {
     outline.shared.push_back(
         {.key = "name", .values = {source.name}, .where = "the config's file name"});
   }

@@ -61,7 +61,7 @@ bool is_resolved(std::span<const Setting> settings) {
   return std::ranges::all_of(
       std::array{"name", "backend", "budget.cpu", "network.hidden", "network.blocks",
                  "learner.adam.epsilon", "checkpoint.every"},
-      [&](const char* key) { return std::ranges::count(settings, key, &Setting::key) > 0; });
+      [&](const char* key) { return contains(settings, key, &Setting::key); });
 }
 
 /// Equal for arms that train in the same way.
@@ -83,7 +83,7 @@ std::vector<std::string> idle_key_warnings(const ConfigSource& source, const Pla
   if (!source.is_preset && !is_resolved(source.settings)) {
     settings = source.settings;
   }
-  settings.insert(settings.end(), source.overrides.begin(), source.overrides.end());
+  append(settings, source.overrides);
   // An anchor gives one line to many arms, and it is enough if one of them uses it.
   const auto line_of = [](const Setting& setting) {
     return std::tuple(setting.where, own_key(setting), setting.values);
@@ -104,12 +104,9 @@ std::vector<std::string> idle_key_warnings(const ConfigSource& source, const Pla
 }
 
 std::vector<std::string> idle_key_warnings(std::span<const Change> changes, const Plan& plan) {
-  std::vector<std::string> warnings;
-  for (const Change& change : changes) {
-    if (std::string warning = idle_warning({.key = change.key}, plan); !warning.empty()) {
-      warnings.push_back(std::move(warning));
-    }
-  }
+  std::vector warnings = mapped(
+      changes, [&](const Change& change) { return idle_warning({.key = change.key}, plan); });
+  std::erase(warnings, "");
   return warnings;
 }
 
@@ -124,19 +121,16 @@ std::vector<std::string> idle_difference_caveats(std::span<const ArmPlan> arms) 
         continue;
       }
       std::vector<std::string>& names = arms_by_cause[fmt::format("{} {}", option.key, why)];
-      if (std::ranges::count(names, first.name) == 0) {
+      if (!contains(names, first.name)) {
         names.push_back(first.name);
       }
       names.push_back(arm.name);
     }
   }
-  std::vector<std::string> caveats;
-  caveats.reserve(arms_by_cause.size());
-  for (const auto& [cause, names] : arms_by_cause) {
-    caveats.push_back(
-        fmt::format("{}. So its values make no difference between {}.", cause, listed(names)));
-  }
-  return caveats;
+  return mapped(arms_by_cause, [](const auto& entry) {
+    return fmt::format("{}. So its values make no difference between {}.", entry.first,
+                       listed(entry.second));
+  });
 }
 
 }  // namespace c4

@@ -133,14 +133,14 @@ void add_keys(std::vector<Option>& all, const std::vector<Option>& more) {
 void add_need_of_a_kind(Option& option, const Option& chooser) {
   std::vector<std::string> users;
   for (const auto& [key, name, keys] : all_kinds()) {
-    if (key == chooser.key && (is_among(option.key, keys->shared) ||
-                               std::ranges::count(keys->own, option.key, &Option::key) > 0)) {
+    if (key == chooser.key &&
+        (is_among(option.key, keys->shared) || contains(keys->own, option.key, &Option::key))) {
       users.push_back(name);
     }
   }
   if (!users.empty()) {
     const auto unmet_by = [=, key = chooser.key, chosen = chooser.write](const ConfigParts& all) {
-      return std::ranges::count(users, chosen(all)) > 0 ? "" : key;
+      return contains(users, chosen(all)) ? "" : key;
     };
     option.needs.insert(
         option.needs.begin(),

@@ -1,5 +1,7 @@
 #include "lab/config/read.hpp"
 
+#include <ranges>
+
 #include "base/files.hpp"
 #include "lab/config/presets.hpp"
 
@@ -7,11 +9,8 @@ namespace c4 {
 
 const std::string& preset_text(const std::string& name) {
   if (!presets().contains(name)) {
-    std::vector<std::string> names;
-    for (const auto& preset : presets()) {
-      names.push_back(preset.first);
-    }
-    throw InputError("there is no config {:?}; the presets are: {}", name, fmt::join(names, ", "));
+    throw InputError("there is no config {:?}; the presets are: {}", name,
+                     fmt::join(std::views::keys(presets()), ", "));
   }
   return presets().at(name);
 }
@@ -29,7 +28,7 @@ ConfigSource read_config(const std::string& file_or_preset,
                         ? read_settings(read_file(path, 1U << 20U), shown(path))
                         : read_settings(preset_text(file_or_preset), "preset " + file_or_preset);
   for (const std::string& assignment : overrides) {
-    std::ranges::move(read_override(assignment), std::back_inserter(source.overrides));
+    append(source.overrides, read_override(assignment));
   }
   return source;
 }

@@ -26,13 +26,13 @@ std::vector<std::string> opponents_of(std::size_t own, std::span<const ArmOutlin
   const auto agrees = [&](std::size_t other) {
     return std::ranges::all_of(outlines[own].swept, [&](const Setting& swept) {
       const Option& option = option_named(swept.key);
-      return std::ranges::count(outlines[other].swept, swept.key, &Setting::key) == 0 ||
+      return !contains(outlines[other].swept, swept.key, &Setting::key) ||
              option.write(arms[own].config) == option.write(arms[other].config);
     });
   };
   std::vector<std::string> names;
   for (const std::string& name : arms[own].config.against) {
-    if (!has_arm(arms, name) && std::ranges::count(outlines, name, &ArmOutline::family) == 0) {
+    if (!has_arm(arms, name) && !contains(outlines, name, &ArmOutline::family)) {
       names.push_back(name);
     }
     for (std::size_t other = 0; other < arms.size(); ++other) {
@@ -50,7 +50,7 @@ void resolve_opponents(Resolved& resolved, std::span<const ArmOutline> outlines)
   for (std::size_t i = 0; i < arms.size(); ++i) {
     std::vector<std::string> names = opponents_of(i, outlines, arms);
     if (names.empty() && !arms[i].config.against.empty() &&
-        std::ranges::count(outlines[i].own, "compare.against", own_key) > 0) {
+        contains(outlines[i].own, "compare.against", own_key)) {
       resolved.drafts[i].refuse({"compare.against"}, "this names no other arm");
     }
     // Two arms meet in any case.

@@ -61,7 +61,7 @@ class Flattener {
       if (entry.first.Scalar() != "<<") {
         all.push_back({.key = entry.first, .value = entry.second, .merges = merges});
       } else if (entry.second.IsSequence()) {
-        std::ranges::copy(entry.second.as<std::vector<YAML::Node>>(), std::back_inserter(merged));
+        append(merged, entry.second.as<std::vector<YAML::Node>>());
       } else {
         merged.push_back(entry.second);
       }

@@ -30,13 +30,9 @@ Course course_of(const Plan& plan, std::span<const Spent> samples, std::size_t s
 }
 
 std::vector<Plan> runs_of_a_seed(const Plan& plan) {
-  if (!plan.is_study()) {
-    return {plan};
-  }
-  std::vector<Plan> runs;
-  std::ranges::transform(jobs_of_seed(plan, 0), std::back_inserter(runs),
-                         [&](Job job) { return job_plan(plan, job); });
-  return runs;
+  return plan.is_study()
+             ? mapped(jobs_of_seed(plan, 0), [&](Job job) { return job_plan(plan, job); })
+             : std::vector{plan};
 }
 
 std::size_t stage_count(const Plan& plan) {

@@ -161,8 +161,7 @@ void Announcer::comparison(const Summary& summary) {
 }
 
 std::optional<double> Announcer::time_left() const {
-  std::vector<Spent> spent;
-  std::ranges::transform(arms_, std::back_inserter(spent), &Arm::spent);
+  const std::vector<Spent> spent = mapped(arms_, &Arm::spent);
   return seconds_left(plan_.base.budget, spent, lanes_);
 }
 

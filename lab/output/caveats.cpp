@@ -59,7 +59,7 @@ void add_trainers_own(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds
       }
     }
     if (trainer.cycle && trainer.cycle->caveats != nullptr) {
-      std::ranges::copy(trainer.cycle->caveats(done), std::back_inserter(all));
+      append(all, trainer.cycle->caveats(done));
     }
   }
 }
@@ -178,7 +178,7 @@ void add_look_ahead(Sentences& all, std::span<const ArmPlan> arms) {
   for (const auto& [a, b] : compared_arms(arms)) {
     for (const std::string& name : {a, b}) {
       Sentences& group = is_helped(name) ? helped : unaided;
-      if (is_helped(a) != is_helped(b) && std::ranges::count(group, name) == 0) {
+      if (is_helped(a) != is_helped(b) && !contains(group, name)) {
         group.push_back(name);
       }
     }

@@ -152,7 +152,7 @@ Json record(const Summary& summary) {
   // Scripts look for a collapse and the like among the warnings, so the caveats are there too.
   std::vector<std::string> warnings = summary.caveats.value_or(std::vector<std::string>());
   io.derived("caveats", warnings);
-  std::ranges::copy(summary.warnings, std::back_inserter(warnings));
+  append(warnings, summary.warnings);
   io.maybe("verdict", is_experiment ? verdict_of(summary) : "");
   if (summary.is_one_arm) {
     io.derived("arm", summary.arms.front().name);

@@ -248,10 +248,7 @@ std::optional<Cycles> Arm::cycles() const {
 }
 
 std::vector<ArmSpent> spent_by_arm(const std::deque<Arm>& arms) {
-  std::vector<ArmSpent> all(arms.size());
-  std::ranges::transform(arms, all.begin(),
-                         [](const Arm& arm) { return ArmSpent{arm.name(), arm.spent()}; });
-  return all;
+  return mapped(arms, [](const Arm& arm) { return ArmSpent{arm.name(), arm.spent()}; });
 }
 
 }  // namespace c4

@@ -84,7 +84,7 @@ std::vector<std::string> first_pair_in(const fs::path& folder, const Plan& study
   std::vector<std::string> names;
   for (int seed = 0; seed < study.base.seeds && names.empty(); ++seed) {
     if (const fs::path place = seed_folder(folder, seed); is_run(place)) {
-      std::ranges::transform(stored_plan(place).arms, std::back_inserter(names), &ArmPlan::name);
+      names = mapped(stored_plan(place).arms, &ArmPlan::name);
     }
   }
   for (const std::string& name : names) {

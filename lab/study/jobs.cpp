@@ -30,7 +30,7 @@ std::vector<Job> jobs_of_seed(const Plan& study, int seed) {
 std::vector<Job> jobs_of(const Plan& study) {
   std::vector<Job> jobs;
   for (int seed = 0; seed < study.base.seeds; ++seed) {
-    std::ranges::copy(jobs_of_seed(study, seed), std::back_inserter(jobs));
+    append(jobs, jobs_of_seed(study, seed));
   }
   return jobs;
 }

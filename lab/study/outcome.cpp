@@ -55,7 +55,7 @@ std::vector<std::string> caveats_over(const Plan& study, std::span<const SeedSta
   std::vector<std::string> all;
   for (const auto& [stage, arms] : arms_by_stage) {
     for (const std::string& caveat : caveats_at(study, seeds, stage, arms)) {
-      if (std::ranges::count(all, caveat) == 0) {
+      if (!contains(all, caveat)) {
         all.push_back(ends[stage] < 1
                           ? fmt::format("At {} of the budget: {}", share_text(ends[stage]), caveat)
                           : caveat);
@@ -136,8 +136,7 @@ Summary study_summary(const Plan& study, const std::filesystem::path& folder) {
   outcome.strongest = strongest_arm(
       study.arms, std::vector<Judgement>(outcome.comparisons.begin(), outcome.comparisons.end()));
   // Apart, so that naming a player cannot widen the arms' intervals and change the verdict.
-  std::ranges::move(compare_over_seeds(study, outside_pairs(study), seeds),
-                    std::back_inserter(outcome.comparisons));
+  append(outcome.comparisons, compare_over_seeds(study, outside_pairs(study), seeds));
 
   Summary summary = summary_of(study.base, study.kind);
   summary.status = is_finished ? RunStatus::finished : RunStatus::running;

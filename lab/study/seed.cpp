@@ -44,8 +44,8 @@ std::map<MatchKey, NamedMatch> played_matches(const std::filesystem::path& seed_
   try {
     const auto [last, earlier] =
         from_record<StoredMatches>(read_json_object(seed_place / matches_file_name));
-    all.insert(all.end(), last.begin(), last.end());
-    all.insert(all.end(), earlier.begin(), earlier.end());
+    append(all, last);
+    append(all, earlier);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // They are played again.
   }
@@ -87,7 +87,7 @@ void add_matches(Standing& standing, const Plan& study, std::span<const ArmPair>
     const auto& wanted = find_named(study.arms, arm.name)->config.against;
     for (NamedMatch match : arm.diagnosis->against) {
       match.pair.a = arm.name;
-      if (std::ranges::count(wanted, match.pair.b) > 0 && !has_arm(study.arms, match.pair.b)) {
+      if (contains(wanted, match.pair.b) && !has_arm(study.arms, match.pair.b)) {
         standing.matches[match.pair] = match;
       }
     }

@@ -23,8 +23,7 @@ Judgement judge(const ArmPair& pair, std::span<const MatchResult> matches, int s
   const double miss = usual_miss / static_cast<double>(comparisons);
   std::optional<Elo> elo;
   if (matches.size() > 1) {
-    std::vector<Elo> runs;
-    std::ranges::transform(matches, std::back_inserter(runs), &MatchResult::elo);
+    const std::vector<Elo> runs = mapped(matches, &MatchResult::elo);
     elo = mean_over_runs(runs, miss);
   } else if (seeds == 1 && !matches.empty()) {
     elo = estimate_elo(matches[0].pairs, matches[0].distinct_pairs, miss);

@@ -9,6 +9,7 @@
 #include <torch/optim/adam.h>
 #include <torch/utils.h>
 
+#include "base/lists.hpp"
 #include "nn/torch/support.hpp"
 
 namespace c4 {
@@ -214,11 +215,7 @@ class TorchNetwork final : public TrainableNetwork {
       sum = sum + value_loss(lesson, start, pass.value_sums);
     }
     const torch::Tensor share = sum / static_cast<double>(total);
-    std::vector<torch::Tensor> parameters;
-    parameters.reserve(parameters_.size());
-    for (const auto& [name, parameter] : parameters_) {
-      parameters.push_back(parameter);
-    }
+    const std::vector parameters = mapped(parameters_, [](auto& named) { return named.second; });
     return {.loss = share.item<double>(),
             .gradients = torch::autograd::grad({share}, parameters, {}, /*retain_graph=*/false,
                                                /*create_graph=*/false, /*allow_unused=*/true)};

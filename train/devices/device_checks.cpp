@@ -46,7 +46,7 @@ Tensors outputs_of(const Evaluator& network, std::span<const Board> boards) {
   network.evaluate(boards, results);
   Tensor outputs;
   for (const Evaluation& result : results) {
-    outputs.values.insert(outputs.values.end(), result.scores.begin(), result.scores.end());
+    append(outputs.values, result.scores);
     outputs.values.push_back(result.value);
   }
   return {{"outputs", outputs}};

@@ -23,8 +23,8 @@ class LastMoveLearner final : public Learner {
     });
     Lesson& lesson = parts.front();
     for (const Lesson& part : std::span(parts).subspan(1)) {
-      lesson.boards.insert(lesson.boards.end(), part.boards.begin(), part.boards.end());
-      lesson.targets.insert(lesson.targets.end(), part.targets.begin(), part.targets.end());
+      append(lesson.boards, part.boards);
+      append(lesson.targets, part.targets);
     }
     return teach(lesson, workers);
   }

@@ -37,7 +37,7 @@ std::vector<float> ReplayBuffer::save() const {
     for (Column column = 0; column < column_count; ++column) {
       saved.push_back(static_cast<float>(board.column_state(column)));
     }
-    saved.insert(saved.end(), policy.begin(), policy.end());
+    append(saved, policy);
     saved.push_back(value);
   }
   return saved;

@@ -48,11 +48,9 @@ std::vector<SeriesResult> Population::score(std::span<const int> members,
                                             std::span<const int> opponents, Rng rng) {
   std::vector<SeriesResult> sums(members.size());
   for (std::size_t turn = 0; turn < opponents.size() && !members.empty(); ++turn) {
-    std::vector<Pairing> round;
-    for (const int member : members) {
-      round.push_back(
-          {.a = member, .b = opponents[turn], .of_a = {.rate = 0}, .of_b = {.rate = 0}});
-    }
+    const std::vector round = mapped(members, [&](int member) {
+      return Pairing{.a = member, .b = opponents[turn], .of_a = {.rate = 0}, .of_b = {.rate = 0}};
+    });
     const std::vector<SeriesResult> results = play(round, rng.stream(turn));
     for (std::size_t i = 0; i < sums.size(); ++i) {
       sums[i].tally += results[i].tally;

@@ -49,7 +49,7 @@ void SharedRounds::lead(const Request& own, const Play& play, std::unique_lock<s
   try {
     std::vector<Entrant> entrants;
     for (const Request* request : batch) {
-      std::ranges::copy(request->round.entrants, std::back_inserter(entrants));
+      append(entrants, request->round.entrants);
     }
     const std::vector<SeriesResult> results = play(entrants);
     auto next = results.begin();

@@ -109,8 +109,7 @@ class Spread final : public Population {
     std::exception_ptr failure;
     for (const auto& [helper, series] : parts) {
       try {
-        std::ranges::copy(helper ? collect(*helper) : own_->play(series, rng),
-                          std::back_inserter(results));
+        append(results, helper ? collect(*helper) : own_->play(series, rng));
       } catch (...) {
         failure = std::current_exception();  // the helpers' answers must still be taken
       }
@@ -153,7 +152,7 @@ class Spread final : public Population {
 
   [[nodiscard]] std::vector<Part> divide(std::span<const Pairing> round) const {
     std::vector<std::optional<int>> players(share_.includes_own ? 1 : 0);
-    players.insert(players.end(), share_.helpers.begin(), share_.helpers.end());
+    append(players, share_.helpers);
     std::vector<Part> parts;
     for (std::size_t i = 0; i < players.size() && !round.empty(); ++i) {
       const std::size_t left = players.size() - i;

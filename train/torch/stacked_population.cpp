@@ -82,7 +82,7 @@ class StackedPopulation final : public Population {
     for (const Tensors* group : {&state.weights, is_fresh ? &zeros_ : &optimiser.first_moments,
                                  is_fresh ? &zeros_ : &optimiser.second_moments}) {
       for (const auto& [name, tensor] : *group) {
-        numbers.insert(numbers.end(), tensor.values.begin(), tensor.values.end());
+        append(numbers, tensor.values);
       }
     }
     soundness_.reset();
@@ -129,7 +129,7 @@ class StackedPopulation final : public Population {
     std::vector<kernels::Position> positions;
     for (int member = 0; member < size(); ++member) {
       entrants.push_back(enter(member, {}));
-      positions.insert(positions.end(), boards.begin(), boards.end());
+      append(positions, boards);
     }
     const auto seated = card_.sent<Entrant>(entrants);
     RoundNetworks networks(settings_.architecture, card_);

@@ -76,8 +76,7 @@ constexpr std::string_view page = R"(<!doctype html>
 }  // namespace
 
 std::string report_page(std::span<const fs::path> folders) {
-  std::vector<Summary> statuses;
-  std::ranges::transform(folders, std::back_inserter(statuses), read_status);
+  const std::vector<Summary> statuses = mapped(folders, read_status);
   const std::vector<std::string> names = run_names(folders, statuses);
   Json runs = Json::array();
   std::string openings;
