@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <ctime>
@@ -27,5 +28,23 @@ inline std::string local_time(double seconds_ahead, const char* format) {
   return {text.data(),
           std::strftime(text.data(), text.size(), format, localtime_r(&moment, &fields))};
 }
+
+/// Lets a chore take no more than a small part of the time.
+struct Ration {
+  double part = 1;
+  double least_pause = 0;
+  double next = 0;
+
+  /// Returns whether it was its turn.
+  bool run(const auto& chore) {
+    const double start = wall_clock();
+    if (start < next) {
+      return false;
+    }
+    chore();
+    next = start + std::max(least_pause, (wall_clock() - start) / part);
+    return true;
+  }
+};
 
 }  // namespace c4

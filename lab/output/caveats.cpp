@@ -19,11 +19,11 @@ using Seeds = std::span<const SeedResult>;
 /// One arm may have so many times the share of another, and still count as its equal.
 constexpr double tolerance = 1.15;
 
-std::vector<ArmResult> results_of(const std::string& arm, Seeds seeds) {
-  std::vector<ArmResult> results;
+SeedResult results_of(const std::string& arm, Seeds seeds) {
+  SeedResult results;
   for (const SeedResult& seed : seeds) {
-    if (seed.contains(arm)) {
-      results.push_back(seed.at(arm));
+    if (const ArmSummary* result = find_named(seed, arm)) {
+      results.push_back(*result);
     }
   }
   return results;
@@ -32,10 +32,11 @@ std::vector<ArmResult> results_of(const std::string& arm, Seeds seeds) {
 void add_collapses(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
   std::map<std::string, Sentences> arms_by_count;
   for (const ArmPlan& arm : arms) {
-    const std::vector<ArmResult> results = results_of(arm.name, seeds);
-    const auto count = std::ranges::count_if(results, &Habits::is_collapsed, &ArmResult::habits);
+    const auto results =
+        mapped(results_of(arm.name, seeds), [](auto& one) { return one.diagnosis->habits; });
+    const auto count = std::ranges::count_if(results, &Habits::is_collapsed);
     if (count > 0 && seeds.size() == 1) {
-      all.push_back(*collapse_caveat(arm.name, results.front().habits, arms.size() > 1));
+      all.push_back(*collapse_caveat(arm.name, results.front(), arms.size() > 1));
     } else if (count > 0) {
       arms_by_count[fmt::format("{} of {}", count, counted(results.size(), "seed"))].push_back(
           arm.name);
@@ -52,10 +53,9 @@ void add_trainers_own(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds
   for (const TrainerKind& trainer : trainers().kinds) {
     std::vector<CyclesDone> done;
     for (const auto& [name, config] : arms) {
-      if (const auto results = results_of(name, seeds);
-          config.trainer == trainer.name && !results.empty()) {
-        const auto [least, most] = std::ranges::minmax(results, {}, &ArmResult::cycles);
-        done.push_back({name, &config, least.cycles, most.cycles});
+      const auto counts = mapped(results_of(name, seeds), &ArmSummary::cycles_when_compared);
+      if (config.trainer == trainer.name && !counts.empty()) {
+        done.push_back({name, &config, std::ranges::min(counts), std::ranges::max(counts)});
       }
     }
     if (trainer.cycle && trainer.cycle->caveats != nullptr) {
@@ -75,12 +75,12 @@ struct Cost {
 Cost cost_of(const std::string& arm, const std::string& rival, Seeds seeds) {
   Cost cost;
   for (const SeedResult& seed : seeds) {
-    if (seed.contains(arm) && seed.contains(rival)) {
-      const ArmResult& result = seed.at(arm);
+    if (contains(seed, arm, &ArmSummary::name) && contains(seed, rival, &ArmSummary::name)) {
+      const ArmSummary& result = *find_named(seed, arm);
       cost.games += static_cast<double>(result.spent.games);
       cost.train_seconds += result.spent.train_seconds;
       cost.cpu_seconds += result.spent.cpu_seconds;
-      cost.is_on_gpu |= result.is_on_gpu;
+      cost.is_on_gpu |= result.is_on_gpu();
     }
   }
   return cost;
@@ -202,14 +202,6 @@ Sentences caveats(std::span<const ArmPlan> arms, Seeds seeds, CycleCount cycles)
   return all;
 }
 
-ArmResult result_of(const ArmSummary& arm) {
-  const std::optional<Cycles>& cycles = arm.diagnosis->cycles ? arm.diagnosis->cycles : arm.cycles;
-  return {.spent = arm.spent,
-          .cycles = cycles ? cycles->count : 0,
-          .habits = arm.diagnosis->habits,
-          .is_on_gpu = arm.is_on_gpu()};
-}
-
 Sentences caveats_of_run(Plan plan, const Summary& summary, CycleCount cycles) {
   SeedResult results;
   for (const ArmSummary& arm : summary.arms) {
@@ -219,7 +211,7 @@ Sentences caveats_of_run(Plan plan, const Summary& summary, CycleCount cycles) {
     if (arm.diagnosis) {
       // The arms may have trained on since, and one further than the other.
       const ArmSpent* then = summary.match ? find_named(summary.match->arms, arm.name) : nullptr;
-      (results[arm.name] = result_of(arm)).spent = then != nullptr ? then->spent : arm.spent;
+      results.emplace_back(arm).spent = then != nullptr ? then->spent : arm.spent;
     }
   }
   return caveats(plan.arms, {&results, 1}, cycles);

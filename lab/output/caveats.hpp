@@ -11,19 +11,8 @@
 /// Why a verdict may mean little, in sentences that are shown before it.
 namespace c4 {
 
-/// An arm as it was when it was compared.
-struct ArmResult {
-  Spent spent;
-  std::uint64_t cycles = 0;
-  Habits habits;
-  bool is_on_gpu = false;
-};
-
-/// It must have a diagnosis.
-ArmResult result_of(const ArmSummary& arm);
-
-/// By name, for the arms that have been compared.
-using SeedResult = std::map<std::string, ArmResult>;
+/// The arms that have been compared, each as it was then.
+using SeedResult = std::vector<ArmSummary>;
 
 enum class CycleCount : std::uint8_t { counted, still_to_come };
 

@@ -22,18 +22,17 @@ bool LiveFiles::attempt(const char* name,
   }
 }
 
-void LiveFiles::write_progress(const Progress& progress, const Budget& budget) {
-  if (wall_clock() < next_progress_) {
-    return;
-  }
-  next_progress_ = wall_clock() + 1;
-  Json json{{"seconds_left", record(progress.seconds_left)}};
-  for (const auto& [name, spent] : progress.arms) {
-    json["arms"][name] =
-        joined(record(spent), {{"share_used", std::min(1.0, budget.share_used(spent))}});
-  }
-  attempt(progress_file_name,
-          [&](const auto& file) { replace_file(file, json_text(json), Flush::to_system); });
+void LiveFiles::write_progress(std::optional<double> seconds_left, std::span<const ArmSpent> arms,
+                               const Budget& budget) {
+  progress_.run([&] {
+    Json json{{"seconds_left", record(seconds_left)}};
+    for (const auto& [name, spent] : arms) {
+      json["arms"][name] =
+          joined(record(spent), {{"share_used", std::min(1.0, budget.share_used(spent))}});
+    }
+    attempt(progress_file_name,
+            [&](const auto& file) { replace_file(file, json_text(json), Flush::to_system); });
+  });
 }
 
 void LiveFiles::write_report() {

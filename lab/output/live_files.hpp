@@ -4,17 +4,12 @@
 #include <map>
 #include <optional>
 
+#include "base/clocks.hpp"
 #include "lab/output/console.hpp"
 #include "lab/run/results.hpp"
 #include "lab/store/held_folder.hpp"
 
 namespace c4 {
-
-/// What a live run has done since it last saved.
-struct Progress {
-  std::optional<double> seconds_left;
-  std::vector<ArmSpent> arms;
-};
 
 struct Whereabouts {
   std::filesystem::path folder;
@@ -28,7 +23,8 @@ class LiveFiles {
   LiveFiles(HeldFolder folder, Console& console) : folder_(std::move(folder)), console_(console) {}
 
   /// May be called often, and writes once a second.
-  void write_progress(const Progress& progress, const Budget& budget = {});
+  void write_progress(std::optional<double> seconds_left, std::span<const ArmSpent> arms = {},
+                      const Budget& budget = {});
   void write_report();
   void remove(const char* name);
 
@@ -42,7 +38,7 @@ class LiveFiles {
   Console& console_;
   std::map<std::string, std::string> failures_;
   bool has_report_ = false;
-  double next_progress_ = 0;
+  Ration progress_{.least_pause = 1};
 };
 
 }  // namespace c4

@@ -20,7 +20,7 @@ void Publisher::publish() {
     arm.publish();
   }
   write_summaries();
-  refresh_extras();
+  refresh_live_files();
   release_memory();
 }
 
@@ -38,32 +38,23 @@ void Publisher::publish_failure() {
         write_summary(*summary, folder);
       }
     }
-    refresh_extras();
+    refresh_live_files();
   } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch)
     // The failure that led here is the one to report.
   }
 }
 
-Summary Publisher::heading(const Config& config, RunKind kind) const {
-  Summary summary = summary_of(config, kind);
-  summary.status = state_.status;
-  summary.id = state_.id;
-  summary.checkpoint = state_.checkpoint;
-  return summary;
-}
-
 ArmSummary Publisher::with_diagnosis(const Arm& arm) const {
   ArmSummary summary = arm.summary();
-  if (const ArmDiagnosis* diagnosis = find_named(state_.latest.diagnoses, arm.name())) {
+  if (const ArmDiagnosis* diagnosis = find_named(latest_.diagnoses, arm.name())) {
     summary.diagnosis = *diagnosis;
   }
   return summary;
 }
 
 Summary Publisher::summary() const {
-  Summary summary = heading(plan_.base, plan_.kind);
-  summary.changes = state_.changes;
-  summary.match = state_.latest.match;
+  Summary summary = state_;
+  summary.match = latest_.match;
   for (const Arm& arm : arms_) {
     summary.arms.emplace_back(with_diagnosis(arm))
         .model.insert(0, plan_.kind == RunKind::train ? "" : arm.name() + '/');
@@ -78,7 +69,8 @@ void Publisher::write_summaries() {
   if (plan_.kind == RunKind::experiment) {
     for (const Arm& arm : arms_) {
       const std::filesystem::path folder = arm.folder().path();
-      Summary own = heading(arm.config(), RunKind::train);
+      Summary own = state_;
+      own.kind = RunKind::train;
       own.is_one_arm = true;
       own.arms = {with_diagnosis(arm)};
       own.caveats = caveats_of_run(training_plan(arm.config()), own);
@@ -92,35 +84,29 @@ void Publisher::write_summaries() {
   write_summary(summary(), folder_.path());
 }
 
-void Publisher::refresh_extras() {
+void Publisher::refresh_live_files() {
   const bool has_ended = state_.status != RunStatus::running;
-  next_report_ = has_ended ? 0 : next_report_;
+  reports_.next = has_ended ? 0 : reports_.next;
   report_is_stale_ = writes_report_;
   if (!writes_report_) {
-    extras_.remove(report_file_name);  // an earlier one would go stale
+    live_files_.remove(report_file_name);  // an earlier one would go stale
   }
   refresh_report();
   if (has_ended) {
-    extras_.remove(progress_file_name);  // last, as the sign that all else is written
+    live_files_.remove(progress_file_name);  // last, as the sign that all else is written
   }
 }
 
-/// The page is megabytes, so it waits its turn, and takes at most a hundredth of the run's time.
 void Publisher::refresh_report() {
-  const double start = wall_clock();
-  if (!report_is_stale_ || start < next_report_) {
-    return;
+  if (report_is_stale_ && reports_.run([&] { live_files_.write_report(); })) {
+    release_memory();
+    report_is_stale_ = false;
   }
-  extras_.write_report();
-  release_memory();
-  report_is_stale_ = false;
-  next_report_ = wall_clock() + std::max(3.0, 100 * (wall_clock() - start));
 }
 
 void Publisher::progress(std::optional<double> seconds_left) {
   refresh_report();
-  extras_.write_progress({.seconds_left = seconds_left, .arms = spent_by_arm(arms_)},
-                         plan_.base.budget);
+  live_files_.write_progress(seconds_left, spent_by_arm(arms_), plan_.base.budget);
 }
 
 }  // namespace c4

@@ -2,32 +2,24 @@
 
 #include <optional>
 
+#include "base/clocks.hpp"
 #include "lab/output/live_files.hpp"
 #include "lab/run/arm.hpp"
 
 namespace c4 {
 
-/// What a run knows of itself, besides its arms.
-struct RunState {
-  RunStatus status = RunStatus::running;
-  std::string error;
-  std::string id;
-  std::string checkpoint;
-  Comparison latest;
-  std::vector<NotedChange> changes;
-};
-
 /// Writes the files that people and scripts read. All can be made again from a checkpoint and the
 /// metrics.
 class Publisher {
  public:
-  Publisher(const Plan& plan, HeldFolder folder, const std::deque<Arm>& arms, const RunState& state,
-            Console& console, bool writes_report)
+  Publisher(const Plan& plan, HeldFolder folder, const std::deque<Arm>& arms, const Summary& state,
+            const Comparison& latest, Console& console, bool writes_report)
       : plan_(plan),
         folder_(std::move(folder)),
         arms_(arms),
         state_(state),
-        extras_(folder_, console),
+        latest_(latest),
+        live_files_(folder_, console),
         writes_report_(writes_report) {}
 
   /// Models, summaries and, unless it is fresh enough, the report. Only between steps.
@@ -40,22 +32,23 @@ class Publisher {
   void progress(std::optional<double> seconds_left);
 
   [[nodiscard]] Summary summary() const;
-  [[nodiscard]] Whereabouts whereabouts() const { return extras_.whereabouts(); }
+  [[nodiscard]] Whereabouts whereabouts() const { return live_files_.whereabouts(); }
 
  private:
-  [[nodiscard]] Summary heading(const Config& config, RunKind kind) const;
   [[nodiscard]] ArmSummary with_diagnosis(const Arm& arm) const;
   void write_summaries();
-  void refresh_extras();
+  void refresh_live_files();
   void refresh_report();
 
   const Plan& plan_;
   HeldFolder folder_;
   const std::deque<Arm>& arms_;
-  const RunState& state_;
-  LiveFiles extras_;
+  const Summary& state_;  // all but what the arms and their comparison add
+  const Comparison& latest_;
+  LiveFiles live_files_;
   bool writes_report_;
-  double next_report_ = 0;
+  Ration reports_{.part = 0.01, .least_pause = 3};  // the page is megabytes
+
   bool report_is_stale_ = false;
 };
 

@@ -45,7 +45,7 @@ class Run {
         opponents_(allotment.opponents != nullptr ? *allotment.opponents : load_opponents(plan)),
         metrics_(folder),
         announcer_(plan, arms_, lanes_, console),
-        publisher_(plan, folder, arms_, state_, console, !allotment.is_one_of_many) {
+        publisher_(plan, folder, arms_, state_, latest_, console, !allotment.is_one_of_many) {
     const std::vector<RankShare> shares = share_ranks(plan, allotment.helpers);
     for (const ArmPlan& arm : plan.arms) {
       arms_.emplace_back(arm, allotment.arm_label.empty() ? arm.name : allotment.arm_label,
@@ -152,17 +152,17 @@ class Run {
     const bool is_whole = measure([&] {
       Comparison found = compare_arms(arms_, matches(), match_workers_);
       meet_opponents(found, arms_, opponents_, matches(), match_workers_);
-      state_.latest = std::move(found);
+      latest_ = std::move(found);
     });
     if (!is_whole) {
       return false;
     }
     const bool keep = is_kept(++comparisons_) || is_last;
     for (Arm& arm : arms_) {
-      arm.note_comparison(*find_named(state_.latest.diagnoses, arm.name()), keep);
+      arm.note_comparison(*find_named(latest_.diagnoses, arm.name()), keep);
     }
     if (keep && is_experiment()) {
-      metrics_.append(joined({{"event", "comparison"}}, record(state_.latest.match)));
+      metrics_.append(joined({{"event", "comparison"}}, record(latest_.match)));
     }
     if (!is_last) {
       announcer_.comparison(publisher_.summary());
@@ -173,9 +173,9 @@ class Run {
   /// The same, for those that a resume has named since the last comparison.
   bool meet_new_opponents() {
     return measure([&] {
-      if (Comparison found = state_.latest;
+      if (Comparison found = latest_;
           meet_opponents(found, arms_, opponents_, matches(), match_workers_)) {
-        state_.latest = std::move(found);
+        latest_ = std::move(found);
         events_when_saved_.reset();
       }
     });
@@ -225,7 +225,7 @@ class Run {
     SavedState saved{.fields = {{"config", plan_yaml(plan_)},
                                 {"id", state_.id},
                                 {"comparisons", comparisons_},
-                                {"latest", record(state_.latest)},
+                                {"latest", record(latest_)},
                                 {"changes", record(state_.changes)},
                                 {"metrics_length", is_experiment() ? metrics_.flush() : 0}}};
     for (const Arm& arm : arms_) {
@@ -240,14 +240,13 @@ class Run {
     std::uint64_t metrics_length = 0;
     if (checkpoint) {
       const Json& fields = checkpoint->state.fields;
-      state_ = {.id = fields.value("id", ""),
-                .checkpoint = checkpoint->name,
-                .latest = from_record<Comparison>(fields.at("latest")),
-                .changes = from_record<std::vector<NotedChange>>(fields.at("changes"))};
-      require_fit(
-          state_.latest.diagnoses.empty() || std::ranges::equal(state_.latest.diagnoses, arms_, {},
-                                                                &ArmDiagnosis::name, &Arm::name),
-          "its latest comparison");
+      state_.id = fields.value("id", "");
+      state_.checkpoint = checkpoint->name;
+      RecordReader::read(fields.at("changes"), state_.changes);
+      RecordReader::read(fields.at("latest"), latest_);
+      require_fit(latest_.diagnoses.empty() || std::ranges::equal(latest_.diagnoses, arms_, {},
+                                                                  &ArmDiagnosis::name, &Arm::name),
+                  "its latest comparison");
       comparisons_ = fields.at("comparisons");
       metrics_length = fields.at("metrics_length");
     } else {
@@ -290,7 +289,8 @@ class Run {
   MetricsLog metrics_;  // an experiment's own
 
   std::deque<Arm> arms_;
-  RunState state_;
+  Summary state_ = summary_of(base_, plan_.kind);
+  Comparison latest_;
   std::uint64_t comparisons_ = 0;
   std::vector<Spent> spent_when_saved_;
   std::optional<std::uint64_t> events_when_saved_;

@@ -36,6 +36,9 @@ struct ArmSummary {
   [[nodiscard]] std::uint64_t count_of(std::string_view noun) const {
     return cycles && cycles->noun == noun ? cycles->count : 0;
   }
+  [[nodiscard]] std::uint64_t cycles_when_compared() const {
+    return diagnosis->cycles.value_or(cycles.value_or(Cycles{})).count;
+  }
   /// As it was at an earlier comparison.
   [[nodiscard]] ArmSummary at(const DiagnosisRow& row) const;
 };

@@ -29,19 +29,6 @@ ArmOverSeeds arm_over_seeds(const ArmPlan& arm, std::span<const SeedState> seeds
   return all;
 }
 
-std::vector<std::string> caveats_at(const Plan& study, std::span<const SeedState> seeds,
-                                    std::size_t stage, const std::set<std::string>& arms) {
-  std::vector<SeedResult> results(seeds.size());
-  for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
-    for (const ArmSummary& arm : seeds[seed].stages[stage].arms) {
-      if (arms.contains(arm.name)) {
-        results[seed][arm.name] = result_of(arm);
-      }
-    }
-  }
-  return caveats(study.arms, results);
-}
-
 /// Those of the finished arms, and of the earlier champions that a comparison still rests on.
 std::vector<std::string> caveats_over(const Plan& study, std::span<const SeedState> seeds) {
   const std::vector<double> ends = stage_ends(study.base);
@@ -54,7 +41,12 @@ std::vector<std::string> caveats_over(const Plan& study, std::span<const SeedSta
   }
   std::vector<std::string> all;
   for (const auto& [stage, arms] : arms_by_stage) {
-    for (const std::string& caveat : caveats_at(study, seeds, stage, arms)) {
+    const auto results = mapped(seeds, [&](const SeedState& seed) {
+      SeedResult result = seed.stages[stage].arms;
+      std::erase_if(result, [&](const ArmSummary& arm) { return !arms.contains(arm.name); });
+      return result;
+    });
+    for (const std::string& caveat : caveats(study.arms, results)) {
       if (!contains(all, caveat)) {
         all.push_back(ends[stage] < 1
                           ? fmt::format("At {} of the budget: {}", share_text(ends[stage]), caveat)

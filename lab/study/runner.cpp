@@ -32,27 +32,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Lets a chore take no more than a small part of the time.
-class Ration {
- public:
-  explicit Ration(double part) : part_(part) {}
-
-  /// Returns whether it was its turn.
-  bool run(const std::function<void()>& chore) {
-    const double start = wall_clock();
-    if (start < next_) {
-      return false;
-    }
-    chore();
-    next_ = start + ((wall_clock() - start) / part_);
-    return true;
-  }
-
- private:
-  double part_;
-  double next_ = 0;
-};
-
 class StudyRunner {
  public:
   StudyRunner(const Plan& study, HeldFolder folder, const Team& team, Console& console,
@@ -62,7 +41,7 @@ class StudyRunner {
         team_(team),
         console_(console),
         stop_(stop),
-        extras_(folder_, console),
+        live_files_(folder_, console),
         ends_(stage_ends(study.base)),
         opponents_(load_opponents(study)) {
     const std::vector<Job> all = jobs_of(study);
@@ -123,8 +102,8 @@ class StudyRunner {
     }
     console_.clear_status();
     const Summary summary = conclude(result);
-    extras_.remove(progress_file_name);  // last, as the sign that all else is written
-    return {summary, extras_.whereabouts()};
+    live_files_.remove(progress_file_name);  // last, as the sign that all else is written
+    return {summary, live_files_.whereabouts()};
   }
 
  private:
@@ -223,7 +202,7 @@ class StudyRunner {
   void show_progress() {
     const std::optional<double> left = seconds_left();
     console_.status(progress_text(queue_.share_done(), left));
-    extras_.write_progress({.seconds_left = left});
+    live_files_.write_progress(left);
     if (has_news_) {
       publications_.run([&] {
         has_news_ = false;
@@ -280,7 +259,7 @@ class StudyRunner {
       summary.error = error;
     }
     write_summary(summary, folder_.path());
-    extras_.write_report();
+    live_files_.write_report();
     return summary;
   }
 
@@ -289,7 +268,7 @@ class StudyRunner {
   const Team& team_;
   Console& console_;
   const std::atomic<bool>& stop_;
-  LiveFiles extras_;
+  LiveFiles live_files_;
   std::vector<double> ends_;
   Opponents opponents_;  // loaded once, so that every stage meets the same models
   JobQueue queue_;

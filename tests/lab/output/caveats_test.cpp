@@ -8,44 +8,48 @@ namespace {
 
 using testing::IsEmpty;
 
-constexpr ArmResult healthy{.spent = {.games = 1000, .train_seconds = 10, .cpu_seconds = 10},
-                            .cycles = 10,
-                            .habits = {.blocks = 0.9, .column_use = {0, 0, 0.3, 0.4, 0.3}}};
+ArmSummary healthy(const std::string& name) {
+  ArmSummary arm{.name = name,
+                 .spent = {.games = 1000, .train_seconds = 10, .cpu_seconds = 10},
+                 .cycles = Cycles{"generation", 10}};
+  arm.diagnosis.emplace().habits = {.blocks = 0.9, .column_use = {0, 0, 0.3, 0.4, 0.3}};
+  return arm;
+}
 
 /// Of two arms, with so many seeds, of which the first `changed` have this change to `genetic`.
-std::vector<std::string> caveats_with(const std::function<void(ArmResult&)>& change,
+std::vector<std::string> caveats_with(const std::function<void(ArmSummary&)>& change,
                                       const std::string& keys = "budget.time: 10s", int seeds = 1,
                                       int changed = 1) {
-  std::vector<SeedResult> results(seeds, {{"normal", healthy}, {"genetic", healthy}});
+  std::vector<SeedResult> results(seeds, {healthy("normal"), healthy("genetic")});
   for (int seed = 0; seed < changed; ++seed) {
-    change(results[seed]["genetic"]);
+    change(results[seed][1]);
   }
   return caveats(read_plan("arms.normal.seed: 1\n" + keys, "test").arms, results);
 }
 
-void no_change(ArmResult& /*arm*/) {}
+void no_change(ArmSummary& /*arm*/) {}
 
 TEST(Caveats, AFairRaceHasNone) { EXPECT_THAT(caveats_with(no_change), IsEmpty()); }
 
 TEST(Caveats, CollapsesAreCountedOverTheSeeds) {
-  const auto collapse = [](ArmResult& arm) { arm.habits = {.column_use = {0, 1}}; };
+  const auto collapse = [](ArmSummary& arm) { arm.diagnosis->habits = {.column_use = {0, 1}}; };
   EXPECT_THAT(caveats_with(collapse), ElementsAre(HasSubstr("plays column 2 in 100.0%")));
   EXPECT_THAT(caveats_with(collapse, "", 4, 3),
               ElementsAre(HasSubstr("genetic collapsed into one column in 3 of 4 seeds")));
 }
 
 TEST(Caveats, FewGenerationsMatterWhereThereIsACull) {
-  const auto nine = [](ArmResult& arm) { arm.cycles = 9; };
+  const auto nine = [](ArmSummary& arm) { arm.cycles->count = 9; };
   EXPECT_THAT(caveats_with(nine), ElementsAre(HasSubstr("genetic had 9 generations")));
   EXPECT_THAT(caveats_with(nine, "", 2), ElementsAre(HasSubstr("had 9 to 10 generations")));
   EXPECT_THAT(caveats_with(nine, "genetic.cull: 0"), IsEmpty());
-  EXPECT_THAT(caveats_with([](ArmResult& arm) { arm.cycles = 0; }, "genetic.cull: 0"),
+  EXPECT_THAT(caveats_with([](ArmSummary& arm) { arm.cycles->count = 0; }, "genetic.cull: 0"),
               ElementsAre(HasSubstr("did not finish one generation")));
 }
 
 TEST(Caveats, ProcessorTimesMayDifferBy15Percent) {
   const auto taking = [](double seconds) {
-    return [=](ArmResult& arm) { arm.spent.cpu_seconds = seconds; };
+    return [=](ArmSummary& arm) { arm.spent.cpu_seconds = seconds; };
   };
   EXPECT_THAT(caveats_with(taking(11.4)), IsEmpty());
   EXPECT_THAT(caveats_with(taking(11.6)),
@@ -57,14 +61,14 @@ TEST(Caveats, ProcessorTimesMayDifferBy15Percent) {
               ElementsAre(HasSubstr("Compute was unequal: genetic had 2.00")));
   EXPECT_THAT(caveats_with(taking(19), "budget.games: 1000"), IsEmpty());
   EXPECT_THAT(caveats_with(taking(21), "budget.games: 1000"), ElementsAre(HasSubstr("2.10 times")));
-  EXPECT_THAT(caveats_with([](ArmResult& arm) { arm.is_on_gpu = true; }),
+  EXPECT_THAT(caveats_with([](ArmSummary& arm) { arm.device = "cuda:0"; }),
               ElementsAre(HasSubstr("genetic had a GPU, unlike normal")));
 }
 
 TEST(Caveats, OnACardEqualTimeNeedsEqualBatches) {
-  ArmResult on_a_card = healthy;
-  on_a_card.is_on_gpu = true;
-  const std::vector<SeedResult> seeds{{{"normal", on_a_card}, {"genetic", on_a_card}}};
+  std::vector on_a_card{healthy("normal"), healthy("genetic")};
+on_a_card[0].device = on_a_card[1].device = "cuda:0";
+  const std::vector<SeedResult> seeds{on_a_card};
   const auto of = [&](const std::string& keys) {
     return caveats(read_plan("arms.normal.seed: 1\n" + keys, "test").arms, seeds);
   };
