@@ -13,8 +13,6 @@
 namespace c4 {
 namespace {
 
-namespace fs = std::filesystem;
-
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
 // NOLINTNEXTLINE(clang-analyzer-unix.Stream): File closes it, in a call the analyser skips

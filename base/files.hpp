@@ -9,17 +9,19 @@
 
 namespace c4 {
 
+namespace fs = std::filesystem;
+
 /// A path to an open folder, which stays true if the folder is renamed.
-std::filesystem::path path_through(int descriptor);
+fs::path path_through(int descriptor);
 
 /// For people: a path that begins so has the folder's present name instead.
-std::string shown(const std::filesystem::path& path);
+std::string shown(const fs::path& path);
 
 /// An error's text, with its path shown so.
 std::string message_of(const std::exception& error);
 
 /// Reads a file or pipe that the user named. Throws InputError if it cannot, or past the limit.
-std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
+std::string read_file(const fs::path& path, std::size_t max_bytes);
 
 /// Whether what is written must outlive a power cut, or only the process.
 enum class Flush : bool { to_system, to_disk };
@@ -35,7 +37,7 @@ class OutputFile {
   /// A name that the user gave may be a link to follow, or a pipe. One of our own is replaced.
   enum class Name : bool { own, users };
 
-  OutputFile(std::filesystem::path path, Name name);
+  OutputFile(fs::path path, Name name);
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
@@ -45,24 +47,22 @@ class OutputFile {
   void finish(Flush flush = Flush::to_disk);
 
  private:
-  std::filesystem::path path_;
-  std::filesystem::path target_;  // the path, after links
-  std::filesystem::path draft_;   // empty if the target cannot be replaced
+  fs::path path_;
+  fs::path target_;  // the path, after links
+  fs::path draft_;   // empty if the target cannot be replaced
   std::unique_ptr<std::FILE, CloseFile> file_;
 };
 
 /// A whole OutputFile, with a name of our own or with the user's.
-void replace_file(const std::filesystem::path& path, std::string_view bytes,
-                  Flush flush = Flush::to_disk);
-void write_file(const std::filesystem::path& path, std::string_view bytes);
+void replace_file(const fs::path& path, std::string_view bytes, Flush flush = Flush::to_disk);
+void write_file(const fs::path& path, std::string_view bytes);
 
 /// Whether this is what an OutputFile leaves behind if its process is killed.
-bool is_draft(const std::filesystem::path& path);
+bool is_draft(const fs::path& path);
 
 /// Throws InputError if write_file() could not work, so that no long job is done in vain.
-void require_writable(const std::filesystem::path& path);
+void require_writable(const fs::path& path);
 
-void append_to_file(const std::filesystem::path& path, std::string_view bytes,
-                    Flush flush = Flush::to_system);
+void append_to_file(const fs::path& path, std::string_view bytes, Flush flush = Flush::to_system);
 
 }  // namespace c4

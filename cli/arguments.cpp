@@ -37,7 +37,7 @@ Parameter positions_parameter() {
   return {"POSITION",
           "Moves as columns 1-7, such as 4453, or - for the empty board. With none, they are read "
           "from standard input, one a line",
-          Parameter::Takes::any_number};
+          Takes::any_number};
 }
 
 std::vector<Game> Arguments::checked_positions(void (*check)(const Game&)) const {
@@ -64,7 +64,7 @@ std::vector<Game> Arguments::open_positions() const { return checked_positions(r
 Parameter memory_parameter(int default_megabytes) {
   return {"--memory",
           fmt::format("Megabytes for the solver's table (default {})", default_megabytes),
-          Parameter::Takes::at_most_one, "MB"};
+          Takes::at_most_one, "MB"};
 }
 
 std::size_t Arguments::table_bytes(int default_megabytes) const {
@@ -72,14 +72,14 @@ std::size_t Arguments::table_bytes(int default_megabytes) const {
   return static_cast<std::size_t>(whole("--memory", 1, most).value_or(default_megabytes)) << 20U;
 }
 
-std::optional<std::filesystem::path> Arguments::output_file(
-    const std::string& name, const std::vector<std::string>& endings) const {
+std::optional<fs::path> Arguments::output_file(const std::string& name,
+                                               const std::vector<std::string>& endings) const {
   static constexpr std::string_view formats =
       " .avif .bmp .bz2 .csv .doc .docx .eps .feather .gif .gz .h5 .heic .htm .html .ipynb .jpeg"
       " .jpg .json .jsonl .md .npy .npz .ods .odt .onnx .parquet .pdf .pkl .png .pptx .ps .pt .pth"
       " .py .safetensors .sqlite .svg .tar .tex .tif .tiff .toml .tsv .webp .xls .xlsx .xml .xz"
       " .yaml .yml .zip .zst ";
-  return parsed(name, [&](const std::filesystem::path& path) {
+  return parsed(name, [&](const fs::path& path) {
     require_writable(path);
     const std::string ending = lower_case(path.extension().string());
     if (formats.find(' ' + ending + ' ') != std::string_view::npos && !contains(endings, ending)) {

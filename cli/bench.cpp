@@ -105,7 +105,7 @@ Command bench_command() {
           .parameters = {{"PART",
                           fmt::format("Any of: {} (default: all)",
                                       fmt::join(bench_part_names.words, ", ")),
-                          Parameter::Takes::any_number},
+                          Takes::any_number},
                          {"--seconds", "The least time for each measurement (default 1)"},
                          threads_parameter()},
           .run = bench};

@@ -13,9 +13,9 @@ namespace {
 constexpr int default_megabytes = 2048;
 constexpr std::size_t largest_book = 5'000'000;
 
-solver::Book open_book(const std::filesystem::path& file) {
+solver::Book open_book(const fs::path& file) {
   require_writable(file);
-  if (!std::filesystem::exists(file)) {
+  if (!fs::exists(file)) {
     return {};
   }
   const std::string bytes = read_file(file, largest_book);
@@ -64,7 +64,6 @@ int grow_book(const Arguments& arguments) {
 }  // namespace
 
 Command book_command() {
-  using Takes = Parameter::Takes;
   return {.name = "book",
           .help = "Make an opening book, or go on with one",
           .examples = {"book my-book.bin --from 4453445 --plies 0"},

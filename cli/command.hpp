@@ -1,23 +1,23 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "engine/game.hpp"
 #include "lab/output/records.hpp"
 
 namespace c4::cli {
 
+enum class Takes : std::uint8_t { nothing, one, at_most_one, any_number };
+
 /// A flag, if its name begins with `--`, or else a positional argument.
 struct Parameter {
-  enum class Takes : std::uint8_t { nothing, one, at_most_one, any_number };
-
   std::string name;
   std::string help;
   Takes takes = Takes::at_most_one;
@@ -58,8 +58,8 @@ class Arguments {
 
   /// The file if one was named, once it is known to be writable. Besides its own `endings` it may
   /// have any that promises no other format.
-  [[nodiscard]] std::optional<std::filesystem::path> output_file(
-      const std::string& name, const std::vector<std::string>& endings) const;
+  [[nodiscard]] std::optional<fs::path> output_file(const std::string& name,
+                                                    const std::vector<std::string>& endings) const;
 
   /// Prints the JSON if `--json` was given, or else the text.
   void print(const Json& json, std::string_view text) const;

@@ -12,7 +12,6 @@ namespace c4::cli {
 namespace {
 
 void declare(CLI::App& command, const Parameter& parameter) {
-  using Takes = Parameter::Takes;
   if (parameter.takes == Takes::nothing) {
     command.add_flag(parameter.name)->description(parameter.help)->disable_flag_override();
     return;
@@ -28,7 +27,7 @@ void declare(CLI::App& command, const Parameter& parameter) {
 
 std::vector<Parameter> parameters_of(const Command& command) {
   std::vector<Parameter> parameters = command.parameters;
-  parameters.push_back({"--json", "Print one JSON object", Parameter::Takes::nothing});
+  parameters.push_back({"--json", "Print one JSON object", Takes::nothing});
   return parameters;
 }
 

@@ -81,7 +81,6 @@ int compare(const Arguments& arguments) {
 }  // namespace
 
 Command compare_command() {
-  using Takes = Parameter::Takes;
   return {.name = "compare",
           .help = "Play a paired match between two players",
           .examples = {"compare best minimax:depth=4 --games 200 --save-games games.txt",

@@ -66,8 +66,7 @@ Candidates after_command(const Command& command, std::span<const std::string> be
   for (const std::string& word : before) {
     const auto flag = std::ranges::find(parameters, word, &Parameter::name);
     positional += open_flag == nullptr && !word.starts_with("--") ? 1 : 0;
-    open_flag = word.starts_with("--") && flag != parameters.end() &&
-                        flag->takes != Parameter::Takes::nothing
+    open_flag = word.starts_with("--") && flag != parameters.end() && flag->takes != Takes::nothing
                     ? &*flag
                     : nullptr;
   }
@@ -79,7 +78,7 @@ Candidates after_command(const Command& command, std::span<const std::string> be
     if (parameter.name.starts_with("--")) {
       flags.words.push_back(parameter.name);
     } else if (!typed.starts_with('-') &&
-               (parameter.takes == Parameter::Takes::any_number || positional-- == 0)) {
+               (parameter.takes == Takes::any_number || positional-- == 0)) {
       return values_of(command, parameter.name);
     }
   }
@@ -122,7 +121,7 @@ Command completion_command() {
   return {.name = "completion",
           .help = "Print the script that lets a shell complete c4lab's commands",
           .examples = {"completion bash > c4lab.bash && source c4lab.bash"},
-          .parameters = {{"SHELL", "bash, zsh or fish", Parameter::Takes::one}},
+          .parameters = {{"SHELL", "bash, zsh or fish", Takes::one}},
           .run = print_script};
 }
 

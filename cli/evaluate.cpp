@@ -34,13 +34,13 @@ int evaluate(const Arguments& arguments) {
 }  // namespace
 
 Command evaluate_command() {
-  return {.name = "evaluate",
-          .help = "Give a network's own outputs: seven scores, a value, or both",
-          .examples = {"evaluate best 4453"},
-          .parameters = {{"MODEL", "best, a model file, a run's folder or its milestone",
-                          Parameter::Takes::one},
-                         positions_parameter()},
-          .run = evaluate};
+  return {
+      .name = "evaluate",
+      .help = "Give a network's own outputs: seven scores, a value, or both",
+      .examples = {"evaluate best 4453"},
+      .parameters = {{"MODEL", "best, a model file, a run's folder or its milestone", Takes::one},
+                     positions_parameter()},
+      .run = evaluate};
 }
 
 }  // namespace c4::cli

@@ -11,8 +11,6 @@
 namespace c4::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
 Model only_model(const Arguments& arguments) {
   if (arguments.all("PLAYER").size() > 1 || arguments.has("--name")) {
     throw InputError("only a page (.html) takes several players or --name");
@@ -67,7 +65,6 @@ int export_players(const Arguments& arguments) {
 }  // namespace
 
 Command export_command() {
-  using Takes = Parameter::Takes;
   return {.name = "export",
           .help = "Write a page to play on, or a model as ONNX or safetensors",
           .examples = {"export best --out play.html", "export runs/first/normal --out model.onnx"},

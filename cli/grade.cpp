@@ -123,7 +123,6 @@ int grade_player(const Arguments& arguments) {
 }  // namespace
 
 Command grade_command() {
-  using Takes = Parameter::Takes;
   return {.name = "grade",
           .help = "Count a player's mistakes against perfect play",
           .examples = {"grade best", "grade runs/first/normal:search=50"},

@@ -17,7 +17,7 @@ int write_preset(const Arguments& arguments) {
   const std::string file =
       arguments.output_file("--out", {".yaml", ".yml"}).value_or(preset + ".yaml");
   require_writable(file);
-  if (std::filesystem::is_regular_file(file) && !std::filesystem::is_empty(file)) {
+  if (fs::is_regular_file(file) && !fs::is_empty(file)) {
     throw InputError("{} exists already; name another file with --out", file);
   }
   write_file(file, text);
@@ -32,7 +32,6 @@ int write_preset(const Arguments& arguments) {
 }  // namespace
 
 Command init_command() {
-  using Takes = Parameter::Takes;
   return {.name = "init",
           .help = "Write a commented config to edit",
           .examples = {"init quick --out mine.yaml"},

@@ -11,8 +11,7 @@ inline std::vector<Parameter> with_match_parameters(std::vector<Parameter> own, 
       own.end(),
       {{"--games", fmt::format("Games in a match; even (default {})", default_games)},
        {"--opening-plies", "Moves in each opening (default: the fewest that make all distinct)"},
-       {"--save-games", "Write the games here, for `replay`", Parameter::Takes::at_most_one,
-        "FILE"},
+       {"--save-games", "Write the games here, for `replay`", Takes::at_most_one, "FILE"},
        seed_parameter(),
        threads_parameter()});
   return own;

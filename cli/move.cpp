@@ -14,10 +14,10 @@ int choose(const Arguments& arguments) {
   print_answers(arguments, positions, workers, [&](std::size_t i) {
     const Board& board = positions[i].board();
     Rng rng = streams.stream(i);
-    Column column = 0;
+
     const double start = wall_clock();
     const MeteredPlayer metered(*player);
-    metered.choose({&board, 1}, {&rng, 1}, {&column, 1});
+    const Column column = metered.move(board, rng);
     Answer answer{.fields = {{"column", column + 1},
                              {"seconds", wall_clock() - start},
                              {"expansions", metered.effort().expansions},
@@ -34,7 +34,6 @@ int choose(const Arguments& arguments) {
 }  // namespace
 
 Command move_command() {
-  using Takes = Parameter::Takes;
   return {.name = "move",
           .help = "Give a player's move",
           .examples = {"move best:search=600 4453 --scores"},

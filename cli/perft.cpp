@@ -41,7 +41,7 @@ Command perft_command() {
   return {.name = "perft",
           .help = "Count the move sequences of a given length",
           .examples = {"perft 8"},
-          .parameters = {{"DEPTH", fmt::format("From 0 to {}", deepest), Parameter::Takes::one}},
+          .parameters = {{"DEPTH", fmt::format("From 0 to {}", deepest), Takes::one}},
           .run = count};
 }
 

@@ -18,8 +18,8 @@ using vision::cell_names;
 
 vision::Grid grid_argument(const std::string& text) {
   std::error_code unreachable;
-  const bool is_file = text == "-" || std::filesystem::exists(text, unreachable) ||
-                       lower_case(text).ends_with(".txt");
+  const bool is_file =
+      text == "-" || fs::exists(text, unreachable) || lower_case(text).ends_with(".txt");
   return vision::parse_grid(is_file ? read_file(text == "-" ? "/dev/stdin" : text, 1U << 16U)
                                     : text);
 }
@@ -41,9 +41,9 @@ std::vector<vision::Correction> corrections(const Arguments& arguments) {
   }
 }
 
-std::optional<std::filesystem::path> hint_file(const Arguments& arguments) {
+std::optional<fs::path> hint_file(const Arguments& arguments) {
   const std::vector<std::string> kinds{".png", ".jpg", ".jpeg", ".webp"};
-  const std::optional<std::filesystem::path> file = arguments.output_file("--out", kinds);
+  const std::optional<fs::path> file = arguments.output_file("--out", kinds);
   if (!file) {
     return file;
   }
@@ -53,8 +53,7 @@ std::optional<std::filesystem::path> hint_file(const Arguments& arguments) {
   if (!arguments.has("PICTURE")) {
     throw InputError("--out needs a picture to draw on");
   }
-  if (std::error_code missing;
-      std::filesystem::equivalent(*file, arguments.text("PICTURE"), missing)) {
+  if (std::error_code missing; fs::equivalent(*file, arguments.text("PICTURE"), missing)) {
     throw InputError("--out would replace the picture itself; choose another name");
   }
   return file;
@@ -124,8 +123,7 @@ std::optional<Column> advise(Answer& answer, const vision::Position& position, c
     answer.text += fmt::format("There is no move: {}.\n", why_no_move);
     return std::nullopt;
   }
-  Column column = 0;
-  player.choose({&game->board(), 1}, {&rng, 1}, {&column, 1});
+  const Column column = player.move(game->board(), rng);
   answer.fields["column"] = column + 1;
   answer.text +=
       fmt::format("To move: {}{}\nScores:", cell_names.of(*to_move),
@@ -142,7 +140,7 @@ int advise_on_photo(const Arguments& arguments) {
   const std::optional<vision::Grid> given = arguments.parsed("--grid", grid_argument);
   const std::optional<Cell> to_move = arguments.parsed("--to-move", parse_side);
   const std::vector<vision::Correction> corrected = corrections(arguments);
-  const std::optional<std::filesystem::path> file = hint_file(arguments);
+  const std::optional<fs::path> file = hint_file(arguments);
   const auto player =
       make_player(arguments.has("--player") ? arguments.text("--player") : "perfect");
   const Rng rng(arguments.seed());
@@ -167,7 +165,6 @@ int advise_on_photo(const Arguments& arguments) {
 }  // namespace
 
 Command photo_command() {
-  using Takes = Parameter::Takes;
   return {
       .name = "photo",
       .help = "Read a board from a picture, and say where to play",

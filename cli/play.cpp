@@ -42,7 +42,6 @@ int play(const Arguments& arguments) {
 }  // namespace
 
 Command play_command() {
-  using Takes = Parameter::Takes;
   return {.name = "play",
           .help = "Play a game in the terminal",
           .examples = {"play", "play minimax:depth=4 --second"},

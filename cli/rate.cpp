@@ -74,7 +74,7 @@ Command rate_command() {
       .help = "Rate players on one fixed scale, where random is 0",
       .examples = {"rate runs/first/normal runs/first/genetic", "rate best:search=20 --games 400"},
       .parameters = {{"PLAYER", fmt::format("{}. With none, it lists the scale", player_help()),
-                      Parameter::Takes::any_number},
+                      Takes::any_number},
                      {"--games",
                       fmt::format("Games for each; even (default {})", default_rating_games)},
                      seed_parameter(),

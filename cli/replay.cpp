@@ -35,7 +35,7 @@ Command replay_command() {
   return {.name = "replay",
           .help = "Draw a saved game move by move",
           .examples = {"replay games.txt 2"},
-          .parameters = {{"FILE", "From --save-games", Parameter::Takes::one},
+          .parameters = {{"FILE", "From --save-games", Takes::one},
                          {"GAME", "Its number in the file (default 1)"}},
           .run = replay};
 }

@@ -10,8 +10,7 @@
 namespace c4::cli {
 namespace {
 
-std::string plot_of_study(std::span<const std::filesystem::path> folders,
-                          std::span<const std::string> arms) {
+std::string plot_of_study(std::span<const fs::path> folders, std::span<const std::string> arms) {
   const Summary status = read_status(folders.front());
   if (folders.size() > 1 || !status.study) {
     throw InputError("an .svg file takes one experiment, with several seeds or more than two arms");
@@ -24,9 +23,9 @@ int write_report(const Arguments& arguments) {
   if (names.empty() || names.size() > max_overlaid_runs) {
     throw InputError("report takes from 1 to {} run folders", max_overlaid_runs);
   }
-  const std::vector<std::filesystem::path> folders(names.begin(), names.end());
+  const std::vector<fs::path> folders(names.begin(), names.end());
   const auto named = arguments.output_file("--out", {".html", ".htm", ".svg", ".csv"});
-  const std::filesystem::path file = named.value_or(folders.front() / report_file_name);
+  const fs::path file = named.value_or(folders.front() / report_file_name);
   const std::string ending = lower_case(file.extension().string());
   if (ending == ".svg") {
     write_file(file, plot_of_study(folders, arguments.all("--arm")));
@@ -42,7 +41,6 @@ int write_report(const Arguments& arguments) {
 }  // namespace
 
 Command report_command() {
-  using Takes = Parameter::Takes;
   return {.name = "report",
           .help = "Write a run's report, or one that overlays several runs",
           .examples = {"report runs/first", "report runs/first runs/second --out both.html",

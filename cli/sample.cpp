@@ -37,7 +37,7 @@ Command sample_command() {
   return {.name = "sample",
           .help = "List positions from a player's games against itself",
           .examples = {"sample lookahead --count 10"},
-          .parameters = {{"PLAYER", player_help(), Parameter::Takes::one},
+          .parameters = {{"PLAYER", player_help(), Takes::one},
                          {"--count", "How many (default 1000)"},
                          {"--first-ply", "The fewest discs (default 6)"},
                          {"--last-ply", "The most discs (default 38)"},

@@ -43,7 +43,6 @@ int solve(const Arguments& arguments) {
 }  // namespace
 
 Command solve_command() {
-  using Takes = Parameter::Takes;
   return {.name = "solve",
           .help = "Give exact scores under perfect play",
           .examples = {"solve 4453 --all-moves"},

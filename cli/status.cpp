@@ -30,7 +30,7 @@ Command status_command() {
   return {.name = "status",
           .help = "Say where a run stands, also while it goes on",
           .examples = {"status runs/first"},
-          .parameters = {{"DIR", "The run's folder", Parameter::Takes::one}},
+          .parameters = {{"DIR", "The run's folder", Takes::one}},
           .run = show_status};
 }
 

@@ -111,8 +111,7 @@ class TerminalGame {
   /// Lets the computer move if it is its turn, and shows where that leaves the game.
   void go_on() {
     if (const Board board = game_.board(); !board.is_over() && is_computers(board.ply())) {
-      Column column = 0;
-      settings_.computer->choose({&board, 1}, {&settings_.rng, 1}, {&column, 1});
+      const Column column = settings_.computer->move(board, settings_.rng);
       game_.play(column);
       say("{} ({}) plays column {}.\n", colour_at(board.ply()), settings_.computer_name,
           column + 1);

@@ -170,8 +170,8 @@ int hold_tournament(const Arguments& arguments) {
   const auto csv_file = arguments.output_file("--csv", {".csv"});
   const auto games_file = arguments.output_file("--save-games", {".txt"});
   if (csv_file && games_file &&
-      std::filesystem::weakly_canonical(std::filesystem::absolute(*csv_file)) ==
-          std::filesystem::weakly_canonical(std::filesystem::absolute(*games_file))) {
+      fs::weakly_canonical(fs::absolute(*csv_file)) ==
+          fs::weakly_canonical(fs::absolute(*games_file))) {
     throw InputError("--csv and --save-games name the same file");
   }
   Workers workers(arguments.threads());
@@ -197,7 +197,6 @@ int hold_tournament(const Arguments& arguments) {
 }  // namespace
 
 Command tournament_command() {
-  using Takes = Parameter::Takes;
   return {.name = "tournament",
           .help = "Play a round robin and rate the players",
           .examples = {"tournament best lookahead --anchor random --csv ratings.csv"},

@@ -19,14 +19,11 @@
 namespace c4::cli {
 namespace {
 
-using Takes = Parameter::Takes;
-
 Parameter set_parameter() {
   return {"--set", "Changes one config key; may be repeated", Takes::any_number, "KEY=VALUE"};
 }
 
-int print_estimate(const Arguments& arguments, const Plan& plan,
-                   const std::filesystem::path& folder) {
+int print_estimate(const Arguments& arguments, const Plan& plan, const fs::path& folder) {
   const Estimate cost = estimate(plan);
   if (const auto warning = disk_warning(cost.disk, folder)) {
     Console().warn(*warning);
@@ -48,12 +45,11 @@ void print_summary(const Arguments& arguments, const Ending& ending) {
   arguments.print(io.json, summary_text(summary) + next_steps(summary, whereabouts));
 }
 
-int print_finished(const Arguments& arguments, const std::filesystem::path& folder) {
+int print_finished(const Arguments& arguments, const fs::path& folder) {
   call_off_launch();
-  const std::filesystem::path report = folder / report_file_name;
-  const Ending ending{
-      read_status(folder),
-      {folder, std::filesystem::exists(report) ? std::optional(report) : std::nullopt}};
+  const fs::path report = folder / report_file_name;
+  const Ending ending{read_status(folder),
+                      {folder, fs::exists(report) ? std::optional(report) : std::nullopt}};
   Console().say(fmt::format("{} has finished, so there is nothing to do.", folder.string()));
   print_summary(arguments, ending);
   return 0;
@@ -86,8 +82,8 @@ int start(const Arguments& arguments, RunKind kind) {
   if (this_launch().rank > 0) {
     return arguments.has("--dry-run") ? 0 : join();
   }
-  const auto folder = arguments.parsed(
-      "--out", [](const std::string& path) { return std::filesystem::path(path); });
+  const auto folder =
+      arguments.parsed("--out", [](const std::string& path) { return fs::path(path); });
   if (arguments.has("--resume") && !folder) {
     throw InputError("--resume needs --out, to know where the run is");
   }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <string_view>
 
+#include "base/files.hpp"
 #include "nn/architecture.hpp"
 #include "nn/safetensors.hpp"
 
@@ -42,8 +42,8 @@ std::string encode_model(const Model& model);
 
 /// These throw InputError with the cause. What they return is safe to run.
 Model decode_model(std::string_view bytes);
-Model load_model(const std::filesystem::path& path);
+Model load_model(const fs::path& path);
 
-void save_model(const Model& model, const std::filesystem::path& path);
+void save_model(const Model& model, const fs::path& path);
 
 }  // namespace c4

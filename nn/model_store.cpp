@@ -8,7 +8,7 @@ namespace c4 {
 
 std::string encode_model(const Model& model) { return write_with_checksum(model_contents(model)); }
 
-Model load_model(const std::filesystem::path& path) {
+Model load_model(const fs::path& path) {
   constexpr std::size_t largest_file = std::size_t{512} << 20U;
   const std::string bytes = read_file(path, largest_file);
   try {
@@ -22,7 +22,7 @@ Model load_model(const std::filesystem::path& path) {
   }
 }
 
-void save_model(const Model& model, const std::filesystem::path& path) {
+void save_model(const Model& model, const fs::path& path) {
   replace_file(path, encode_model(model));
 }
 

@@ -55,9 +55,7 @@ GradedSet parse_set(std::string name, const std::string& text, std::string_view 
 std::optional<Game> play_to(const Player& player, int ply, Rng& rng) {
   Game game;
   while (game.board().ply() < ply && !game.board().is_over()) {
-    Column move = 0;
-    player.choose({&game.board(), 1}, {&rng, 1}, {&move, 1});
-    game.play(move);
+    game.play(player.move(game.board(), rng));
   }
   const bool usable = !game.board().is_over() && game.board().winning_moves() == 0;
   return usable ? std::optional(game) : std::nullopt;
@@ -70,7 +68,7 @@ bool GradedPosition::is_mistake(Column column) const {
   return outcome(scores.at(column)) < outcome(std::ranges::max(scores));
 }
 
-GradedSet read_graded_set(const std::filesystem::path& file) {
+GradedSet read_graded_set(const fs::path& file) {
   return parse_set(file.stem().string(), read_file(file, 256U << 20U), file.string());
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "arena/players/player.hpp"
+#include "base/files.hpp"
 #include "base/workers.hpp"
 #include "engine/game.hpp"
 
@@ -28,7 +28,7 @@ struct GradedSet {
 
 /// Reads lines of `position s1 ... s7`, with `x` for a full column. A line with no score, or with
 /// one for the position alone, is left unlabelled. Throws InputError naming a bad line.
-GradedSet read_graded_set(const std::filesystem::path& file);
+GradedSet read_graded_set(const fs::path& file);
 
 /// Labels the unlabelled positions with the solver.
 void label(GradedSet& set, Workers& workers,

@@ -18,7 +18,7 @@ std::string games_text(std::span<const SeatedGame> games, std::string_view a, st
   return text;
 }
 
-std::vector<SavedGame> read_games(const std::filesystem::path& file) {
+std::vector<SavedGame> read_games(const fs::path& file) {
   std::vector<SavedGame> games;
   std::istringstream lines(read_file(file, 1024U << 20U));
   read_positions(lines, file.string(), [&](const Game& game, std::string_view rest) {

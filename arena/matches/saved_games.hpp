@@ -1,12 +1,12 @@
 #pragma once
 
-#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "arena/matches/play_games.hpp"
+#include "base/files.hpp"
 
 namespace c4 {
 
@@ -18,6 +18,6 @@ struct SavedGame {
   std::string note;  ///< the rest of its line
 };
 
-std::vector<SavedGame> read_games(const std::filesystem::path& file);
+std::vector<SavedGame> read_games(const fs::path& file);
 
 }  // namespace c4

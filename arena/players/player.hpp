@@ -25,7 +25,13 @@ class Player {
   virtual void choose(std::span<const Board> boards, std::span<Rng> rngs,
                       std::span<Column> moves) const = 0;
 
-  /// The same. A player that has thoughts also appends one for each board.
+  [[nodiscard]] Column move(const Board& board, Rng& rng) const {
+    Column column = 0;
+    choose({&board, 1}, {&rng, 1}, {&column, 1});
+    return column;
+  }
+
+  /// Like choose(). A player that has thoughts also appends one for each board.
   virtual void think(std::span<const Board> boards, std::span<Rng> rngs, std::span<Column> moves,
                      std::vector<Thought>& /*thoughts*/) const {
     choose(boards, rngs, moves);

@@ -17,12 +17,11 @@ const std::string& preset_text(const std::string& name) {
 
 ConfigSource read_config(const std::string& file_or_preset,
                          std::span<const std::string> overrides) {
-  const std::filesystem::path path(file_or_preset);
+  const fs::path path(file_or_preset);
   ConfigSource source{.name = path.stem().string()};
   std::error_code unreachable;
-  const bool is_file = presets().contains(file_or_preset)
-                           ? std::filesystem::is_regular_file(path, unreachable)
-                           : std::filesystem::exists(path, unreachable);
+  const bool is_file = presets().contains(file_or_preset) ? fs::is_regular_file(path, unreachable)
+                                                          : fs::exists(path, unreachable);
   source.is_preset = !is_file;
   source.settings = is_file
                         ? read_settings(read_file(path, 1U << 20U), shown(path))

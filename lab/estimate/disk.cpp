@@ -13,8 +13,6 @@
 namespace c4 {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr double report_bytes = 4.9e6;
 constexpr double match_bytes = 700;
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
+#include "base/files.hpp"
 #include "lab/estimate/course.hpp"
 
 namespace c4 {
@@ -23,6 +23,6 @@ DiskUse disk_use(const Plan& plan, std::span<const Course> courses);
 DiskUse rough_disk_use(const Plan& plan);
 
 /// A warning, if the disk lacks room for what the run has yet to write. The folder need not exist.
-std::optional<std::string> disk_warning(const DiskUse& use, const std::filesystem::path& folder);
+std::optional<std::string> disk_warning(const DiskUse& use, const fs::path& folder);
 
 }  // namespace c4

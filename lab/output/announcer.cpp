@@ -51,8 +51,8 @@ std::string flags_to_match_decay(const Config& config) {
 
 }  // namespace
 
-void Announcer::start(const std::filesystem::path& folder, int threads_on_offer,
-                      std::span<const Change> changes, bool is_in_a_study) {
+void Announcer::start(const fs::path& folder, int threads_on_offer, std::span<const Change> changes,
+                      bool is_in_a_study) {
   const int threads_per_arm = fair_threads(plan_, threads_on_offer);
   console_.say(fmt::format("{} {} in {}", arms_.size() > 1 ? "Experiment" : "Training",
                            plan_.base.name, folder.string()));

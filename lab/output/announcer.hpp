@@ -1,9 +1,9 @@
 #pragma once
 
 #include <deque>
-#include <filesystem>
 #include <optional>
 
+#include "base/files.hpp"
 #include "lab/config/changes.hpp"
 #include "lab/output/console.hpp"
 #include "lab/run/comparison.hpp"
@@ -16,8 +16,8 @@ class Announcer {
   Announcer(const Plan& plan, const std::deque<Arm>& arms, int lanes, Console& console)
       : plan_(plan), arms_(arms), lanes_(lanes), console_(console) {}
 
-  void start(const std::filesystem::path& folder, int threads_on_offer,
-             std::span<const Change> changes, bool is_in_a_study);
+  void start(const fs::path& folder, int threads_on_offer, std::span<const Change> changes,
+             bool is_in_a_study);
 
   /// Says what had to wait for the arms' speeds to be known.
   void forecast();

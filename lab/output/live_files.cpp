@@ -8,9 +8,8 @@
 
 namespace c4 {
 
-bool LiveFiles::attempt(const char* name,
-                        const std::function<void(const std::filesystem::path&)>& action) {
-  const std::filesystem::path file = folder_ / name;
+bool LiveFiles::attempt(const char* name, const std::function<void(const fs::path&)>& action) {
+  const fs::path file = folder_ / name;
   try {
     action(file);
     return true;
@@ -42,7 +41,7 @@ void LiveFiles::write_report() {
 }
 
 void LiveFiles::remove(const char* name) {
-  attempt(name, [](const auto& file) { std::filesystem::remove(file); });
+  attempt(name, [](const auto& file) { fs::remove(file); });
 }
 
 Whereabouts LiveFiles::whereabouts() const {
@@ -50,8 +49,8 @@ Whereabouts LiveFiles::whereabouts() const {
     return {.folder = folder_.name(), .report = folder_.name() / report_file_name};
   }
   // A folder in the report's place is someone's choice, and no fault of the disk.
-  const bool is_refused = failures_.contains(report_file_name) &&
-                          !std::filesystem::is_directory(folder_ / report_file_name);
+  const bool is_refused =
+      failures_.contains(report_file_name) && !fs::is_directory(folder_ / report_file_name);
   return {.folder = folder_.name(),
           .report_error = is_refused ? failures_.at(report_file_name) : ""};
 }

@@ -12,8 +12,8 @@
 namespace c4 {
 
 struct Whereabouts {
-  std::filesystem::path folder;
-  std::optional<std::filesystem::path> report;
+  fs::path folder;
+  std::optional<fs::path> report;
   std::string report_error;  ///< if the disk refused that
 };
 
@@ -32,7 +32,7 @@ class LiveFiles {
 
  private:
   /// Returns whether it worked.
-  bool attempt(const char* name, const std::function<void(const std::filesystem::path&)>& action);
+  bool attempt(const char* name, const std::function<void(const fs::path&)>& action);
 
   HeldFolder folder_;
   Console& console_;

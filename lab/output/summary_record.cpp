@@ -182,12 +182,12 @@ Json record(const Summary& summary) {
   return io.json;
 }
 
-void write_summary(const Summary& summary, const std::filesystem::path& folder) {
+void write_summary(const Summary& summary, const fs::path& folder) {
   replace_file(folder / summary_file_name, json_text(record(summary), 2));
 }
 
-std::optional<Summary> read_summary(const std::filesystem::path& folder) {
-  const std::filesystem::path file = folder / summary_file_name;
+std::optional<Summary> read_summary(const fs::path& folder) {
+  const fs::path file = folder / summary_file_name;
   const Json json = read_json_object(file);
   if (json.is_null()) {
     return std::nullopt;

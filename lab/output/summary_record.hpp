@@ -1,7 +1,6 @@
 #pragma once
 
-#include <filesystem>
-
+#include "base/files.hpp"
 #include "lab/output/records.hpp"
 #include "lab/study/outcome.hpp"
 
@@ -11,9 +10,9 @@ namespace c4 {
 Json record(const Summary& summary);
 Json record(const StudyComparison& comparison);
 
-void write_summary(const Summary& summary, const std::filesystem::path& folder);
+void write_summary(const Summary& summary, const fs::path& folder);
 /// Empty if the run has not written one yet. Throws InputError if it is damaged or from a later
 /// c4lab. Of a study, it reads only the status and the error, since the rest is in its jobs.
-std::optional<Summary> read_summary(const std::filesystem::path& folder);
+std::optional<Summary> read_summary(const fs::path& folder);
 
 }  // namespace c4

@@ -141,7 +141,7 @@ std::string command_to_type(std::string_view arguments) {
 }
 
 std::string next_steps(const Summary& summary, const Whereabouts& whereabouts) {
-  const std::filesystem::path& folder = whereabouts.folder;
+  const fs::path& folder = whereabouts.folder;
   if (summary.status == RunStatus::stopped) {
     return fmt::format("Stopped and saved. Go on with: {}\n",
                        command_to_type("resume " + shell_word(folder)));

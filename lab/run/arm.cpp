@@ -104,7 +104,7 @@ bool Arm::open(std::optional<SavedState> saved) {
   }
   for (const Milestone& milestone : list_milestones(folder_.path())) {
     if (milestone.games > spent_when_compared_.games) {
-      std::filesystem::remove(milestone.file);
+      fs::remove(milestone.file);
     }
   }
   return metrics_.open(saved ? saved->fields.at("metrics_length").get<std::uint64_t>() : 0,
@@ -203,9 +203,8 @@ void Arm::note_comparison(const ArmDiagnosis& diagnosis, bool keep) {
   spent_when_compared_ = spent_;
   if (keep) {
     log("diagnosis", record(diagnosis));
-    const std::filesystem::path file =
-        milestone_file(folder_.path(), spent_.games, spent_.train_seconds);
-    std::filesystem::create_directory(file.parent_path());
+    const fs::path file = milestone_file(folder_.path(), spent_.games, spent_.train_seconds);
+    fs::create_directory(file.parent_path());
     save_model(earlier_self_, file);
   }
 }

@@ -17,8 +17,6 @@
 namespace c4 {
 namespace {
 
-namespace fs = std::filesystem;
-
 Team own_team(const Plan& plan) {
   const int jobs = plan.is_study() ? static_cast<int>(jobs_of(plan).size()) : 1;
   return team_of(this_launch().rank, jobs, this_launch().size);

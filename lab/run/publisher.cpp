@@ -31,7 +31,7 @@ void Publisher::publish_failure() {
     for (const Arm& arm : arms_) {
       folders.insert(arm.folder().path());
     }
-    for (const std::filesystem::path& folder : folders) {
+    for (const fs::path& folder : folders) {
       if (std::optional<Summary> summary = read_summary(folder)) {
         summary->status = state_.status;
         summary->error = state_.error;
@@ -68,7 +68,7 @@ Summary Publisher::summary() const {
 void Publisher::write_summaries() {
   if (plan_.kind == RunKind::experiment) {
     for (const Arm& arm : arms_) {
-      const std::filesystem::path folder = arm.folder().path();
+      const fs::path folder = arm.folder().path();
       Summary own = state_;
       own.kind = RunKind::train;
       own.is_one_arm = true;

@@ -23,16 +23,15 @@
 namespace c4 {
 namespace {
 
-bool has_trained_model(const Plan& plan, const std::filesystem::path& folder) {
+bool has_trained_model(const Plan& plan, const fs::path& folder) {
   return std::ranges::any_of(plan.arms, [&](const ArmPlan& arm) {
-    const std::filesystem::path file = folder / arm_subfolder(plan, arm) / model_file_name;
-    return std::filesystem::exists(file) && load_model(file).origin.games > 0;
+    const fs::path file = folder / arm_subfolder(plan, arm) / model_file_name;
+    return fs::exists(file) && load_model(file).origin.games > 0;
   });
 }
 
 /// The plan that the checkpoint was made under. Throws InputError if that was another run.
-Plan plan_of(const Checkpoint& checkpoint, const std::filesystem::path& folder,
-             const Plan& stored) {
+Plan plan_of(const Checkpoint& checkpoint, const fs::path& folder, const Plan& stored) {
   const std::string file = shown(folder / checkpoint.name);
   std::optional<Summary> summary;
   try {
@@ -67,11 +66,11 @@ std::vector<Change> differences(Plan run, const Plan& plan) {
   return changes_between(run, plan);
 }
 
-bool is_finished(const std::filesystem::path& folder, const Plan& stored) {
+bool is_finished(const fs::path& folder, const Plan& stored) {
   try {
     const std::optional<Summary> summary = read_summary(folder);
     if (!summary || summary->status != RunStatus::finished ||
-        std::filesystem::exists(folder / progress_file_name)) {
+        fs::exists(folder / progress_file_name)) {
       return false;
     }
     if (!stored.is_study()) {
@@ -87,7 +86,7 @@ bool is_finished(const std::filesystem::path& folder, const Plan& stored) {
 
 }  // namespace
 
-RunStart new_run(const Plan& plan, const std::optional<std::filesystem::path>& folder) {
+RunStart new_run(const Plan& plan, const std::optional<fs::path>& folder) {
   require_memory(plan);
   if (uses_libtorch(plan)) {
     torch_module();  // a failure to load must not leave a folder behind
@@ -95,10 +94,10 @@ RunStart new_run(const Plan& plan, const std::optional<std::filesystem::path>& f
   return {.plan = plan, .folder = claim_folder(plan, folder)};
 }
 
-RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::string> overrides,
+RunStart resumed_run(const fs::path& folder, std::span<const std::string> overrides,
                      Console& console) {
   require_run(folder);
-  if (const std::filesystem::path whole = resumable_run_of(folder); whole != folder) {
+  if (const fs::path whole = resumable_run_of(folder); whole != folder) {
     throw InputError("{} is one arm of an experiment; resume the folder above it, {}",
                      folder.string(), whole.string());
   }
@@ -117,9 +116,9 @@ RunStart resumed_run(const std::filesystem::path& folder, std::span<const std::s
   return start;
 }
 
-RunStart resumed_run(const std::filesystem::path& place, const Plan& plan, Console& console) {
+RunStart resumed_run(const fs::path& place, const Plan& plan, Console& console) {
   HeldFolder held(place);
-  const std::filesystem::path folder = held.path();
+  const fs::path folder = held.path();
   require_memory(plan);
   std::optional<Checkpoint> checkpoint = load_checkpoint(folder, console);
   const Plan stored = stored_plan(folder);
@@ -132,8 +131,8 @@ RunStart resumed_run(const std::filesystem::path& place, const Plan& plan, Conso
 
   held.take_over();
   if (checkpoint) {
-    for (const std::filesystem::path& file : checkpoint->damaged) {
-      std::filesystem::rename(file, file.string() + ".damaged");
+    for (const fs::path& file : checkpoint->damaged) {
+      fs::rename(file, file.string() + ".damaged");
     }
   }
   if (plan_yaml(plan) != plan_yaml(stored)) {
@@ -145,7 +144,7 @@ RunStart resumed_run(const std::filesystem::path& place, const Plan& plan, Conso
           .changes = std::move(changes)};
 }
 
-std::optional<RunStart> new_or_resumed_run(const Plan& plan, const std::filesystem::path& folder,
+std::optional<RunStart> new_or_resumed_run(const Plan& plan, const fs::path& folder,
                                            Console& console) {
   if (!is_run(folder)) {
     return new_run(plan, folder);

@@ -7,7 +7,7 @@
 namespace c4 {
 namespace {
 
-void add_progress(Summary& status, const std::filesystem::path& run_folder) {
+void add_progress(Summary& status, const fs::path& run_folder) {
   Json progress;
   try {
     progress = read_json_object(run_folder / progress_file_name);
@@ -26,9 +26,9 @@ void add_progress(Summary& status, const std::filesystem::path& run_folder) {
 
 }  // namespace
 
-Summary read_status(const std::filesystem::path& folder) {
+Summary read_status(const fs::path& folder) {
   require_run(folder);
-  const std::filesystem::path run_folder = whole_run_of(folder);
+  const fs::path run_folder = whole_run_of(folder);
   // Asked first, or a run that ends in between would seem to have been killed.
   const bool is_live = HeldFolder::is_held(run_folder);
   const std::optional<Summary> stored = read_summary(folder);

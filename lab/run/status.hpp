@@ -1,13 +1,12 @@
 #pragma once
 
-#include <filesystem>
-
+#include "base/files.hpp"
 #include "lab/run/summary.hpp"
 
 namespace c4 {
 
 /// A run's summary, brought up to date: a live run adds its progress since the last save, and one
 /// whose process has gone is `interrupted`. Throws InputError if the folder holds no run.
-Summary read_status(const std::filesystem::path& folder);
+Summary read_status(const fs::path& folder);
 
 }  // namespace c4

@@ -16,8 +16,6 @@
 namespace c4 {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr const char* extension = ".checkpoint";
 
 /// By number, newest first.

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/files.hpp"
 #include "lab/output/console.hpp"
 #include "train/saved_state.hpp"
 
@@ -14,20 +14,18 @@ inline constexpr int checkpoint_format_version = 1;
 
 /// Writes a checkpoint after the newest, and only then removes all but the last `kept`. Returns its
 /// path within the run's folder.
-std::string save_checkpoint(const std::filesystem::path& run_folder, SavedState state,
-                            std::size_t kept);
+std::string save_checkpoint(const fs::path& run_folder, SavedState state, std::size_t kept);
 
-void keep_latest_checkpoints(const std::filesystem::path& run_folder, std::size_t count);
+void keep_latest_checkpoints(const fs::path& run_folder, std::size_t count);
 
 struct Checkpoint {
   std::string name;  ///< as save_checkpoint() gave it
   SavedState state;
-  std::vector<std::filesystem::path> damaged;  ///< the newer ones that were passed over
+  std::vector<fs::path> damaged;  ///< the newer ones that were passed over
 };
 
 /// The newest whole checkpoint, with a warning for each damaged one after it. Empty if there is
 /// none at all. Throws InputError if all are damaged, or one is from a later c4lab.
-std::optional<Checkpoint> load_checkpoint(const std::filesystem::path& run_folder,
-                                          Console& console);
+std::optional<Checkpoint> load_checkpoint(const fs::path& run_folder, Console& console);
 
 }  // namespace c4

@@ -15,8 +15,6 @@
 
 namespace c4 {
 
-namespace fs = std::filesystem;
-
 struct HeldFolder::Handle {
   fs::path name;
   int folder = -1;

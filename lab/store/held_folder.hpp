@@ -1,7 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
+
+#include "base/files.hpp"
 
 namespace c4 {
 
@@ -16,20 +17,18 @@ class HeldFolder {
   enum class Role : bool { owner, guest };
 
   /// Throws InputError if it has an owner already.
-  explicit HeldFolder(const std::filesystem::path& folder, Role role = Role::owner);
+  explicit HeldFolder(const fs::path& folder, Role role = Role::owner);
 
   /// A path through the handle, to use at once. Throws if the folder was deleted, or is no longer
   /// this run's.
-  [[nodiscard]] std::filesystem::path path() const;
-  [[nodiscard]] std::filesystem::path operator/(const std::filesystem::path& name) const {
-    return path() / name;
-  }
+  [[nodiscard]] fs::path path() const;
+  [[nodiscard]] fs::path operator/(const fs::path& name) const { return path() / name; }
 
   /// A folder inside it, held in the same way. It is made if it is missing or gets deleted.
-  [[nodiscard]] HeldFolder inner(const std::filesystem::path& name) const;
+  [[nodiscard]] HeldFolder inner(const fs::path& name) const;
 
   /// For people: as it was named, or where it has moved to.
-  [[nodiscard]] std::filesystem::path name() const;
+  [[nodiscard]] fs::path name() const;
 
   /// False on a file system that has no locks.
   [[nodiscard]] bool is_locked() const;
@@ -38,7 +37,7 @@ class HeldFolder {
   void take_over();
 
   /// Asks without taking it, so that asking never turns a starting run away.
-  static bool is_held(const std::filesystem::path& folder);
+  static bool is_held(const fs::path& folder);
 
  private:
   struct Handle;

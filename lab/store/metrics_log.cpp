@@ -13,8 +13,6 @@
 namespace c4 {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::string_view events_prefix = "events.out.tfevents.";
 constexpr std::string_view events_suffix = ".c4lab";
 

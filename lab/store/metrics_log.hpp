@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <vector>
 
+#include "base/files.hpp"
 #include "base/json.hpp"
 #include "lab/run/summary.hpp"
 #include "lab/store/held_folder.hpp"
@@ -35,16 +35,16 @@ class MetricsLog {
 };
 
 /// Calls `visit` with each line of a folder's log, if it has one, that ends in a newline.
-void read_metric_lines(const std::filesystem::path& folder,
+void read_metric_lines(const fs::path& folder,
                        const std::function<void(const std::string&)>& visit);
 
 /// Found without parsing, so that only the rows that are wanted need that.
 std::string event_of(const std::string& line);
 
 /// The row of each comparison in an experiment's log, which is its match.
-std::vector<NamedMatch> match_rows(const std::filesystem::path& folder);
+std::vector<NamedMatch> match_rows(const fs::path& folder);
 
 /// The row of each comparison in an arm's log.
-std::vector<DiagnosisRow> diagnosis_rows(const std::filesystem::path& folder);
+std::vector<DiagnosisRow> diagnosis_rows(const fs::path& folder);
 
 }  // namespace c4

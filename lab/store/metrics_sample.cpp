@@ -45,7 +45,7 @@ class Sample {
 
 }  // namespace
 
-Json sample_metrics(const std::filesystem::path& folder, std::size_t most) {
+Json sample_metrics(const fs::path& folder, std::size_t most) {
   std::map<std::string, Sample> samples;
   read_metric_lines(folder,
                     [&](const std::string& line) { samples[event_of(line)].add(line, most); });

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <filesystem>
-
+#include "base/files.hpp"
 #include "base/json.hpp"
 
 namespace c4 {
 
 /// The rows of a run's metrics: all of them, or up to `most` of each event, evenly spaced.
-Json sample_metrics(const std::filesystem::path& folder, std::size_t most);
+Json sample_metrics(const fs::path& folder, std::size_t most);
 
 }  // namespace c4

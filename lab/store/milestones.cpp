@@ -13,8 +13,6 @@
 namespace c4 {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::string_view after_games = "games-";
 constexpr std::string_view after_seconds = "s.safetensors";
 

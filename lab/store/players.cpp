@@ -12,8 +12,6 @@
 namespace c4 {
 namespace {
 
-namespace fs = std::filesystem;
-
 bool is_present(const fs::path& path) {
   std::error_code unreachable;
   return fs::exists(path, unreachable);

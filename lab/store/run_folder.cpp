@@ -13,8 +13,6 @@
 namespace c4 {
 namespace {
 
-namespace fs = std::filesystem;
-
 bool was_started(const fs::path& folder) {
   std::error_code unreachable;
   return fs::exists(folder / lock_file_name, unreachable) ||

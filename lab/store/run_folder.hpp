@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <span>
 
+#include "base/files.hpp"
 #include "base/json.hpp"
 #include "lab/config/config.hpp"
 #include "lab/output/console.hpp"
@@ -32,44 +32,44 @@ inline std::string own_file_name(const TrainerKind& trainer) {
 }
 
 /// Seeds count from 0 here, and from 1 in the name.
-std::filesystem::path seed_folder(const std::filesystem::path& folder, int seed);
+fs::path seed_folder(const fs::path& folder, int seed);
 
 /// Where an arm's files are, relative to the run's folder. Empty for a training run.
-std::filesystem::path arm_subfolder(const Plan& plan, const ArmPlan& arm);
+fs::path arm_subfolder(const Plan& plan, const ArmPlan& arm);
 
 /// Makes the run's folder and writes its config. With no folder given, makes a new one in `runs`.
 /// Throws InputError, having written nothing, if a run or any file of one is there already.
-HeldFolder claim_folder(const Plan& plan, const std::optional<std::filesystem::path>& wanted);
+HeldFolder claim_folder(const Plan& plan, const std::optional<fs::path>& wanted);
 
 /// Makes `DIR/NAME` a link to each arm of the first seed, so that it is a player, as in any
 /// experiment. A copy in a link's place would go stale, so it is set aside with a warning.
-void link_first_seed(const Plan& study, const std::filesystem::path& folder, Console& console);
+void link_first_seed(const Plan& study, const fs::path& folder, Console& console);
 
 /// Whether a run was started in this folder. If not, require_run() throws InputError.
-bool is_run(const std::filesystem::path& folder);
-void require_run(const std::filesystem::path& folder);
+bool is_run(const fs::path& folder);
+void require_run(const fs::path& folder);
 
 /// The plan of a run's config.yaml, with the KEY=VALUE of each `--set`.
-Plan stored_plan(const std::filesystem::path& folder, std::span<const std::string> overrides = {});
+Plan stored_plan(const fs::path& folder, std::span<const std::string> overrides = {});
 
 /// Null if the file is missing. Throws InputError if it is not a JSON object.
-Json read_json_object(const std::filesystem::path& file);
+Json read_json_object(const fs::path& file);
 
 /// Empty if the file is missing or damaged.
-std::optional<Model> whole_model(const std::filesystem::path& file);
+std::optional<Model> whole_model(const fs::path& file);
 
 /// Whether each arm of a run that is no study has a whole champion.
-bool has_whole_models(const Plan& plan, const std::filesystem::path& folder);
+bool has_whole_models(const Plan& plan, const fs::path& folder);
 
-bool is_arm_folder(const std::filesystem::path& folder);
+bool is_arm_folder(const fs::path& folder);
 
 /// The folder of the experiment that this one is an arm of, or else this one.
-std::filesystem::path whole_run_of(const std::filesystem::path& folder);
+fs::path whole_run_of(const fs::path& folder);
 
 /// The same, but for one arm's job in a study, the study's.
-std::filesystem::path resumable_run_of(const std::filesystem::path& folder);
+fs::path resumable_run_of(const fs::path& folder);
 
 /// Removes the half-written files of a process that was killed.
-void remove_drafts(const std::filesystem::path& folder, bool is_recursive);
+void remove_drafts(const fs::path& folder, bool is_recursive);
 
 }  // namespace c4

@@ -63,13 +63,13 @@ Plan job_plan(const Plan& study, Job job) {
   return training_plan(config);
 }
 
-std::filesystem::path job_folder(const Plan& study, Job job) {
+fs::path job_folder(const Plan& study, Job job) {
   return job.arm ? seed_folder("", job.seed) / study.arms[*job.arm].name
                  : seed_folder("", job.seed);
 }
 
-Summary job_status(const Plan& study, const std::filesystem::path& folder, Job job) {
-  const std::filesystem::path place = folder / job_folder(study, job);
+Summary job_status(const Plan& study, const fs::path& folder, Job job) {
+  const fs::path place = folder / job_folder(study, job);
   Summary summary{.status = RunStatus::waiting};
   try {
     summary = is_run(place) ? read_status(place) : summary;
@@ -78,8 +78,8 @@ Summary job_status(const Plan& study, const std::filesystem::path& folder, Job j
   }
   const Budget budget = job_plan(study, job).base.budget;
   for (const ArmSummary& arm : summary.arms) {
-    const bool is_whole = budget.share_used(arm.spent) >= 1 && arm.diagnosis &&
-                          std::filesystem::exists(place / arm.model);
+    const bool is_whole =
+        budget.share_used(arm.spent) >= 1 && arm.diagnosis && fs::exists(place / arm.model);
     if (summary.status == RunStatus::finished && !is_whole) {
       summary.status = RunStatus::waiting;
     }
@@ -87,8 +87,8 @@ Summary job_status(const Plan& study, const std::filesystem::path& folder, Job j
   return summary;
 }
 
-bool is_done(const Plan& study, const std::filesystem::path& folder, Job job) {
-  const std::filesystem::path place = folder / job_folder(study, job);
+bool is_done(const Plan& study, const fs::path& folder, Job job) {
+  const fs::path place = folder / job_folder(study, job);
   const Plan plan = job_plan(study, job);
   return job_status(study, folder, job).status == RunStatus::finished &&
          plan_yaml(stored_plan(place)) == plan_yaml(plan) && has_whole_models(plan, place);

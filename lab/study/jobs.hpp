@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <vector>
 
+#include "base/files.hpp"
 #include "lab/config/config.hpp"
 #include "lab/run/summary.hpp"
 
@@ -23,14 +23,14 @@ std::vector<Job> jobs_of(const Plan& study);
 Plan job_plan(const Plan& study, Job job);
 
 /// Relative to the study's folder.
-std::filesystem::path job_folder(const Plan& study, Job job);
+fs::path job_folder(const Plan& study, Job job);
 
 /// As read_status(), but also for a job whose summary is damaged. One that has not begun is
 /// `waiting`, and so is one that has ended and since lost its model or got a larger budget.
-Summary job_status(const Plan& study, const std::filesystem::path& folder, Job job);
+Summary job_status(const Plan& study, const fs::path& folder, Job job);
 
 /// Whether it has finished under the study's present config, and its models are whole.
-bool is_done(const Plan& study, const std::filesystem::path& folder, Job job);
+bool is_done(const Plan& study, const fs::path& folder, Job job);
 
 /// A job's message, with its folder's name in front unless it begins with that.
 std::string attributed(const std::string& job_folder, const std::string& message);

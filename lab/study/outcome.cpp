@@ -61,7 +61,7 @@ std::vector<std::string> caveats_over(const Plan& study, std::span<const SeedSta
 void add_warnings(Summary& summary, const Plan& study, std::span<const SeedState> seeds) {
   std::map<std::string, std::size_t> first_seed;
   for (std::size_t seed = 0; seed < seeds.size(); ++seed) {
-    const std::filesystem::path place = seed_folder("", static_cast<int>(seed));
+    const fs::path place = seed_folder("", static_cast<int>(seed));
     for (const auto& [arm, text, is_failure] : seeds[seed].warnings) {
       if (arm.empty() || is_failure || first_seed.emplace(arm, seed).first->second == seed) {
         summary.warnings.push_back(text);
@@ -115,7 +115,7 @@ std::optional<Rating> ArmOverSeeds::rating_range() const {
       .high = std::ranges::max(ratings)};
 }
 
-Summary study_summary(const Plan& study, const std::filesystem::path& folder) {
+Summary study_summary(const Plan& study, const fs::path& folder) {
   StudyOutcome outcome{.stage_ends = stage_ends(study.base)};
   std::vector<SeedState>& seeds = outcome.seeds;
   for (int seed = 0; seed < study.base.seeds; ++seed) {

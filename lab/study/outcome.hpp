@@ -30,6 +30,6 @@ struct StudyOutcome {
 };
 
 /// What its jobs' folders hold now, with verdicts as far as they have got.
-Summary study_summary(const Plan& study, const std::filesystem::path& folder);
+Summary study_summary(const Plan& study, const fs::path& folder);
 
 }  // namespace c4

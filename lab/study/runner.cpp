@@ -30,8 +30,6 @@
 namespace c4 {
 namespace {
 
-namespace fs = std::filesystem;
-
 class StudyRunner {
  public:
   StudyRunner(const Plan& study, HeldFolder folder, const Team& team, Console& console,

@@ -37,7 +37,7 @@ void fields(auto& io, Is<StoredMatches> auto& stored) {
 }
 
 /// Paired arms play their own, and the study plays the rest.
-std::map<MatchKey, NamedMatch> played_matches(const std::filesystem::path& seed_place,
+std::map<MatchKey, NamedMatch> played_matches(const fs::path& seed_place,
                                               const std::optional<NamedMatch>& latest) {
   std::vector<NamedMatch> all = match_rows(seed_place);
   all.push_back(latest.value_or(NamedMatch()));
@@ -58,7 +58,7 @@ std::map<MatchKey, NamedMatch> played_matches(const std::filesystem::path& seed_
   return matches;
 }
 
-void add_stages(SeedState& state, const Plan& study, const std::filesystem::path& place) {
+void add_stages(SeedState& state, const Plan& study, const fs::path& place) {
   state.stages.resize(stage_ends(study.base).size());
   for (const auto& [name, config] : study.arms) {
     if (const ArmSummary* now = find_named(state.arms, name)) {
@@ -95,9 +95,9 @@ void add_matches(Standing& standing, const Plan& study, std::span<const ArmPair>
 }
 
 /// Null if its file has been deleted or damaged.
-std::unique_ptr<Player> champion_of(const ArmSummary& arm, const std::filesystem::path& seed_place,
+std::unique_ptr<Player> champion_of(const ArmSummary& arm, const fs::path& seed_place,
                                     bool is_last) {
-  const std::filesystem::path folder = seed_place / arm.name;
+  const fs::path folder = seed_place / arm.name;
   const std::optional<Model> model =
       whole_model(is_last ? folder / model_file_name
                           : milestone_file(folder, arm.spent.games, arm.spent.train_seconds));
@@ -140,7 +140,7 @@ void add_job(SeedState& state, const Plan& study, Job job, const Summary& summar
 
 }  // namespace
 
-SeedState read_seed(const Plan& study, const std::filesystem::path& folder, int seed) {
+SeedState read_seed(const Plan& study, const fs::path& folder, int seed) {
   SeedState state{.seed = study.base.seed + seed};
   std::set<RunStatus> statuses;
   for (const Job job : jobs_of_seed(study, seed)) {
@@ -159,10 +159,9 @@ SeedState read_seed(const Plan& study, const std::filesystem::path& folder, int 
   return state;
 }
 
-void play_due_matches(const Plan& study, const std::filesystem::path& folder, int seed,
-                      Workers& workers) {
+void play_due_matches(const Plan& study, const fs::path& folder, int seed, Workers& workers) {
   SeedState state = read_seed(study, folder, seed);
-  const std::filesystem::path place = seed_folder(folder, seed);
+  const fs::path place = seed_folder(folder, seed);
   const std::vector<ArmPair> pairs = compared_arms(study.arms);
   const MatchSettings settings{.games = study.base.compare_games, .seed = state.seed};
   StoredMatches stored;

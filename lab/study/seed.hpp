@@ -1,8 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 
+#include "base/files.hpp"
 #include "base/workers.hpp"
 #include "lab/config/arm_pairs.hpp"
 #include "lab/run/summary.hpp"
@@ -35,10 +35,9 @@ struct SeedState {
   std::vector<JobWarning> warnings;
 };
 
-SeedState read_seed(const Plan& study, const std::filesystem::path& folder, int seed);
+SeedState read_seed(const Plan& study, const fs::path& folder, int seed);
 
 /// Plays and stores the matches that are due, because both of their arms have ended a stage.
-void play_due_matches(const Plan& study, const std::filesystem::path& folder, int seed,
-                      Workers& workers);
+void play_due_matches(const Plan& study, const fs::path& folder, int seed, Workers& workers);
 
 }  // namespace c4

@@ -27,8 +27,7 @@ double stage_percent(const Config& study) {
 }
 
 /// The rows that a resume would keep.
-std::vector<DiagnosisRow> saved_diagnoses(const ArmSummary& now,
-                                          const std::filesystem::path& arm_folder) {
+std::vector<DiagnosisRow> saved_diagnoses(const ArmSummary& now, const fs::path& arm_folder) {
   std::vector<DiagnosisRow> rows = diagnosis_rows(arm_folder);
   std::erase_if(rows, [&](const DiagnosisRow& row) { return row.spent.games > now.spent.games; });
   return rows;
@@ -58,7 +57,7 @@ std::vector<double> stage_ends(const Config& study) {
 }
 
 std::vector<std::optional<ArmSummary>> arm_at_stage_ends(const ArmSummary& now,
-                                                         const std::filesystem::path& arm_folder,
+                                                         const fs::path& arm_folder,
                                                          const Config& config) {
   const std::vector<double> ends = stage_ends(config);
   const Budget budget = config.own_budget();
@@ -76,13 +75,13 @@ std::vector<std::optional<ArmSummary>> arm_at_stage_ends(const ArmSummary& now,
   return moments;
 }
 
-std::size_t next_stage(const Plan& study, const std::filesystem::path& folder, Job job) {
+std::size_t next_stage(const Plan& study, const fs::path& folder, Job job) {
   const std::vector<double> ends = stage_ends(study.base);
   const Plan plan = job_plan(study, job);
   const Summary status = job_status(study, folder, job);
   std::size_t next = ends.size() - 1;
   for (const ArmPlan& arm : plan.arms) {
-    const std::filesystem::path place = folder / job_folder(study, job) / arm_subfolder(plan, arm);
+    const fs::path place = folder / job_folder(study, job) / arm_subfolder(plan, arm);
     const ArmSummary* now = find_named(status.arms, arm.name);
     const auto rows = now != nullptr ? saved_diagnoses(*now, place) : std::vector<DiagnosisRow>();
     const Spent compared = rows.empty() ? Spent{} : rows.back().spent;

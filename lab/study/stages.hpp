@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <span>
 #include <vector>
 
+#include "base/files.hpp"
 #include "lab/study/jobs.hpp"
 
 /// A study takes all its jobs through one stage of their budgets before the next, and compares
@@ -15,10 +15,10 @@ std::vector<double> stage_ends(const Config& study);
 
 /// An arm as it was at the end of each stage but the last, if it was compared there.
 std::vector<std::optional<ArmSummary>> arm_at_stage_ends(const ArmSummary& now,
-                                                         const std::filesystem::path& arm_folder,
+                                                         const fs::path& arm_folder,
                                                          const Config& config);
 
 /// The first stage at whose end a job has yet to be compared, or else the last.
-std::size_t next_stage(const Plan& study, const std::filesystem::path& folder, Job job);
+std::size_t next_stage(const Plan& study, const fs::path& folder, Job job);
 
 }  // namespace c4

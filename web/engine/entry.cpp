@@ -121,9 +121,7 @@ Json answer(const Json& question) {
     return weights(question.at("player"), board, rng);
   }
   if (topic == "move") {
-    Column column = 0;
-    player_for(question.at("player")).choose({&board, 1}, {&rng, 1}, {&column, 1});
-    return column;
+    return player_for(question.at("player")).move(board, rng);
   }
   solver::Solver solver = solver::shared_solver();
   if (topic == "hint") {

@@ -19,8 +19,6 @@
 namespace c4 {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// An arm's champion at one comparison.
 struct Observation {
   std::string run;

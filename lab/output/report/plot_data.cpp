@@ -16,8 +16,6 @@
 namespace c4 {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t most_rows = 4096;
 /// Over all of a study's arms and seeds, so that its page stays a few megabytes.
 constexpr std::size_t most_study_rows = 8192;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 
+#include "base/files.hpp"
 #include "base/json.hpp"
 #include "lab/run/summary.hpp"
 
@@ -10,7 +10,7 @@
 namespace c4 {
 
 /// Of one run or study, given its status.
-Json plot_data(const std::filesystem::path& folder, const Summary& status, const std::string& name);
+Json plot_data(const fs::path& folder, const Summary& status, const std::string& name);
 
 /// The levels that plots mark, whatever the run.
 Json landmarks();

@@ -23,8 +23,6 @@ std::string_view report_style();
 namespace c4 {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Runs of one name go by their folders' names, and if need be by number.
 std::vector<std::string> run_names(std::span<const fs::path> folders,
                                    std::span<const Summary> statuses) {
