@@ -3,7 +3,7 @@ add_library(c4_arena STATIC
   matches/match.cpp matches/openings.cpp matches/play_games.cpp matches/saved_games.cpp
   matches/tournament.cpp
   players/classical_players.cpp players/commentary.cpp players/effort.cpp players/player_names.cpp
-  players/player_spec.cpp players/players.cpp players/value_player.cpp
+  players/player_spec.cpp players/players.cpp
   ratings/bradley_terry.cpp ratings/elo.cpp ratings/ratings.cpp ratings/scale.cpp)
 target_link_libraries(c4_arena PUBLIC c4_nn PRIVATE Eigen3::Eigen)
 find_path(C4LAB_BOOST boost/math/distributions.hpp REQUIRED)

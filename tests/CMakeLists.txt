@@ -16,7 +16,7 @@ add_executable(c4lab_tests
   lab/every_kind_test.cpp
   lab/config/arms_test.cpp lab/config/config_test.cpp
   lab/output/caveats_test.cpp
-  lab/run/rank_teams_test.cpp lab/run/run_test.cpp
+  lab/run/ranks_test.cpp lab/run/run_test.cpp
   lab/store/checkpoint_test.cpp
   lab/study/starting_line_test.cpp lab/study/verdict_test.cpp
   nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp nn/products_test.cpp

@@ -11,7 +11,7 @@ set(rules
   engine/search/one_ahead engine/solver/advice engine/solver/book engine/solver/search
   engine/solver/solver engine/solver/table
   arena/matches/openings arena/players/classical_players arena/players/commentary
-  arena/players/effort arena/players/player_spec arena/players/players arena/players/value_player
+  arena/players/effort arena/players/player_spec arena/players/players 
   web/engine/platform)
 set(networks
   nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <memory>
 
 #include "arena/players/player.hpp"
 #include "base/names.hpp"
 #include "engine/evaluator.hpp"
+#include "engine/search/one_ahead.hpp"
 #include "engine/softmax.hpp"
 #include "nn/model_file.hpp"
 
@@ -52,5 +55,49 @@ std::unique_ptr<Player> with_blunders(std::unique_ptr<Player> player, double rat
 /// A model as it plays in matches, with no chance. Given no expansions to search with, it plays its
 /// policy's highest legal output, or if it has no policy looks one move ahead.
 std::unique_ptr<Player> make_model_player(const Model& model, int expansions = 0);
+
+/// How often a player that has thoughts plays any sensible move instead of its own.
+struct Exploration {
+  double share = 0;
+  double lead = 1;           ///< while its value is above this,
+  double share_in_lead = 0;  ///< it does so at least this often
+
+  bool happens(float value, Rng& rng) const {
+    const double chance = value > lead ? std::max(share, share_in_lead) : share;
+    return chance > 0 && rng.uniform() < chance;
+  }
+};
+
+struct ValueChoice {
+  Column move = 0;
+  float value = 0;  ///< of the best move
+  bool is_random = false;
+};
+
+/// From the scores of a look one move ahead.
+inline ValueChoice choose_by_value(const Board& board, const ColumnScores& scores,
+                                   const Exploration& exploration, Rng& rng) {
+  const Column best = highest_column(scores, board.playable());
+  // Others learn from this value, so a diverged network's NaN must not pass for one.
+  const float value = std::isnan(scores[best]) ? 0 : std::clamp(scores[best], -1.0F, 1.0F);
+  const Column move =
+      exploration.happens(value, rng) ? random_column(sensible_moves(board), rng) : best;
+  return {.move = move, .value = value, .is_random = move != best};
+}
+
+/// Plays from a value head by looking one move ahead.
+class ValuePlayer final : public Thinker {
+ public:
+  ValuePlayer(std::shared_ptr<const Evaluator> network, Exploration exploration)
+      : network_(std::move(network)), exploration_(exploration) {}
+
+  void think(std::span<const Board> boards, std::span<Rng> rngs, std::span<Column> moves,
+             std::vector<Thought>& thoughts) const override;
+  [[nodiscard]] MoveScores scores(const Board& board) const override;
+
+ private:
+  std::shared_ptr<const Evaluator> network_;
+  Exploration exploration_;
+};
 
 }  // namespace c4

@@ -9,7 +9,7 @@
 #include "engine/solver/solver.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/run/arm.hpp"
-#include "lab/run/helper_ranks.hpp"
+#include "lab/run/ranks.hpp"
 #include "nn/eigen/backend.hpp"
 
 namespace c4 {

@@ -7,8 +7,8 @@
 
 #include "base/numbers.hpp"
 #include "lab/config/arm_pairs.hpp"
+#include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
-#include "lab/store/thinning.hpp"
 
 namespace c4 {
 namespace {

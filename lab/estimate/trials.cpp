@@ -10,7 +10,7 @@
 #include "base/clocks.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/run/arm.hpp"
-#include "lab/run/helper_ranks.hpp"
+#include "lab/run/ranks.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4 {

@@ -10,7 +10,7 @@
 #include "lab/config/config.hpp"
 #include "lab/output/records.hpp"
 #include "lab/run/placement.hpp"
-#include "lab/run/rank_teams.hpp"
+#include "lab/run/ranks.hpp"
 #include "lab/run/summary.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "nn/model_file.hpp"

@@ -1,11 +1,21 @@
 #pragma once
 
 #include <deque>
+#include <map>
+#include <memory>
+#include <string>
 
+#include "arena/players/player.hpp"
+#include "lab/config/config.hpp"
 #include "lab/run/arm.hpp"
-#include "lab/run/opponents.hpp"
 
 namespace c4 {
+
+/// The players that `compare.against` names and that are no arms, by that name.
+using Opponents = std::map<std::string, std::shared_ptr<const Player>>;
+
+/// Throws InputError if one of them is not there any more.
+Opponents load_opponents(const Plan& plan);
 
 /// Measures the arms' champions, outside the budget and with no effect on training.
 Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matches,

@@ -15,8 +15,8 @@
 #include "lab/output/summary_text.hpp"
 #include "lab/run/publisher.hpp"
 #include "lab/run/side_by_side.hpp"
+#include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
-#include "lab/store/thinning.hpp"
 
 namespace c4 {
 namespace {

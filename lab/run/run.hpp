@@ -9,7 +9,7 @@
 #include "lab/config/changes.hpp"
 #include "lab/output/console.hpp"
 #include "lab/output/live_files.hpp"
-#include "lab/run/opponents.hpp"
+#include "lab/run/comparison.hpp"
 #include "lab/run/summary.hpp"
 #include "lab/store/checkpoints.hpp"
 #include "lab/store/held_folder.hpp"

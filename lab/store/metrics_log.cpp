@@ -2,6 +2,8 @@
 
 #include <ctime>
 #include <fstream>
+#include <map>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -25,6 +27,41 @@ bool add_if_whole(std::vector<Row>& rows, const std::string& line) {
     return false;
   }
 }
+
+/// Keeps evenly spaced lines of however many it is given, and always the last.
+class Sample {
+ public:
+  void add(const std::string& line, std::size_t most) {
+    if (seen_++ % stride_ == 0) {
+      kept_.push_back(line);
+    }
+    last_ = line;
+    if (kept_.size() == most / 2 * 2) {
+      for (std::size_t i = 1; i < most / 2; ++i) {
+        kept_[i] = std::move(kept_[2 * i]);
+      }
+      kept_.resize(most / 2);
+      stride_ *= 2;
+    }
+  }
+
+  void append_rows_to(Json& rows) {
+    if (kept_.back() != last_) {
+      kept_.push_back(last_);
+    }
+    for (const std::string& line : kept_) {
+      if (Json row = Json::parse(line, nullptr, false); row.is_object()) {
+        rows.push_back(std::move(row));
+      }
+    }
+  }
+
+ private:
+  std::vector<std::string> kept_;
+  std::string last_;
+  std::size_t seen_ = 0;
+  std::size_t stride_ = 1;
+};
 
 }  // namespace
 
@@ -121,6 +158,17 @@ std::string event_of(const std::string& line) {
   const std::size_t start = place == std::string::npos ? place : line.find('"', place + key.size());
   return start == std::string::npos ? ""
                                     : line.substr(start + 1, line.find('"', start + 1) - start - 1);
+}
+
+Json sample_metrics(const fs::path& folder, std::size_t most) {
+  std::map<std::string, Sample> samples;
+  read_metric_lines(folder,
+                    [&](const std::string& line) { samples[event_of(line)].add(line, most); });
+  Json rows = Json::array();
+  for (auto& [event, sample] : samples) {
+    sample.append_rows_to(rows);
+  }
+  return rows;
 }
 
 }  // namespace c4

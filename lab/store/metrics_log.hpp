@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -10,6 +13,21 @@
 #include "lab/store/held_folder.hpp"
 
 namespace c4 {
+
+// A run keeps the record of each of its first 256 steps, cycles and comparisons, and then of
+// 128 more for each doubling of their count.
+
+inline constexpr std::uint64_t records_per_doubling = 128;
+
+constexpr bool is_kept(std::uint64_t n) {
+  return n % std::max<std::uint64_t>(1, std::bit_floor(n) / records_per_doubling) == 0;
+}
+
+/// About how many of the first `n` are kept.
+inline double count_kept(double n) {
+  constexpr double density = records_per_doubling;
+  return n <= 2 * density ? n : density * (1 + std::log2(n / density));
+}
 
 /// A folder's metrics.jsonl, and the TensorBoard file that mirrors it.
 class MetricsLog {
@@ -46,5 +64,8 @@ std::vector<NamedMatch> match_rows(const fs::path& folder);
 
 /// The row of each comparison in an arm's log.
 std::vector<DiagnosisRow> diagnosis_rows(const fs::path& folder);
+
+/// The rows of a run's metrics: all of them, or up to `most` of each event, evenly spaced.
+Json sample_metrics(const fs::path& folder, std::size_t most);
 
 }  // namespace c4

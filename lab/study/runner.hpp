@@ -4,7 +4,7 @@
 
 #include "base/json.hpp"
 #include "lab/output/console.hpp"
-#include "lab/run/rank_teams.hpp"
+#include "lab/run/ranks.hpp"
 #include "lab/run/run.hpp"
 #include "lab/store/held_folder.hpp"
 

@@ -2,8 +2,8 @@
 
 #include "engine/search/one_ahead.hpp"
 #include "engine/search/tree_search.hpp"
+#include "train/learners/examples.hpp"
 #include "train/learners/learner.hpp"
-#include "train/learners/replay_buffer.hpp"
 
 namespace c4 {
 namespace {

@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "arena/players/players.hpp"
-#include "arena/players/value_player.hpp"
 #include "nn/architecture.hpp"
 #include "nn/trainable.hpp"
 

@@ -1,4 +1,4 @@
-#include "arena/players/value_player.hpp"
+#include "arena/players/players.hpp"
 #include "train/learners/examples.hpp"
 #include "train/learners/learner.hpp"
 #include "train/learners/teaching.hpp"

@@ -7,7 +7,7 @@
 #include "lab/output/records.hpp"
 #include "lab/output/report/comparisons.hpp"
 #include "lab/run/summary.hpp"
-#include "lab/store/metrics_sample.hpp"
+#include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/outcome.hpp"
 #include "lab/study/seed.hpp"

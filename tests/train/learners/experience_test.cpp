@@ -2,7 +2,7 @@
 
 #include "tests/support/helpers.hpp"
 #include "train/devices/backends.hpp"
-#include "train/learners/replay_buffer.hpp"
+#include "train/learners/examples.hpp"
 
 namespace c4 {
 namespace {

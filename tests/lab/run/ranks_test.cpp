@@ -1,4 +1,4 @@
-#include "lab/run/rank_teams.hpp"
+#include "lab/run/ranks.hpp"
 
 #include <set>
 

@@ -7,9 +7,11 @@
 #include "lab/config/config.hpp"
 #include "train/populations/spread_population.hpp"
 
-/// How the ranks divide the work. Each team takes whole jobs. Its leader keeps the run,
-/// and its helpers only play series.
+/// Both sides of lending ranks to an arm.
 namespace c4 {
+
+// How the ranks divide the work. Each team takes whole jobs. Its leader keeps the run,
+// and its helpers only play series.
 
 struct Team {
   int leader = 0;
@@ -22,5 +24,13 @@ Team team_of(int rank, int jobs, int rank_count);
 
 /// For each arm. With a time budget they get equal shares, even if a rank is left idle.
 std::vector<RankShare> share_ranks(const Plan& plan, std::span<const int> helpers);
+
+/// The arm's members, on its device and spread over its ranks.
+std::unique_ptr<Population> make_population(const ArmPlan& arm, const RankShare& share,
+                                            Workers& workers);
+
+/// A helper's whole life: it serves one arm after another, until dismissed.
+void help(int leader);
+void dismiss(std::span<const int> helpers);
 
 }  // namespace c4
