@@ -3,6 +3,7 @@
 #include <map>
 
 #include "arena/matches/match.hpp"
+#include "base/lists.hpp"
 
 namespace c4::cli {
 

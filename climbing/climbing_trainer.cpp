@@ -90,8 +90,7 @@ Workload climbing_workload(const ConfigParts& config) {
 TrainerKind climbing_trainer() {
   const std::vector keys{
       option("climbing.copies", C4_FIELD(ClimbingSettings, copies), codecs::whole<int>(1, 1000),
-             "The noisy copies of the champion that each step tries.")
-          .fixed(),
+             "The noisy copies of the champion that each step tries.", fixed),
       option("climbing.step", C4_FIELD(ClimbingSettings, step), codecs::number(0, 1000),
              "The most that a copy's weight differs from the champion's."),
   };

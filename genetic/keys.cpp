@@ -75,88 +75,62 @@ KindKeys genetic_keys() {
 
   const std::vector keys{
       option("genetic.population", C4_FIELD(GeneticSettings, population), whole<int>(2, 10'000),
-             "Members. In an odd population, each sits out one round.")
-          .fixed()
-          .also_called({"population_size", "pop_size"}),
+             "Members. In an odd population, each sits out one round.", fixed,
+             AlsoCalled{{"population_size", "pop_size"}}),
       option("genetic.cull", C4_FIELD(GeneticSettings, cull), count_or_share,
              "How many members each generation replaces. A share is rounded down."),
       option("genetic.pairing", C4_FIELD(GeneticSettings, pairing), one_of(pairing_names),
              "Who plays in a generation: every pair, or for some rounds, random pairs or those "
-             "with similar wins so far.")
-          .fixed(),
+             "with similar wins so far.",
+             fixed),
       option("genetic.rounds", C4_FIELD(GeneticSettings, rounds), whole<int>(1, 10'000),
-             "Those rounds, for `random` and `swiss`.")
-          .fixed()
-          .needing(cheap_pairing),
+             "Those rounds, for `random` and `swiss`.", fixed, cheap_pairing),
       option("genetic.hall_of_fame", C4_FIELD(GeneticSettings, hall_of_fame), whole<int>(0, 10'000),
-             "Past champions that each member also plays, in each generation.")
-          .fixed(),
+             "Past champions that each member also plays, in each generation.", fixed),
       option("genetic.learn", C4_FIELD(GeneticSettings, learn), yes_or_no(),
              "Whether members learn from their games. If not, they only evolve."),
       option("genetic.shared_series", C4_FIELD(GeneticSettings, shared_series),
              whole<int>(0, 10'000),
-             "A member also learns from up to so many of a round's other series.")
-          .needing(four_members)
-          .for_updates(),
+             "A member also learns from up to so many of a round's other series.", four_members,
+             for_updates),
       option("genetic.selection", C4_FIELD(GeneticSettings, selection.kind),
              one_of(selection_names),
              "The worst make way for children of the rest; or tournaments, or chance, pick both "
-             "who goes and the parents.")
-          .needing(a_cull),
+             "who goes and the parents.",
+             a_cull),
       option("genetic.tournament", C4_FIELD(GeneticSettings, selection.tournament),
-             whole<int>(1, 1000), "Members drawn for each of those tournaments.")
-          .needing(a_cull)
-          .needing(tournaments)
-          .also_called({"tournament_size"}),
+             whole<int>(1, 1000), "Members drawn for each of those tournaments.", a_cull,
+             tournaments, AlsoCalled{{"tournament_size"}}),
       option("genetic.elite", C4_FIELD(GeneticSettings, selection.elite), whole<int>(0, 10'000),
-             "The best so many are never replaced.")
-          .needing(a_cull)
-          .needing(chance)
-          .also_called({"elitism"}),
+             "The best so many are never replaced.", a_cull, chance, AlsoCalled{{"elitism"}}),
       option("genetic.inherit_optimiser", C4_FIELD(GeneticSettings, inherit_optimiser), yes_or_no(),
-             "Whether a copy starts with its parent's Adam state.")
-          .needing(a_cull)
-          .for_updates(),
+             "Whether a copy starts with its parent's Adam state.", a_cull, for_updates),
       option("genetic.crossover.rate", C4_FIELD(GeneticSettings, crossover.rate), share(),
-             "The share of children with two parents.")
-          .needing(a_cull),
+             "The share of children with two parents.", a_cull),
       option("genetic.crossover.kind", C4_FIELD(GeneticSettings, crossover.kind),
              one_of(crossover_names),
-             "Each weight is one parent's, picked at random, or the mean of both.")
-          .needing(a_cull)
-          .needing(crossover),
+             "Each weight is one parent's, picked at random, or the mean of both.", a_cull,
+             crossover),
       option("genetic.mutation.kind", C4_FIELD(GeneticSettings, mutation.kind),
-             one_of(mutation_names), "Whether a mutation multiplies a weight or adds to it.")
-          .needing(a_cull)
-          .needing(mutation),
+             one_of(mutation_names), "Whether a mutation multiplies a weight or adds to it.",
+             a_cull, mutation),
       option("genetic.mutation.rate", C4_FIELD(GeneticSettings, mutation.rate), share(),
-             "The share of a copy's weights that mutate.")
-          .needing(a_cull),
+             "The share of a copy's weights that mutate.", a_cull),
       option("genetic.mutation.low", C4_FIELD(GeneticSettings, mutation.low), number(-1000, 1000),
-             "For `scale`: each is multiplied by its own uniform draw, from this")
-          .needing(a_cull)
-          .needing(mutation)
-          .needing(scale),
+             "For `scale`: each is multiplied by its own uniform draw, from this", a_cull, mutation,
+             scale),
       option("genetic.mutation.high", C4_FIELD(GeneticSettings, mutation.high), number(-1000, 1000),
-             "up to this.")
-          .needing(a_cull)
-          .needing(mutation)
-          .needing(scale),
+             "up to this.", a_cull, mutation, scale),
       option("genetic.mutation.sigma", C4_FIELD(GeneticSettings, mutation.sigma), number(0, 1000),
-             "For `gaussian`: the standard deviation of what is added.")
-          .needing(a_cull)
-          .needing(mutation)
-          .needing(gaussian)
-          .also_called({"mutation_std", "mutation_strength"}),
+             "For `gaussian`: the standard deviation of what is added.", a_cull, mutation, gaussian,
+             AlsoCalled{{"mutation_std", "mutation_strength"}}),
       option("genetic.mutation.learning_rate", C4_FIELD(GeneticSettings, mutation.learning_rate),
              number(0, 10),
-             "A child's learning rate is its parent's times e^x, with x normal of this deviation.")
-          .needing(a_cull)
-          .for_updates(),
+             "A child's learning rate is its parent's times e^x, with x normal of this deviation.",
+             a_cull, for_updates),
       option("genetic.mutation.momentum", C4_FIELD(GeneticSettings, mutation.momentum),
-             number(0, 10), "The same for 1 / (1 - beta1), the span of Adam's mean gradient.")
-          .needing(a_cull)
-          .for_updates(),
+             number(0, 10), "The same for 1 / (1 - beta1), the span of Adam's mean gradient.",
+             a_cull, for_updates),
   };
   return {.own = keys, .shared = {"learner.learn_from"}, .check = check_genetic_keys};
 }

@@ -1,6 +1,7 @@
 #include "nn/checksum.hpp"
 
 #include <crc32c/crc32c.h>
+#include <fmt/format.h>
 
 #include "base/json.hpp"
 

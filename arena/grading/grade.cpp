@@ -5,6 +5,7 @@
 
 #include "arena/matches/play_games.hpp"
 #include "arena/ratings/elo.hpp"
+#include "base/lists.hpp"
 
 namespace c4 {
 namespace {

@@ -22,6 +22,11 @@ Need need(const char* key, const char* text, bool (*is_met)(const Part&)) {
   return {text, [=](const ConfigParts& all) { return is_met(all.of<Part>()) ? "" : key; }};
 }
 
+/// Whoever writes one of these, as other libraries have it, is pointed to the key.
+struct AlsoCalled {
+  std::vector<std::string> names;
+};
+
 /// A config key. Parsing, errors, the resolved config and the reference page all come from these.
 struct Option {
   std::string key;
@@ -29,46 +34,33 @@ struct Option {
   std::string help;
   std::function<void(ConfigParts&, const Setting&)> read;
   std::function<std::string(const ConfigParts&)> write;
-  bool is_fixed = false;
-  bool is_run_wide = false;
-  bool is_for_updates = false;
+  bool is_fixed = false;        ///< it cannot change on resume
+  bool is_run_wide = false;     ///< the arms of an experiment cannot differ in it
+  bool is_for_updates = false;  ///< it does nothing unless members learn from their games
+
   std::vector<Need> needs;  ///< the broadest first
   std::vector<std::string> other_names;
 
-  /// It cannot change on resume.
-  Option fixed() && {
-    is_fixed = true;
-    return std::move(*this);
-  }
-  /// The arms of an experiment cannot differ in it.
-  Option run_wide() && {
-    is_run_wide = true;
-    return std::move(*this);
-  }
-  /// It does nothing unless members learn from their games.
-  Option for_updates() && {
-    is_for_updates = true;
-    return std::move(*this);
-  }
-  Option needing(Need need) && {
-    needs.push_back(std::move(need));
-    return std::move(*this);
-  }
-  /// Whoever writes one of these, as other libraries have it, is pointed to this key.
-  Option also_called(std::vector<std::string> names) && {
-    other_names = std::move(names);
-    return std::move(*this);
-  }
+  void add(Need need) { needs.push_back(std::move(need)); }
+  void add(AlsoCalled other) { other_names = std::move(other.names); }
+  void add(bool Option::* mark) { this->*mark = true; }
 };
 
-/// The default is that of the field.
+inline constexpr auto fixed = &Option::is_fixed;
+inline constexpr auto run_wide = &Option::is_run_wide;
+inline constexpr auto for_updates = &Option::is_for_updates;
+
+/// The default is that of the field. The `marks` are any of those three, needs and other names.
 template <class Field, class Value>
-Option option(const char* key, Field field, const codecs::Codec<Value>& codec, const char* help) {
-  return {.key = key,
-          .accepts = codec.accepts,
-          .help = help,
-          .read = [=](ConfigParts& all, const Setting& text) { field(all) = codec.read(text); },
-          .write = [=](const ConfigParts& all) { return codec.write(field(all)); }};
+Option option(const char* key, Field field, const codecs::Codec<Value>& codec, const char* help,
+              const auto&... marks) {
+  Option made{.key = key,
+              .accepts = codec.accepts,
+              .help = help,
+              .read = [=](ConfigParts& all, const Setting& text) { field(all) = codec.read(text); },
+              .write = [=](const ConfigParts& all) { return codec.write(field(all)); }};
+  (made.add(marks), ...);
+  return made;
 }
 
 /// Keys whose values do not agree. The user is shown where the last of them was set.

@@ -41,17 +41,15 @@ std::vector<Option> network_keys() {
   return {
       option("network.kind", C4_FIELD(NetworkShape, kind), networks().codec(),
              "Dense layers, convolutions with skip connections, or tables of patterns and then "
-             "dense layers.")
-          .fixed()
-          .also_called({"model", "architecture", "network_type"}),
+             "dense layers.",
+             fixed, AlsoCalled{{"model", "architecture", "network_type"}}),
       option("network.inputs", C4_FIELD(NetworkShape, inputs), codecs::one_of(encoding_names),
              "The discs and the turn; `threats` adds each side's winning cells and the playable "
-             "cells.")
-          .fixed(),
+             "cells.",
+             fixed),
       option("network.hidden", C4_FIELD(NetworkShape, hidden), layer_widths(),
-             "The dense layers of a perceptron or a pattern network.")
-          .fixed()
-          .also_called({"layers", "hidden_layers", "hidden_size", "num_layers", "neurons"}),
+             "The dense layers of a perceptron or a pattern network.", fixed,
+             AlsoCalled{{"layers", "hidden_layers", "hidden_size", "num_layers", "neurons"}}),
   };
 }
 

@@ -29,12 +29,9 @@ NetworkKind residual_network() {
   using codecs::whole;
   const std::vector keys{
       option("network.blocks", C4_FIELD(NetworkShape, blocks), whole<int>(0, 100),
-             "A residual network's blocks, each of two convolutions.")
-          .fixed(),
+             "A residual network's blocks, each of two convolutions.", fixed),
       option("network.channels", C4_FIELD(NetworkShape, channels), whole<int>(1, 1024),
-             "A residual network's width.")
-          .fixed()
-          .also_called({"filters"}),
+             "A residual network's width.", fixed, AlsoCalled{{"filters"}}),
   };
   return {.name = "residual", .keys = {.own = keys}, .add_trunk = add_residual_trunk};
 }

@@ -119,21 +119,16 @@ LearnerKind alphazero_learner() {
       option("learner.search.simulations", C4_FIELD(TreeSettings, simulations),
              whole<int>(1, 10'000), "Simulations for each training move."),
       option("learner.search.exploration", C4_FIELD(TreeSettings, exploration), number(0, 100),
-             "PUCT's weight on the priors.")
-          .needing(puct),
+             "PUCT's weight on the priors.", puct),
       option("learner.search.noise", C4_FIELD(TreeSettings, noise), share(),
-             "The share of Dirichlet noise in PUCT's priors at the root.")
-          .needing(puct),
+             "The share of Dirichlet noise in PUCT's priors at the root.", puct),
       option("learner.replay.positions", C4_FIELD(ReplaySettings, positions),
-             whole<int>(1, 30'000'000), "The latest so many are kept to learn from.")
-          .for_updates()
-          .also_called({"buffer_size", "replay_buffer"}),
+             whole<int>(1, 30'000'000), "The latest so many are kept to learn from.", for_updates,
+             AlsoCalled{{"buffer_size", "replay_buffer"}}),
       option("learner.replay.batch", C4_FIELD(ReplaySettings, batch), whole<int>(1, 1'000'000),
-             "The most positions in one update.")
-          .for_updates(),
+             "The most positions in one update.", for_updates),
       option("learner.replay.reuse", C4_FIELD(ReplaySettings, reuse), number(0.01, 1000),
-             "How often a position is learned from, on average.")
-          .for_updates(),
+             "How often a position is learned from, on average.", for_updates),
   };
   return {.name = "alphazero",
           .keys = {.own = keys,

@@ -59,11 +59,9 @@ LearnerKind last_move_learner() {
   using namespace codecs;
   const std::vector keys{
       option("learner.good_moves", C4_FIELD(LearnerSettings, extra_good_moves), whole<int>(0, 20),
-             "How many of the winner's moves are good, besides its last.")
-          .for_updates(),
+             "How many of the winner's moves are good, besides its last.", for_updates),
       option("learner.loss", C4_FIELD(LearnerSettings, loss), one_of(loss_names),
-             "What a bad move of probability p costs: -log(1 - p), or log(p).")
-          .for_updates(),
+             "What a bad move of probability p costs: -log(1 - p), or log(p).", for_updates),
   };
   return {.name = "last-move",
           .keys = {.own = keys, .shared = {"learner.moves"}},

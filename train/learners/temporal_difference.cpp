@@ -54,8 +54,8 @@ LearnerKind td_learner() {
       option("learner.main_line.explore", C4_FIELD(LearnerSettings, main_line_explore),
              codecs::share(),
              "If above 0, games from the empty board have no handicap, and this share of random "
-             "moves.")
-          .needing(main_lines),
+             "moves.",
+             main_lines),
   };
   return {.name = "td",
           .keys = {.own = keys,
