@@ -1,6 +1,4 @@
-#include <algorithm>
 
-#include <fmt/ranges.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"

@@ -1,4 +1,3 @@
-#include <cmath>
 
 #include "arena/ratings/scale.hpp"
 #include "base/table.hpp"

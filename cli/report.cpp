@@ -1,6 +1,5 @@
 #include "lab/output/report/report.hpp"
 
-#include "base/files.hpp"
 #include "cli/command.hpp"
 #include "lab/output/report/comparison_plot.hpp"
 #include "lab/output/report/numbers.hpp"

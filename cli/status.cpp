@@ -4,7 +4,6 @@
 #include "cli/command.hpp"
 #include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
-#include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4::cli {

@@ -11,7 +11,6 @@
 #include "cli/match_so_far.hpp"
 #include "cli/watcher.hpp"
 #include "lab/output/findings.hpp"
-#include "lab/store/players.hpp"
 
 namespace c4::cli {
 namespace {

@@ -1,6 +1,5 @@
 #include "cli/watcher.hpp"
 
-#include <chrono>
 #include <condition_variable>
 #include <csignal>
 #include <cstdio>

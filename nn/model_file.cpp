@@ -1,7 +1,5 @@
 #include "nn/model_file.hpp"
 
-#include <algorithm>
-
 #include "base/input_error.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"

@@ -5,7 +5,6 @@
 #include <sstream>
 #include <unordered_set>
 
-#include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"

@@ -1,9 +1,7 @@
 #include "arena/matches/match.hpp"
 
-#include <algorithm>
 #include <string>
 #include <unordered_set>
-#include <vector>
 
 #include "arena/matches/openings.hpp"
 #include "base/input_error.hpp"

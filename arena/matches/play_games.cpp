@@ -1,8 +1,5 @@
 #include "arena/matches/play_games.hpp"
 
-#include <algorithm>
-#include <vector>
-
 namespace c4 {
 namespace {
 

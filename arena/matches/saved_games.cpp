@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "base/files.hpp"
 #include "engine/notation.hpp"
 
 namespace c4 {

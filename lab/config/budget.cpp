@@ -1,6 +1,5 @@
 #include "lab/config/budget.hpp"
 
-#include <algorithm>
 #include <vector>
 
 #include <fmt/ranges.h>

@@ -1,7 +1,5 @@
 #include "lab/config/config_text.hpp"
 
-#include <algorithm>
-
 #include <fmt/ranges.h>
 
 #include "lab/config/options.hpp"

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/ranges.h>
-
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "lab/config/expand.hpp"

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "lab/config/config.hpp"
-#include "lab/config/settings.hpp"
 
 namespace c4 {
 

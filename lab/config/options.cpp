@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "base/workers.hpp"
 #include "lab/config/codecs.hpp"
-#include "nn/patterns.hpp"
 
 namespace c4 {
 namespace {

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "base/keys/option.hpp"
 #include "lab/config/config.hpp"
-#include "lab/config/settings.hpp"
 
 namespace c4 {
 

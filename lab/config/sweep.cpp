@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "base/input_error.hpp"
-#include "base/text.hpp"
 #include "lab/config/expand.hpp"
 #include "lab/store/run_folder.hpp"
 

@@ -1,7 +1,6 @@
 #include "lab/output/caveats.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/format.h>
 

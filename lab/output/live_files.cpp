@@ -1,6 +1,5 @@
 #include "lab/output/live_files.hpp"
 
-#include "base/clocks.hpp"
 #include "base/files.hpp"
 #include "lab/output/records.hpp"
 #include "lab/output/report/report.hpp"

@@ -1,6 +1,5 @@
 #include "lab/output/summary_record.hpp"
 
-#include "base/files.hpp"
 #include "lab/output/verdict_text.hpp"
 #include "lab/store/run_folder.hpp"
 

@@ -8,8 +8,6 @@
 #include "base/clocks.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "lab/run/ranks.hpp"
-#include "lab/store/metrics_log.hpp"
 #include "lab/store/milestones.hpp"
 #include "lab/store/run_folder.hpp"
 

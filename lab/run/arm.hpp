@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <deque>
-#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <optional>

@@ -1,11 +1,7 @@
 #include "lab/run/publisher.hpp"
 
-#include <algorithm>
 #include <set>
 
-#include <fmt/format.h>
-
-#include "base/clocks.hpp"
 #include "base/files.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/output/caveats.hpp"

@@ -6,7 +6,6 @@
 #include <map>
 #include <utility>
 
-#include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"

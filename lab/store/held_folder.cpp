@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "lab/store/run_folder.hpp"
 

@@ -3,11 +3,9 @@
 #include <ctime>
 #include <fstream>
 #include <map>
-#include <vector>
 
 #include <fmt/format.h>
 
-#include "base/files.hpp"
 #include "lab/output/records.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/store/tensorboard.hpp"

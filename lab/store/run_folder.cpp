@@ -5,7 +5,6 @@
 #include <system_error>
 
 #include "base/clocks.hpp"
-#include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "lab/config/config_text.hpp"
 #include "lab/config/plan.hpp"

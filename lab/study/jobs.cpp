@@ -7,7 +7,6 @@
 #include "lab/run/memory.hpp"
 #include "lab/run/placement.hpp"
 #include "lab/run/status.hpp"
-#include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4 {

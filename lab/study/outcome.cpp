@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "base/text.hpp"
 #include "lab/config/arm_pairs.hpp"
 #include "lab/output/caveats.hpp"
 #include "lab/output/findings.hpp"

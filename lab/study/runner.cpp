@@ -1,7 +1,6 @@
 #include "lab/study/runner.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <mutex>
 #include <utility>
 

@@ -1,7 +1,6 @@
 #include "lab/study/seed.hpp"
 
 #include "arena/players/players.hpp"
-#include "base/files.hpp"
 #include "lab/output/records.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/milestones.hpp"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <string_view>
 #include <type_traits>
 
 #include "train/devices/launcher.hpp"

@@ -1,7 +1,6 @@
 #include "train/learners/learner.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "train/learners/teaching.hpp"

@@ -1,6 +1,5 @@
 #include "train/populations/spread_population.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <exception>
 #include <optional>

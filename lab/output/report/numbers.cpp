@@ -13,8 +13,6 @@
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/outcome.hpp"
-#include "lab/study/seed.hpp"
-#include "lab/study/stages.hpp"
 
 namespace c4 {
 namespace {

@@ -3,10 +3,8 @@
 #include <algorithm>
 
 #include "arena/ratings/scale.hpp"
-#include "base/files.hpp"
 #include "lab/output/records.hpp"
 #include "lab/output/report/comparisons.hpp"
-#include "lab/run/summary.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/outcome.hpp"

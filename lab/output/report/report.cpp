@@ -7,7 +7,6 @@
 
 #include <fmt/format.h>
 
-#include "base/files.hpp"
 #include "lab/output/report/markup.hpp"
 #include "lab/output/report/opening.hpp"
 #include "lab/output/report/plot_data.hpp"
