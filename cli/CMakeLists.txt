@@ -1,5 +1,5 @@
 add_executable(c4lab
-  command_line.cpp answers.cpp arguments.cpp field.cpp main.cpp page_players.cpp
+  command_line.cpp answers.cpp arguments.cpp matches.cpp main.cpp page_players.cpp
   processor_check.cpp signals.cpp terminal_board.cpp terminal_game.cpp watcher.cpp
   bench.cpp book.cpp compare.cpp completion.cpp devices.cpp evaluate.cpp export.cpp grade.cpp
   init.cpp keys.cpp move.cpp perft.cpp photo.cpp play.cpp rate.cpp replay.cpp report.cpp sample.cpp

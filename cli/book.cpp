@@ -2,7 +2,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/signals.hpp"
+#include "cli/watcher.hpp"
 #include "engine/notation.hpp"
 #include "engine/solver/book_builder.hpp"
 #include "lab/output/console.hpp"

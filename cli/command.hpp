@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -112,5 +113,15 @@ Command show_command();
 Command perft_command();
 Command keys_command();
 Command completion_command();
+
+/// Runs the command that the arguments name, or prints help, and returns the exit status.
+int run_command_line(std::span<const Command> commands, int argc, char** argv);
+
+/// The hidden first argument with which the scripts in shells/ ask.
+inline constexpr std::string_view completion_request = "__complete";
+
+/// What the last of the words after `c4lab` could become, one a line. A last line of `:files` says
+/// that it could be a path too.
+std::string complete(std::span<const Command> commands, std::span<const std::string> words);
 
 }  // namespace c4::cli

@@ -1,12 +1,10 @@
-#include "cli/command_line.hpp"
-
 #include <algorithm>
 
 #include <CLI/CLI.hpp>
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "cli/completion.hpp"
+#include "cli/command.hpp"
 
 namespace c4::cli {
 namespace {

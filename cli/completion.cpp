@@ -1,11 +1,10 @@
-#include "cli/completion.hpp"
-
 #include "arena/players/player_names.hpp"
 #include "base/words.hpp"
+#include "cli/command.hpp"
 #include "lab/bench/parts.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
-#include "lab/config/presets.hpp"
+#include "lab/config/read.hpp"
 
 namespace c4::embedded {
 std::string_view bash_completion();

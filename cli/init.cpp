@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "lab/config/plan.hpp"
-#include "lab/config/presets.hpp"
+#include "lab/config/read.hpp"
 
 namespace c4::cli {
 namespace {

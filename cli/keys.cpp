@@ -1,5 +1,4 @@
 #include "cli/command.hpp"
-#include "lab/config/config_text.hpp"
 #include "lab/config/options.hpp"
 
 namespace c4::cli {

@@ -6,7 +6,7 @@
 #include <iostream>
 #include <system_error>
 
-#include "cli/command_line.hpp"
+#include "cli/command.hpp"
 
 int main(int argc, char** argv) {
   using namespace c4::cli;

@@ -1,8 +1,6 @@
 #include "lab/output/report/report.hpp"
 
 #include "cli/command.hpp"
-#include "lab/output/report/comparison_plot.hpp"
-#include "lab/output/report/numbers.hpp"
 #include "lab/run/status.hpp"
 #include "lab/store/run_folder.hpp"
 

@@ -1,9 +1,9 @@
-#include "cli/signals.hpp"
-
 #include <csignal>
 #include <cstdlib>
 #include <ctime>
 #include <initializer_list>
+
+#include "cli/watcher.hpp"
 
 namespace c4::cli {
 namespace {

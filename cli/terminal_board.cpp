@@ -1,9 +1,8 @@
-#include "cli/terminal_board.hpp"
-
 #include <cmath>
 
 #include <fmt/color.h>
 
+#include "cli/terminal_game.hpp"
 #include "engine/lines.hpp"
 #include "engine/search/alpha_beta.hpp"
 

@@ -10,7 +10,6 @@
 #include "arena/players/commentary.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
-#include "cli/terminal_board.hpp"
 #include "engine/notation.hpp"
 
 namespace c4::cli {

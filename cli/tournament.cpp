@@ -6,11 +6,10 @@
 #include "arena/matches/saved_games.hpp"
 #include "base/files.hpp"
 #include "base/table.hpp"
-#include "cli/field.hpp"
-#include "cli/match_arguments.hpp"
-#include "cli/match_so_far.hpp"
+#include "cli/matches.hpp"
 #include "cli/watcher.hpp"
 #include "lab/output/findings.hpp"
+#include "arena/players/player_names.hpp"
 
 namespace c4::cli {
 namespace {

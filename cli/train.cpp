@@ -2,9 +2,9 @@
 
 #include "base/ranks.hpp"
 #include "cli/command.hpp"
-#include "cli/signals.hpp"
-#include "lab/config/config_text.hpp"
+#include "cli/watcher.hpp"
 #include "lab/config/idle_keys.hpp"
+#include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/estimate/estimate.hpp"
 #include "lab/output/summary_record.hpp"

@@ -10,7 +10,6 @@
 #include "base/clocks.hpp"
 #include "base/numbers.hpp"
 #include "base/text.hpp"
-#include "cli/signals.hpp"
 
 namespace c4::cli {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <mutex>
@@ -10,6 +11,16 @@
 #include "lab/output/console.hpp"
 
 namespace c4::cli {
+
+/// From now on, Ctrl-C, SIGTERM, a scheduler's warning and a closed terminal set this flag and
+/// leave the process running.
+const std::atomic<bool>& stop_on_signals();
+
+/// The same for work that must also outlive the reader of its log.
+const std::atomic<bool>& stop_run_on_signals();
+
+/// 128 plus the number of the signal that set the flag.
+int stopped_exit_status();
 
 /// While it lives, a command shows its progress. On Ctrl-C or another signal it hands over what it
 /// has and exits, without waiting for the work in hand, since one move can take minutes.

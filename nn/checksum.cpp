@@ -1,9 +1,8 @@
-#include "nn/checksum.hpp"
-
 #include <crc32c/crc32c.h>
 #include <fmt/format.h>
 
 #include "base/json.hpp"
+#include "nn/safetensors.hpp"
 
 namespace c4 {
 namespace {

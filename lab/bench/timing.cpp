@@ -1,6 +1,5 @@
-#include "lab/bench/timing.hpp"
-
 #include "base/clocks.hpp"
+#include "lab/bench/parts.hpp"
 #include "nn/eigen/backend.hpp"
 
 namespace c4 {

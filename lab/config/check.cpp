@@ -1,9 +1,8 @@
-#include "lab/config/check.hpp"
-
 #include <set>
 
 #include "lab/config/arm_pairs.hpp"
 #include "lab/config/options.hpp"
+#include "lab/config/resolve.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4 {

@@ -1,4 +1,3 @@
-#include "lab/config/config_text.hpp"
 
 #include <fmt/ranges.h>
 

@@ -5,7 +5,6 @@
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "lab/config/expand.hpp"
-#include "lab/config/key_hints.hpp"
 #include "lab/config/options.hpp"
 
 namespace c4 {

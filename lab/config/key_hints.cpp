@@ -1,4 +1,3 @@
-#include "lab/config/key_hints.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -23,4 +23,17 @@ const Option& option_named(std::string_view key);
 /// Keys of one section stand together.
 std::span<const Option> all_options();
 
+/// YAML with every key, which reads back to the same config.
+std::string config_yaml(const Config& config);
+
+/// The same, followed for an experiment by what each arm changes.
+std::string plan_yaml(const Plan& plan);
+
+/// The reference page of all keys, in Markdown.
+std::string key_reference();
+
+/// The key that someone most likely meant: by its spelling, in another section, or under the name
+/// that other libraries give it.
+std::string nearest_key(const std::string& unknown);
+
 }  // namespace c4

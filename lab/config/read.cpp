@@ -3,7 +3,6 @@
 #include <ranges>
 
 #include "base/files.hpp"
-#include "lab/config/presets.hpp"
 
 namespace c4 {
 

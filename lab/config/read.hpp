@@ -1,11 +1,27 @@
 #pragma once
 
+#include <map>
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
-#include "lab/config/settings.hpp"
+#include "base/keys/codecs.hpp"
 
 /// The first step from a config to a plan: its text becomes a list of keys.
 namespace c4 {
+
+// Turns YAML and `--set` into flat lists of keys and texts. Knows nothing of what keys mean.
+
+/// Throws InputError for broken YAML, and for what YAML readers disagree on: a tab indent, a key
+/// given twice, a second document.
+std::vector<Setting> read_settings(const std::string& yaml, std::string_view source);
+
+/// Reads the KEY=VALUE of one `--set`.
+std::vector<Setting> read_override(std::string_view assignment);
+
+/// The text of each file in configs/, by its name without `.yaml`.
+const std::map<std::string, std::string>& presets();
 
 struct ConfigSource {
   std::string name;  ///< the run's, unless a setting names it

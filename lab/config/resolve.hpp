@@ -13,4 +13,8 @@ struct Resolved {
 
 Resolved resolve(const Outline& outline);
 
+/// The last step from a config to a plan. Throws InputError unless its keys agree with each other.
+/// The players that a stored config names need not be there any more.
+void check(const Resolved& resolved, const Outline& outline, bool is_stored);
+
 }  // namespace c4

@@ -1,7 +1,4 @@
-#include "lab/config/settings.hpp"
-
 #include <algorithm>
-#include <map>
 #include <set>
 #include <sstream>
 #include <utility>
@@ -11,6 +8,7 @@
 
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "lab/config/read.hpp"
 
 namespace c4 {
 namespace {

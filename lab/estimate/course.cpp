@@ -1,8 +1,7 @@
-#include "lab/estimate/course.hpp"
-
 #include <algorithm>
 #include <cmath>
 
+#include "lab/estimate/estimate.hpp"
 #include "lab/study/stages.hpp"
 
 namespace c4 {

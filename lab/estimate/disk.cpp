@@ -1,5 +1,3 @@
-#include "lab/estimate/disk.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -7,6 +5,7 @@
 
 #include "base/numbers.hpp"
 #include "lab/config/arm_pairs.hpp"
+#include "lab/estimate/estimate.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
 

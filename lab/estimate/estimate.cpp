@@ -8,7 +8,6 @@
 #include "arena/grading/diagnosis.hpp"
 #include "base/numbers.hpp"
 #include "lab/config/arm_pairs.hpp"
-#include "lab/estimate/trials.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/run/placement.hpp"
 #include "lab/study/jobs.hpp"

@@ -1,5 +1,3 @@
-#include "lab/estimate/trials.hpp"
-
 #include <algorithm>
 #include <future>
 #include <set>
@@ -8,7 +6,8 @@
 #include "arena/players/players.hpp"
 #include "arena/ratings/scale.hpp"
 #include "base/clocks.hpp"
-#include "lab/config/config_text.hpp"
+#include "lab/config/options.hpp"
+#include "lab/estimate/estimate.hpp"
 #include "lab/run/arm.hpp"
 #include "lab/run/ranks.hpp"
 #include "lab/store/players.hpp"

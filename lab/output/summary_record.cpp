@@ -1,6 +1,6 @@
 #include "lab/output/summary_record.hpp"
 
-#include "lab/output/verdict_text.hpp"
+#include "lab/output/summary_text.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4 {

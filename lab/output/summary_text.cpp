@@ -3,7 +3,6 @@
 #include "lab/output/caveats.hpp"
 #include "lab/output/findings.hpp"
 #include "lab/output/study_tables.hpp"
-#include "lab/output/verdict_text.hpp"
 
 namespace c4 {
 namespace {

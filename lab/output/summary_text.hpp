@@ -9,6 +9,12 @@
 /// A summary for people.
 namespace c4 {
 
+/// What the latest comparison found, a sentence each.
+std::vector<std::string> findings_of(const Summary& summary);
+/// The name of the strongest arm, or `inconclusive`.
+std::string verdict_of(const Summary& summary);
+std::string headline_of(const Summary& summary);
+
 /// How good an arm's champion is, and what it cost.
 std::vector<std::string> arm_sentences(const ArmSummary& arm);
 

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "base/ranks.hpp"
-#include "lab/config/config_text.hpp"
+#include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
-#include "lab/estimate/disk.hpp"
+#include "lab/estimate/estimate.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/run/ranks.hpp"
 #include "lab/store/run_folder.hpp"

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/files.hpp"
-#include "lab/config/config_text.hpp"
+#include "lab/config/options.hpp"
 #include "lab/output/caveats.hpp"
 #include "lab/output/summary_record.hpp"
 #include "lab/run/memory.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/ranks.hpp"
-#include "lab/config/config_text.hpp"
+#include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/run/placement.hpp"
 

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 
 #include "base/files.hpp"
-#include "lab/config/config_text.hpp"
+#include "lab/config/options.hpp"
 #include "lab/output/announcer.hpp"
 #include "lab/output/records.hpp"
 #include "lab/output/summary_text.hpp"

@@ -10,7 +10,7 @@
 #include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "lab/store/run_folder.hpp"
-#include "nn/checksum.hpp"
+#include "nn/safetensors.hpp"
 
 namespace c4 {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/clocks.hpp"
 #include "base/input_error.hpp"
-#include "lab/config/config_text.hpp"
+#include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
 
 namespace c4 {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/input_error.hpp"
-#include "lab/config/config_text.hpp"
+#include "lab/config/options.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/run/placement.hpp"
 #include "lab/run/status.hpp"

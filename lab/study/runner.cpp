@@ -14,7 +14,6 @@
 #include "lab/output/live_files.hpp"
 #include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
-#include "lab/output/verdict_text.hpp"
 #include "lab/run/placement.hpp"
 #include "lab/run/run_start.hpp"
 #include "lab/run/side_by_side.hpp"

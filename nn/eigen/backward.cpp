@@ -1,6 +1,4 @@
-#include "nn/eigen/backward.hpp"
-
-#include "nn/eigen/input_layer.hpp"
+#include "nn/eigen/layers.hpp"
 #include "nn/eigen/products.hpp"
 #include "nn/loss.hpp"
 

@@ -4,8 +4,7 @@
 #include <utility>
 
 #include "nn/eigen/backend.hpp"
-#include "nn/eigen/input_layer.hpp"
-#include "nn/eigen/pattern_layer.hpp"
+#include "nn/eigen/layers.hpp"
 #include "nn/eigen/products.hpp"
 #include "nn/flush_denormals.hpp"
 

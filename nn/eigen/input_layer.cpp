@@ -1,6 +1,5 @@
-#include "nn/eigen/input_layer.hpp"
-
 #include "nn/eigen/backend.hpp"
+#include "nn/eigen/layers.hpp"
 #include "nn/eigen/registers.hpp"
 
 namespace c4::eigen {

@@ -5,8 +5,7 @@
 
 #include "nn/eigen/adam.hpp"
 #include "nn/eigen/backend.hpp"
-#include "nn/eigen/backward.hpp"
-#include "nn/eigen/pattern_layer.hpp"
+#include "nn/eigen/layers.hpp"
 #include "nn/flush_denormals.hpp"
 
 namespace c4 {

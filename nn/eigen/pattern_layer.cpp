@@ -1,8 +1,7 @@
-#include "nn/eigen/pattern_layer.hpp"
-
 #include <array>
 
 #include "nn/eigen/backend.hpp"
+#include "nn/eigen/layers.hpp"
 #include "nn/flush_denormals.hpp"
 
 namespace c4::eigen {

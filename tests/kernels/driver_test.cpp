@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "base/files.hpp"
-#include "train/devices/kernel_check.hpp"
+#include "train/devices/device_checks.hpp"
 
 namespace c4::kernels {
 namespace {

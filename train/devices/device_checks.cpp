@@ -11,7 +11,6 @@
 #include "nn/networks/networks.hpp"
 #include "train/devices/backends.hpp"
 #include "train/devices/devices.hpp"
-#include "train/devices/kernel_check.hpp"
 
 namespace c4 {
 namespace {

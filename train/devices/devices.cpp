@@ -9,7 +9,7 @@
 #include "base/ranks.hpp"
 #include "base/text.hpp"
 #include "train/devices/backends.hpp"
-#include "train/devices/kernel_check.hpp"
+#include "train/devices/device_checks.hpp"
 
 namespace c4 {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "nn/device.hpp"
-#include "train/devices/gpu.hpp"
+#include "train/devices/launcher.hpp"
 
 namespace c4 {
 

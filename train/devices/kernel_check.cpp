@@ -1,5 +1,3 @@
-#include "train/devices/kernel_check.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -7,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "train/devices/backends.hpp"
+#include "train/devices/device_checks.hpp"
 
 namespace c4 {
 namespace {

@@ -2,8 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace c4 {
+
+struct Gpu {
+  std::string name;
+  bool is_integrated = false;  ///< part of the processor
+  bool has_bfloat16 = true;    ///< in its matrix units
+};
 
 /// Runs the kernels of train/kernels/ on some device, in order with LibTorch's own work there.
 class Launcher {

@@ -4,7 +4,6 @@
 #include <memory>
 #include <vector>
 
-#include "train/devices/gpu.hpp"
 #include "train/devices/launcher.hpp"
 #include "train/populations/shared_rounds.hpp"
 

@@ -3,7 +3,6 @@
 #include <memory>
 #include <string_view>
 
-#include "train/devices/gpu.hpp"
 #include "train/devices/launcher.hpp"
 
 namespace c4::kernels {

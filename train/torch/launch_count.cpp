@@ -1,11 +1,10 @@
-#include "train/torch/launch_count.hpp"
-
 #include <set>
 #include <string_view>
 
 #include <c10/util/ScopeExit.h>
 
 #include "train/torch/card.hpp"
+#include "train/torch/stacked_population.hpp"
 
 namespace c4 {
 namespace {

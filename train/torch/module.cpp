@@ -8,7 +8,6 @@
 #include "nn/torch/support.hpp"
 #include "train/devices/devices.hpp"
 #include "train/kernels/driver.hpp"
-#include "train/torch/launch_count.hpp"
 #include "train/torch/stacked_population.hpp"
 
 namespace c4 {

@@ -10,4 +10,6 @@ std::unique_ptr<Population> make_stacked_population(const PopulationSettings& se
                                                     Workers& workers, const Launcher& launcher,
                                                     SharedRounds* shared);
 
+LaunchCount count_launches(const std::function<void()>& work);
+
 }  // namespace c4

@@ -1,5 +1,3 @@
-#include "lab/output/report/comparison_plot.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <vector>
@@ -8,7 +6,8 @@
 
 #include "base/input_error.hpp"
 #include "lab/output/findings.hpp"
-#include "lab/output/report/markup.hpp"
+#include "lab/output/report/parts.hpp"
+#include "lab/output/report/report.hpp"
 #include "lab/output/study_tables.hpp"
 
 namespace c4 {

@@ -1,5 +1,4 @@
-#include "lab/output/report/comparisons.hpp"
-
+#include "lab/output/report/parts.hpp"
 #include "lab/output/study_tables.hpp"
 #include "lab/output/summary_record.hpp"
 

@@ -1,5 +1,3 @@
-#include "lab/output/report/numbers.hpp"
-
 #include <algorithm>
 #include <map>
 
@@ -8,11 +6,11 @@
 #include "base/table.hpp"
 #include "lab/config/options.hpp"
 #include "lab/output/records.hpp"
+#include "lab/output/report/report.hpp"
 #include "lab/run/status.hpp"
 #include "lab/run/summary.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
-#include "lab/study/outcome.hpp"
 
 namespace c4 {
 namespace {

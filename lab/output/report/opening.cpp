@@ -1,5 +1,3 @@
-#include "lab/output/report/opening.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -7,10 +5,9 @@
 #include <fmt/ranges.h>
 
 #include "lab/output/findings.hpp"
-#include "lab/output/report/markup.hpp"
+#include "lab/output/report/parts.hpp"
 #include "lab/output/study_tables.hpp"
 #include "lab/output/summary_text.hpp"
-#include "lab/output/verdict_text.hpp"
 
 namespace c4 {
 namespace {

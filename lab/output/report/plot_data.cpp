@@ -1,10 +1,8 @@
-#include "lab/output/report/plot_data.hpp"
-
 #include <algorithm>
 
 #include "arena/ratings/scale.hpp"
 #include "lab/output/records.hpp"
-#include "lab/output/report/comparisons.hpp"
+#include "lab/output/report/parts.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/outcome.hpp"

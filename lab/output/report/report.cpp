@@ -7,9 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "lab/output/report/markup.hpp"
-#include "lab/output/report/opening.hpp"
-#include "lab/output/report/plot_data.hpp"
+#include "lab/output/report/parts.hpp"
 #include "lab/run/status.hpp"
 #include "lab/store/run_folder.hpp"
 

@@ -1,5 +1,5 @@
 #include "lab/config/arm_pairs.hpp"
-#include "lab/config/config_text.hpp"
+#include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/study/jobs.hpp"
 #include "tests/support/helpers.hpp"

@@ -1,5 +1,4 @@
 #include "genetic/settings.hpp"
-#include "lab/config/config_text.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/run/memory.hpp"

@@ -3,7 +3,7 @@
 #include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/devices/backends.hpp"
-#include "train/devices/kernel_check.hpp"
+#include "train/devices/device_checks.hpp"
 #include "train/kernels/launch.hpp"
 
 namespace c4 {

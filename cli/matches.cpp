@@ -1,4 +1,4 @@
-#include "cli/field.hpp"
+#include "cli/matches.hpp"
 
 #include "lab/store/players.hpp"
 
