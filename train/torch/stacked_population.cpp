@@ -7,9 +7,13 @@
 namespace c4 {
 namespace {
 
-constexpr const char* stacked_memory_keys =
-    "series.games, genetic.population or the network's size";
+/// Turns the card's running out of memory into advice.
+auto on_card(const auto& work) {
+  return with_torch("series.games, genetic.population or the network's size", work);
+}
 
+/// All members are rows of one tensor on the card. They play, learn and breed there, and only
+/// save() and load() move weights to or from the host.
 class StackedPopulation final : public Population {
  public:
   StackedPopulation(PopulationSettings settings, Workers& workers, const Launcher& launcher,
@@ -31,22 +35,12 @@ class StackedPopulation final : public Population {
 
   std::vector<SeriesResult> play(std::span<const Pairing> round, Rng rng) override {
     const int seats = round.front().a == round.front().b ? 1 : 2;
-    std::vector<Entrant> entrants;
-    for (int series = 0; series < std::ssize(round); ++series) {
-      const Pairing& pairing = round[series];
-      for (int seat = 0; seat < seats; ++seat) {
-        Entrant& entrant = entrants.emplace_back(seat == 0 ? enter(pairing.a, pairing.of_a)
-                                                           : enter(pairing.b, pairing.of_b));
-        entrant.luck = SeriesLuck(rng.stream(pairing.number), seats == 1);
-        entrant.series = series;
-        entrant.round_size = static_cast<int>(round.size());
-      }
-    }
+    const std::vector<Entrant> entrants = seat(round, seats, rng);
     soundness_.reset();
     const auto play_all = [&](std::span<const Entrant> all) {
       // Whoever stops a round that others share would stop theirs too.
       const Workers unstoppable(1);
-      return with_torch(stacked_memory_keys, [&] {
+      return on_card([&] {
         return round_.play(all, seats, all.size() == entrants.size() ? workers_ : unstoppable);
       });
     };
@@ -60,13 +54,13 @@ class StackedPopulation final : public Population {
   /// Asks the card about all the members at once, since a ranking goes on to ask about each.
   [[nodiscard]] bool is_sound(int member) const override {
     if (!soundness_) {
-      soundness_ = with_torch(stacked_memory_keys, [&] { return find_soundness(); });
+      soundness_ = on_card([&] { return find_soundness(); });
     }
     return soundness_->data_ptr<bool>()[member];
   }
 
   [[nodiscard]] NetworkState save(int member) const override {
-    return with_torch(stacked_memory_keys, [&] {
+    return on_card([&] {
       const torch::Tensor numbers = Card::fetch(numbers_[member]);
       return NetworkState{.weights = unpack(numbers[0]),
                           .optimiser = {.steps = steps_[member].item<std::int64_t>(),
@@ -86,7 +80,7 @@ class StackedPopulation final : public Population {
       }
     }
     soundness_.reset();
-    with_torch(stacked_memory_keys, [&] {
+    on_card([&] {
       numbers_[member].copy_(torch::from_blob(numbers.data(), {3, weight_count_}));
       steps_[member].fill_(optimiser.steps);
     });
@@ -95,13 +89,13 @@ class StackedPopulation final : public Population {
   void breed(std::span<const Birth> births) override {
     soundness_.reset();
     if (!births.empty()) {
-      with_torch(stacked_memory_keys, [&] { breed_on_card(births); });
+      on_card([&] { breed_on_card(births); });
     }
   }
 
  protected:
   [[nodiscard]] WeightSums weight_sums(int count) const override {
-    return with_torch(stacked_memory_keys, [&] {
+    return on_card([&] {
       const torch::Tensor all = weights().narrow(0, 0, count);
       const torch::Tensor is_finite = all.isfinite().all(1, /*keepdim=*/true);
       const torch::Tensor counted = all.masked_fill(~is_finite, 0).to(torch::kDouble);
@@ -114,13 +108,27 @@ class StackedPopulation final : public Population {
  private:
   [[nodiscard]] torch::Tensor weights() const { return numbers_.select(1, 0); }
 
-  [[nodiscard]] Entrant enter(int member, Traits traits) const {
-    AdamSettings adam = traits.applied_to(settings_.learner.adam);
-    adam.rate *= rate_share_;
+  [[nodiscard]] Entrant enter(int member) const {
     return {.numbers = numbers_.data_ptr<float>() + (member * numbers_.stride(0)),
-            .steps = steps_.data_ptr<std::int64_t>() + member,
-            .adam = adam,
-            .learns = traits.learns()};
+            .steps = steps_.data_ptr<std::int64_t>() + member};
+  }
+
+  /// A row for each seat of each series. In self-play a series has one seat.
+  [[nodiscard]] std::vector<Entrant> seat(std::span<const Pairing> round, int seats,
+                                          Rng rng) const {
+    std::vector<Entrant> entrants;
+    for (int row = 0; row < seats * std::ssize(round); ++row) {
+      const Pairing& pairing = round[row / seats];
+      const Traits traits = row % seats == 0 ? pairing.of_a : pairing.of_b;
+      Entrant& entrant = entrants.emplace_back(enter(row % seats == 0 ? pairing.a : pairing.b));
+      entrant.adam = traits.applied_to(settings_.learner.adam);
+      entrant.adam.rate *= rate_share_;
+      entrant.learns = traits.learns();
+      entrant.luck = SeriesLuck(rng.stream(pairing.number), seats == 1);
+      entrant.series = row / seats;
+      entrant.round_size = static_cast<int>(round.size());
+    }
+    return entrants;
   }
 
   [[nodiscard]] torch::Tensor find_soundness() const {
@@ -128,7 +136,7 @@ class StackedPopulation final : public Population {
     std::vector<Entrant> entrants;
     std::vector<kernels::Position> positions;
     for (int member = 0; member < size(); ++member) {
-      entrants.push_back(enter(member, {}));
+      entrants.push_back(enter(member));
       append(positions, boards);
     }
     const auto seated = card_.sent<Entrant>(entrants);
@@ -148,44 +156,49 @@ class StackedPopulation final : public Population {
 
   /// The host has drawn the chance. No weight comes to it.
   void breed_on_card(std::span<const Birth> births) {
-    std::vector<std::int64_t> places;
-    std::vector<std::int64_t> parents;
-    std::vector<std::int64_t> mutated;  // among all the children's numbers
-    std::vector<float> factors;
-    std::vector<float> shifts;
-    for (const Birth& birth : births) {
-      for (const auto [index, factor, shift] : birth.mutation) {
-        mutated.push_back((std::ssize(places) * numbers_.stride(0)) + index);
-        factors.push_back(factor);
-        shifts.push_back(shift);
-      }
-      places.push_back(birth.place);
-      parents.push_back(birth.parent);
-    }
-    const torch::Tensor children = numbers_.index_select(0, sent(parents));
-    const torch::Tensor steps = steps_.index_select(0, sent(parents));
+    const torch::Tensor parents = sent(mapped(births, &Birth::parent)).to(torch::kLong);
+    const torch::Tensor children = numbers_.index_select(0, parents);
+    const torch::Tensor steps = steps_.index_select(0, parents);
     for (std::int64_t child = 0; child < std::ssize(births); ++child) {
-      const Birth& birth = births[child];
-      if (!birth.inherits_optimiser) {
+      if (!births[child].inherits_optimiser) {
         children[child].narrow(0, 1, 2).zero_();
         steps[child].zero_();
       }
-      if (!birth.crossover.empty()) {
-        const torch::Tensor own = children[child][0];
-        const torch::Tensor mate = weights()[birth.mate];
-        const torch::Tensor heritage = card_.sent<Heritage>(birth.crossover).bytes;
-        const auto is = [&](Heritage kind) { return heritage == static_cast<int>(kind); };
-        own.copy_(torch::where(is(Heritage::mean), (own + mate) / 2,
-                               torch::where(is(Heritage::mate), mate, own)));
-      }
+      cross_on_card(children[child][0], births[child]);
     }
-    if (!mutated.empty()) {
+    mutate_on_card(children, births);
+    const torch::Tensor places = sent(mapped(births, &Birth::place)).to(torch::kLong);
+    numbers_.index_copy_(0, places, children);
+    steps_.index_copy_(0, places, steps);
+  }
+
+  void cross_on_card(const torch::Tensor& own, const Birth& birth) const {
+    if (!birth.crossover.empty()) {
+      const torch::Tensor mate = weights()[birth.mate];
+      const torch::Tensor heritage = card_.sent<Heritage>(birth.crossover).bytes;
+      const auto is = [&](Heritage kind) { return heritage == static_cast<int>(kind); };
+      own.copy_(torch::where(is(Heritage::mean), (own + mate) / 2,
+                             torch::where(is(Heritage::mate), mate, own)));
+    }
+  }
+
+  /// All the children's changes at once, since each trip to the card takes long.
+  void mutate_on_card(const torch::Tensor& children, std::span<const Birth> births) const {
+    std::vector<WeightChange> changes;
+    std::vector<std::int64_t> places;  // among all the children's numbers
+    for (std::int64_t child = 0; child < std::ssize(births); ++child) {
+      append(changes, births[child].mutation);
+      append(places, mapped(births[child].mutation, [&](WeightChange change) {
+               return (child * children.stride(0)) + change.index;
+             }));
+    }
+    if (!changes.empty()) {
       const torch::Tensor all = children.flatten();
-      const torch::Tensor index = sent(mutated);
-      all.index_copy_(0, index, (all.index_select(0, index) * sent(factors)) + sent(shifts));
+      const torch::Tensor index = sent(places);
+      all.index_copy_(0, index,
+                      (all.index_select(0, index) * sent(mapped(changes, &WeightChange::factor))) +
+                          sent(mapped(changes, &WeightChange::shift)));
     }
-    numbers_.index_copy_(0, sent(places), children);
-    steps_.index_copy_(0, sent(places), steps);
   }
 
   [[nodiscard]] Tensors unpack(const torch::Tensor& row) const {
@@ -217,9 +230,8 @@ class StackedPopulation final : public Population {
 std::unique_ptr<Population> make_stacked_population(const PopulationSettings& settings,
                                                     Workers& workers, const Launcher& launcher,
                                                     SharedRounds* shared) {
-  return with_torch(stacked_memory_keys, [&] {
-    return std::make_unique<StackedPopulation>(settings, workers, launcher, shared);
-  });
+  return on_card(
+      [&] { return std::make_unique<StackedPopulation>(settings, workers, launcher, shared); });
 }
 
 }  // namespace c4
