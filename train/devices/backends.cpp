@@ -19,20 +19,35 @@ SharedRounds* shared_rounds_of(std::optional<int> gpu) {
   return gpu ? &queues.try_emplace(*gpu).first->second : nullptr;
 }
 
+/// The stacked back end knows a chain of ReLU layers, in which a convolution may skip one.
+bool can_be_stacked(const Architecture& network) {
+  for (int i = 0; i < network.trunk_size(); ++i) {
+    const Layer& layer = network.layers[i];
+    const bool can_skip = layer.kind == LayerKind::convolution && layer.skip == i - 2;
+    if (layer.activation != Activation::relu || layer.source.value_or(-1) != i - 1 ||
+        (layer.skip && !can_skip)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
 BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device,
                            std::string_view learner) {
+  const bool has_kernels = learners().at(learner).has_kernels && can_be_stacked(architecture);
   const bool is_bfloat16 = device.precision == Precision::bfloat16;
   if (wanted == BackendKind::automatic && device.gpu) {
-    return learners().at(learner).has_kernels ? BackendKind::stacked : BackendKind::torch;
+    return has_kernels ? BackendKind::stacked : BackendKind::torch;
   }
   if (wanted == BackendKind::automatic) {
     return eigen_can_train(architecture) && !is_bfloat16 ? BackendKind::eigen : BackendKind::torch;
   }
-  if (wanted == BackendKind::stacked && !learners().at(learner).has_kernels) {
+  if (wanted == BackendKind::stacked && !has_kernels) {
     throw InputError(
-        "stacked trains only by the last-move rule or by td; use auto or torch for this");
+        "stacked trains only by the last-move rule or by td, and only chains of ReLU layers; use "
+        "auto or torch for this");
   }
   if (wanted == BackendKind::eigen && is_bfloat16) {
     throw InputError("eigen computes only in float32; use auto for bfloat16");

@@ -46,6 +46,19 @@ TEST(Devices, AutoTakesAGpuOnlyForWorkThatRepaysIt) {
   EXPECT_EQ(placed("network.kind: residual, learner.kind: alphazero"), "rocm:0 torch bfloat16");
 }
 
+TEST(Devices, ANetworkThatTheKernelsWouldGetWrongIsNotStacked) {
+  const Architecture plain = build_architecture({.hidden = {8, 8, 8}});
+  const auto chosen = [&](const auto& change) {
+    Architecture changed = plain;
+    change(changed.layers[2]);
+    return choose_backend(BackendKind::automatic, changed, {.gpu = 0});
+  };
+  EXPECT_EQ(chosen([](Layer&) {}), BackendKind::stacked);
+  EXPECT_EQ(chosen([](Layer& layer) { layer.activation = Activation::tanh; }), BackendKind::torch);
+  EXPECT_EQ(chosen([](Layer& layer) { layer.skip = 0; }), BackendKind::torch);
+  EXPECT_EQ(chosen([](Layer& layer) { layer.source = 0; }), BackendKind::torch);
+}
+
 TEST(Devices, AutoKeepsAnExperimentsArmsTogether) {
   const auto on_cards = [](const std::string& keys) {
     return std::ranges::count_if(
