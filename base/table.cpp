@@ -1,4 +1,3 @@
-#include "base/table.hpp"
 
 #include <algorithm>
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/lists.hpp"
 
@@ -39,5 +40,13 @@ std::string unlike(std::span<const std::string> taken, const std::string& name);
 
 /// "1 game", "78,000 games".
 std::string counted(std::uint64_t count, std::string_view noun);
+
+using Rows = std::vector<std::vector<std::string>>;
+
+/// Columns padded to line up: the first to the left, the others to the right.
+std::string aligned(const Rows& rows);
+
+/// A text that a spreadsheet would run as a formula gets an apostrophe in front.
+std::string csv_text_field(std::string text);
 
 }  // namespace c4

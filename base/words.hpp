@@ -9,12 +9,16 @@
 namespace c4 {
 
 /// Throws InputError, listing the words, if this is none of them.
+inline std::size_t place_among(std::span<const std::string_view> words, std::string_view word) {
+  if (!contains(words, word)) {
+    throw InputError("{} is not one of: {}", quote(word), fmt::join(words, ", "));
+  }
+  return std::ranges::find(words, word) - words.begin();
+}
+
 template <class Enum, std::size_t Count>
 Enum parse_word(const Names<Enum, Count>& names, std::string_view word) {
-  if (const std::optional<Enum> value = names.find(word)) {
-    return *value;
-  }
-  throw InputError("{} is not one of: {}", quote(word), fmt::join(names.words, ", "));
+  return static_cast<Enum>(place_among(names.words, word));
 }
 
 }  // namespace c4

@@ -1,5 +1,4 @@
 #include "base/numbers.hpp"
-#include "base/table.hpp"
 #include "base/text.hpp"
 #include "base/words.hpp"
 #include "cli/command.hpp"

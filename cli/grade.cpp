@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/table.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/watcher.hpp"

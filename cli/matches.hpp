@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "arena/matches/match.hpp"
-#include "arena/matches/openings.hpp"
 #include "arena/players/player.hpp"
 #include "base/lists.hpp"
 #include "cli/command.hpp"

@@ -5,8 +5,8 @@
 #include "cli/answers.hpp"
 #include "engine/notation.hpp"
 #include "lab/store/players.hpp"
+#include "vision/grid.hpp"
 #include "vision/module.hpp"
-#include "vision/position.hpp"
 
 namespace c4::cli {
 namespace {

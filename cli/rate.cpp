@@ -1,6 +1,6 @@
 
 #include "arena/ratings/scale.hpp"
-#include "base/table.hpp"
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/watcher.hpp"
 #include "lab/output/findings.hpp"

@@ -1,4 +1,4 @@
-#include "arena/matches/saved_games.hpp"
+#include "arena/matches/match.hpp"
 #include "cli/command.hpp"
 #include "engine/notation.hpp"
 

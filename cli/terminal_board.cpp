@@ -4,7 +4,7 @@
 
 #include "cli/terminal_game.hpp"
 #include "engine/lines.hpp"
-#include "engine/search/alpha_beta.hpp"
+#include "engine/search/classical.hpp"
 
 namespace c4::cli {
 namespace {

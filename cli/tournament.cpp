@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "arena/matches/saved_games.hpp"
+#include "arena/matches/match.hpp"
+#include "arena/players/player_names.hpp"
 #include "base/files.hpp"
-#include "base/table.hpp"
+#include "base/text.hpp"
 #include "cli/matches.hpp"
 #include "cli/watcher.hpp"
 #include "lab/output/findings.hpp"
-#include "arena/players/player_names.hpp"
 
 namespace c4::cli {
 namespace {

@@ -9,11 +9,10 @@
 #include "lab/estimate/estimate.hpp"
 #include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
-#include "lab/run/launch.hpp"
 #include "lab/run/memory.hpp"
-#include "lab/run/run_start.hpp"
+#include "lab/run/results.hpp"
+#include "lab/run/run.hpp"
 #include "lab/run/status.hpp"
-#include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4::cli {

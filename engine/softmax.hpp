@@ -21,6 +21,10 @@ inline ColumnLanes lanes_of(const ColumnScores& s) {
   return ColumnLanes{s[0], s[1], s[2], s[3], s[4], s[5], s[6], 0};
 }
 
+inline ColumnScores scores_of(ColumnLanes lanes) {
+  return {lanes[0], lanes[1], lanes[2], lanes[3], lanes[4], lanes[5], lanes[6]};
+}
+
 template <class Combine>
 float across_lanes(ColumnLanes x, Combine combine) {
   x = combine(x, __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3));
@@ -71,8 +75,7 @@ struct Softmax {
 };
 
 inline ColumnScores softmax(const ColumnScores& scores, Bitboard moves) {
-  const ColumnLanes s = Softmax(scores, moves).shares;
-  return {s[0], s[1], s[2], s[3], s[4], s[5], s[6]};
+  return scores_of(Softmax(scores, moves).shares);
 }
 
 }  // namespace c4

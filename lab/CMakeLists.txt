@@ -22,7 +22,6 @@ add_library(c4_lab STATIC
   output/report/opening.cpp output/report/plot_data.cpp output/report/report.cpp
   run/arm.cpp run/comparison.cpp run/forecast.cpp run/launch.cpp run/memory.cpp run/placement.cpp
   run/publisher.cpp run/ranks.cpp run/run.cpp run/run_start.cpp run/side_by_side.cpp run/status.cpp
-  run/summary.cpp
   store/checkpoints.cpp store/held_folder.cpp store/metrics_log.cpp store/milestones.cpp
   store/players.cpp store/run_folder.cpp store/tensorboard.cpp
   study/comparisons.cpp study/job_queue.cpp study/jobs.cpp study/outcome.cpp study/runner.cpp

@@ -1,5 +1,3 @@
-#include "vision/blobs.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -8,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/workers.hpp"
+#include "vision/lattice.hpp"
 
 namespace c4::vision {
 namespace {

@@ -1,9 +1,8 @@
-#include "vision/board_finder.hpp"
-
 #include <algorithm>
 #include <set>
 
 #include "engine/geometry.hpp"
+#include "vision/board_view.hpp"
 
 namespace c4::vision {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <string>
 #include <vector>
 
 #include "engine/geometry.hpp"
@@ -57,5 +58,15 @@ struct BoardView {
     return colours;
   }
 };
+
+struct Search {
+  /// One for each way up, with its holes at (column, row).
+  std::vector<BoardView> views;
+  std::string why_none;
+};
+
+/// Looks for exactly 7 by 6 holes in a picture in 8-bit Lab. Of several boards, it takes the
+/// largest.
+Search find_board(const cv::Mat3b& lab);
 
 }  // namespace c4::vision

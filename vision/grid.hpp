@@ -2,11 +2,13 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/names.hpp"
+#include "engine/game.hpp"
 #include "engine/geometry.hpp"
 
 namespace c4::vision {
@@ -45,5 +47,17 @@ std::string cell_text(int cell);
 
 /// A name or its letter. Throws InputError.
 Cell parse_cell(std::string_view text);
+
+/// The game behind a grid.
+struct Position {
+  std::optional<Game> game;     ///< one order of moves that leads to it, if there is any
+  Cell first = Cell::red;       ///< who began that game
+  std::optional<Cell> to_move;  ///< if the game goes on
+  bool is_assumed = false;      ///< whether the other side could be to move as well
+  std::string why_no_move;
+};
+
+/// Either side may have begun. Where the grid and `to_move` leave that open, Red has.
+Position position_of(const Grid& grid, std::optional<Cell> to_move = std::nullopt);
 
 }  // namespace c4::vision

@@ -1,10 +1,9 @@
-#include "vision/hint.hpp"
-
 #include <algorithm>
 
 #include <opencv2/imgproc.hpp>
 
 #include "vision/board_view.hpp"
+#include "vision/reader.hpp"
 
 namespace c4::vision {
 namespace {

@@ -1,8 +1,8 @@
-#include "vision/labelling.hpp"
-
 #include <algorithm>
 #include <map>
 #include <ranges>
+
+#include "vision/disc_model.hpp"
 
 namespace c4::vision {
 namespace {

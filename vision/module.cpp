@@ -2,8 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "vision/hint.hpp"
-#include "vision/picture.hpp"
+#include "vision/reader.hpp"
 
 namespace c4::vision {
 namespace {

@@ -1,5 +1,3 @@
-#include "vision/picture.hpp"
-
 #include <vector>
 
 #include <opencv2/imgcodecs.hpp>
@@ -8,6 +6,7 @@
 
 #include "base/input_error.hpp"
 #include "vision/module.hpp"
+#include "vision/reader.hpp"
 
 namespace c4::vision {
 namespace {

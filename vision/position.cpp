@@ -1,11 +1,10 @@
-#include "vision/position.hpp"
-
 #include <algorithm>
 #include <unordered_set>
 
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "vision/grid.hpp"
 
 namespace c4::vision {
 namespace {

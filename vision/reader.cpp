@@ -3,8 +3,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/input_error.hpp"
-#include "vision/board_finder.hpp"
-#include "vision/labelling.hpp"
+#include "vision/board_view.hpp"
+#include "vision/disc_model.hpp"
 
 namespace c4::vision {
 namespace {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include <opencv2/core.hpp>
 
 #include "vision/module.hpp"
@@ -13,5 +16,14 @@ struct ReadBoard {
 
 /// Throws InputError unless the picture shows a whole board.
 ReadBoard read_board(const cv::Mat3b& picture);
+
+/// A copy of the picture with a letter on each disc, a dot in each empty hole, a ring and a
+/// question mark at each doubtful cell, and an arrow over the column.
+cv::Mat3b draw_hint(const cv::Mat3b& picture, const ReadBoard& board, std::optional<Column> column);
+
+/// Upright, as its EXIF data says. Throws InputError with the cause.
+cv::Mat3b decode_picture(const std::string& bytes);
+
+std::string encode_picture(const cv::Mat3b& picture, const std::string& extension);
 
 }  // namespace c4::vision

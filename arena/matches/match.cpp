@@ -1,9 +1,7 @@
 #include "arena/matches/match.hpp"
 
-#include <string>
 #include <unordered_set>
 
-#include "arena/matches/openings.hpp"
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "engine/notation.hpp"

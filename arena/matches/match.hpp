@@ -1,13 +1,20 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "arena/matches/play_games.hpp"
 #include "arena/ratings/elo.hpp"
+#include "base/files.hpp"
 #include "base/workers.hpp"
+#include "engine/game.hpp"
+#include "engine/random.hpp"
 
 namespace c4 {
 
@@ -56,5 +63,22 @@ MatchResult score_pairs(std::span<const SeatedGame> games);
 
 /// The `opening_plies` of a match with these settings.
 int opening_plies_of(const MatchSettings& settings);
+
+inline constexpr int max_opening_plies = 30;
+
+/// A random choice of `count` distinct positions in which the side to move has no win at hand.
+/// They have `plies` discs, or else the fewest that give enough. With `plies` set, there may be
+/// fewer than `count`.
+std::vector<Game> choose_openings(std::size_t count, std::optional<int> plies, Rng rng);
+
+/// A line for each game: its moves, its result, and the first and second player in quotes.
+std::string games_text(std::span<const SeatedGame> games, std::string_view a, std::string_view b);
+
+struct SavedGame {
+  Game game;
+  std::string note;  ///< the rest of its line
+};
+
+std::vector<SavedGame> read_games(const fs::path& file);
 
 }  // namespace c4

@@ -1,7 +1,7 @@
-#include "arena/matches/openings.hpp"
-
 #include <algorithm>
 #include <unordered_set>
+
+#include "arena/matches/match.hpp"
 
 namespace c4 {
 namespace {

@@ -1,9 +1,8 @@
-#include "arena/matches/saved_games.hpp"
-
 #include <sstream>
 
 #include <fmt/format.h>
 
+#include "arena/matches/match.hpp"
 #include "engine/notation.hpp"
 
 namespace c4 {

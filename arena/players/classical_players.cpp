@@ -2,8 +2,7 @@
 #include <utility>
 
 #include "arena/players/player_spec.hpp"
-#include "engine/search/alpha_beta.hpp"
-#include "engine/search/lookahead.hpp"
+#include "engine/search/classical.hpp"
 #include "engine/solver/solver.hpp"
 
 namespace c4 {

@@ -55,11 +55,7 @@ class Options {
 };
 
 std::string one_of(std::span<const std::string_view> words, std::string_view text) {
-  const std::string word = lower_case(text);
-  if (!words.empty() && !contains(words, word)) {
-    throw InputError("{} is not one of: {}", quote(word), fmt::join(words, ", "));
-  }
-  return words.empty() ? std::string(text) : word;
+  return std::string(words.empty() ? text : words[place_among(words, lower_case(text))]);
 }
 
 PlayerSpec read_options(const PlayerKind& kind, Options& options) {

@@ -6,7 +6,6 @@
 #include <numeric>
 #include <utility>
 
-#include "arena/matches/openings.hpp"
 #include "arena/players/player_names.hpp"
 
 namespace c4 {

@@ -37,10 +37,8 @@ struct Registry {
 
   /// Throws InputError, listing the kinds, if there is none.
   [[nodiscard]] const Kind& at(std::string_view name) const {
-    if (const Kind* kind = find(name)) {
-      return *kind;
-    }
-    throw InputError("{} is not one of: {}", quote(name), fmt::join(names(), ", "));
+    const Kind* kind = find(name);
+    return kind != nullptr ? *kind : kinds[place_among(names(), name)];
   }
 
   [[nodiscard]] std::vector<std::string_view> names() const { return mapped(kinds, &Kind::name); }

@@ -1,7 +1,6 @@
-#include "engine/search/alpha_beta.hpp"
-
 #include <algorithm>
 
+#include "engine/search/classical.hpp"
 #include "engine/search/heuristics.hpp"
 
 namespace c4 {

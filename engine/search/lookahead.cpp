@@ -1,7 +1,7 @@
-#include "engine/search/lookahead.hpp"
-
 #include <array>
 #include <cstdint>
+
+#include "engine/search/classical.hpp"
 
 namespace c4 {
 namespace {

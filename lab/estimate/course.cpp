@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "lab/estimate/estimate.hpp"
-#include "lab/study/stages.hpp"
+#include "lab/study/jobs.hpp"
 
 namespace c4 {
 

@@ -2,7 +2,7 @@
 #include <future>
 #include <set>
 
-#include "arena/matches/openings.hpp"
+#include "arena/matches/match.hpp"
 #include "arena/players/players.hpp"
 #include "arena/ratings/scale.hpp"
 #include "base/clocks.hpp"

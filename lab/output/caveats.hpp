@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lab/run/summary.hpp"
+#include "lab/run/results.hpp"
 
 /// Why a verdict may mean little, in sentences that are shown before it.
 namespace c4 {

@@ -4,7 +4,7 @@
 #include "arena/ratings/scale.hpp"
 #include "base/record.hpp"
 #include "lab/output/findings.hpp"
-#include "lab/run/summary.hpp"
+#include "lab/run/results.hpp"
 
 /// Results as the JSON that scripts read. A key, once released, keeps its name and meaning.
 namespace c4 {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/table.hpp"
+#include "base/text.hpp"
 #include "lab/study/outcome.hpp"
 
 /// A study as tables, for the terminal and the report. The first row is the heading.

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "lab/output/live_files.hpp"
-#include "lab/run/summary.hpp"
+#include "lab/run/results.hpp"
 
 /// A summary for people.
 namespace c4 {

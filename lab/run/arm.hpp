@@ -10,7 +10,7 @@
 #include "lab/output/records.hpp"
 #include "lab/run/placement.hpp"
 #include "lab/run/ranks.hpp"
-#include "lab/run/summary.hpp"
+#include "lab/run/results.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "nn/model_file.hpp"
 #include "train/saved_state.hpp"

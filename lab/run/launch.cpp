@@ -1,5 +1,3 @@
-#include "lab/run/launch.hpp"
-
 #include <utility>
 
 #include <fmt/format.h>
@@ -10,6 +8,7 @@
 #include "lab/estimate/estimate.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/run/ranks.hpp"
+#include "lab/run/run.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/jobs.hpp"
 #include "lab/study/runner.hpp"

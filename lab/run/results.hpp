@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
+
 #include "arena/grading/diagnosis.hpp"
 #include "lab/config/arm_pairs.hpp"
 #include "lab/config/changes.hpp"
 
-/// What a run finds out. lab/output/ puts it into JSON, words and pages.
 namespace c4 {
+
+// What a run finds out. lab/output/ puts it into JSON, words and pages.
 
 /// The item with this `name`, or null.
 auto* find_named(auto& items, std::string_view name) {
@@ -51,5 +54,87 @@ struct Comparison {
 struct NotedChange : Change {
   std::vector<ArmSpent> arms;
 };
+
+/// `interrupted` is never written: it is a run that says `running` with no process behind it. Only
+/// a study's job or seed is `waiting`, for its turn.
+enum class RunStatus : std::uint8_t { running, finished, stopped, failed, interrupted, waiting };
+inline constexpr Names<RunStatus, 6> run_status_names{
+    {"running", "finished", "stopped", "failed", "interrupted", "waiting"}};
+
+/// A row of an arm's log.
+struct DiagnosisRow {
+  Spent spent;
+  ArmDiagnosis diagnosis;
+};
+
+struct ArmSummary {
+  std::string name;
+  Spent spent;
+  std::string trainer;
+  std::string learner;
+  std::string device;
+  std::string backend;
+  std::string precision;
+  std::string model;  ///< its champion's file, from the summary's folder
+  std::optional<Cycles> cycles;
+  double share_used = 0;
+  std::optional<ArmDiagnosis> diagnosis;  ///< the latest
+
+  [[nodiscard]] bool looks_ahead() const {
+    return learners().find(learner) != nullptr && !learners().at(learner).heads.policy;
+  }
+  [[nodiscard]] bool is_on_gpu() const { return !device.empty() && device != "cpu"; }
+  [[nodiscard]] std::uint64_t count_of(std::string_view noun) const {
+    return cycles && cycles->noun == noun ? cycles->count : 0;
+  }
+  [[nodiscard]] std::uint64_t cycles_when_compared() const {
+    return diagnosis->cycles.value_or(cycles.value_or(Cycles{})).count;
+  }
+  /// As it was at an earlier comparison.
+  [[nodiscard]] ArmSummary at(const DiagnosisRow& row) const {
+    ArmSummary earlier = *this;
+    earlier.spent = row.spent;
+    earlier.diagnosis = row.diagnosis;
+    if (cycles) {
+      earlier.cycles->count = row.diagnosis.cycles.value_or(Cycles{}).count;
+    }
+    return earlier;
+  }
+};
+
+struct StudyOutcome;
+
+/// How a run or a study stands, as summary.json and `status` say.
+struct Summary {
+  RunKind kind = RunKind::train;
+  std::string name;
+  RunStatus status = RunStatus::running;
+  std::string budget;  ///< in words
+  std::string error;
+  std::string id;  ///< tells its checkpoints from another run's; the first release gave none
+  std::string checkpoint;                           ///< the latest, if any
+  bool is_one_arm = false;                          ///< of an experiment, in that arm's folder
+  std::optional<std::vector<std::string>> caveats;  ///< the first release stored none
+  std::vector<std::string> warnings;                ///< besides those
+  std::vector<NotedChange> changes;
+  std::vector<ArmSummary> arms;     ///< of a study, its first seed's
+  std::optional<NamedMatch> match;  ///< the latest
+  std::shared_ptr<const StudyOutcome> study;
+  bool is_live = false;  ///< then it may know the time left
+  std::optional<double> seconds_left;
+
+  [[nodiscard]] double mean_share_used(const Budget& whole) const {
+    double mean = 0;
+    for (const ArmSummary& arm : arms) {
+      mean += std::min(1.0, whole.share_used(arm.spent)) / static_cast<double>(arms.size());
+    }
+    return mean;
+  }
+};
+
+/// With no results yet.
+inline Summary summary_of(const Config& config, RunKind kind) {
+  return {.kind = kind, .name = config.name, .budget = config.budget.describe()};
+}
 
 }  // namespace c4

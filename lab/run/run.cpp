@@ -33,10 +33,7 @@ class Run {
         folder_(folder),
         console_(console),
         stop_(stop),
-        progress_(allotment.progress),
-        before_training_(allotment.before_training),
-        until_(allotment.until),
-        is_one_of_many_(allotment.is_one_of_many),
+        allotment_(allotment),
         threads_(allotment.threads > 0 ? allotment.threads : threads_or_all_cores(base_.threads)),
         lanes_(allotment.helpers.empty() ? lanes_for(plan, threads_)
                                          : static_cast<int>(plan.arms.size())),
@@ -58,7 +55,7 @@ class Run {
   Ending run(std::optional<Checkpoint> checkpoint, std::span<const Change> changes) {
     open(std::move(checkpoint));
     try {
-      announcer_.start(folder_.name(), threads_per_arm_, changes, is_one_of_many_);
+      announcer_.start(folder_.name(), threads_per_arm_, changes, allotment_.is_one_of_many);
       note(changes);
       publisher_.publish();
       train();
@@ -116,16 +113,16 @@ class Run {
       arms_[i].step(stop_);
       return true;
     };
-    before_training_();
+    allotment_.before_training();
     step_side_by_side(arms_.size(), lanes_, step, [&] {
       announcer_.progress();
-      progress_(announcer_.share_done());
+      allotment_.progress(announcer_.share_done());
       publisher_.progress(announcer_.time_left());
     });
   }
 
   [[nodiscard]] bool is_at_end(const Spent& spent) const {
-    return base_.budget.has_reached(spent, until_);
+    return base_.budget.has_reached(spent, allotment_.until);
   }
 
   static bool has_moved_on(const Arm& arm) {
@@ -277,10 +274,7 @@ class Run {
   HeldFolder folder_;
   Console& console_;
   const std::atomic<bool>& stop_;
-  std::function<void(double)> progress_;
-  std::function<void()> before_training_;
-  double until_;
-  bool is_one_of_many_;
+  const Allotment& allotment_;
   int threads_;
   int lanes_;
   int threads_per_arm_;

@@ -4,13 +4,14 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "lab/config/changes.hpp"
 #include "lab/output/console.hpp"
 #include "lab/output/live_files.hpp"
 #include "lab/run/comparison.hpp"
-#include "lab/run/summary.hpp"
+#include "lab/run/results.hpp"
 #include "lab/store/checkpoints.hpp"
 #include "lab/store/held_folder.hpp"
 
@@ -43,5 +44,32 @@ struct Ending {
 /// Trains the arms as far as the allotment says, or until `stop` is set. The plan is no study.
 Ending run(RunStart start, const Allotment& allotment, Console& console,
            const std::atomic<bool>& stop);
+
+// The ways into a run. All throw InputError, having changed nothing, if it cannot go ahead.
+
+RunStart new_run(const Plan& plan, const std::optional<fs::path>& folder);
+
+/// The plan is the folder's config.yaml, edits included, with the KEY=VALUE of each `--set`.
+RunStart resumed_run(const fs::path& folder, std::span<const std::string> overrides,
+                     Console& console);
+
+/// The same, under a plan that is given.
+RunStart resumed_run(const fs::path& place, const Plan& plan, Console& console);
+
+/// Starts the plan in this folder, or resumes the run that is there. That keeps its own config,
+/// which a resume may have changed, and must be a run of this plan. Empty if it has finished.
+std::optional<RunStart> new_or_resumed_run(const Plan& plan, const fs::path& folder,
+                                           Console& console);
+
+// All that one `train`, `experiment` or `resume` does: its jobs, on its ranks.
+
+/// For rank 0, or a process on its own.
+Ending lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop);
+
+/// For rank 0, if there turns out to be nothing to do.
+void call_off_launch();
+
+/// For every other rank. It gets its orders from rank 0.
+void join_launch(Console& console, const std::atomic<bool>& stop);
 
 }  // namespace c4

@@ -1,5 +1,3 @@
-#include "lab/run/run_start.hpp"
-
 #include <algorithm>
 #include <utility>
 
@@ -14,8 +12,9 @@
 #include "lab/run/comparison.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/run/placement.hpp"
+#include "lab/run/results.hpp"
+#include "lab/run/run.hpp"
 #include "lab/run/status.hpp"
-#include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/jobs.hpp"
 #include "nn/model_file.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/files.hpp"
-#include "lab/run/summary.hpp"
+#include "lab/run/results.hpp"
 
 namespace c4 {
 

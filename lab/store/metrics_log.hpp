@@ -9,7 +9,7 @@
 
 #include "base/files.hpp"
 #include "base/json.hpp"
-#include "lab/run/summary.hpp"
+#include "lab/run/results.hpp"
 #include "lab/store/held_folder.hpp"
 
 namespace c4 {

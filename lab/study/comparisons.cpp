@@ -1,6 +1,5 @@
-#include "lab/study/comparisons.hpp"
-
-#include "lab/study/stages.hpp"
+#include "lab/study/jobs.hpp"
+#include "lab/study/outcome.hpp"
 
 namespace c4 {
 namespace {

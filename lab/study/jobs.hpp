@@ -5,7 +5,7 @@
 
 #include "base/files.hpp"
 #include "lab/config/config.hpp"
-#include "lab/run/summary.hpp"
+#include "lab/run/results.hpp"
 
 /// A study is cut into jobs, each a run with a folder and checkpoints of its own. Two arms on one
 /// budget make one job a seed, and meet as they go. Otherwise each arm of each seed is a job.
@@ -44,5 +44,19 @@ struct Seating {
 };
 
 Seating seating_of(const Plan& study, bool runs_a_pair, bool has_helpers = false);
+
+// A study takes all its jobs through one stage of their budgets before the next, and compares
+// their champions at the end of each.
+
+/// As shares of the budget, of which the last is 1.
+std::vector<double> stage_ends(const Config& study);
+
+/// An arm as it was at the end of each stage but the last, if it was compared there.
+std::vector<std::optional<ArmSummary>> arm_at_stage_ends(const ArmSummary& now,
+                                                         const fs::path& arm_folder,
+                                                         const Config& config);
+
+/// The first stage at whose end a job has yet to be compared, or else the last.
+std::size_t next_stage(const Plan& study, const fs::path& folder, Job job);
 
 }  // namespace c4

@@ -10,7 +10,7 @@
 #include "lab/output/caveats.hpp"
 #include "lab/output/findings.hpp"
 #include "lab/store/run_folder.hpp"
-#include "lab/study/stages.hpp"
+#include "lab/study/jobs.hpp"
 
 namespace c4 {
 namespace {

@@ -15,14 +15,13 @@
 #include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
 #include "lab/run/placement.hpp"
-#include "lab/run/run_start.hpp"
+#include "lab/run/results.hpp"
 #include "lab/run/side_by_side.hpp"
-#include "lab/run/summary.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/job_queue.hpp"
+#include "lab/study/jobs.hpp"
 #include "lab/study/outcome.hpp"
 #include "lab/study/seed.hpp"
-#include "lab/study/stages.hpp"
 #include "lab/study/starting_line.hpp"
 
 namespace c4 {

@@ -5,7 +5,6 @@
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/milestones.hpp"
 #include "lab/store/run_folder.hpp"
-#include "lab/study/stages.hpp"
 
 namespace c4 {
 namespace {

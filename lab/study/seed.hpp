@@ -5,7 +5,7 @@
 #include "base/files.hpp"
 #include "base/workers.hpp"
 #include "lab/config/arm_pairs.hpp"
-#include "lab/run/summary.hpp"
+#include "lab/run/results.hpp"
 #include "lab/study/jobs.hpp"
 
 /// One seed of a study: its arms, and the matches between them at the end of each stage.

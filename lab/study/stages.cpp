@@ -1,11 +1,10 @@
-#include "lab/study/stages.hpp"
-
 #include <algorithm>
 #include <cmath>
 
-#include "lab/run/summary.hpp"
+#include "lab/run/results.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/study/jobs.hpp"
 
 namespace c4 {
 namespace {

@@ -1,6 +1,5 @@
-#include "engine/search/alpha_beta.hpp"
+#include "engine/search/classical.hpp"
 #include "engine/search/heuristics.hpp"
-#include "engine/search/lookahead.hpp"
 #include "tests/support/grid.hpp"
 
 namespace c4 {

@@ -11,11 +11,11 @@
 #include "lab/config/plan.hpp"
 #include "lab/config/read.hpp"
 #include "lab/run/arm.hpp"
-#include "lab/run/run_start.hpp"
+#include "lab/run/run.hpp"
 #include "lab/store/players.hpp"
 #include "nn/safetensors.hpp"
 #include "tests/support/temporary_folder.hpp"
-#include "vision/position.hpp"
+#include "vision/grid.hpp"
 
 namespace c4::fuzz {
 namespace {

@@ -3,7 +3,7 @@
 #include "arena/players/players.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/options.hpp"
-#include "lab/run/launch.hpp"
+#include "lab/run/run.hpp"
 #include "lab/store/run_folder.hpp"
 #include "nn/eigen/backend.hpp"
 #include "tests/support/runs.hpp"

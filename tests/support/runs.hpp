@@ -5,7 +5,7 @@
 #include "base/files.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/output/summary_record.hpp"
-#include "lab/run/run_start.hpp"
+#include "lab/run/run.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace c4 {

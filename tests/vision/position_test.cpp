@@ -1,6 +1,5 @@
-#include "vision/position.hpp"
-
 #include "tests/support/helpers.hpp"
+#include "vision/grid.hpp"
 
 namespace c4::vision {
 namespace {

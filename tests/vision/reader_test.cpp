@@ -7,7 +7,6 @@
 #include "tests/support/helpers.hpp"
 #include "tests/vision/scene.hpp"
 #include "vision/board_view.hpp"
-#include "vision/hint.hpp"
 
 namespace c4::vision {
 namespace {

@@ -61,10 +61,6 @@ struct Numbers {
   }
 };
 
-inline ColumnScores scores_of(Eight lanes) {
-  return {lanes[0], lanes[1], lanes[2], lanes[3], lanes[4], lanes[5], lanes[6]};
-}
-
 /// The tanh of a value head's sum. Cards have no maths library to link to.
 inline float value_of(float sum) {
   const float small = exponential(Eight{sum < 0 ? 2 * sum : -2 * sum})[0];

@@ -2,7 +2,7 @@
 // Nothing here may throw: the build has no exceptions.
 #include <map>
 
-#include "arena/matches/openings.hpp"
+#include "arena/matches/match.hpp"
 #include "arena/players/commentary.hpp"
 #include "arena/players/player_spec.hpp"
 #include "base/json.hpp"

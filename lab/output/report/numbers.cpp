@@ -3,12 +3,12 @@
 
 #include <fmt/ranges.h>
 
-#include "base/table.hpp"
+#include "base/text.hpp"
 #include "lab/config/options.hpp"
 #include "lab/output/records.hpp"
 #include "lab/output/report/report.hpp"
+#include "lab/run/results.hpp"
 #include "lab/run/status.hpp"
-#include "lab/run/summary.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
 

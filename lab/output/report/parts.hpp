@@ -6,7 +6,7 @@
 #include "base/files.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "lab/run/summary.hpp"
+#include "lab/run/results.hpp"
 
 /// What the report's script draws. web/report/data.ts has the same as types.
 namespace c4 {

@@ -5,9 +5,9 @@
 #include "lab/output/report/parts.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/study/jobs.hpp"
 #include "lab/study/outcome.hpp"
 #include "lab/study/seed.hpp"
-#include "lab/study/stages.hpp"
 
 namespace c4 {
 namespace {

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "arena/grading/diagnosis.hpp"
-#include "arena/matches/openings.hpp"
 #include "arena/players/players.hpp"
 #include "nn/eigen/backend.hpp"
 #include "nn/networks/networks.hpp"
