@@ -1,10 +1,8 @@
-#include "cli/answers.hpp"
-
 #include <atomic>
 #include <cmath>
 #include <cstdio>
-#include <map>
 
+#include "cli/command.hpp"
 #include "cli/watcher.hpp"
 #include "engine/notation.hpp"
 

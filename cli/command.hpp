@@ -10,7 +10,9 @@
 
 #include "base/files.hpp"
 #include "base/input_error.hpp"
+#include "base/workers.hpp"
 #include "engine/game.hpp"
+#include "engine/move_scores.hpp"
 #include "lab/output/records.hpp"
 
 namespace c4::cli {
@@ -123,5 +125,19 @@ inline constexpr std::string_view completion_request = "__complete";
 /// What the last of the words after `c4lab` could become, one a line. A last line of `:files` says
 /// that it could be a path too.
 std::string complete(std::span<const Command> commands, std::span<const std::string> words);
+
+/// What a command says about one position.
+struct Answer {
+  Json fields;
+  std::string text;  ///< follows the position on its line
+
+  /// Appends `s1 ... s7`, with `x` or null for a full column.
+  void add_scores(const MoveScores& scores);
+};
+
+/// Answers the positions on the workers' threads. Prints each, in order, as soon as it
+/// can: as a line, or with `--json` as part of one object.
+void print_answers(const Arguments& arguments, std::span<const Game> positions, Workers& workers,
+                   const std::function<Answer(std::size_t)>& answer);
 
 }  // namespace c4::cli

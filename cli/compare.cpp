@@ -1,5 +1,5 @@
 #include "arena/matches/match.hpp"
-#include "arena/players/player_names.hpp"
+#include "arena/players/player_spec.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/matches.hpp"

@@ -1,4 +1,4 @@
-#include "arena/players/player_names.hpp"
+#include "arena/players/player_spec.hpp"
 #include "base/words.hpp"
 #include "cli/command.hpp"
 #include "lab/bench/parts.hpp"

@@ -1,6 +1,6 @@
 #include <fmt/ranges.h>
 
-#include "cli/answers.hpp"
+#include "cli/command.hpp"
 #include "lab/store/players.hpp"
 #include "nn/eigen/backend.hpp"
 

@@ -1,6 +1,6 @@
 #include "arena/players/effort.hpp"
 #include "base/clocks.hpp"
-#include "cli/answers.hpp"
+#include "cli/command.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4::cli {

@@ -2,7 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "cli/answers.hpp"
+#include "cli/command.hpp"
 #include "engine/notation.hpp"
 #include "lab/store/players.hpp"
 #include "vision/grid.hpp"

@@ -1,5 +1,5 @@
 #include "base/clocks.hpp"
-#include "cli/answers.hpp"
+#include "cli/command.hpp"
 #include "engine/solver/solver.hpp"
 
 namespace c4::cli {

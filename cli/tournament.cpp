@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "arena/matches/match.hpp"
-#include "arena/players/player_names.hpp"
+#include "arena/players/player_spec.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/matches.hpp"

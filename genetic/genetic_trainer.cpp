@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "genetic/pairing.hpp"
-#include "genetic/variation.hpp"
 #include "train/saved_state.hpp"
 
 namespace c4 {

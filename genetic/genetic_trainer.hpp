@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "genetic/lineage.hpp"
-#include "genetic/selection.hpp"
+#include "genetic/operators.hpp"
 #include "train/trainer.hpp"
 
 namespace c4 {

@@ -1,4 +1,4 @@
-#include "genetic/pairing.hpp"
+#include "genetic/operators.hpp"
 
 namespace c4 {
 

@@ -1,8 +1,8 @@
-#include "genetic/selection.hpp"
-
 #include <algorithm>
 #include <functional>
 #include <numeric>
+
+#include "genetic/operators.hpp"
 
 namespace c4 {
 namespace {

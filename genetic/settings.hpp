@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "base/keys/registry.hpp"
+#include "base/names.hpp"
 
 namespace c4 {
 
@@ -58,7 +58,5 @@ struct GeneticSettings {
     return static_cast<int>(cull < 1 ? (cull * population) + rounding_slack : cull);
   }
 };
-
-KindKeys genetic_keys();
 
 }  // namespace c4

@@ -1,8 +1,8 @@
-#include "genetic/variation.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+
+#include "genetic/operators.hpp"
 
 namespace c4 {
 namespace {

@@ -16,7 +16,7 @@ set(rules
 set(networks
   nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward
   nn/eigen/input_layer nn/eigen/pattern_layer nn/eigen/products
-  web/engine/entry web/engine/weighing)
+  web/engine/entry)
 # With -msse4.2, Eigen's intrinsics become WebAssembly SIMD.
 set(flags -std=c++20 -O3 -DNDEBUG -DFMT_HEADER_ONLY -msimd128 -msse4.2 -Wno-psabi
           "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=" "-I${PROJECT_SOURCE_DIR}")
@@ -47,8 +47,7 @@ add_custom_command(OUTPUT "${engine}.js" "${engine}.wasm" DEPENDS ${objects} VER
           "--outfile=${engine}.js")
 
 # Never built. It puts these files in compile_commands.json, for clang-tidy and editors.
-add_library(c4_page_engine OBJECT EXCLUDE_FROM_ALL engine/entry.cpp engine/platform.cpp
-                                                   engine/weighing.cpp)
+add_library(c4_page_engine OBJECT EXCLUDE_FROM_ALL engine/entry.cpp engine/platform.cpp)
 target_link_libraries(c4_page_engine PRIVATE c4_arena)
 
 find_package(absl REQUIRED)

@@ -1,9 +1,8 @@
-#include "arena/players/player_names.hpp"
-
-#include <map>
 #include <sstream>
 
 #include <fmt/ranges.h>
+
+#include "arena/players/player_spec.hpp"
 
 namespace c4 {
 

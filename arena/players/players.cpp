@@ -5,7 +5,7 @@
 
 #include "arena/players/effort.hpp"
 #include "arena/players/player_spec.hpp"
-#include "engine/search/graph_search.hpp"
+#include "engine/search/guided.hpp"
 #include "nn/eigen/backend.hpp"
 
 namespace c4 {

@@ -6,8 +6,6 @@
 #include <numeric>
 #include <utility>
 
-#include "arena/players/player_names.hpp"
-
 namespace c4 {
 namespace {
 

@@ -1,11 +1,10 @@
-#include "engine/search/graph_search.hpp"
-
 #include <algorithm>
 #include <limits>
 #include <memory_resource>
 #include <unordered_map>
 #include <vector>
 
+#include "engine/search/guided.hpp"
 #include "engine/search/one_ahead.hpp"
 #include "engine/search/puct.hpp"
 #include "engine/softmax.hpp"

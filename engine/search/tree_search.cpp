@@ -1,9 +1,8 @@
-#include "engine/search/tree_search.hpp"
-
 #include <numeric>
 #include <ranges>
 #include <vector>
 
+#include "engine/search/guided.hpp"
 #include "engine/search/one_ahead.hpp"
 #include "engine/search/tree_node.hpp"
 

@@ -4,7 +4,8 @@
 
 #include "arena/grading/graded_set.hpp"
 #include "arena/matches/match.hpp"
-#include "arena/players/player_names.hpp"
+#include "arena/players/player_spec.hpp"
+#include "base/clocks.hpp"
 #include "engine/perft.hpp"
 #include "engine/solver/solver.hpp"
 #include "lab/config/plan.hpp"
@@ -263,6 +264,21 @@ Measurements measure_scaling(const BenchSettings& settings) {
 }
 
 }  // namespace
+
+std::vector<Timing> time_in_turns(const std::vector<Work>& works, double seconds) {
+  std::vector<Timing> timings(works.size());
+  do {
+    for (std::size_t i = 0; i < works.size(); ++i) {
+      const std::uint64_t made = multiply_adds_on_this_thread();
+      const double start = wall_clock();
+      timings[i].units += static_cast<double>(works[i]());
+      timings[i].seconds += wall_clock() - start;
+      timings[i].multiply_adds += static_cast<double>(multiply_adds_on_this_thread() - made);
+      timings[i].calls += 1;
+    }
+  } while (timings.back().seconds < seconds);
+  return timings;
+}
 
 Measurements measure(BenchPart part, const BenchSettings& settings) {
   constexpr std::array parts{measure_engine,  measure_inference, measure_learners, measure_normal,

@@ -2,7 +2,7 @@
 
 #include "lab/config/arm_pairs.hpp"
 #include "lab/config/options.hpp"
-#include "lab/config/resolve.hpp"
+#include "lab/config/plan.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4 {

@@ -28,7 +28,7 @@ inline const TrainerKind* trainer_that_owns(std::string_view key) {
 inline constexpr std::int64_t largest_seed = 1'000'000'000'000'000;
 
 /// The lab's own settings, with their defaults. Its parts are those of networks, learners and
-/// trainers. options.cpp gives each its key, range and help.
+/// trainers. lab_keys.cpp gives each its key, range and help.
 struct Config : ConfigParts {
   std::string name = "run";
   std::uint64_t seed = 1;

@@ -18,6 +18,10 @@ struct KindEntry {
 /// The defaults of one may choose a later one.
 std::span<const KindEntry> all_kinds();
 
+/// The lab's own: those of a run, and those with which it paces any learner.
+std::vector<Option> lab_keys();
+std::vector<Option> pace_keys();
+
 const Option& option_named(std::string_view key);
 
 /// Keys of one section stand together.

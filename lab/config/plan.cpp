@@ -1,7 +1,6 @@
 #include "lab/config/plan.hpp"
 
 #include "lab/config/gpu_objection.hpp"
-#include "lab/config/resolve.hpp"
 
 namespace c4 {
 

@@ -1,6 +1,5 @@
-#include "lab/config/resolve.hpp"
-
 #include "lab/config/options.hpp"
+#include "lab/config/plan.hpp"
 
 namespace c4 {
 namespace {

@@ -1,6 +1,5 @@
-#include "lab/output/study_tables.hpp"
-
 #include "lab/output/findings.hpp"
+#include "lab/output/summary_text.hpp"
 
 namespace c4 {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "lab/output/caveats.hpp"
 #include "lab/output/findings.hpp"
-#include "lab/output/study_tables.hpp"
 
 namespace c4 {
 namespace {

@@ -3,8 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "base/text.hpp"
 #include "lab/output/live_files.hpp"
 #include "lab/run/results.hpp"
+#include "lab/study/outcome.hpp"
 
 /// A summary for people.
 namespace c4 {
@@ -32,5 +34,20 @@ std::string next_steps(const Summary& summary, const Whereabouts& whereabouts);
 
 /// With c4lab named as the user started it, which may be through the launcher.
 std::string command_to_type(std::string_view arguments);
+
+// A study as tables, for the terminal and the report. The first row is the heading.
+
+/// Each arm's cost and habits, as means over its seeds.
+Rows arm_table(const StudyOutcome& study);
+
+/// Its footnote as a line, if it needs one.
+std::string arm_note(const StudyOutcome& study);
+
+Rows rating_table(const StudyOutcome& study);
+
+Rows comparison_table(std::span<const StudyComparison> comparisons);
+
+/// What the intervals of the comparisons mean.
+std::string comparison_note(const StudyOutcome& study);
 
 }  // namespace c4

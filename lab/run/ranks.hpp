@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lab/config/config.hpp"
-#include "train/populations/spread_population.hpp"
+#include "train/populations/population.hpp"
 
 /// Both sides of lending ranks to an arm.
 namespace c4 {

@@ -9,12 +9,12 @@
 #include <fmt/format.h>
 
 #include "base/files.hpp"
+#include "base/workers.hpp"
 #include "lab/config/options.hpp"
 #include "lab/output/announcer.hpp"
 #include "lab/output/records.hpp"
 #include "lab/output/summary_text.hpp"
 #include "lab/run/publisher.hpp"
-#include "lab/run/side_by_side.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
 

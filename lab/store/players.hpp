@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "arena/players/player_names.hpp"
+#include "arena/players/player_spec.hpp"
 
 /// Players by name, those in files and in runs' folders among them.
 namespace c4 {

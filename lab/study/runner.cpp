@@ -11,18 +11,17 @@
 #include "base/numbers.hpp"
 #include "base/ranks.hpp"
 #include "base/text.hpp"
+#include "base/workers.hpp"
 #include "lab/output/live_files.hpp"
 #include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
 #include "lab/run/placement.hpp"
 #include "lab/run/results.hpp"
-#include "lab/run/side_by_side.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/job_queue.hpp"
 #include "lab/study/jobs.hpp"
 #include "lab/study/outcome.hpp"
 #include "lab/study/seed.hpp"
-#include "lab/study/starting_line.hpp"
 
 namespace c4 {
 namespace {

@@ -1,4 +1,3 @@
-#include "nn/torch/network.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -51,5 +52,9 @@ inline Tensor from_torch(const torch::Tensor& tensor) {
   const float* values = flat.data_ptr<float>();
   return {.shape = flat.sizes().vec(), .values = {values, values + flat.numel()}};
 }
+
+/// The reference back end: any network, differentiated by LibTorch and updated by its Adam.
+std::unique_ptr<TrainableNetwork> make_torch_network(const Architecture& architecture,
+                                                     const Tensors& weights, Device device);
 
 }  // namespace c4

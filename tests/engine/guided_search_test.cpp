@@ -1,6 +1,5 @@
-#include "engine/search/graph_search.hpp"
+#include "engine/search/guided.hpp"
 #include "engine/search/one_ahead.hpp"
-#include "engine/search/tree_search.hpp"
 #include "engine/solver/solver.hpp"
 #include "tests/support/helpers.hpp"
 

@@ -3,8 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "genetic/pairing.hpp"
-#include "genetic/variation.hpp"
+#include "genetic/operators.hpp"
 #include "tests/genetic/watched.hpp"
 #include "train/saved_state.hpp"
 

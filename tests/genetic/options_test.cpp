@@ -1,8 +1,7 @@
 #include <cmath>
 #include <set>
 
-#include "genetic/pairing.hpp"
-#include "genetic/variation.hpp"
+#include "genetic/operators.hpp"
 #include "tests/genetic/watched.hpp"
 #include "train/saved_state.hpp"
 

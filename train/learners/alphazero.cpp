@@ -1,7 +1,7 @@
 #include <cmath>
 
+#include "engine/search/guided.hpp"
 #include "engine/search/one_ahead.hpp"
-#include "engine/search/tree_search.hpp"
 #include "train/learners/examples.hpp"
 #include "train/learners/learner.hpp"
 

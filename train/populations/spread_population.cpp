@@ -1,11 +1,10 @@
-#include "train/populations/spread_population.hpp"
-
 #include <cstring>
 #include <exception>
 #include <optional>
 #include <utility>
 
 #include "base/ranks.hpp"
+#include "train/populations/population.hpp"
 
 namespace c4 {
 namespace {

@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 #include <torch/cuda.h>
 
-#include "nn/torch/network.hpp"
 #include "nn/torch/support.hpp"
 #include "train/devices/devices.hpp"
 #include "train/kernels/driver.hpp"

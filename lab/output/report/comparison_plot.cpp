@@ -8,7 +8,7 @@
 #include "lab/output/findings.hpp"
 #include "lab/output/report/parts.hpp"
 #include "lab/output/report/report.hpp"
-#include "lab/output/study_tables.hpp"
+#include "lab/output/summary_text.hpp"
 
 namespace c4 {
 namespace {

@@ -1,6 +1,6 @@
 #include "lab/output/report/parts.hpp"
-#include "lab/output/study_tables.hpp"
 #include "lab/output/summary_record.hpp"
+#include "lab/output/summary_text.hpp"
 
 namespace c4 {
 namespace {

@@ -6,7 +6,6 @@
 
 #include "lab/output/findings.hpp"
 #include "lab/output/report/parts.hpp"
-#include "lab/output/study_tables.hpp"
 #include "lab/output/summary_text.hpp"
 
 namespace c4 {

@@ -1,8 +1,7 @@
-#include "lab/study/starting_line.hpp"
-
 #include <atomic>
 #include <thread>
 
+#include "lab/study/job_queue.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace c4 {

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "base/clocks.hpp"
-#include "genetic/pairing.hpp"
+#include "genetic/operators.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/devices/backends.hpp"
 #include "train/kernels/launch.hpp"

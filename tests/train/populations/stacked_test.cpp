@@ -1,5 +1,5 @@
 #include "genetic/genetic_trainer.hpp"
-#include "genetic/pairing.hpp"
+#include "genetic/operators.hpp"
 #include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/devices/backends.hpp"
