@@ -3,9 +3,7 @@
 
 #include <fmt/ranges.h>
 
-#include "base/files.hpp"
 #include "base/numbers.hpp"
-#include "base/workers.hpp"
 #include "cli/command.hpp"
 #include "engine/notation.hpp"
 #include "lab/run/memory.hpp"

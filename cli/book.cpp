@@ -1,5 +1,4 @@
 #include "base/clocks.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/watcher.hpp"

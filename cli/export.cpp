@@ -1,4 +1,3 @@
-#include "base/files.hpp"
 #include "base/modules.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"

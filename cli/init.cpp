@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "lab/config/plan.hpp"

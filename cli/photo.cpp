@@ -1,6 +1,5 @@
 
 
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "engine/notation.hpp"

@@ -11,17 +11,17 @@ add_library(c4_lab STATIC
   trainers.cpp
   bench/parts.cpp
   config/arm_pairs.cpp config/budget.cpp config/changes.cpp config/check.cpp config/config_text.cpp
-  config/draft.cpp config/expand.cpp config/gpu_objection.cpp config/idle_keys.cpp
-  config/key_hints.cpp config/lab_keys.cpp config/options.cpp config/plan.cpp config/read.cpp
-  config/resolve.cpp config/settings.cpp config/sweep.cpp
+  config/draft.cpp config/expand.cpp config/idle_keys.cpp config/key_hints.cpp config/lab_keys.cpp
+  config/options.cpp config/plan.cpp config/read.cpp config/resolve.cpp config/settings.cpp
+  config/sweep.cpp
   estimate/course.cpp estimate/disk.cpp estimate/estimate.cpp estimate/trials.cpp
   output/announcer.cpp output/caveats.cpp output/console.cpp output/findings.cpp
   output/live_files.cpp output/study_tables.cpp output/summary_record.cpp output/summary_text.cpp
   output/verdict_text.cpp
   output/report/comparison_plot.cpp output/report/comparisons.cpp output/report/numbers.cpp
   output/report/opening.cpp output/report/plot_data.cpp output/report/report.cpp
-  run/arm.cpp run/comparison.cpp run/forecast.cpp run/launch.cpp run/memory.cpp run/placement.cpp
-  run/publisher.cpp run/ranks.cpp run/run.cpp run/run_start.cpp run/status.cpp
+  run/arm.cpp run/comparison.cpp run/launch.cpp run/memory.cpp run/placement.cpp run/publisher.cpp
+  run/ranks.cpp run/run.cpp run/run_start.cpp run/status.cpp
   store/checkpoints.cpp store/held_folder.cpp store/metrics_log.cpp store/milestones.cpp
   store/players.cpp store/run_folder.cpp store/tensorboard.cpp
   study/comparisons.cpp study/job_queue.cpp study/jobs.cpp study/outcome.cpp study/runner.cpp

@@ -1,8 +1,6 @@
 // The part of model_file.hpp that the play page's engine does without.
-#include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "nn/model_file.hpp"
-#include "nn/safetensors.hpp"
 
 namespace c4 {
 

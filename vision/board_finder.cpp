@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/geometry.hpp"
 #include "vision/board_view.hpp"
 
 namespace c4::vision {

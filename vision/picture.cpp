@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/input_error.hpp"
-#include "vision/module.hpp"
 #include "vision/reader.hpp"
 
 namespace c4::vision {

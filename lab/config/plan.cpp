@@ -1,8 +1,44 @@
 #include "lab/config/plan.hpp"
 
-#include "lab/config/gpu_objection.hpp"
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "nn/eigen/backend.hpp"
 
 namespace c4 {
+
+std::optional<std::string> objection_to_a_gpu(const Config& config) {
+  // A card takes nearly as long over a round of a few games as of thousands.
+  constexpr int fewest_games = 1000;
+  if (config.backend == BackendKind::eigen) {
+    return "backend is eigen";
+  }
+  if (!eigen_can_train(config.architecture())) {
+    return std::nullopt;  // far too slow on a CPU
+  }
+  if (config.backend == BackendKind::automatic &&
+      !learners().at(config.learner().kind).has_kernels) {
+    return "this network is too small to repay a trip to a GPU for each move";
+  }
+  if (config.games_at_once() < fewest_games) {
+    return fmt::format("it plays {} at once, and a GPU needs {} to repay its launches",
+                       counted(config.games_at_once(), "game"), with_commas(fewest_games));
+  }
+  if (!config.rival_on_the_cpu.empty()) {
+    return fmt::format("the arm {} is better off on the CPU, and the race should be fair",
+                       config.rival_on_the_cpu);
+  }
+  return std::nullopt;
+}
+
+void share_objections(std::span<ArmPlan> arms) {
+  const auto objector = std::ranges::find_if(arms, [](const ArmPlan& arm) {
+    return arm.config.device == "auto" && objection_to_a_gpu(arm.config);
+  });
+  for (ArmPlan& arm : arms) {
+    arm.config.rival_on_the_cpu = objector == arms.end() ? "" : objector->name;
+  }
+}
 
 Plan make_plan(const ConfigSource& source, RunKind kind) {
   const Outline outline = expand(source, kind);

@@ -1,5 +1,10 @@
 #pragma once
 
+#include <optional>
+#include <span>
+#include <string>
+
+#include "lab/config/config.hpp"
 #include "lab/config/draft.hpp"
 #include "lab/config/expand.hpp"
 
@@ -24,5 +29,11 @@ Plan make_plan(const ConfigSource& source, RunKind kind);
 
 /// The plan of a resolved config.
 Plan read_plan(const std::string& yaml, std::string_view source);
+
+/// Why `device: auto` should keep to the CPU though there is a GPU, if it should.
+std::optional<std::string> objection_to_a_gpu(const Config& config);
+
+/// If one arm keeps to the CPU, tells the others, since a GPU would make their race unfair.
+void share_objections(std::span<ArmPlan> arms);
 
 }  // namespace c4

@@ -1,6 +1,5 @@
 #include "lab/output/findings.hpp"
 #include "lab/output/summary_text.hpp"
-#include "lab/study/outcome.hpp"
 
 namespace c4 {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "lab/config/gpu_objection.hpp"
+#include "lab/config/plan.hpp"
 
 namespace c4 {
 

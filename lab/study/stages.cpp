@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lab/run/results.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/jobs.hpp"

@@ -17,16 +17,6 @@ constexpr std::size_t most_rows = 4096;
 constexpr std::size_t most_study_rows = 8192;
 constexpr std::size_t most_study_curves = 1024;
 
-Json only_keys(const Json& object, std::initializer_list<const char*> keys) {
-  Json kept = Json::object();
-  for (const char* key : keys) {
-    if (object.contains(key)) {
-      kept[key] = object[key];
-    }
-  }
-  return kept;
-}
-
 /// Most of a diagnosis is in no plot.
 Json plotted_part(Json row) {
   for (const char* key : {"moves", "evaluations", "against", "against_first_champion",
@@ -34,9 +24,9 @@ Json plotted_part(Json row) {
     row.erase(key);
   }
   if (row.contains("grade")) {
-    row["grade"] = only_keys(row["grade"], {"of_all"});
-    row["against_earlier_self"] =
-        only_keys(row["against_earlier_self"], {"elo", "elo_low", "elo_high"});
+    const Json earlier = row["against_earlier_self"];
+    row["grade"] = {{"of_all", row["grade"]["of_all"]}};
+    row["against_earlier_self"] = record(from_record<Elo>(earlier));
   }
   return row;
 }

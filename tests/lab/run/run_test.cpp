@@ -1,6 +1,6 @@
 #include "genetic/lineage.hpp"
+#include "lab/output/announcer.hpp"
 #include "lab/output/records.hpp"
-#include "lab/run/forecast.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "nn/model_file.hpp"
 #include "tests/support/runs.hpp"
