@@ -82,22 +82,14 @@ void check_player(const std::string& name, const Draft& draft, RunKind kind) {
 }
 
 /// Keys of a trainer that no arm has are almost surely a `trainer` left out.
-void check_trainer_keys_are_used(const Plan& plan, const Outline& outline) {
-  std::vector<Setting> settings = outline.shared;
-  for (const ArmOutline& arm : outline.arms) {
-    append(settings, arm.own);
-    append(settings, arm.swept);
-  }
-  const auto names_a_trainer = [](const Setting& setting) {
-    return own_key(setting) == "trainer" && !setting.where.empty();
-  };
-  if (std::ranges::any_of(settings, names_a_trainer)) {
+void check_trainer_keys_are_used(const Plan& plan, std::span<const Setting> settings) {
+  if (contains(settings, "trainer", own_key)) {
     return;
   }
   for (const Setting& setting : settings) {
-    const TrainerKind* owner = trainer_that_owns(own_key(setting));
+    const TrainerKind* owner = trainer_that_owns(plain_key(setting));
     const auto has_it = [&](const ArmPlan& arm) { return arm.config.trainer == owner->name; };
-    if (owner != nullptr && own_key(setting) != owner->name &&
+    if (owner != nullptr && plain_key(setting) != owner->name &&
         std::ranges::none_of(plan.arms, has_it)) {
       throw InputError("{}: {} is set, but nothing here trains {}; add `trainer: {}`",
                        setting.where, setting.key, owner->manner, owner->name);
@@ -124,7 +116,7 @@ void check(const Resolved& resolved, const Outline& outline, bool is_stored) {
   } else {
     check_arms(plan.arms, outline.where);
   }
-  check_trainer_keys_are_used(plan, outline);
+  check_trainer_keys_are_used(plan, outline.settings);
 }
 
 }  // namespace c4

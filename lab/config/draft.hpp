@@ -14,6 +14,9 @@ class Draft {
   void apply(const Setting& setting);
   [[nodiscard]] bool has(std::string_view key) const;
 
+  /// With only the keys that were set.
+  [[nodiscard]] const Config& config() const { return config_; }
+
   /// Fills in the default budget, and the unit of an interval that has none.
   void settle_schedule();
 

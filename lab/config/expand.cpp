@@ -140,7 +140,8 @@ std::vector<ArmOutline> variants_of(const std::string& family, std::span<const S
   for (const Setting& values : sweeps_for(family, settings)) {
     const TrainerKind* owner = trainer_that_owns(values.key);
     const auto has_the_trainer = [&](const ArmOutline& arm) {
-      return trainer_of(arm, shared) == owner->name;
+      const TrainerKind* its = trainers().find(trainer_of(arm, shared));
+      return its == owner || its == nullptr;  // resolving names that fault
     };
     const std::string own = fmt::format("{}{}.{}{}", arms_prefix, family, sweep_prefix, values.key);
     if (owner == nullptr || family.empty() || std::ranges::any_of(variants, has_the_trainer)) {
@@ -221,7 +222,7 @@ RunKind kind_of(std::span<const Setting> settings) {
 Outline expand(const ConfigSource& source, RunKind kind) {
   const std::vector<Setting> settings = merged_settings(source);
   check_kind(settings, kind);
-  Outline outline{.kind = kind};
+  Outline outline{.kind = kind, .settings = settings};
   for (const Setting& setting : settings) {
     if (makes_arms(setting)) {
       outline.where = setting.where;

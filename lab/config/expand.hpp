@@ -19,6 +19,7 @@ struct ArmOutline {
 
 struct Outline {
   RunKind kind = RunKind::train;
+  std::vector<Setting> settings;  ///< all, as they were read
   std::vector<Setting> shared;
   std::vector<ArmOutline> arms;  ///< none for a training run
   std::string where;             ///< of the last key that makes arms, for messages

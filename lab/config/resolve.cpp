@@ -21,12 +21,14 @@ Draft draft_of(const ArmOutline& arm, const Draft& base) {
 /// A family's name stands for those of its variants that agree with this arm in each key that both
 /// sweep. A name that is no arm's is left for a player.
 std::vector<std::string> opponents_of(std::size_t own, std::span<const ArmOutline> outlines,
-                                      std::span<const ArmPlan> arms) {
+                                      const Resolved& resolved) {
+  const std::vector<ArmPlan>& arms = resolved.plan.arms;
   const auto agrees = [&](std::size_t other) {
     return std::ranges::all_of(outlines[own].swept, [&](const Setting& swept) {
       const Option& option = option_named(swept.key);
       return !contains(outlines[other].swept, swept.key, &Setting::key) ||
-             option.write(arms[own].config) == option.write(arms[other].config);
+             option.write(resolved.drafts[own].config()) ==
+                 option.write(resolved.drafts[other].config());
     });
   };
   std::vector<std::string> names;
@@ -47,7 +49,7 @@ std::vector<std::string> opponents_of(std::size_t own, std::span<const ArmOutlin
 void resolve_opponents(Resolved& resolved, std::span<const ArmOutline> outlines) {
   std::vector<ArmPlan>& arms = resolved.plan.arms;
   for (std::size_t i = 0; i < arms.size(); ++i) {
-    std::vector<std::string> names = opponents_of(i, outlines, arms);
+    std::vector<std::string> names = opponents_of(i, outlines, resolved);
     if (names.empty() && !arms[i].config.against.empty() &&
         contains(outlines[i].own, "compare.against", own_key)) {
       resolved.drafts[i].refuse({"compare.against"}, "this names no other arm");

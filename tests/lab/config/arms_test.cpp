@@ -115,5 +115,29 @@ TEST(Jobs, EachHasItsOwnRandomnessBudgetAndFallingRate) {
   EXPECT_EQ(job_folder(study, jobs_of(study)[3]), "seed-2/c");
 }
 
+TEST(Arms, ASweepThatNoArmCouldUseIsRefusedByItsCause) {
+  const auto why = [](const std::string& yaml) {
+    return refusal([&] { read_plan(yaml, "test"); });
+  };
+  EXPECT_THAT(why("arms: {normal: , b: }\nsweep.genetic.populaton: [4, 6]"),
+              HasSubstr("nothing here trains genetically"));
+  EXPECT_THAT(why("arms: {a: {trainer: genetc, sweep.genetic.population: [4, 6]}}"),
+              HasSubstr("is not one of"));
+}
+
+TEST(Arms, VariantsAgreeByTheirSweptValuesAndNotByTheDefaultsThatFollow) {
+  const Plan plan = read_plan(
+      "arms: {a: {compare.against: b}, b: {learner.decay.to: 0.1}}\nsweep.learner.decay.games: "
+      "[none, 100]\nbudget.games: 500",
+      "test");
+  EXPECT_THAT(plan.arms[0].config.against, ElementsAre("b-games-none"));
+}
+
+TEST(Arms, ALoneArmNamedAfterATrainerMeetsNormalTraining) {
+  const Plan plan = read_plan("arms.climbing.climbing.step: 0.5", "test");
+  EXPECT_THAT(mapped(plan.arms, [](auto& arm) { return arm.config.trainer; }),
+              ElementsAre("normal", "climbing"));
+}
+
 }  // namespace
 }  // namespace c4
