@@ -93,8 +93,7 @@ Summary summary_from(const Json& json) {
                   .status = parse_word(run_status_names, json.at("status").get<std::string>()),
                   .budget = json.at("budget"),
                   .error = json.value("error", ""),
-                  .id = json.value("id", ""),
-                  .is_one_arm = json.contains("arm")};
+                  .id = json.value("id", "")};
   if (json.contains("seeds")) {
     summary.study = std::make_shared<StudyOutcome>();
     return summary;
@@ -111,6 +110,7 @@ Summary summary_from(const Json& json) {
   io.maybe("comparison", summary.match);
   io.by_name("arms", summary.arms);
   if (summary.kind == RunKind::train) {
+    summary.is_one_arm = json.contains("arm");
     summary.arms.emplace_back(from_record<ArmSummary>(json)).name =
         json.value("arm", json.value("trainer", ""));
   }

@@ -89,6 +89,29 @@ def test_resuming_a_finished_stored_run_keeps_the_champion_of_its_verdict(lab, s
     assert lab.run("move", "run-v1/genetic", "4453", "--scores").stdout == before
 
 
+def key_paths(value, path=()):
+    if isinstance(value, dict | list):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        return {path}.union(*(key_paths(inner, (*path, key)) for key, inner in items))
+    return {path}
+
+
+@pytest.mark.parametrize(
+    "run", ["run-v1", "run-v1/genetic", "alphazero-v1", "study-v1/seed-1/slow"]
+)
+def test_the_status_of_a_stored_run_has_every_key_of_its_summary(lab, stored, run):
+    summary = json.loads((stored / run / "summary.json").read_text())
+    assert key_paths(summary) <= key_paths(lab.json("status", run))
+
+
+@pytest.mark.parametrize("edit", [{"kind": "experiment"}, {"status": "?"}, {"diagnosis": None}])
+def test_an_edited_summary_is_read_or_refused(lab, stored, edit):
+    file = stored / "run-v1/genetic/summary.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | edit))
+    for command in ("status", "report"):
+        lab.run(command, "run-v1/genetic", "--json", status=2 if "status" in edit else 0)
+
+
 def replay_buffer(run):
     with safe_open(max(run.glob("checkpoints/*")), "np") as checkpoint:
         return checkpoint.get_tensor("arms/normal/members/0/memory").reshape(-1, 15).tolist()
