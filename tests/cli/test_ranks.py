@@ -40,6 +40,7 @@ def finish(process):
     [
         (("train", "genetic"), (2, 3)),
         (("train", "genetic", "--set=learner={kind: alphazero, search.simulations: 2}"), (3,)),
+        (("train", "normal", "--set=trainer=climbing"), (3,)),
         (("experiment", "quick"), (3,)),
         (("experiment", "quick", "--set=seeds=2"), (2, 3)),
         (

@@ -35,6 +35,21 @@ test("it opens with the caveats, who won, how surely, and how good each is", asy
   assert.equal(await page.locator("h3").first().innerText(), "Rating");
 });
 
+test("a trainer's own numbers get a plot, for its arms alone", async () => {
+  experiment("climb", "arms.genetic.trainer=climbing");
+  const report = await read("climb/report.html");
+  const points = await report.numbers("The best copy's score");
+  const logged = readFileSync(join(folder, "climb/genetic/metrics.jsonl"), "utf8")
+    .split("\n")
+    .filter((line) => line.includes("best_score"))
+    .map((line) => JSON.parse(line).best_score);
+  assert.ok(logged.length > 1);
+  assert.deepEqual(
+    points.map((point) => point["The best copy's score"]),
+    logged,
+  );
+});
+
 test("the table and the curve are about the arm that the headline is about", async () => {
   const { comparison } = summary;
   assert.deepEqual([comparison.a, summary.verdict], ["genetic", "normal"]);

@@ -79,15 +79,13 @@ class Population {
   /// Seconds in play() for which its card was not at its service. They are no training time.
   [[nodiscard]] virtual double seconds_waited() const { return 0; }
 
-  /// Each pair plays a series, taking turns to start, and both learn from it. One that learns may
-  /// be in
-  /// only one pair. The results depend on the members and `rng` alone.
+  /// Each pair plays a series, taking turns to start, and both learn from it. A member that learns
+  /// may be in only one pair. The results depend on the members and `rng` alone.
   virtual std::vector<SeriesResult> play(std::span<const Pairing> round, Rng rng) = 0;
 
   /// Each member plays a series against each opponent, and nobody learns. All meet the same luck,
-  /// so
-  /// that their results differ only by how they play. Returns each member's sum. None of them may
-  /// be among the opponents.
+  /// so their results differ only by how they play. Returns the sum for each member, none of
+  /// which may be among the opponents.
   std::vector<SeriesResult> score(std::span<const int> members, std::span<const int> opponents,
                                   Rng rng);
   /// Scales every member's learning rate from now on.
