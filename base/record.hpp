@@ -44,7 +44,7 @@ struct RecordWriter {
   void derived(std::string_view key, const auto& value) { required(key, value); }
   /// Left out if it is empty. A record may lack it, and it then stays as it is.
   void maybe(std::string_view key, const auto& value) {
-    if (Json item = write(value); !item.empty() && item != "") {
+    if (Json item = write(value); !item.empty() && item != Json("")) {
       json[key] = std::move(item);
     }
   }

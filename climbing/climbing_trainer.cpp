@@ -87,7 +87,7 @@ Workload climbing_workload(const ConfigParts& config) {
 
 }  // namespace
 
-TrainerKind climbing_trainer() {
+extern TrainerKind climbing_trainer() {
   const std::vector keys{
       option("climbing.copies", C4_FIELD(ClimbingSettings, copies), codecs::whole<int>(1, 1000),
              "The noisy copies of the champion that each step tries.", fixed),

@@ -172,7 +172,7 @@ Workload genetic_workload(const ConfigParts& config) {
 
 }  // namespace
 
-TrainerKind genetic_trainer() {
+extern TrainerKind genetic_trainer() {
   return {.name = "genetic",
           .keys = genetic_keys(),
           .method = "evolution",

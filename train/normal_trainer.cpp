@@ -43,7 +43,7 @@ class NormalTrainer final : public Trainer {
 
 }  // namespace
 
-TrainerKind normal_trainer() {
+extern TrainerKind normal_trainer() {
   return {
       .name = "normal",
       .method = "self-play",

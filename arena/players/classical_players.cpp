@@ -59,7 +59,7 @@ std::unique_ptr<Player> make_perfect_player(const PlayerSpec& /*spec*/) {
 
 }  // namespace
 
-PlayerKind minimax_player() {
+extern PlayerKind minimax_player() {
   const auto& words = heuristic_names.words;
   return {
       .name = "minimax",
@@ -73,7 +73,7 @@ PlayerKind minimax_player() {
       .is_proof = [](const PlayerSpec&, double score) { return std::abs(score) >= win_bonus; }};
 }
 
-PlayerKind negamax_player() {
+extern PlayerKind negamax_player() {
   return {.name = "negamax",
           .level = PlayerLevel{.name = "depth", .usual = 11, .least = 1, .most = cell_count},
           .make =
@@ -83,13 +83,13 @@ PlayerKind negamax_player() {
           .is_proof = [](const PlayerSpec&, double score) { return score != 0; }};
 }
 
-PlayerKind lookahead_player() {
+extern PlayerKind lookahead_player() {
   return {.name = "lookahead",
           .level = PlayerLevel{.name = "depth", .usual = 4, .most = max_lookahead_depth},
           .make = make_lookahead_player};
 }
 
-PlayerKind perfect_player() {
+extern PlayerKind perfect_player() {
   return {.name = "perfect",
           .make = make_perfect_player,
           .is_proof = [](const PlayerSpec&, double) { return true; }};

@@ -31,7 +31,7 @@ class Options {
   }
 
   template <class Value, class Parse>
-  Value take(const std::string& key, Value fallback, Parse parse) {
+  Value take(const std::string& key, const Value& fallback, Parse parse) {
     known_.push_back(key);
     const auto given = unread_.extract(key);
     try {

@@ -129,13 +129,13 @@ std::unique_ptr<Player> make_model_player(const Model& model, int expansions) {
   return std::make_unique<ValuePlayer>(std::move(network), Exploration{});
 }
 
-PlayerKind random_player() {
+extern PlayerKind random_player() {
   return {.name = "random", .make = [](const PlayerSpec&) -> std::unique_ptr<Player> {
             return std::make_unique<RandomPlayer>();
           }};
 }
 
-PlayerKind model_player() {
+extern PlayerKind model_player() {
   // A policy's outputs prove nothing, and `loses_now` is also for passing over a win.
   const auto is_proof = [](const PlayerSpec& spec, double score) {
     const bool looks_ahead = spec.level > 0 || !spec.model->architecture.policy;

@@ -2,7 +2,7 @@
 
 #include "base/keys/option.hpp"
 
-/// Registers the kind that a function returns. The function needs no header.
+/// Registers the kind that a function returns. That is defined as `extern`, and needs no header.
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define C4_KIND(Kind, function) \
   [] {                          \

@@ -192,11 +192,9 @@ void Announcer::comparison(const Summary& summary) {
   for (const std::string& caveat : caveats_of_run(plan_, summary, CycleCount::still_to_come)) {
     console_.say("Caveat: " + caveat);
   }
-  std::vector<std::string> clauses;
-  for (const ArmSummary& arm : summary.arms) {
-    clauses.push_back(
-        fmt::format("{} rates {}", arm.name, std::lround(arm.diagnosis->rating->estimate)));
-  }
+  std::vector clauses = mapped(summary.arms, [](const ArmSummary& arm) {
+    return fmt::format("{} rates {}", arm.name, std::lround(arm.diagnosis->rating->estimate));
+  });
   if (const std::optional<NamedMatch>& match = summary.match) {
     clauses.push_back(fmt::format("{} scores {} of their match", match->pair.a,
                                   percent(match->result.all.score())));

@@ -52,7 +52,8 @@ void fields(auto& io, Is<Mistakes> auto& mistakes) {
   io.required("positions", mistakes.positions);
   io.required("mistakes", mistakes.made);
   io.required("possible", mistakes.possible);
-  std::optional<MistakeRate> of_all = mistakes.of_all();
+  auto of_all = mistakes.of_all();  // NOLINT(misc-const-correctness): a reader sets it
+
   io.required("of_all", of_all);
   io.derived("where_possible", mistakes.where_possible());
   if constexpr (Is<std::remove_reference_t<decltype(io)>, RecordReader>) {

@@ -94,7 +94,7 @@ bool MetricsLog::open(std::uint64_t length, double seconds_trained) {
 std::string MetricsLog::scalars_of(Json row) const {
   try {
     const std::string event = row.at("event");
-    const Spent spent = from_record<Spent>(
+    const auto spent = from_record<Spent>(
         row.contains("arms") && !row["arms"].empty() ? row["arms"].front() : row);
     for (const char* key : {"steps", "games", "moves", "cpu_seconds", "train_seconds", "arms"}) {
       row.erase(key);

@@ -39,10 +39,12 @@ std::vector<std::string> caveats_over(const Plan& study, std::span<const SeedSta
     arms_by_stage[leading_stage(seeds, pair)].insert({pair.a, pair.b});
   }
   std::vector<std::string> all;
-  for (const auto& [stage, arms] : arms_by_stage) {
+  for (const auto& entry : arms_by_stage) {
+    const std::size_t stage = entry.first;
     const auto results = mapped(seeds, [&](const SeedState& seed) {
       SeedResult result = seed.stages[stage].arms;
-      std::erase_if(result, [&](const ArmSummary& arm) { return !arms.contains(arm.name); });
+      std::erase_if(result,
+                    [&](const ArmSummary& arm) { return !entry.second.contains(arm.name); });
       return result;
     });
     for (const std::string& caveat : caveats(study.arms, results)) {

@@ -112,7 +112,7 @@ class Network final : public TrainableNetwork {
     const Layer& first = architecture_.layers[0];
     const std::int64_t size =
         architecture_.parameter_count() - (first.patterns ? first.weight_count() : 0);
-    return std::clamp<std::int64_t>(4'000'000 / size, 1, 16);
+    return std::clamp<std::int64_t>(4'000'000 / std::max<std::int64_t>(1, size), 1, 16);
   }
 
   void clear(Arrays& sums) const {

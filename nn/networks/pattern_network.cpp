@@ -21,7 +21,7 @@ void add_pattern_trunk(Architecture& network, const NetworkShape& shape,
 
 }  // namespace
 
-NetworkKind pattern_network() {
+extern NetworkKind pattern_network() {
   using codecs::whole;
   const std::vector keys{
       option("network.patterns.groups", C4_FIELD(NetworkShape, patterns.groups),

@@ -2,7 +2,7 @@
 
 namespace c4 {
 
-NetworkKind perceptron_network() {
+extern NetworkKind perceptron_network() {
   return {.name = "perceptron",
           .keys = {.shared = {"network.hidden"}},
           .add_trunk = [](Architecture& network, const NetworkShape& shape, const ConfigParts&) {

@@ -25,7 +25,7 @@ void add_residual_trunk(Architecture& network, const NetworkShape& shape,
 
 }  // namespace
 
-NetworkKind residual_network() {
+extern NetworkKind residual_network() {
   using codecs::whole;
   const std::vector keys{
       option("network.blocks", C4_FIELD(NetworkShape, blocks), whole<int>(0, 100),

@@ -23,18 +23,18 @@ class OnAStandIn : public testing::TestWithParam<std::string> {
     std::unique_ptr<Launcher> loaded;
     return find_kernel_fault({}, [&](std::optional<int> /*cpu*/) -> const Launcher& {
       // A run loads them on one thread and launches them on others.
-      loaded = std::async(std::launch::async, [&] { return driver.load(gpu, code); }).get();
+      loaded = std::async(std::launch::async, [&] { return driver_.load(gpu, code); }).get();
       return *loaded;
     });
   }
 
-  Driver driver{GetParam(), dlopen(("libc4lab_stand_in_" + GetParam() + ".so").c_str(), RTLD_NOW)};
+  Driver driver_{GetParam(), dlopen(("libc4lab_stand_in_" + GetParam() + ".so").c_str(), RTLD_NOW)};
 };
 
 TEST_P(OnAStandIn, CardsAreToldFromIntegratedGpus) {
-  EXPECT_TRUE(driver.describe(0).is_integrated);
-  EXPECT_EQ(driver.describe(0).has_bfloat16, GetParam() == "rocm");
-  const Gpu card = driver.describe(1);
+  EXPECT_TRUE(driver_.describe(0).is_integrated);
+  EXPECT_EQ(driver_.describe(0).has_bfloat16, GetParam() == "rocm");
+  const Gpu card = driver_.describe(1);
   EXPECT_EQ(card.name, "A stand-in card");
   EXPECT_FALSE(card.is_integrated);
   EXPECT_TRUE(card.has_bfloat16);

@@ -108,7 +108,7 @@ Appetite alphazero_appetite(const ConfigParts& config) {
 
 }  // namespace
 
-LearnerKind alphazero_learner() {
+extern LearnerKind alphazero_learner() {
   using namespace codecs;
   const Need puct =
       need<TreeSettings>("learner.search.kind", "`learner.search.kind: puct`",

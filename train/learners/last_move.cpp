@@ -55,7 +55,7 @@ class LastMoveLearner final : public Learner {
 
 }  // namespace
 
-LearnerKind last_move_learner() {
+extern LearnerKind last_move_learner() {
   using namespace codecs;
   const std::vector keys{
       option("learner.good_moves", C4_FIELD(LearnerSettings, extra_good_moves), whole<int>(0, 20),

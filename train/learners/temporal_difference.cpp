@@ -46,7 +46,7 @@ class TdLearner final : public Learner {
 
 }  // namespace
 
-LearnerKind td_learner() {
+extern LearnerKind td_learner() {
   const Need main_lines =
       need<LearnerSettings>("learner.opening.share", "an opening share below 1",
                             [](const auto& own) { return own.opening.share < 1; });
