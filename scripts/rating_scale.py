@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the rating scale's reference players anew, beside the ratings in arena/ratings/scale.cpp."""
+"""Measures the reference players anew, beside their ratings in arena/ratings/scale.cpp."""
 
 import argparse
 import json
