@@ -4,6 +4,8 @@ add_library(c4_nn STATIC
   eigen/backward.cpp eigen/forward.cpp eigen/input_layer.cpp eigen/network.cpp
   eigen/pattern_layer.cpp eigen/products.cpp
   networks/networks.cpp networks/pattern_network.cpp networks/perceptron.cpp networks/residual.cpp)
-target_link_libraries(c4_nn PUBLIC c4_engine PRIVATE Crc32c::crc32c Eigen3::Eigen hwy::hwy)
-# Or Highway would take x86-64-v3, which lacks these two, for a processor with no AVX2.
-target_compile_definitions(c4_nn PRIVATE HWY_DISABLE_PCLMUL_AES)
+target_link_libraries(c4_nn PUBLIC c4_engine PRIVATE Crc32c::crc32c Eigen3::Eigen)
+find_path(C4LAB_HIGHWAY hwy/highway.h REQUIRED)
+target_include_directories(c4_nn SYSTEM PRIVATE "${C4LAB_HIGHWAY}")
+# Without the second, Highway takes x86-64-v3 for a processor with no AVX2.
+target_compile_definitions(c4_nn PRIVATE HWY_HEADER_ONLY HWY_DISABLE_PCLMUL_AES)
