@@ -44,6 +44,8 @@ test("a trainer's own numbers get a plot, for its arms alone", async () => {
     .filter((line) => line.includes("best_score"))
     .map((line) => JSON.parse(line).best_score);
   assert.ok(logged.length > 1);
+  const losses = await report.numbers("Loss");
+  assert.ok(losses.length > 0 && losses.every((point) => point["Mean loss"] !== 0));
   assert.deepEqual(
     points.map((point) => point["The best copy's score"]),
     logged,

@@ -156,7 +156,9 @@ export function trainingCharts(axis: Axis): Chart[] {
       note: "On the arm's own games. A low loss means predictable play, not strong play.",
       x: axis.title,
       y: "Mean loss",
-      series: perArm("training", (rows) => rows.map((row) => sample(row, row.loss))),
+      series: perArm("training", (rows) =>
+        rows.some(({ loss }) => loss !== 0) ? rows.map((row) => sample(row, row.loss)) : [],
+      ),
     },
     {
       title: "Speed",
