@@ -19,7 +19,8 @@ set(networks
   web/engine/entry)
 # With -msse4.2, Eigen's intrinsics become WebAssembly SIMD.
 set(flags -std=c++20 -O3 -DNDEBUG -DFMT_HEADER_ONLY -msimd128 -msse4.2 -Wno-psabi
-          "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=" "-I${PROJECT_SOURCE_DIR}" "-idirafter${C4LAB_HIGHWAY}")
+          "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=" "-I${PROJECT_SOURCE_DIR}"
+          "-idirafter${C4LAB_HIGHWAY}")
 foreach(library Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json)
   list(APPEND flags
        "-idirafter$<JOIN:$<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-idirafter>")

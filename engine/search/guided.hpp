@@ -6,8 +6,10 @@
 #include "base/names.hpp"
 #include "engine/evaluator.hpp"
 
-/// The search that a model plays with. An expansion evaluates all of a position's safe moves.
+/// The searches that a network guides.
 namespace c4 {
+
+// The search that a model plays with. An expansion evaluates all of a position's safe moves.
 
 inline constexpr int max_expansions = 1'000'000;
 

@@ -10,13 +10,12 @@
 
 namespace c4 {
 
-// The third step from a config to a plan: texts become values, and defaults fill in the rest.
-
 struct Resolved {
   Plan plan;
   std::vector<Draft> drafts;  ///< for each arm, to say where its keys were set
 };
 
+/// The third step from a config to a plan: texts become values, and defaults fill in the rest.
 Resolved resolve(const Outline& outline);
 
 /// The last step from a config to a plan. Throws InputError unless its keys agree with each other.

@@ -11,8 +11,6 @@
 /// The first step from a config to a plan: its text becomes a list of keys.
 namespace c4 {
 
-// Turns YAML and `--set` into flat lists of keys and texts. Knows nothing of what keys mean.
-
 /// Throws InputError for broken YAML, and for what YAML readers disagree on: a tab indent, a key
 /// given twice, a second document.
 std::vector<Setting> read_settings(const std::string& yaml, std::string_view source);

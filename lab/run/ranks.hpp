@@ -7,12 +7,10 @@
 #include "lab/config/config.hpp"
 #include "train/populations/population.hpp"
 
-/// Both sides of lending ranks to an arm.
+/// How the ranks divide the work, and both sides of lending them to an arm.
 namespace c4 {
 
-// How the ranks divide the work. Each team takes whole jobs. Its leader keeps the run,
-// and its helpers only play series.
-
+/// Each team takes whole jobs. Its leader keeps the run, and its helpers only play series.
 struct Team {
   int leader = 0;
   std::vector<int> helpers;

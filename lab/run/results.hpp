@@ -6,9 +6,8 @@
 #include "lab/config/arm_pairs.hpp"
 #include "lab/config/changes.hpp"
 
+/// What a run finds out. lab/output/ puts it into JSON, words and pages.
 namespace c4 {
-
-// What a run finds out. lab/output/ puts it into JSON, words and pages.
 
 /// The item with this `name`, or null.
 auto* find_named(auto& items, std::string_view name) {

@@ -11,7 +11,7 @@
 #include "nn/flush_denormals.hpp"
 #include "nn/trainable.hpp"
 
-/// What all LibTorch code shares.
+/// What all LibTorch code shares, and its back end.
 namespace c4 {
 
 /// ROCm builds call their cards CUDA devices too.

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "lab/run/results.hpp"
 
-/// What the report's script draws. web/report/data.ts has the same as types.
+/// The parts of the report's page. web/report/data.ts has the JSON ones as types.
 namespace c4 {
 
 /// Of one run or study, given its status.
