@@ -67,7 +67,7 @@ class TerminalGame {
 
   void obey(const std::string& key) {
     const bool is_hint = key == "h" || key == "hint";
-    const bool is_column = key.size() == 1 && key[0] >= '1' && key[0] <= '7';
+    const bool is_column = key.size() == 1 && key[0] >= '1' && key[0] < '1' + column_count;
     if (key == "u" || key == "undo") {
       undo();
     } else if (key == "n" || key == "new") {

@@ -22,7 +22,8 @@ Reading read_position(std::string_view text) {
   for (const char& digit : text) {
     const Column column = digit - '1';
     if (column < 0 || column >= column_count) {
-      return refused(fmt::format("is {}, not a column from 1 to 7", quote({&digit, 1})));
+      return refused(
+          fmt::format("is {}, not a column from 1 to {}", quote({&digit, 1}), column_count));
     }
     if (game.board().is_over()) {
       return refused("comes after the game has ended");

@@ -103,7 +103,8 @@ void validate(const Architecture& architecture) {
   if ((!architecture.policy && !architecture.value) ||
       !is_absent_or_fits(architecture, architecture.policy, column_count) ||
       !is_absent_or_fits(architecture, architecture.value, 1)) {
-    throw InputError("the network needs a policy head of 7 outputs, a value head of 1, or both");
+    throw InputError("the network needs a policy head of {} outputs, a value head of 1, or both",
+                     column_count);
   }
   if (architecture.parameter_count() > max_parameters) {
     throw InputError("the network has {} weights; the limit is {}",

@@ -39,14 +39,15 @@ Grid parse_grid(std::string_view text) {
   for (int line = 0; line < std::min<int>(row_count, std::ssize(rows)); ++line) {
     const std::string& row = rows[line];
     if (row.size() != column_count || row.find_first_not_of(".RYry") != std::string::npos) {
-      throw InputError("row {} from the top is {}; a row is 7 of . R and Y", line + 1, quote(row));
+      throw InputError("row {} from the top is {}; a row is {} of . R and Y", line + 1, quote(row),
+                       column_count);
     }
     for (Column column = 0; column < column_count; ++column) {
       grid[cell_index(column, row_count - 1 - line)] = parse_cell(row.substr(column, 1));
     }
   }
   if (rows.size() != row_count) {
-    throw InputError("a grid has 6 rows, and this one has {}", rows.size());
+    throw InputError("a grid has {} rows, and this one has {}", row_count, rows.size());
   }
   return grid;
 }

@@ -25,7 +25,8 @@ MoveScores parse_scores(const Board& board, std::string_view text) {
     return {};
   }
   if (words.size() != column_count) {
-    throw InputError("expected a score for each of the 7 columns, and found {}", quote(text));
+    throw InputError("expected a score for each of the {} columns, and found {}", column_count,
+                     quote(text));
   }
   for (Column column = 0; column < column_count; ++column) {
     if ((lower_case(words[column]) == "x") == board.can_play(column)) {
