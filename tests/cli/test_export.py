@@ -81,7 +81,7 @@ def test_the_python_in_the_docs_runs(lab, root):
 
 def contents(model):
     with safe_open(model, "np") as file:
-        metadata = file.metadata() | {"checksum": None}
+        metadata = {"board": "7x6, 4 in a row"} | file.metadata() | {"checksum": None}
         return metadata, {name: file.get_tensor(name).tolist() for name in file.offset_keys()}
 
 
