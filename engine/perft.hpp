@@ -7,23 +7,6 @@
 namespace c4 {
 
 /// Counts the sequences of exactly `depth` moves. A winning move is counted and ends its line.
-inline std::uint64_t perft(const Board& board, int depth) {
-  if (depth == 0) {
-    return 1;
-  }
-  if (board.is_lost()) {
-    return 0;
-  }
-  if (depth == 1) {
-    return std::popcount(board.playable());
-  }
-  std::uint64_t count = 0;
-  for (Column column = 0; column < column_count; ++column) {
-    if (board.can_play(column)) {
-      count += perft(board.after(column), depth - 1);
-    }
-  }
-  return count;
-}
+std::uint64_t perft(const Board& board, int depth);
 
 }  // namespace c4

@@ -1,6 +1,6 @@
 add_library(c4_nn STATIC
-  architecture.cpp checksum.cpp model_file.cpp model_store.cpp patterns.cpp safetensors.cpp
-  tensors.cpp
+  architecture.cpp checksum.cpp encoding.cpp model_file.cpp model_store.cpp patterns.cpp
+  safetensors.cpp tensors.cpp
   eigen/backward.cpp eigen/forward.cpp eigen/input_layer.cpp eigen/network.cpp
   eigen/pattern_layer.cpp eigen/products.cpp
   networks/networks.cpp networks/pattern_network.cpp networks/perceptron.cpp networks/residual.cpp)

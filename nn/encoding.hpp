@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -70,15 +69,6 @@ void for_each_active_input(const Board& board, Encoding encoding, Visit visit) {
 
 /// Writes each board's inputs in turn, in equal parts of `inputs`. The turn fills what the planes
 /// leave of a part.
-inline void encode(std::span<const Board> boards, Encoding encoding, std::span<float> inputs) {
-  std::ranges::fill(inputs, 0.0F);
-  for (std::size_t i = 0; i < boards.size(); ++i) {
-    const std::size_t width = inputs.size() / boards.size();
-    const std::span<float> part = inputs.subspan(i * width, width);
-    for_each_active_input(boards[i], encoding, [&](int input) { part[input] = 1; });
-    const std::span<float> turn = part.subspan(input_count(encoding) - 1);
-    std::ranges::fill(turn.subspan(1), turn.front());
-  }
-}
+void encode(std::span<const Board> boards, Encoding encoding, std::span<float> inputs);
 
 }  // namespace c4

@@ -14,7 +14,7 @@ set(rules
   arena/players/effort arena/players/player_spec arena/players/players 
   web/engine/platform)
 set(networks
-  nn/architecture  nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward
+  nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward
   nn/eigen/input_layer nn/eigen/pattern_layer nn/eigen/products
   web/engine/entry)
 # With -msse4.2, Eigen's intrinsics become WebAssembly SIMD.
