@@ -8,13 +8,6 @@
 namespace c4::cli {
 namespace {
 
-std::vector<BenchPart> chosen_parts(std::vector<std::string> names) {
-  if (names.empty()) {
-    names.assign(bench_part_names.words.begin(), bench_part_names.words.end());
-  }
-  return mapped(names, [](const std::string& name) { return parse_word(bench_part_names, name); });
-}
-
 Json measurement_record(BenchPart part, const Measurement& each) {
   Json json{{"part", bench_part_names.of(part)},
             {"name", each.name},
@@ -60,7 +53,10 @@ std::vector<std::string> row_of(const Measurement& each) {
 }
 
 int bench(const Arguments& arguments) {
-  const std::vector<BenchPart> parts = chosen_parts(arguments.all("PART"));
+  const auto parse = [](std::string_view name) { return parse_word(bench_part_names, name); };
+  const std::vector<BenchPart> parts = arguments.has("PART")
+                                           ? mapped(arguments.all("PART"), parse)
+                                           : mapped(bench_part_names.words, parse);
   const auto seconds = [](std::string_view text) { return parse_number(text, 0, 3600); };
   const BenchSettings settings{.seconds = arguments.parsed("--seconds", seconds).value_or(1),
                                .threads = arguments.threads()};

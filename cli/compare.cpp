@@ -29,7 +29,7 @@ void print_match(const Arguments& arguments, const Field& field, const MatchResu
     text += fmt::format("Most games were repeats: the interval rests on {}.\n",
                         counted(match.distinct_pairs, "distinct pair"));
   }
-  Json json = joined(joined({{"a", a}, {"b", b}}, record(match)),
+  Json json = joined(record(NamedMatch{{a, b}, match}),
                      {{"caveats", field.caveats}, {"verdict", verdict(match.elo, a, b)}});
   for (const auto& [seat, name, effort] :
        {std::tuple("a", a, efforts[0]), std::tuple("b", b, efforts[1])}) {

@@ -27,11 +27,9 @@ Elo with_closed_ends(const Rating& rating) {
 }
 
 Json matches_json(std::span<const Encounter> encounters, PlayerNames names) {
-  Json matches = Json::array();
-  for (const auto& [a, b, result, half_points] : encounters) {
-    matches.push_back(joined({{"a", names[a]}, {"b", names[b]}}, record(result)));
-  }
-  return matches;
+  return record(mapped(encounters, [&](const Encounter& match) {
+    return NamedMatch{{names[match.a], names[match.b]}, match.result};
+  }));
 }
 
 Json as_json(const Tournament& tournament, PlayerNames names) {

@@ -1,4 +1,3 @@
-
 #include <fmt/ranges.h>
 
 #include "lab/config/options.hpp"
@@ -7,27 +6,23 @@ namespace c4 {
 namespace {
 
 /// Writes dotted keys as nested YAML. The keys of one section must come together.
-class NestedYaml {
- public:
+struct NestedYaml {
+  std::string text;
+  std::string previous;
+
   void add(const std::string& key, const std::string& value) {
     std::string indent;
     std::size_t start = 0;
     for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', start)) {
-      if (!previous_.starts_with(key.substr(0, dot + 1))) {
-        text_ += fmt::format("{}{}:\n", indent, key.substr(start, dot - start));
+      if (!previous.starts_with(key.substr(0, dot + 1))) {
+        text += fmt::format("{}{}:\n", indent, key.substr(start, dot - start));
       }
       indent += "  ";
       start = dot + 1;
     }
-    text_ += fmt::format("{}{}: {}\n", indent, key.substr(start), value);
-    previous_ = key;
+    text += fmt::format("{}{}: {}\n", indent, key.substr(start), value);
+    previous = key;
   }
-
-  [[nodiscard]] const std::string& text() const { return text_; }
-
- private:
-  std::string text_;
-  std::string previous_;
 };
 
 }  // namespace
@@ -37,7 +32,7 @@ std::string config_yaml(const Config& config) {
   for (const Option& option : all_options()) {
     yaml.add(option.key, option.write(config));
   }
-  return yaml.text();
+  return yaml.text;
 }
 
 std::string plan_yaml(const Plan& plan) {
@@ -53,7 +48,7 @@ std::string plan_yaml(const Plan& plan) {
       }
     }
   }
-  return config_yaml(plan.base) + arms.text();
+  return config_yaml(plan.base) + arms.text;
 }
 
 std::string key_reference() {

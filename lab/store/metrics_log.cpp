@@ -8,7 +8,6 @@
 
 #include "lab/output/records.hpp"
 #include "lab/store/run_folder.hpp"
-#include "lab/store/tensorboard.hpp"
 
 namespace c4 {
 namespace {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "base/files.hpp"
@@ -67,5 +68,13 @@ std::vector<DiagnosisRow> diagnosis_rows(const fs::path& folder);
 
 /// The rows of a run's metrics: all of them, or up to `most` of each event, evenly spaced.
 Json sample_metrics(const fs::path& folder, std::size_t most);
+
+// The records of a TensorBoard event file. Times are seconds since 1970.
+
+std::string tensorboard_header(double time);
+
+/// Each number in the object, at any depth, as a scalar tagged `group/key/key`.
+std::string tensorboard_scalars(double time, std::uint64_t step, const std::string& group,
+                                const Json& numbers);
 
 }  // namespace c4

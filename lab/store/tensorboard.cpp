@@ -1,8 +1,6 @@
-#include "lab/store/tensorboard.hpp"
-
-#include <bit>
-
 #include <crc32c/crc32c.h>
+
+#include "lab/store/metrics_log.hpp"
 
 namespace c4 {
 namespace {

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "base/ranks.hpp"
 #include "base/text.hpp"
@@ -13,8 +14,6 @@
 
 namespace c4 {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string first_word(const fs::path& file) {
   std::string word;
