@@ -67,7 +67,7 @@ TEST(Caveats, ProcessorTimesMayDifferBy15Percent) {
 
 TEST(Caveats, OnACardEqualTimeNeedsEqualBatches) {
   std::vector on_a_card{healthy("normal"), healthy("genetic")};
-on_a_card[0].device = on_a_card[1].device = "cuda:0";
+  on_a_card[0].device = on_a_card[1].device = "cuda:0";
   const std::vector<SeedResult> seeds{on_a_card};
   const auto of = [&](const std::string& keys) {
     return caveats(read_plan("arms.normal.seed: 1\n" + keys, "test").arms, seeds);
