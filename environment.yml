@@ -18,12 +18,17 @@ dependencies:
   - openmpi=5.0
   # It brings Protobuf and Abseil.
   - onnx=1.21
+  - onnxruntime-cpp=1.24.2=*cpu
   - libopencv=4.13.0=headless*
   # The report page. This package is where plotly.js's makers ship its bundle.
   - plotly=7.1.0
   - esbuild=0.28.0
   # It packs the play page's engine and models.
   - zlib=1.3.2
+  # The Python package
+  - pybind11=3.0.1
+  - scikit-build-core=1.1.1
+  - pandas=3.0.6
   # Building. The sysroot sets the oldest glibc that the binary runs on.
   - cxx-compiler=2.0.0
   - sysroot_linux-64=2.28
@@ -48,6 +53,8 @@ dependencies:
   - nodejs=22
   - geckodriver=0.37.1
   - pillow=12.3.0
+  - matplotlib-base=3.11.2
   - pytest=9
   - ruff=0.16.9
   - mypy=2.3.0
+  - pandas-stubs=3.0.0.260204
