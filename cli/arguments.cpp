@@ -6,6 +6,7 @@
 #include "base/numbers.hpp"
 #include "cli/command.hpp"
 #include "engine/notation.hpp"
+#include "engine/position_lines.hpp"
 #include "lab/run/memory.hpp"
 
 namespace c4::cli {
@@ -45,7 +46,7 @@ std::vector<Game> Arguments::checked_positions(void (*check)(const Game&)) const
     games.push_back(game);
   };
   for (const std::string& position : all("POSITION")) {
-    add(parse_position(position), "");
+    add(parse_moves_or_board(position), "");
   }
   if (games.empty()) {
     read_positions(std::cin, "standard input", add);

@@ -39,6 +39,11 @@ constexpr Bitboard numbered_cell(int cell) {
   return cell_at(cell % column_count, cell / column_count);
 }
 
+/// As other programs number them: row by row, from the top left.
+constexpr Bitboard cell_from_the_top(int cell) {
+  return cell_at(cell % column_count, row_count - 1 - (cell / column_count));
+}
+
 constexpr Bitboard column_cells(Column column) {
   return cell_at(column, row_count) - cell_at(column, 0);
 }

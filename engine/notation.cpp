@@ -62,37 +62,6 @@ void require_playing(const Game& game) {
   }
 }
 
-void read_positions(std::istream& lines, std::string_view source,
-                    const std::function<void(const Game&, std::string_view rest)>& visit) {
-  constexpr int longest_line = 4096;
-  constexpr int most_lines = 10'000'000;
-  std::array<char, longest_line + 1> buffer{};
-  int number = 1;
-  for (; lines.getline(buffer.data(), buffer.size()); ++number) {
-    try {
-      const std::string_view line = trimmed(
-          utf8_text(std::string_view(buffer.data(), lines.gcount() - (lines.eof() ? 0 : 1))));
-      const std::string_view word = line.substr(0, line.find_first_of(" \t#"));
-      if (line.find('\r') != std::string_view::npos) {
-        throw InputError(
-            "a carriage return stands inside the line; save it with LF or CRLF line ends");
-      }
-      if (number > most_lines) {
-        throw InputError("the input is longer than the limit of {} lines", with_commas(most_lines));
-      }
-      if (!word.empty()) {
-        visit(parse_position(word), trimmed(line.substr(0, line.find('#')).substr(word.size())));
-      }
-    } catch (const InputError& error) {
-      throw InputError("{}, line {}: {}", source, number, error.what());
-    }
-  }
-  if (!lines.eof()) {
-    throw InputError("{}, line {}: unreadable, or longer than the limit of {} bytes", source,
-                     number, longest_line);
-  }
-}
-
 std::string draw_board(const Board& board) {
   const Bitboard first = board.firsts();
   std::string picture;

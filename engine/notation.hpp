@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <istream>
 #include <string>
 #include <string_view>
 
@@ -24,11 +22,6 @@ std::string position_text(const Game& game);
 
 /// Throws InputError, saying how it ended, if the game is over.
 void require_playing(const Game& game);
-
-/// Calls `visit` with the first word of each line, as a position, and the rest of the line up to
-/// any `#`. Passes over blank lines and comments. Each InputError gets the source and the line.
-void read_positions(std::istream& lines, std::string_view source,
-                    const std::function<void(const Game&, std::string_view rest)>& visit);
 
 /// The board, top row first, with X for the first player and O for the second.
 std::string draw_board(const Board& board);

@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <unordered_set>
 
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "engine/history.hpp"
 #include "vision/grid.hpp"
 
 namespace c4::vision {
@@ -15,37 +15,6 @@ Bitboard discs_of(const Grid& grid, Cell side) {
     discs |= grid[cell] == side ? numbered_cell(cell) : 0;
   }
   return discs;
-}
-
-/// Plays on from `game` until it shows these discs. False if no order does.
-bool play_up_to(Game& game, const std::array<Bitboard, 2>& by_turn,
-                std::unordered_set<Bitboard>& dead_ends) {
-  const Board board = game.board();
-  if (board.taken() == (by_turn[0] | by_turn[1])) {
-    return true;
-  }
-  if (board.is_lost() || !dead_ends.insert(board.taken()).second) {
-    return false;
-  }
-  for (const Column column : centre_first) {
-    if ((board.playable() & column_cells(column) & by_turn[board.ply() % 2]) != 0) {
-      Game next = game;
-      next.play(column);
-      if (play_up_to(next, by_turn, dead_ends)) {
-        game = next;
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
-std::optional<Game> game_begun_by(Cell first, const Grid& grid) {
-  Game game;
-  std::unordered_set<Bitboard> dead_ends;
-  return play_up_to(game, {discs_of(grid, first), discs_of(grid, opposite(first))}, dead_ends)
-             ? std::optional(game)
-             : std::nullopt;
 }
 
 /// What shows, without trying orders of moves, that the game cannot go on.
@@ -84,7 +53,8 @@ Position position_of(const Grid& grid, std::optional<Cell> to_move) {
   const bool is_first_to_move = (cell_count - std::ranges::count(grid, Cell::empty)) % 2 == 0;
   for (const Cell first : {Cell::yellow, Cell::red}) {
     const Cell mover = is_first_to_move ? first : opposite(first);
-    const std::optional<Game> game = game_begun_by(first, grid);
+    const std::optional<Game> game =
+        game_leading_to(discs_of(grid, first), discs_of(grid, opposite(first)));
     if (game && !game->board().is_over() && to_move.value_or(mover) == mover) {
       position = {.game = game,
                   .first = first,

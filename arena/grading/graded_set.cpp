@@ -9,6 +9,7 @@
 #include "base/numbers.hpp"
 #include "base/text.hpp"
 #include "engine/notation.hpp"
+#include "engine/position_lines.hpp"
 #include "engine/solver/solver.hpp"
 
 namespace c4::embedded {

@@ -4,6 +4,7 @@
 
 #include "arena/matches/match.hpp"
 #include "engine/notation.hpp"
+#include "engine/position_lines.hpp"
 
 namespace c4 {
 

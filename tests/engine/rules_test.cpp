@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "engine/perft.hpp"
+#include "engine/position_lines.hpp"
 #include "tests/support/grid.hpp"
 
 namespace c4 {

@@ -6,6 +6,7 @@
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "engine/notation.hpp"
+#include "engine/position_lines.hpp"
 #include "engine/solver/book.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
