@@ -1,6 +1,7 @@
 #include <atomic>
 #include <cmath>
 #include <cstdio>
+#include <ranges>
 
 #include "cli/command.hpp"
 #include "cli/watcher.hpp"
@@ -53,32 +54,47 @@ void Answer::add_scores(const MoveScores& scores) {
   }
 }
 
-void print_answers(const Arguments& arguments, std::span<const Game> positions, Workers& workers,
-                   const std::function<Answer(std::size_t)>& answer) {
+void print_answers(const Arguments& arguments, int threads, Sharing sharing,
+                   const std::function<Answer(const Question&)>& answer) {
   AnswerPrinter printer(arguments.has("--json"));
-  std::map<std::size_t, Answer> early;  // ahead of one that is not ready
+  std::map<std::size_t, std::pair<Game, Answer>> early;  // ahead of one that is not ready
   std::size_t printed = 0;
   std::atomic<std::size_t> answered = 0;
-  std::atomic<std::size_t> next = 0;
   const auto hand_over = [&] {
-    for (const auto& [i, found] : early) {
-      printer.print(positions[i], found);
+    for (const auto& [game, found] : std::views::values(early)) {
+      printer.print(game, found);
     }
     printer.finish(true);
   };
   {
-    Watcher watcher({"positions", positions.size(), [&] { return answered.load(); }, hand_over});
-    workers.for_each(workers.threads(), [&](std::size_t /*thread*/) {
-      for (std::size_t i = next++; i < positions.size(); i = next++) {
-        Answer found = answer(i);
-        watcher.keep([&] {
-          ++answered;
-          early.emplace(i, std::move(found));
-          for (; early.contains(printed); early.erase(printed++)) {
-            printer.print(positions[printed], early[printed]);
-          }
-        });
-      }
+    Workers workers(threads);
+    Watcher watcher({"positions", 0, [&] { return answered.load(); }, hand_over});
+    const auto answer_and_print = [&](const Game& game, std::size_t number, Workers& own) {
+      Answer found = answer({game.board(), number, own});
+      watcher.keep([&] {
+        ++answered;
+        early.try_emplace(number, game, std::move(found));
+        for (; early.contains(printed); early.erase(printed++)) {
+          printer.print(early[printed].first, early[printed].second);
+        }
+      });
+    };
+    arguments.take_positions(Openness::required, [&](std::span<const Game> positions) {
+      watcher.expect(positions.size());
+      // Threads waste least on positions of their own, if there are enough to keep all busy.
+      const bool apart =
+          sharing == Sharing::by_position ||
+          (sharing == Sharing::by_position_if_many && std::ssize(positions) >= 4 * threads);
+      const std::size_t before = printed;
+      std::atomic<std::size_t> next = 0;
+      workers.for_each(apart ? std::min<std::size_t>(threads, positions.size()) : 1,
+                       [&](std::size_t /*thread*/) {
+                         Workers alone = workers.alone();
+                         for (std::size_t i = next++; i < positions.size(); i = next++) {
+                           workers.check_interruption();
+                           answer_and_print(positions[i], before + i, apart ? alone : workers);
+                         }
+                       });
     });
   }
   printer.finish(false);

@@ -1,7 +1,10 @@
 #include <algorithm>
-#include <iostream>
+#include <cstring>
+#include <utility>
 
 #include <fmt/ranges.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include "base/numbers.hpp"
 #include "cli/command.hpp"
@@ -10,6 +13,33 @@
 #include "lab/run/memory.hpp"
 
 namespace c4::cli {
+namespace {
+
+/// Calls a function whenever it is about to wait for more.
+class StandardInput final : public std::streambuf {
+ public:
+  explicit StandardInput(std::function<void()> before_waiting)
+      : before_waiting_(std::move(before_waiting)) {}
+
+ protected:
+  int_type underflow() override {
+    if (pollfd input{.fd = STDIN_FILENO, .events = POLLIN}; poll(&input, 1, 0) == 0) {
+      before_waiting_();
+    }
+    const ssize_t count = read(STDIN_FILENO, bytes_.data(), bytes_.size());
+    if (count < 0) {
+      throw InputError("standard input is unreadable: {}", std::strerror(errno));
+    }
+    setg(bytes_.data(), bytes_.data(), bytes_.data() + count);
+    return count == 0 ? traits_type::eof() : traits_type::to_int_type(bytes_.front());
+  }
+
+ private:
+  std::function<void()> before_waiting_;
+  std::array<char, BUFSIZ> bytes_{};
+};
+
+}  // namespace
 
 std::optional<int> Arguments::whole(const std::string& name, int low, int high) const {
   return parsed(name, [=](std::string_view value) {
@@ -39,26 +69,26 @@ Parameter positions_parameter() {
           Takes::any_number};
 }
 
-std::vector<Game> Arguments::checked_positions(void (*check)(const Game&)) const {
+void Arguments::take_positions(Openness openness, const TakePositions& take) const {
   std::vector<Game> games;
   const auto add = [&](const Game& game, std::string_view /*rest*/) {
-    check(game);
+    if (openness == Openness::required) {
+      require_playing(game);
+    }
     games.push_back(game);
   };
+  const auto pass_on = [&] { take(std::exchange(games, {})); };
   for (const std::string& position : all("POSITION")) {
     add(parse_moves_or_board(position), "");
   }
   if (games.empty()) {
-    read_positions(std::cin, "standard input", add);
+    StandardInput input(has("--json") ? std::function([] {}) : pass_on);
+    std::istream lines(&input);
+    lines.exceptions(std::ios::badbit);  // or the stream would swallow what `take` throws
+    read_positions(lines, "standard input", add);
   }
-  return games;
+  pass_on();
 }
-
-std::vector<Game> Arguments::positions() const {
-  return checked_positions([](const Game& /*game*/) {});
-}
-
-std::vector<Game> Arguments::open_positions() const { return checked_positions(require_playing); }
 
 Parameter memory_parameter(int default_megabytes) {
   return {"--memory",

@@ -27,6 +27,10 @@ struct Parameter {
   std::string value_name = "N";  ///< for a flag's help
 };
 
+/// Whether a game that is over is refused.
+enum class Openness : bool { any, required };
+using TakePositions = std::function<void(std::span<const Game>)>;
+
 /// What the user gave for each parameter, as text.
 class Arguments {
  public:
@@ -55,9 +59,10 @@ class Arguments {
   [[nodiscard]] std::uint64_t seed() const;
   [[nodiscard]] int threads() const;
   [[nodiscard]] std::size_t table_bytes(int default_megabytes) const;
-  [[nodiscard]] std::vector<Game> positions() const;
-  /// Refuses a game that is over.
-  [[nodiscard]] std::vector<Game> open_positions() const;
+
+  /// Passes on the positions in batches, some of which may be empty. Without `--json`, a batch ends
+  /// wherever standard input pauses, so that another program can wait for each answer.
+  void take_positions(Openness openness, const TakePositions& take) const;
 
   /// The file if one was named, once it is known to be writable. Besides its own `endings` it may
   /// have any that promises no other format.
@@ -68,8 +73,6 @@ class Arguments {
   void print(const Json& json, std::string_view text) const;
 
  private:
-  [[nodiscard]] std::vector<Game> checked_positions(void (*check)(const Game&)) const;
-
   std::map<std::string, std::vector<std::string>> values_;
 };
 
@@ -135,9 +138,19 @@ struct Answer {
   void add_scores(const MoveScores& scores);
 };
 
-/// Answers the positions on the workers' threads. Prints each, in order, as soon as it
-/// can: as a line, or with `--json` as part of one object.
-void print_answers(const Arguments& arguments, std::span<const Game> positions, Workers& workers,
-                   const std::function<Answer(std::size_t)>& answer);
+/// One of the positions that a command was given.
+struct Question {
+  const Board& board;
+  std::size_t number = 0;  ///< from 0
+  Workers& workers;        ///< its own share of the threads
+};
+
+/// How the threads share the work.
+enum class Sharing : std::uint8_t { by_position, by_position_if_many, within_each };
+
+/// Answers the positions, none of which may be over. Prints each, in order, as soon as it can: as a
+/// line, or with `--json` as part of one object.
+void print_answers(const Arguments& arguments, int threads, Sharing sharing,
+                   const std::function<Answer(const Question&)>& answer);
 
 }  // namespace c4::cli

@@ -10,11 +10,9 @@ namespace {
 int evaluate(const Arguments& arguments) {
   const auto model = parse_model(arguments.text("MODEL"));
   const auto network = make_eigen_evaluator(model->architecture, model->weights);
-  const std::vector<Game> positions = arguments.open_positions();
-  Workers workers(1);
-  print_answers(arguments, positions, workers, [&](std::size_t i) {
+  print_answers(arguments, 1, Sharing::by_position, [&](const Question& question) {
     Evaluation result;
-    network->evaluate({&positions[i].board(), 1}, {&result, 1});
+    network->evaluate({&question.board, 1}, {&result, 1});
     Answer answer;
     std::vector<float> outputs;
     if (model->architecture.policy) {

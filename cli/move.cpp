@@ -9,25 +9,23 @@ namespace {
 int choose(const Arguments& arguments) {
   const auto player = make_player(arguments.text("PLAYER"));
   const Rng streams(arguments.seed());
-  Workers workers(arguments.threads());
-  const std::vector<Game> positions = arguments.open_positions();
-  print_answers(arguments, positions, workers, [&](std::size_t i) {
-    const Board& board = positions[i].board();
-    Rng rng = streams.stream(i);
-
-    const double start = wall_clock();
-    const MeteredPlayer metered(*player);
-    const Column column = metered.move(board, rng);
-    Answer answer{.fields = {{"column", column + 1},
-                             {"seconds", wall_clock() - start},
-                             {"expansions", metered.effort().expansions},
-                             {"evaluations", metered.effort().evaluations}},
-                  .text = std::to_string(column + 1)};
-    if (arguments.has("--scores")) {
-      answer.add_scores(player->scores(board));
-    }
-    return answer;
-  });
+  print_answers(arguments, arguments.threads(), Sharing::by_position,
+                [&](const Question& question) {
+                  const Board& board = question.board;
+                  Rng rng = streams.stream(question.number);
+                  const double start = wall_clock();
+                  const MeteredPlayer metered(*player);
+                  const Column column = metered.move(board, rng);
+                  Answer answer{.fields = {{"column", column + 1},
+                                           {"seconds", wall_clock() - start},
+                                           {"expansions", metered.effort().expansions},
+                                           {"evaluations", metered.effort().evaluations}},
+                                .text = std::to_string(column + 1)};
+                  if (arguments.has("--scores")) {
+                    answer.add_scores(player->scores(board));
+                  }
+                  return answer;
+                });
   return 0;
 }
 

@@ -17,18 +17,22 @@ std::string_view in_words(const Game& game) {
 
 int show(const Arguments& arguments) {
   Json boards = Json::array();
-  std::string text;
-  for (const Game& game : arguments.positions()) {
-    const std::string_view status = status_names.of(game.status());
-    boards.push_back(
-        {{"position", position_text(game)}, {"status", status}, {"moves", game.board().ply()}});
-    text += fmt::format("{}{}status: {} ({})\n", text.empty() ? "" : "\n", draw_board(game.board()),
-                        status, in_words(game));
-  }
+  arguments.take_positions(Openness::any, [&](std::span<const Game> games) {
+    for (const Game& game : games) {
+      const std::string_view status = status_names.of(game.status());
+      if (!arguments.has("--json")) {
+        fmt::print("{}{}status: {} ({})\n", boards.empty() ? "" : "\n", draw_board(game.board()),
+                   status, in_words(game));
+      }
+      boards.push_back(
+          {{"position", position_text(game)}, {"status", status}, {"moves", game.board().ply()}});
+    }
+    static_cast<void>(std::fflush(stdout));
+  });
   if (boards.empty()) {
     throw InputError("no position was given; write - for the empty board");
   }
-  arguments.print(boards.size() == 1 ? boards.front() : Json{{"positions", boards}}, text);
+  arguments.print(boards.size() == 1 ? boards.front() : Json{{"positions", boards}}, "");
   return 0;
 }
 

@@ -10,28 +10,25 @@ using solver::Precision;
 int solve(const Arguments& arguments) {
   const int threads = arguments.threads();
   const std::size_t table_bytes = arguments.table_bytes(solver::default_table_megabytes);
-  const std::vector<Game> positions = arguments.open_positions();
+
   const Precision precision = arguments.has("--outcome") ? Precision::outcome : Precision::score;
   const bool afresh = arguments.has("--clear-table");
   const solver::Book no_book;
   const solver::Book& book = arguments.has("--no-book") ? no_book : solver::opening_book();
   solver::Table table(table_bytes);
 
-  // Threads waste least on positions of their own, if there are enough to keep all busy.
-  const bool apart = !afresh && std::ssize(positions) >= 4 * threads;
-  Workers between_positions(apart ? threads : 1);
-  Workers within_position(apart ? 1 : threads);
-  print_answers(arguments, positions, between_positions, [&](std::size_t i) {
+  const Sharing sharing = afresh ? Sharing::within_each : Sharing::by_position_if_many;
+  print_answers(arguments, threads, sharing, [&](const Question& question) {
     if (afresh) {
       table.clear();
     }
-    solver::Solver solver(table, book, &within_position);
+    solver::Solver solver(table, book, &question.workers);
     const double start = wall_clock();
     Answer answer;
     if (arguments.has("--all-moves")) {
-      answer.add_scores(solver.move_scores(positions[i].board(), precision));
+      answer.add_scores(solver.move_scores(question.board, precision));
     } else {
-      const int score = solver.score(positions[i].board(), precision);
+      const int score = solver.score(question.board, precision);
       answer = {.fields = {{"score", score}}, .text = std::to_string(score)};
     }
     answer.fields.update({{"nodes", solver.nodes()}, {"seconds", wall_clock() - start}});

@@ -37,8 +37,8 @@ void Watcher::watch(const std::stop_token& has_ended) {
     }
     const double seconds = wall_clock() - start;
     const std::size_t done = task_.done();
-    const double share = static_cast<double>(done) / static_cast<double>(task_.total);
-    if (const std::unique_lock lock(mutex_, 50ms); lock && seconds > 1) {
+    if (const std::unique_lock lock(mutex_, 50ms); lock && seconds > 1 && done < task_.total) {
+      const double share = static_cast<double>(done) / static_cast<double>(task_.total);
       console_.status(fmt::format(
           "{} | {} of {} {} in {}",
           progress_text(share,

@@ -35,6 +35,11 @@ class Watcher {
 
   explicit Watcher(Task task);
 
+  /// Adds to the total.
+  void expect(std::size_t more) {
+    keep([&] { task_.total += more; });
+  }
+
   /// Adds to what is handed over, or prints. No two of these, nor a hand-over, run at once.
   void keep(const std::function<void()>& change);
 
