@@ -17,7 +17,7 @@ void print_match(const Arguments& arguments, const Field& field, const MatchResu
   const std::string& b = arguments.text("B");
   const Tally& first = match.as_first;
   std::string text =
-      caveat_lines(field.caveats) +
+
       fmt::format(
           "{}\nScore {}. As first player: {} won, {} drawn, {} lost. {} from {}-ply openings.\n"
           "Verdict: {}\n",
@@ -29,8 +29,7 @@ void print_match(const Arguments& arguments, const Field& field, const MatchResu
     text += fmt::format("Most games were repeats: the interval rests on {}.\n",
                         counted(match.distinct_pairs, "distinct pair"));
   }
-  Json json = joined(record(NamedMatch{{a, b}, match}),
-                     {{"caveats", field.caveats}, {"verdict", verdict(match.elo, a, b)}});
+  Json json = joined(record(NamedMatch{{a, b}, match}), {{"verdict", verdict(match.elo, a, b)}});
   for (const auto& [seat, name, effort] :
        {std::tuple("a", a, efforts[0]), std::tuple("b", b, efforts[1])}) {
     if (effort.expansions > 0) {
@@ -38,7 +37,7 @@ void print_match(const Arguments& arguments, const Field& field, const MatchResu
       text += fmt::format("{} {}\n", name, describe(effort));
     }
   }
-  arguments.print(is_stopped ? marked_as_stopped(json) : json, text);
+  field.print(arguments, is_stopped ? marked_as_stopped(json) : json, text);
 }
 
 int compare(const Arguments& arguments) {

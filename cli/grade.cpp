@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "cli/matches.hpp"
 #include "cli/watcher.hpp"
 #include "lab/output/caveats.hpp"
 #include "lab/output/findings.hpp"
@@ -45,8 +46,8 @@ void add_rows(Rows& rows, const std::string& name, const Grade& result) {
   }
 }
 
-void print_grades(const Arguments& arguments, const Grades& grades, const Effort& effort,
-                  bool is_stopped) {
+void print_grades(const Arguments& arguments, const Field& field, const Grades& grades,
+                  const Effort& effort, bool is_stopped) {
   const std::string& name = arguments.text("PLAYER");
   Json json{{"player", name}};
   Rows rows{{"Set", "Mistakes", "Positions", "Rate (95%)", "Random", "Possible in", "Rate (95%)",
@@ -78,11 +79,12 @@ void print_grades(const Arguments& arguments, const Grades& grades, const Effort
       text += fmt::format("Warning: {}\n", *warning);
     }
   }
-  arguments.print(is_stopped ? marked_as_stopped(json) : json, text);
+  field.print(arguments, is_stopped ? marked_as_stopped(json) : json, text);
 }
 
 int grade_player(const Arguments& arguments) {
-  const auto player = make_player(arguments.text("PLAYER"));
+  Field field{.names = arguments.all("PLAYER")};
+  const Player& player = *field.players.emplace_back(make_player(field.names.front()));
   const std::uint64_t seed = arguments.seed();
   Workers workers(arguments.threads());
   std::vector<GradedSet> sets = read_sets(arguments.all("FILE"));
@@ -97,11 +99,11 @@ int grade_player(const Arguments& arguments) {
     steps += set.positions.size() + unsolved;
   }
 
-  const MeteredPlayer metered(*player);
+  const MeteredPlayer metered(player);
   Grades grades;
   {
     Watcher watcher({"answers", steps, counter(workers),
-                     [&] { print_grades(arguments, grades, metered.effort(), true); }});
+                     [&] { print_grades(arguments, field, grades, metered.effort(), true); }});
     for (GradedSet& set : sets) {
       watcher.keep([&] { grades.sets.emplace_back(set.name, Grade()); });
       const Grade whole = grade(metered, std::move(set), seed, workers, [&](const Grade& one) {
@@ -111,11 +113,11 @@ int grade_player(const Arguments& arguments) {
       watcher.keep([&] { grades.sets.back().second = whole; });
     }
     if (wants_habits) {
-      const Habits habits = measure_habits(*player, workers);
+      const Habits habits = measure_habits(player, workers);
       watcher.keep([&] { grades.habits = habits; });
     }
   }
-  print_grades(arguments, grades, metered.effort(), false);
+  print_grades(arguments, field, grades, metered.effort(), false);
   return 0;
 }
 

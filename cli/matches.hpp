@@ -15,8 +15,12 @@ namespace c4::cli {
 
 /// The players of a match or a tournament, and why its result may say little about their models.
 struct Field {
+  std::vector<std::string> names;
   std::vector<std::unique_ptr<Player>> players;
   std::vector<std::string> caveats;
+
+  /// Prints a result with those caveats, and with the faults of any outside player so far.
+  void print(const Arguments& arguments, Json json, const std::string& text) const;
 };
 
 Field assemble(const std::vector<std::string>& names, Workers& workers);

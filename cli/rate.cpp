@@ -2,6 +2,7 @@
 #include "arena/ratings/scale.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "cli/matches.hpp"
 #include "cli/watcher.hpp"
 #include "lab/output/findings.hpp"
 #include "lab/store/players.hpp"
@@ -34,6 +35,8 @@ int rate_players(const Arguments& arguments) {
     return show_scale(arguments);
   }
   const std::vector<PlayerSpec> players = mapped(names, parse_player);
+  const Field field{.names = names,
+                    .players = mapped(players, [](auto& spec) { return make_player(spec); })};
 
   Json json{{"scale", scale_version}, {"players", Json::array()}};
   const auto print = [&](const Json& result) {
@@ -42,7 +45,7 @@ int rate_players(const Arguments& arguments) {
       text +=
           fmt::format("{} {}.\n", player.value("name", ""), describe(from_record<Rating>(player)));
     }
-    arguments.print(result, text + scale_note() + '\n');
+    field.print(arguments, result, text + scale_note() + '\n');
   };
   {
     const std::size_t measured = std::ranges::count_if(players, std::not_fn(fixed_rating));
@@ -57,7 +60,7 @@ int rate_players(const Arguments& arguments) {
       if (const std::optional<Rating> fixed = fixed_rating(players[i])) {
         keep(*fixed, 0);
       } else {
-        measure_rating(*make_player(players[i]), games, seed, workers, keep);
+        measure_rating(*field.players[i], games, seed, workers, keep);
       }
     }
   }

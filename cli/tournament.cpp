@@ -104,12 +104,13 @@ std::string as_csv(const Tournament& tournament, PlayerNames names) {
 
 /// Ratings need every match, so a tournament that is stopped has only the matches.
 void print_matches(const Arguments& arguments, std::span<const Encounter> encounters,
-                   PlayerNames names) {
+                   const Field& field) {
+  const PlayerNames names = field.names;
   std::string text;
   for (const auto& [a, b, result, half_points] : encounters) {
     text += describe(result, names[a], names[b]) + '\n';
   }
-  arguments.print(marked_as_stopped({{"matches", matches_json(encounters, names)}}), text);
+  field.print(arguments, marked_as_stopped({{"matches", matches_json(encounters, names)}}), text);
 }
 
 Tournament play_watched(const Arguments& arguments, const Field& field, PlayerNames names,
@@ -136,7 +137,7 @@ Tournament play_watched(const Arguments& arguments, const Field& field, PlayerNa
       saved_games->finish();
     }
     saved_games.reset();
-    print_matches(arguments, played, names);
+    print_matches(arguments, played, field);
   };
   const std::size_t matches = names.size() * (names.size() - 1) / 2;
   Watcher watcher({"games", matches * settings.games, counter(workers), hand_over});
@@ -179,8 +180,7 @@ int hold_tournament(const Arguments& arguments) {
   }
   const Tournament tournament =
       play_watched(arguments, field, names, anchor, settings, workers, saved_games);
-  arguments.print(joined(as_json(tournament, names), {{"caveats", field.caveats}}),
-                  caveat_lines(field.caveats) + as_text(tournament, names));
+  field.print(arguments, as_json(tournament, names), as_text(tournament, names));
   if (saved_games) {
     saved_games->finish();
   }

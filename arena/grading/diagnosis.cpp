@@ -46,7 +46,7 @@ double share_right(const Player& player, Question question, Workers& workers) {
   const std::vector<Column> moves = choose_moves(player, probes, Rng(), workers);
   double right = 0;
   for (std::size_t i = 0; i < probes.size(); ++i) {
-    right += (question(probes[i]) & column_cells(moves[i])) != 0 ? 1 : 0;
+    right += moves[i] != forfeit && (question(probes[i]) & column_cells(moves[i])) != 0 ? 1 : 0;
   }
   return right / probe_size;
 }

@@ -34,9 +34,10 @@ Mistakes judge(const GradedPosition& position, Column move) {
   for (Column column = 0; column < column_count; ++column) {
     mistaken_moves += position.board.can_play(column) && position.is_mistake(column) ? 1 : 0;
   }
+  const bool is_mistake = move == forfeit || position.is_mistake(move);
   return {.positions = 1,
-          .possible = mistaken_moves > 0 ? 1U : 0U,
-          .made = position.is_mistake(move) ? 1U : 0U,
+          .possible = is_mistake || mistaken_moves > 0 ? 1U : 0U,
+          .made = is_mistake ? 1U : 0U,
           .expected_of_random = mistaken_moves / std::popcount(position.board.playable())};
 }
 

@@ -35,6 +35,9 @@ MatchResult score_pairs(std::span<const SeatedGame> games) {
     std::string pair_moves;
     for (const SeatedGame& game : games.subspan(i, 2)) {
       result.all.add(game);
+      if (game.is_forfeited) {
+        (result.forfeited ? *result.forfeited : result.forfeited.emplace()).add(game);
+      }
       pair_moves += *distinct_games.insert(position_text(game.game)).first + ' ';
     }
     result.as_first.add(games[i]);

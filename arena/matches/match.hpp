@@ -34,6 +34,7 @@ struct MatchResult {
   std::uint64_t distinct_games = 0;  ///< different move sequences
   std::uint64_t distinct_pairs = 0;
   int opening_plies = 0;
+  std::optional<Tally> forfeited;  ///< of all, those that ended so, if any did
   Elo elo;
 
   [[nodiscard]] bool is_mostly_repeats() const { return distinct_pairs < all.games() / 4; }

@@ -33,7 +33,11 @@ class Turns {
       games_[i]->thoughts.push_back(thoughts_[i]);
     }
     for (std::size_t i = 0; i < games_.size(); ++i) {
-      games_[i]->game.play(moves_[i]);
+      if (moves_[i] == forfeit) {
+        games_[i]->is_forfeited = true;
+      } else {
+        games_[i]->game.play(moves_[i]);
+      }
       games_[i]->rng = rngs_[i];
     }
     games_.clear();
@@ -63,7 +67,9 @@ void play_games(std::span<SeatedGame> games, const Player& a, const Player& b,
   Turns turns_of_b(&a == &b ? 0 : games.size());
   while (!live.empty()) {
     workers.check_interruption();
-    std::erase_if(live, [](const SeatedGame* game) { return game->game.board().is_over(); });
+    std::erase_if(live, [](const SeatedGame* game) {
+      return game->is_forfeited || game->game.board().is_over();
+    });
     // Both batches are fixed before either plays. Equal players in a paired match then see equal
     // batches, round alike, and score exactly half.
     for (SeatedGame* game : live) {

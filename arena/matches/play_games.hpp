@@ -19,10 +19,13 @@ struct SeatedGame {
   Game game;
   Rng rng;
   Seat first = Seat::a;           ///< who has the first player's discs
+  bool is_forfeited = false;      ///< by the side to move
   std::vector<Thought> thoughts;  ///< in training, one for each move since the opening
 
   [[nodiscard]] Seat to_move() const { return game.board().first_to_move() ? first : other(first); }
-  [[nodiscard]] bool won_by(Seat seat) const { return game.board().is_lost() && to_move() != seat; }
+  [[nodiscard]] bool won_by(Seat seat) const {
+    return (is_forfeited || game.board().is_lost()) && to_move() != seat;
+  }
 };
 
 /// Results for seat A.

@@ -10,8 +10,11 @@ namespace c4 {
 
 std::string games_text(std::span<const SeatedGame> games, std::string_view a, std::string_view b) {
   std::string text;
-  for (const auto& [game, rng, first, thoughts] : games) {
-    text += fmt::format("{} {} {:?} {:?}\n", position_text(game), status_names.of(game.status()),
+  for (const auto& [game, rng, first, is_forfeited, thoughts] : games) {
+    const std::string_view forfeiter =
+        game.board().first_to_move() ? "first_forfeited" : "second_forfeited";
+    text += fmt::format("{} {} {:?} {:?}\n", position_text(game),
+                        is_forfeited ? forfeiter : status_names.of(game.status()),
                         first == Seat::a ? a : b, first == Seat::a ? b : a);
   }
   return text;

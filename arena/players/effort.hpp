@@ -35,6 +35,7 @@ class MeteredPlayer final : public Player {
   }
   [[nodiscard]] bool looks_ahead() const override { return player_.looks_ahead(); }
   [[nodiscard]] bool is_slow() const override { return player_.is_slow(); }
+  [[nodiscard]] Faults faults() const override { return player_.faults(); }
 
   [[nodiscard]] Effort effort() const {
     const std::scoped_lock lock(mutex_);

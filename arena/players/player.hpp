@@ -1,8 +1,10 @@
 #pragma once
 
 #include <span>
+#include <stdexcept>
 #include <vector>
 
+#include "arena/players/faults.hpp"
 #include "engine/column_scores.hpp"
 #include "engine/move_scores.hpp"
 
@@ -20,14 +22,18 @@ class Player {
  public:
   virtual ~Player() = default;
 
-  /// Sets a legal move for each board, none of which is over. All chance in the move for
-  /// `boards[i]` comes from `rngs[i]`.
+  /// Sets a legal move or `forfeit` for each board, none of which is over. All chance in the move
+  /// for `boards[i]` comes from `rngs[i]`.
   virtual void choose(std::span<const Board> boards, std::span<Rng> rngs,
                       std::span<Column> moves) const = 0;
 
+  /// For where no game is at stake, so a forfeit throws.
   [[nodiscard]] Column move(const Board& board, Rng& rng) const {
     Column column = 0;
     choose({&board, 1}, {&rng, 1}, {&column, 1});
+    if (column == forfeit) {
+      throw std::runtime_error("the player forfeits, because " + faults().example);
+    }
     return column;
   }
 
@@ -45,6 +51,8 @@ class Player {
 
   /// Whether it thinks long over each board, so that a batch gains nothing and only delays results.
   [[nodiscard]] virtual bool is_slow() const { return false; }
+
+  [[nodiscard]] virtual Faults faults() const { return {}; }
 };
 
 /// A player that has thoughts.

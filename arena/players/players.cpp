@@ -49,7 +49,7 @@ class Blunderer final : public Player {
               std::span<Column> moves) const override {
     player_->choose(boards, rngs, moves);
     for (std::size_t i = 0; i < boards.size(); ++i) {
-      if (rngs[i].uniform() < rate_) {
+      if (rngs[i].uniform() < rate_ && moves[i] != forfeit) {
         moves[i] = random_move(boards[i], rngs[i]);
       }
     }
@@ -59,6 +59,7 @@ class Blunderer final : public Player {
   }
   [[nodiscard]] bool looks_ahead() const override { return player_->looks_ahead(); }
   [[nodiscard]] bool is_slow() const override { return player_->is_slow(); }
+  [[nodiscard]] Faults faults() const override { return player_->faults(); }
 
  private:
   std::unique_ptr<Player> player_;

@@ -1,6 +1,7 @@
 #include "lab/output/caveats.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -189,6 +190,21 @@ void add_look_ahead(Sentences& all, std::span<const ArmPlan> arms) {
 
 }  // namespace
 
+void add_forfeits(Sentences& all, Seeds seeds) {
+  std::map<std::string, std::uint64_t> by_opponent;
+  for (const ArmSummary& arm : std::views::join(seeds)) {
+    for (const NamedMatch& match : arm.diagnosis->against) {
+      by_opponent[match.pair.b] += match.result.forfeited.value_or(Tally()).wins;
+    }
+  }
+  for (const auto& [name, games] : by_opponent) {
+    if (games > 0) {
+      all.push_back(fmt::format("{} lost {} because it hung, crashed or moved illegally.", name,
+                                counted(games, "game")));
+    }
+  }
+}
+
 Sentences caveats(std::span<const ArmPlan> arms, Seeds seeds, CycleCount cycles) {
   Sentences all = idle_difference_caveats(arms);
   add_collapses(all, arms, seeds);
@@ -198,6 +214,7 @@ Sentences caveats(std::span<const ArmPlan> arms, Seeds seeds, CycleCount cycles)
   add_unequal_compute(all, arms, seeds);
   add_unequal_batches(all, arms, seeds);
   add_look_ahead(all, arms);
+  add_forfeits(all, seeds);
   return all;
 }
 
@@ -234,6 +251,19 @@ std::string look_ahead_caveat(std::span<const std::string> helped,
       "Look-ahead helps {} but not {}. A model that looks ahead takes wins and blocks threats by "
       "the rules, whatever it has learned.",
       listed(helped), listed(unaided));
+}
+
+std::string fault_caveat(std::string_view name, const Faults& faults) {
+  Sentences kinds;
+  for (const auto& [count, what] :
+       {std::pair(faults.hangs, "hung"), std::pair(faults.crashes, "crashed"),
+        std::pair(faults.illegal_moves, "moved illegally")}) {
+    if (count > 0) {
+      kinds.push_back(fmt::format("{} {}", what, counted(count, "time")));
+    }
+  }
+  return fmt::format("{} {}, and each counts against it. The first time, {}.", name, listed(kinds),
+                     faults.example);
 }
 
 std::string caveat_lines(std::span<const std::string> caveats) {

@@ -33,4 +33,6 @@ std::string look_ahead_caveat(std::span<const std::string> helped,
 /// For a terminal.
 std::string caveat_lines(std::span<const std::string> caveats);
 
+std::string fault_caveat(std::string_view name, const Faults& faults);
+
 }  // namespace c4

@@ -39,6 +39,14 @@ void fields(auto& io, Is<MatchResult> auto& match) {
   io.required("opening_plies", match.opening_plies);
   io.required("pairs", match.pairs);
   io.required("as_first", match.as_first);
+  io.maybe("forfeited", match.forfeited);
+}
+
+void fields(RecordWriter& io, const Is<Faults> auto& faults) {
+  io.derived("hangs", faults.hangs);
+  io.derived("crashes", faults.crashes);
+  io.derived("illegal_moves", faults.illegal_moves);
+  io.derived("example", faults.example);
 }
 
 void fields(auto& io, Is<MistakeRate> auto& rate) {
