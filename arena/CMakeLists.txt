@@ -4,6 +4,8 @@ add_library(c4_arena STATIC
   matches/tournament.cpp
   players/classical_players.cpp players/commentary.cpp players/effort.cpp players/player_names.cpp
   players/player_spec.cpp players/players.cpp
+  players/outside/function_players.cpp players/outside/outside_player.cpp
+  players/outside/program_players.cpp
   ratings/bradley_terry.cpp ratings/elo.cpp ratings/ratings.cpp ratings/scale.cpp)
 target_link_libraries(c4_arena PUBLIC c4_nn PRIVATE Eigen3::Eigen)
 find_path(C4LAB_BOOST boost/math/distributions.hpp REQUIRED)
@@ -12,3 +14,4 @@ target_compile_definitions(c4_arena PRIVATE BOOST_MATH_STANDALONE)
 c4_embed(c4_arena best_model "${PROJECT_SOURCE_DIR}/results/best/model.safetensors")
 c4_embed(c4_arena gauge_model "${PROJECT_SOURCE_DIR}/data/gauge.safetensors")
 c4_embed(c4_arena grading_set "${PROJECT_SOURCE_DIR}/data/grading-set.txt")
+c4_embed(c4_arena kaggle_host "${CMAKE_CURRENT_SOURCE_DIR}/players/outside/kaggle_host.py")

@@ -24,7 +24,7 @@ Field assemble(const std::vector<std::string>& names, Workers& workers) {
   std::vector<std::string> unaided;
   for (const std::string& name : names) {
     const PlayerSpec spec = parse_player(name);
-    const Player& player = *field.players.emplace_back(make_player(spec));
+    const Player& player = *field.players.emplace_back(make_player(name, spec));
     if (spec.model && player.looks_ahead()) {
       helped.push_back(name);
     } else if (spec.model) {

@@ -22,7 +22,7 @@ int play(const Arguments& arguments) {
       two_people || !arguments.has("PLAYER") ? "best" : arguments.text("PLAYER");
   const Game start = arguments.parsed("--position", open_position).value_or(Game());
   const PlayerSpec spec = parse_player(name);
-  const auto player = make_player(spec);
+  const auto player = make_player(name, spec);
   const std::string label = quote(short_name(name, spec));
   const TerminalSettings settings{
       .computer = two_people ? nullptr : player.get(),

@@ -35,9 +35,10 @@ int rate_players(const Arguments& arguments) {
     return show_scale(arguments);
   }
   const std::vector<PlayerSpec> players = mapped(names, parse_player);
-  const Field field{.names = names,
-                    .players = mapped(players, [](auto& spec) { return make_player(spec); })};
-
+  Field field{.names = names};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    field.players.push_back(make_player(names[i], players[i]));
+  }
   Json json{{"scale", scale_version}, {"players", Json::array()}};
   const auto print = [&](const Json& result) {
     std::string text;

@@ -1,7 +1,7 @@
 # The program and its modules. Presets, book, page and model are built into those.
 set(private lib/c4lab)
 set(modules)
-foreach(name mpi onnx page torch vision)
+foreach(name mpi onnx page script torch vision)
   if(TARGET c4lab_${name})
     list(APPEND modules c4lab_${name})
   endif()

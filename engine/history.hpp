@@ -9,4 +9,9 @@ namespace c4 {
 /// One order of moves that leads to these discs of the first and the second player, if any does.
 std::optional<Game> game_leading_to(Bitboard firsts, Bitboard seconds);
 
+/// The same for a board, which has always come from some game.
+inline Game game_behind(const Board& board) {
+  return game_leading_to(board.firsts(), board.taken() ^ board.firsts()).value();
+}
+
 }  // namespace c4

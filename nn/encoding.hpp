@@ -14,14 +14,21 @@ namespace c4 {
 /// then the mover's winning cells, the other side's, and the playable cells. Each is a plane of
 /// 6 rows by 7 columns, bottom row first. Last comes the turn, 1 if the second player is to move:
 /// one input for a dense layer, a whole plane for a convolution.
-enum class Encoding : std::uint8_t { plain, threats };
-inline constexpr Names<Encoding, 2> encoding_names{{"plain", "threats"}};
+///
+/// Users' own networks read `discs`: the first two planes, top row first, and no turn. With
+/// `discs_and_turn`, the turn follows them.
+enum class Encoding : std::uint8_t { plain, threats, discs, discs_and_turn };
+inline constexpr Names<Encoding, 4> encoding_names{{"plain", "threats", "discs", "discs-and-turn"}};
+
+constexpr bool has_top_row_first(Encoding encoding) { return encoding >= Encoding::discs; }
 
 /// Not counting the turn.
-constexpr int plane_count(Encoding encoding) { return encoding == Encoding::plain ? 2 : 5; }
+constexpr int plane_count(Encoding encoding) { return encoding == Encoding::threats ? 5 : 2; }
 
 /// Counting the turn as one.
-constexpr int input_count(Encoding encoding) { return (plane_count(encoding) * cell_count) + 1; }
+constexpr int input_count(Encoding encoding) {
+  return (plane_count(encoding) * cell_count) + (encoding == Encoding::discs ? 0 : 1);
+}
 
 constexpr Bitboard plane_cells(const Board& board, int plane) {
   switch (plane) {
@@ -41,13 +48,15 @@ constexpr Bitboard plane_cells(const Board& board, int plane) {
 /// Calls `visit` with the index of each input that is 1. The rest, nearly all, are 0.
 template <class Visit>
 void for_each_active_input(const Board& board, Encoding encoding, Visit visit) {
-  static constexpr auto input_of_bit = [] {
-    std::array<std::uint8_t, 64> inputs{};
+  static constexpr auto by_order_of_rows = [] {
+    std::array<std::array<std::uint8_t, 64>, 2> inputs{};
     for (int cell = 0; cell < cell_count; ++cell) {
-      inputs[std::countr_zero(numbered_cell(cell))] = cell;
+      inputs[0][std::countr_zero(numbered_cell(cell))] = cell;
+      inputs[1][std::countr_zero(cell_from_the_top(cell))] = cell;
     }
     return inputs;
   }();
+  const auto& input_of_bit = by_order_of_rows[has_top_row_first(encoding) ? 1 : 0];
   int start = 0;
   const auto visit_plane = [&](int plane) {
     for (Bitboard cells = plane_cells(board, plane); cells != 0; cells &= cells - 1) {
@@ -62,7 +71,7 @@ void for_each_active_input(const Board& board, Encoding encoding, Visit visit) {
     visit_plane(3);
     visit_plane(4);
   }
-  if (!board.first_to_move()) {
+  if (!board.first_to_move() && encoding != Encoding::discs) {
     visit(start);
   }
 }

@@ -44,6 +44,9 @@ std::string encode_model(const Model& model);
 Model decode_model(std::string_view bytes);
 Model load_model(const fs::path& path);
 
+/// By its first bytes alone.
+bool looks_like_safetensors(const fs::path& path);
+
 void save_model(const Model& model, const fs::path& path);
 
 }  // namespace c4

@@ -1,4 +1,7 @@
 // The part of model_file.hpp that the play page's engine does without.
+#include <array>
+#include <fstream>
+
 #include "base/input_error.hpp"
 #include "nn/model_file.hpp"
 
@@ -18,6 +21,12 @@ Model load_model(const fs::path& path) {
   } catch (const InputError& error) {
     throw InputError("{}: {}", shown(path), error.what());
   }
+}
+
+bool looks_like_safetensors(const fs::path& path) {
+  std::array<char, 9> start{};  // the header's length, whose last bytes are zero, and the header
+  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+  return start[7] == 0 && start[8] == '{';
 }
 
 void save_model(const Model& model, const fs::path& path) {

@@ -57,30 +57,13 @@ std::string one_of(std::span<const std::string_view> words, std::string_view tex
   return std::string(words.empty() ? text : words[place_among(words, lower_case(text))]);
 }
 
-PlayerSpec read_options(const PlayerKind& kind, Options& options) {
-  PlayerSpec spec{.kind = kind.name};
-  if (const std::optional<PlayerLevel>& level = kind.level) {
-    spec.level = options.take(level->name, level->usual, [&](std::string_view text) {
-      return parse_whole_number(text, level->least, level->most);
-    });
-  }
-  for (const PlayerOption& option : kind.options) {
-    spec.options[option.name] = options.take(option.name, option.usual, [&](std::string_view text) {
-      return one_of(option.words, text);
-    });
-  }
-  spec.blunder = options.take("blunder", 0.0, parse_share);
-  options.refuse_the_rest();
-  return spec;
-}
-
 }  // namespace
 
 std::vector<std::string> built_in_names() {
   std::vector<std::string> names;
-  for (const std::string_view kind : player_kinds().names()) {
-    if (kind != "model") {
-      names.emplace_back(kind);
+  for (const PlayerKind& kind : player_kinds().kinds) {
+    if (kind.naming == PlayerNaming::by_kind) {
+      names.emplace_back(kind.name);
     }
   }
   names.insert(names.end(), {"best", "gauge"});
@@ -89,7 +72,8 @@ std::vector<std::string> built_in_names() {
 
 std::string player_help() {
   return fmt::format(
-      "{}, a model file, a run's folder or its milestone, as in DIR@5d. Options follow a colon, as "
+      "{}, a model file, a run's folder or its milestone, as in DIR@5d; NAME.onnx, NAME.pt, a "
+      "Kaggle agent NAME.py, or cmd:PROGRAM. Options follow a colon, as "
       "in best:search=600 or minimax:depth=6,blunder=0.1",
       fmt::join(built_in_names(), ", "));
 }
@@ -104,18 +88,38 @@ std::shared_ptr<const Model> built_in_model(const std::string& name) {
   return name == "best" ? std::make_shared<const Model>(shipped_model()) : nullptr;
 }
 
-PlayerSpec read_player(const std::string& name, std::size_t colon, const FindModel& find) {
-  const std::string base = name.substr(0, colon);
-  Options options(colon == std::string::npos ? "" : name.substr(colon + 1));
-  const PlayerKind* kind = base == "model" ? nullptr : player_kinds().find(base);
-  auto model = kind == nullptr ? find(base) : nullptr;
-  PlayerSpec spec = read_options(kind == nullptr ? player_kinds().at("model") : *kind, options);
-  spec.model = std::move(model);
+PlayerSpec with_options(PlayerSpec spec, const std::string& given) {
+  const PlayerKind& kind = player_kinds().at(spec.kind);
+  Options options(given);
+  if (const std::optional<PlayerLevel>& level = kind.level) {
+    spec.level = options.take(level->name, level->usual, [&](std::string_view text) {
+      return parse_whole_number(text, level->least, level->most);
+    });
+  }
+  for (const PlayerOption& option : kind.options) {
+    spec.options[option.name] = options.take(option.name, option.usual, [&](std::string_view text) {
+      option.check(text);
+      return one_of(option.words, text);
+    });
+  }
+  spec.blunder = options.take("blunder", 0.0, parse_share);
+  options.refuse_the_rest();
   return spec;
 }
 
+std::optional<PlayerSpec> classical_player(const std::string& word) {
+  const PlayerKind* kind = player_kinds().find(word);
+  return kind != nullptr && kind->naming == PlayerNaming::by_kind
+             ? std::optional(PlayerSpec{.kind = kind->name})
+             : std::nullopt;
+}
+
 PlayerSpec built_in_player(const std::string& name) {
-  return read_player(name, name.find(':'), built_in_model);
+  const std::size_t colon = name.find(':');
+  const std::string base = name.substr(0, colon);
+  return with_options(
+      classical_player(base).value_or(PlayerSpec{.kind = "model", .model = built_in_model(base)}),
+      colon == std::string::npos ? "" : name.substr(colon + 1));
 }
 
 }  // namespace c4

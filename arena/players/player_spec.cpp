@@ -13,7 +13,11 @@ const Registry<PlayerKind>& player_kinds() {
       C4_KIND(PlayerKind, perfect_player),
       C4_KIND(PlayerKind, model_player),
 #ifndef __EMSCRIPTEN__
-// Kinds that the play page does not have go here.
+      // Kinds that the play page does not have go here.
+      C4_KIND(PlayerKind, program_player),
+      C4_KIND(PlayerKind, kaggle_player),
+      C4_KIND(PlayerKind, python_player),
+      C4_KIND(PlayerKind, torchscript_player),
 #endif
   }};
   return all;

@@ -18,6 +18,7 @@ struct PlayerSpec {
   std::map<std::string, std::string> options;  ///< each of its kind's
   double blunder = 0;
   std::shared_ptr<const Model> model;
+  std::string source;  ///< of an outside player: its file, its command or its function's name
 
   bool operator==(const PlayerSpec&) const = default;
 };
@@ -34,10 +35,15 @@ struct PlayerOption {
   std::string name;
   std::string usual;
   std::vector<std::string_view> words;  ///< that it takes; with none, it takes any text
+  void (*check)(std::string_view text) = [](std::string_view) {};  ///< throws InputError
 };
+
+/// What a command calls a player of some kind.
+enum class PlayerNaming : std::uint8_t { by_kind, by_its_model, by_its_code };
 
 struct PlayerKind {
   std::string_view name;
+  PlayerNaming naming = PlayerNaming::by_kind;
   std::optional<PlayerLevel> level;
   std::vector<PlayerOption> options;
   std::unique_ptr<Player> (*make)(const PlayerSpec& spec);
@@ -64,9 +70,11 @@ PlayerSpec built_in_player(const std::string& name);
 /// Null if none has this name.
 std::shared_ptr<const Model> built_in_model(const std::string& name);
 
-using FindModel = std::function<std::shared_ptr<const Model>(const std::string& name)>;
+/// Sets a player's level and options from the `key=value,...` after its colon. Throws InputError
+/// for an unknown one.
+PlayerSpec with_options(PlayerSpec spec, const std::string& options);
 
-/// The options begin after `colon`, which may be npos. Throws InputError for an unknown one.
-PlayerSpec read_player(const std::string& name, std::size_t colon, const FindModel& find);
+/// Empty unless a command names a player of this kind by just that word.
+std::optional<PlayerSpec> classical_player(const std::string& word);
 
 }  // namespace c4

@@ -144,6 +144,7 @@ extern PlayerKind model_player() {
            (score >= surely_wins || (score > loses_now && score < (surely_loses - 1) / 2));
   };
   return {.name = "model",
+          .naming = PlayerNaming::by_its_model,
           .level = PlayerLevel{.name = "search", .most = max_expansions},
           .make = [](const PlayerSpec& spec) { return make_model_player(*spec.model, spec.level); },
           .is_proof = is_proof};

@@ -12,7 +12,7 @@ Opponents load_opponents(const Plan& plan) {
   for (const auto& [arm, name] : outside_pairs(plan)) {
     try {
       if (!opponents.contains(name)) {
-        opponents[name] = make_player(find_player(name));
+        opponents[name] = make_player(name, find_player(name));
       }
     } catch (const InputError& error) {
       throw InputError("compare.against: {}", error.what());

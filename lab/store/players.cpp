@@ -5,12 +5,16 @@
 #include <fmt/ranges.h>
 
 #include "base/input_error.hpp"
+#include "base/loans.hpp"
+#include "base/program.hpp"
 #include "lab/output/console.hpp"
 #include "lab/store/milestones.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4 {
 namespace {
+
+constexpr std::string_view python_prefix = "python:";
 
 bool is_present(const fs::path& path) {
   std::error_code unreachable;
@@ -63,22 +67,68 @@ Model read_model(const std::string& name, Console& console) {
 
 /// Where the options begin, or npos. A path may have a colon of its own.
 std::size_t options_colon(const std::string& name) {
-  return is_present(name) ? std::string::npos : name.rfind(':');
+  const std::size_t colon = name.rfind(':');
+  const bool ends_the_prefix = name.starts_with(python_prefix) &&
+                               colon + 1 == python_prefix.size() &&
+                               name.find('=') == std::string::npos;
+  return is_present(name) || ends_the_prefix ? std::string::npos : colon;
+}
+
+/// A file in c4lab's own format is a model, whatever its name ends in.
+std::string foreign_ending(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::is_regular_file(path, unreachable) && !looks_like_safetensors(path)
+             ? lower_case(path.extension().string())
+             : "";
+}
+
+/// Its options come before the program, whose own arguments may look like them.
+PlayerSpec program_named(std::string_view command) {
+  command = trimmed(command);
+  const std::string_view first = command.substr(0, command.find(' '));
+  const bool has_options = first.find('=') < first.find('/');
+  const std::string program(command.substr(has_options ? first.size() : 0));
+  if (command_words(program).empty()) {
+    throw InputError("name a program after the colon, as in \"cmd:c4lab move best\"");
+  }
+  return with_options({.kind = "program", .source = program},
+                      std::string(has_options ? first : ""));
+}
+
+PlayerSpec player_without_options(const std::string& name, Console::Style style) {
+  if (const std::optional<PlayerSpec> classical = classical_player(name)) {
+    return *classical;
+  }
+  if (const std::optional lent = borrow<std::shared_ptr<const Model>>(name)) {
+    return {.kind = "model", .model = *lent};
+  }
+  if (name.starts_with(python_prefix) && !is_present(name)) {
+    return {.kind = "python", .source = name};
+  }
+  const std::string ending = foreign_ending(name);
+  if (ending == ".py" || ending == ".pt") {
+    return {.kind = ending == ".py" ? "kaggle" : "torchscript", .source = name};
+  }
+  // A user's own model or run comes before a built-in one of the same name.
+  std::error_code unreachable;
+  const bool is_own = fs::is_regular_file(name, unreachable) ||
+                      is_present(fs::path(name) / model_file_name) ||
+                      is_present(fs::path(name) / config_file_name);
+  const std::shared_ptr<const Model> built_in = is_own ? nullptr : built_in_model(name);
+  Console console(style);
+  return {.kind = "model",
+          .model = built_in ? built_in : std::make_shared<const Model>(read_model(name, console))};
 }
 
 PlayerSpec stored_player(const std::string& name, Console::Style style) {
-  const auto find_model = [&](const std::string& path) {
-    // A user's own model or run comes before a built-in one of the same name.
-    std::error_code unreachable;
-    const bool is_own = fs::is_regular_file(path, unreachable) ||
-                        is_present(fs::path(path) / model_file_name) ||
-                        is_present(fs::path(path) / config_file_name);
-    const std::shared_ptr<const Model> built_in = is_own ? nullptr : built_in_model(path);
-    Console console(style);
-    return built_in ? built_in : std::make_shared<const Model>(read_model(path, console));
-  };
+  constexpr std::string_view program_prefix = "cmd:";
   try {
-    return read_player(name, options_colon(name), find_model);
+    if (name.starts_with(program_prefix) && !is_present(name)) {
+      return program_named(std::string_view(name).substr(program_prefix.size()));
+    }
+    const std::size_t colon = options_colon(name);
+    return with_options(player_without_options(name.substr(0, colon), style),
+                        colon == std::string::npos ? "" : name.substr(colon + 1));
   } catch (const InputError& error) {
     throw InputError("player {:?}: {}", name, error.what());
   }
@@ -94,6 +144,14 @@ PlayerSpec parse_player(const std::string& name) {
   return stored_player(name, Console::Style::shown);
 }
 
+std::unique_ptr<Player> make_player(const std::string& name, const PlayerSpec& spec) {
+  try {
+    return make_player(spec);
+  } catch (const InputError& error) {
+    throw InputError("player {:?}: {}", name, error.what());
+  }
+}
+
 std::shared_ptr<const Model> parse_model(const std::string& name) {
   const PlayerSpec spec = parse_player(name);
   if (!spec.model) {
@@ -106,6 +164,9 @@ std::shared_ptr<const Model> parse_model(const std::string& name) {
 }
 
 std::string short_name(const std::string& name, const PlayerSpec& spec) {
+  if (!spec.source.empty()) {
+    return spec.kind == "program" ? spec.source : fs::path(spec.source).filename().string();
+  }
   const fs::path path = name.substr(0, options_colon(name));
   if (!spec.model || path == "best" || path == "gauge") {
     return path.string();

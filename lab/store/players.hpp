@@ -14,8 +14,11 @@ PlayerSpec find_player(const std::string& name);
 /// The same, and for a milestone it says on standard error which one that is.
 PlayerSpec parse_player(const std::string& name);
 
+/// An outside player is started. If that fails, the InputError has its name.
+std::unique_ptr<Player> make_player(const std::string& name, const PlayerSpec& spec);
+
 inline std::unique_ptr<Player> make_player(const std::string& name) {
-  return make_player(parse_player(name));
+  return make_player(name, parse_player(name));
 }
 
 /// For where only a network will do. Throws InputError for any other player, and for options.

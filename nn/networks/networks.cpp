@@ -43,7 +43,8 @@ std::vector<Option> network_keys() {
              "Dense layers, convolutions with skip connections, or tables of patterns and then "
              "dense layers.",
              fixed, AlsoCalled{{"model", "architecture", "network_type"}}),
-      option("network.inputs", C4_FIELD(NetworkShape, inputs), codecs::one_of(encoding_names),
+      option("network.inputs", C4_FIELD(NetworkShape, inputs),
+             codecs::one_of(Names<Encoding, 2>{{"plain", "threats"}}),
              "The discs and the turn; `threats` adds each side's winning cells and the playable "
              "cells.",
              fixed),

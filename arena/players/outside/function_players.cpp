@@ -1,0 +1,113 @@
+// Players that are code in our own process: Python's functions, and TorchScript.
+
+#include <future>
+#include <thread>
+
+#include "arena/players/outside/outside_player.hpp"
+#include "base/input_error.hpp"
+#include "base/loans.hpp"
+#include "base/modules.hpp"
+#include "engine/column_scores.hpp"
+#include "nn/torch/script_module.hpp"
+
+namespace c4 {
+namespace {
+
+/// The function gets one batch at a time.
+class FunctionPlayer final : public OutsidePlayer {
+ public:
+  FunctionPlayer(const PlayerSpec& spec, MoveFunction function)
+      : OutsidePlayer(spec), function_(std::move(function)) {}
+
+  void choose(std::span<const Board> boards, std::span<Rng> /*rngs*/,
+              std::span<Column> moves) const override {
+    const std::scoped_lock lock(turn_);
+    std::vector<std::int64_t> columns;
+    std::exception_ptr failure;
+    try {
+      columns = boards.size() > 1 && !is_given_up() ? call(boards) : columns;
+    } catch (const Misplay&) {
+      failure = std::current_exception();
+    }
+    // A batch that fails is asked again board by board, to find the games that it costs.
+    for (std::size_t i = 0; i < boards.size(); ++i) {
+      moves[i] = checked_move(boards[i], [&] {
+        return columns.empty() ? call(boards.subspan(i, 1)).front() : columns[i];
+      });
+    }
+    if (failure && !contains(moves, forfeit)) {
+      moves[0] =
+          checked_move(boards[0], [&]() -> std::int64_t { std::rethrow_exception(failure); });
+    }
+  }
+
+  /// On a thread of its own, which is left behind if it takes too long.
+  [[nodiscard]] std::vector<std::int64_t> call(std::span<const Board> boards) const {
+    std::packaged_task task(
+        [moves = function_.moves, kept = std::vector(boards.begin(), boards.end())] {
+          return moves(kept);
+        });
+    std::future columns = task.get_future();
+    std::thread thread(std::move(task));
+    if (columns.wait_for(std::chrono::duration<double>(timeout())) != std::future_status::ready) {
+      thread.detach();
+      function_.abandon();
+      throw hang(timeout());
+    }
+    thread.join();
+    try {
+      return columns.get();
+    } catch (const Misplay&) {
+      throw;
+    } catch (const std::exception& error) {
+      throw Misplay(&Faults::crashes, fmt::format("it raised {}", error.what()));
+    }
+  }
+
+ private:
+  MoveFunction function_;
+  mutable std::mutex turn_;
+};
+
+std::unique_ptr<Player> make_python_player(const PlayerSpec& spec) {
+  const std::optional function = borrow<MoveFunction>(spec.source);
+  if (!function) {
+    throw InputError(
+        "it is a function in Python, so only a call from Python that is given it can play it");
+  }
+  return std::make_unique<FunctionPlayer>(spec, *function);
+}
+
+std::unique_ptr<Player> make_torchscript_player(const PlayerSpec& spec) {
+  const std::shared_ptr network =
+      load_module<decltype(c4lab_script_module)>("script")()->load(spec.source);
+  const auto moves = [network](std::span<const Board> boards) {
+    std::vector<Evaluation> answers(boards.size());
+    network->evaluate(boards, answers);
+    std::vector<std::int64_t> columns(boards.size());
+    std::ranges::transform(boards, answers, columns.begin(),
+                           [](const Board& board, const Evaluation& answer) {
+                             return highest_column(answer.scores, board.playable());
+                           });
+    return columns;
+  };
+  auto player = std::make_unique<FunctionPlayer>(spec, MoveFunction{.moves = moves});
+  try {
+    static_cast<void>(player->call(std::array{Board(), Board().after(0)}));
+  } catch (const Misplay& misplay) {
+    throw InputError(
+        "it must take float32 boards of shape (N, 2, 6, 7) to scores of shape (N, 7), but {}",
+        misplay.what());
+  }
+  return player;
+}
+
+}  // namespace
+
+extern PlayerKind python_player() { return outside_kind("python", make_python_player); }
+
+extern PlayerKind torchscript_player() {
+  return outside_kind("torchscript", make_torchscript_player);
+}
+
+}  // namespace c4

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <any>
+#include <optional>
+#include <string>
+
+namespace c4 {
+
+/// While it lives, configs and commands can name something that no file holds: a function or a
+/// network from Python. A name may end in `#` and a digest of the code behind it.
+class Loan {
+ public:
+  /// If the name is taken, it gets a number.
+  Loan(const std::string& name, std::any thing);
+  ~Loan();
+  Loan(const Loan&) = delete;
+  Loan& operator=(const Loan&) = delete;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  std::string name_;
+};
+
+struct Lent {
+  std::string name;
+  std::any thing;
+};
+
+/// What is on loan under this name, or else under one that differs only in its digest.
+std::optional<Lent> find_loan(const std::string& name);
+
+/// Empty unless that is a thing of this type.
+template <class Thing>
+std::optional<Thing> borrow(const std::optional<std::string>& name) {
+  const std::optional<Lent> lent = name ? find_loan(*name) : std::nullopt;
+  const Thing* thing = lent ? std::any_cast<Thing>(&lent->thing) : nullptr;
+  return thing != nullptr ? std::optional(*thing) : std::nullopt;
+}
+
+inline std::string without_digest(const std::string& name) {
+  return name.substr(0, name.find('#'));
+}
+
+}  // namespace c4
