@@ -11,8 +11,8 @@ namespace c4 {
 /// Loads libc4lab_NAME.so and returns its function c4lab_NAME_module. Large libraries live behind
 /// such modules, so that commands which do not need them start at once.
 template <class Entry>
-Entry* load_module(std::string_view name, std::string_view remedy = "") {
-  void* module = dlopen(fmt::format("libc4lab_{}.so", name).c_str(), RTLD_LAZY | RTLD_GLOBAL);
+Entry* load_module(std::string_view name, std::string_view remedy = "", int scope = RTLD_GLOBAL) {
+  void* module = dlopen(fmt::format("libc4lab_{}.so", name).c_str(), RTLD_LAZY | scope);
   void* entry =
       module != nullptr ? dlsym(module, fmt::format("c4lab_{}_module", name).c_str()) : nullptr;
   if (entry == nullptr) {

@@ -2,24 +2,23 @@
 
 #include "cli/command.hpp"
 #include "lab/store/players.hpp"
-#include "nn/eigen/backend.hpp"
 
 namespace c4::cli {
 namespace {
 
 int evaluate(const Arguments& arguments) {
   const auto model = parse_model(arguments.text("MODEL"));
-  const auto network = make_eigen_evaluator(model->architecture, model->weights);
+  const auto network = make_evaluator(*model);
   print_answers(arguments, 1, Sharing::by_position, [&](const Question& question) {
     Evaluation result;
     network->evaluate({&question.board, 1}, {&result, 1});
     Answer answer;
     std::vector<float> outputs;
-    if (model->architecture.policy) {
+    if (model->architecture.heads().policy) {
       answer.fields["scores"] = result.scores;
       outputs.assign(result.scores.begin(), result.scores.end());
     }
-    if (model->architecture.value) {
+    if (model->architecture.heads().value) {
       answer.fields["value"] = result.value;
       outputs.push_back(result.value);
     }

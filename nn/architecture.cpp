@@ -1,6 +1,7 @@
 #include "nn/architecture.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -34,6 +35,9 @@ const Layer* find_layer(const Architecture& architecture, std::optional<int> ind
 bool fits_earlier_layers(const Architecture& architecture, std::size_t index) {
   const Layer& layer = architecture.layers[index];
   const bool dense = layer.kind == LayerKind::dense;
+  if (!dense && has_top_row_first(architecture.encoding)) {
+    return false;
+  }
   if (layer.patterns) {
     return index == 0 && !layer.source && !layer.skip;
   }
@@ -70,6 +74,13 @@ std::vector<std::int64_t> Layer::weight_shape() const {
 
 std::int64_t Architecture::parameter_count() const {
   std::int64_t count = 0;
+  if (graph) {
+    for (const auto& [name, shape] : graph->shapes) {
+      count += is_buffer(name) ? 0
+                               : std::accumulate(shape.begin(), shape.end(), std::int64_t{1},
+                                                 std::multiplies());
+    }
+  }
   for (const Layer& layer : layers) {
     count += layer.weight_count() + layer.outputs;
   }
@@ -100,7 +111,7 @@ void validate(const Architecture& architecture) {
       throw InputError("layer {} does not fit the rest of the network", quote(layer.name));
     }
   }
-  if ((!architecture.policy && !architecture.value) ||
+  if (architecture.heads() == Heads{.policy = false} ||
       !is_absent_or_fits(architecture, architecture.policy, column_count) ||
       !is_absent_or_fits(architecture, architecture.value, 1)) {
     throw InputError("the network needs a policy head of {} outputs, a value head of 1, or both",

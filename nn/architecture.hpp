@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -54,6 +55,22 @@ struct Layer {
 struct Heads {
   bool policy = true;
   bool value = false;
+
+  bool operator==(const Heads&) const = default;
+};
+
+/// A tensor whose name begins so is no parameter, but a normalisation layer's mean or the like.
+/// Neither the optimiser nor evolution changes it.
+inline constexpr std::string_view buffer_prefix = "buffer:";
+inline bool is_buffer(std::string_view name) { return name.starts_with(buffer_prefix); }
+
+/// A network that is an ONNX graph, and no list of layers: a user's own, or another program's.
+struct Graph {
+  std::string onnx;  ///< in base 64, from `board` and the weights to `scores`, `value` or both
+  std::map<std::string, std::vector<std::int64_t>> shapes;  ///< of the weights that it takes
+  Heads heads;
+
+  bool operator==(const Graph&) const = default;
 };
 
 /// A network without its weights. Back ends implement layers, and know nothing of network kinds.
@@ -63,6 +80,18 @@ struct Architecture {
   std::optional<int> policy;  ///< the layer that gives a score for each column
   std::optional<int> value;   ///< the layer that gives the position's value
 
+  std::optional<Graph> graph;  ///< in place of all the above
+
+  [[nodiscard]] Heads heads() const {
+    return graph ? graph->heads : Heads{.policy = policy.has_value(), .value = value.has_value()};
+  }
+
+  [[nodiscard]] bool has_patterns() const { return !layers.empty() && layers.front().patterns; }
+
+  /// Whether its layers are those of a user's module.
+  [[nodiscard]] bool is_a_users() const { return graph || has_top_row_first(encoding); }
+
+  /// Not counting buffers.
   [[nodiscard]] std::int64_t parameter_count() const;
 
   /// The layers that are no head.
@@ -72,7 +101,7 @@ struct Architecture {
 
   /// The floats that encode() writes for a position.
   [[nodiscard]] int input_width() const {
-    return layers.front().patterns ? input_count(encoding) : layers.front().input_width();
+    return graph || has_patterns() ? input_count(encoding) : layers.front().input_width();
   }
 
   /// The inputs and all layers' outputs.
@@ -80,8 +109,7 @@ struct Architecture {
 
   /// The same for the kernels, whose pattern layer reads the board itself.
   [[nodiscard]] std::int64_t stacked_floats_per_position() const {
-    return static_cast<std::int64_t>(floats_per_position()) -
-           (layers.front().patterns ? input_width() : 0);
+    return static_cast<std::int64_t>(floats_per_position()) - (has_patterns() ? input_width() : 0);
   }
 
   /// How many positions to process at once so that all layers' outputs fit in so many floats.

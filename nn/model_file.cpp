@@ -3,6 +3,7 @@
 #include "base/input_error.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "nn/eigen/backend.hpp"
 
 namespace c4 {
 
@@ -68,6 +69,9 @@ Patterns patterns_from_json(const SortedJson& description, Encoding encoding) {
 }
 
 SortedJson architecture_to_json(const Architecture& architecture) {
+  if (const std::optional<Graph>& graph = architecture.graph) {
+    return {{"graph", graph->onnx}, {"policy", graph->heads.policy}, {"value", graph->heads.value}};
+  }
   SortedJson layers;
   for (const Layer& layer : architecture.layers) {
     layers.push_back({{"name", layer.name},
@@ -87,7 +91,13 @@ SortedJson architecture_to_json(const Architecture& architecture) {
           {"value", index_to_json(architecture.value)}};
 }
 
-Architecture architecture_from_json(const SortedJson& description, Encoding encoding) {
+Architecture architecture_from_json(const SortedJson& description, Encoding encoding,
+                                    const Tensors& weights) {
+  if (description.contains("graph")) {
+    return graph_architecture(
+        description.at("graph"), weights,
+        {.policy = description.at("policy"), .value = description.at("value")});
+  }
   Architecture architecture{.encoding = encoding,
                             .policy = index_from_json(description.at("policy")),
                             .value = index_from_json(description.at("value"))};
@@ -120,9 +130,14 @@ void check_weights(const Model& model) {
 
 }  // namespace
 
+std::unique_ptr<Evaluator> make_evaluator(const Model& model) {
+  return model.architecture.graph ? make_graph_evaluator(model)
+                                  : make_eigen_evaluator(model.architecture, model.weights);
+}
+
 Safetensors model_contents(const Model& model) {
   return {.metadata = {{"format", format_name},
-                       {"format_version", std::to_string(model_format_version)},
+                       {"format_version", model.architecture.is_a_users() ? "2" : "1"},
                        {"board", board_text(column_count, row_count, line_length)},
                        {"encoding", std::string(encoding_names.of(model.architecture.encoding))},
                        {"architecture", architecture_to_json(model.architecture).dump()},
@@ -134,11 +149,14 @@ Safetensors model_contents(const Model& model) {
 Model decode_model(std::string_view bytes) {
   auto [metadata, tensors] = read_safetensors(bytes);
   if (metadata["format"] != format_name) {
-    throw InputError("it is a safetensors file, but not a c4lab model");
+    throw InputError(
+        "it is a safetensors file, but not a c4lab model: it has weights and no layers. To play a "
+        "PyTorch network, export it to ONNX or TorchScript");
   }
-  if (metadata["format_version"] != std::to_string(model_format_version)) {
-    throw InputError("its format version is {}, and this c4lab reads version {}; update c4lab",
-                     quote(metadata["format_version"]), model_format_version);
+  if (metadata["format_version"] != "1" && metadata["format_version"] != "2") {
+    throw InputError(
+        "its format version is {}, and this c4lab reads up to version {}; update c4lab",
+        quote(metadata["format_version"]), model_format_version);
   }
   // Files from before the board was recorded are all for this one.
   metadata.try_emplace("board", board_text(7, 6, 4));
@@ -148,8 +166,9 @@ Model decode_model(std::string_view bytes) {
                      quote(metadata["board"]), own);
   }
   try {
-    Model model{.architecture = architecture_from_json(SortedJson::parse(metadata["architecture"]),
-                                                       known(encoding_names, metadata["encoding"])),
+    Model model{.architecture =
+                    architecture_from_json(SortedJson::parse(metadata["architecture"]),
+                                           known(encoding_names, metadata["encoding"]), tensors),
                 .weights = std::move(tensors),
                 .origin = SortedJson::parse(metadata["origin"])};
     check_weights(model);

@@ -1,16 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "base/files.hpp"
+#include "engine/evaluator.hpp"
 #include "nn/architecture.hpp"
 #include "nn/safetensors.hpp"
 
 namespace c4 {
 
-inline constexpr int model_format_version = 1;
+/// Version 2 adds users' networks. All others are still written as version 1, which any c4lab
+/// reads.
+inline constexpr int model_format_version = 2;
 
 /// Where a model came from. It has no time or machine in it, so equal runs give equal files.
 struct Origin {
@@ -35,6 +39,10 @@ struct Model {
   bool operator==(const Model&) const = default;
 };
 
+/// On the Eigen back end, or for a graph on ONNX Runtime. Throws InputError if that cannot run it.
+std::unique_ptr<Evaluator> make_evaluator(const Model& model);
+std::unique_ptr<Evaluator> make_graph_evaluator(const Model& model);
+
 Safetensors model_contents(const Model& model);
 
 /// The bytes of its file, with a checksum that load_model() checks.
@@ -46,6 +54,9 @@ Model load_model(const fs::path& path);
 
 /// By its first bytes alone.
 bool looks_like_safetensors(const fs::path& path);
+
+/// A network that another program has saved as ONNX, or that c4lab has exported so.
+Model load_onnx_model(const fs::path& path);
 
 void save_model(const Model& model, const fs::path& path);
 

@@ -3,14 +3,35 @@
 #include <fstream>
 
 #include "base/input_error.hpp"
+#include "base/modules.hpp"
 #include "nn/model_file.hpp"
+#include "nn/onnx/module.hpp"
 
 namespace c4 {
+
+namespace {
+constexpr std::size_t largest_file = std::size_t{512} << 20U;
+}
+
+const OnnxModule& onnx_module() {
+  // Kept to itself, since Python's packages bring other builds of the same libraries.
+  static const OnnxModule* const module =
+      load_module<decltype(c4lab_onnx_module)>("onnx", "", RTLD_LOCAL)();
+  return *module;
+}
+
+std::unique_ptr<Evaluator> make_graph_evaluator(const Model& model) {
+  return onnx_module().make_evaluator(model);
+}
+
+Model load_onnx_model(const fs::path& path) {
+  return {.architecture =
+              onnx_module().decode(read_file(path, largest_file), {}, path.parent_path())};
+}
 
 std::string encode_model(const Model& model) { return write_with_checksum(model_contents(model)); }
 
 Model load_model(const fs::path& path) {
-  constexpr std::size_t largest_file = std::size_t{512} << 20U;
   const std::string bytes = read_file(path, largest_file);
   try {
     Model model = decode_model(bytes);

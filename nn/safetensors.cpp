@@ -88,7 +88,9 @@ Safetensors read_safetensors(std::string_view bytes) {
   std::memcpy(&length, bytes.data(), sizeof length);
   bytes.remove_prefix(sizeof length);
   if (length > longest_header || !bytes.starts_with('{')) {
-    throw InputError("it is not a model file (models are in the safetensors format)");
+    throw InputError(
+        "it is not a model file (models are in the safetensors format). Another program's network "
+        "must be ONNX or TorchScript, with a name that ends in .onnx or .pt");
   }
   if (length > bytes.size()) {
     throw InputError("the file is cut short: it ends inside its header");

@@ -29,8 +29,22 @@ Tensors initial_weights(const Architecture& architecture, Rng rng) {
   return weights;
 }
 
+Architecture graph_architecture(std::string onnx, const Tensors& weights, Heads heads) {
+  Architecture architecture{.graph = Graph{.onnx = std::move(onnx), .heads = heads}};
+  for (const auto& [name, tensor] : weights) {
+    architecture.graph->shapes[name] = tensor.shape;
+  }
+  validate(architecture);
+  return architecture;
+}
+
 bool has_shapes_of(const Tensors& tensors, const Architecture& architecture) {
   Tensors shapes;  // with no values, since a damaged file can claim any size
+  if (architecture.graph) {
+    for (const auto& [name, shape] : architecture.graph->shapes) {
+      shapes[name].shape = shape;
+    }
+  }
   for (const Layer& layer : architecture.layers) {
     shapes[layer.weight_name()].shape = layer.weight_shape();
     shapes[layer.bias_name()].shape = {layer.outputs};
@@ -47,7 +61,7 @@ bool same_shapes(const Tensors& one, const Tensors& other) {
 std::size_t weight_count(const Tensors& tensors) {
   std::size_t count = 0;
   for (const auto& [name, tensor] : tensors) {
-    count += tensor.values.size();
+    count += is_buffer(name) ? 0 : tensor.values.size();
   }
   return count;
 }
@@ -66,7 +80,8 @@ double largest_gap(const Tensors& one, const Tensors& other) {
 
 bool all_finite(const Tensors& tensors) {
   return std::ranges::all_of(tensors, [](const auto& named) {
-    return std::ranges::all_of(named.second.values, [](float x) { return std::isfinite(x); });
+    return is_buffer(named.first) ||
+           std::ranges::all_of(named.second.values, [](float x) { return std::isfinite(x); });
   });
 }
 

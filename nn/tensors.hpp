@@ -27,14 +27,19 @@ Tensors zero_tensors(const Architecture& architecture);
 /// are from U(-0.02, 0.02).
 Tensors initial_weights(const Architecture& architecture, Rng rng);
 
+/// Of a graph that takes these weights. Throws InputError if it passes the limits.
+Architecture graph_architecture(std::string onnx, const Tensors& weights, Heads heads);
+
 bool has_shapes_of(const Tensors& tensors, const Architecture& architecture);
 bool same_shapes(const Tensors& one, const Tensors& other);
 
+/// Not counting buffers.
 std::size_t weight_count(const Tensors& tensors);
 
 /// The largest difference between two sets of tensors of the same shapes; infinite for a NaN.
 double largest_gap(const Tensors& one, const Tensors& other);
 
+/// But for buffers, since a mask may hold infinities.
 bool all_finite(const Tensors& tensors);
 
 }  // namespace c4

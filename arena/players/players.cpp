@@ -6,7 +6,6 @@
 #include "arena/players/effort.hpp"
 #include "arena/players/player_spec.hpp"
 #include "engine/search/guided.hpp"
-#include "nn/eigen/backend.hpp"
 
 namespace c4 {
 namespace {
@@ -118,8 +117,8 @@ std::unique_ptr<Player> with_blunders(std::unique_ptr<Player> player, double rat
 }
 
 std::unique_ptr<Player> make_model_player(const Model& model, int expansions) {
-  const bool has_policy = model.architecture.policy.has_value();
-  auto network = counted_evaluator(make_eigen_evaluator(model.architecture, model.weights));
+  const bool has_policy = model.architecture.heads().policy;
+  auto network = counted_evaluator(make_evaluator(model));
   if (expansions > 0) {
     return std::make_unique<SearchingModel>(
         std::move(network), GraphSettings{.expansions = expansions, .has_policy = has_policy});
@@ -139,7 +138,7 @@ extern PlayerKind random_player() {
 extern PlayerKind model_player() {
   // A policy's outputs prove nothing, and `loses_now` is also for passing over a win.
   const auto is_proof = [](const PlayerSpec& spec, double score) {
-    const bool looks_ahead = spec.level > 0 || !spec.model->architecture.policy;
+    const bool looks_ahead = spec.level > 0 || !spec.model->architecture.heads().policy;
     return looks_ahead &&
            (score >= surely_wins || (score > loses_now && score < (surely_loses - 1) / 2));
   };

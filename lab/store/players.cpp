@@ -109,6 +109,9 @@ PlayerSpec player_without_options(const std::string& name, Console::Style style)
   if (ending == ".py" || ending == ".pt") {
     return {.kind = ending == ".py" ? "kaggle" : "torchscript", .source = name};
   }
+  if (ending == ".onnx") {
+    return {.kind = "model", .model = std::make_shared<const Model>(load_onnx_model(name))};
+  }
   // A user's own model or run comes before a built-in one of the same name.
   std::error_code unreachable;
   const bool is_own = fs::is_regular_file(name, unreachable) ||

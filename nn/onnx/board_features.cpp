@@ -21,9 +21,11 @@ Tensor matrix(int rows, int columns, Entry entry) {
 }  // namespace
 
 BoardFeatures::BoardFeatures(OnnxGraph& graph, const std::string& board, Encoding encoding)
-    : graph_(graph) {
+    : graph_(graph), has_turn_(encoding != Encoding::discs) {
+  const std::string planes = has_top_row_first(encoding) ? graph.upside_down(board) : board;
   for (const int side : {0, 1}) {
-    const std::string plane = graph.apply("Gather", {board, graph.integers({side})}, {{"axis", 1}});
+    const std::string plane =
+        graph.apply("Gather", {planes, graph.integers({side})}, {{"axis", 1}});
     planes_.push_back(graph.reshape(plane, {cell_count}));
   }
   taken_ = graph.apply("Add", planes_);
@@ -60,7 +62,9 @@ std::string BoardFeatures::playable_cells() {
 
 std::string BoardFeatures::inputs_of(const Layer& layer) {
   std::vector<std::string> parts = planes_;
-  parts.push_back(graph_.apply("Tile", {turn_, graph_.integers({1, layer.cells()})}));
+  if (has_turn_) {
+    parts.push_back(graph_.apply("Tile", {turn_, graph_.integers({1, layer.cells()})}));
+  }
   return graph_.join(parts);
 }
 

@@ -28,6 +28,7 @@ class BoardFeatures {
   std::string pattern_rows(const Patterns& patterns, const std::string& terms, bool mirror);
 
   OnnxGraph& graph_;
+  bool has_turn_;
   std::vector<std::string> planes_;  // each [batch, 42], in the encoding's order
   std::string taken_;
   std::string ply_;   // [batch, 1]

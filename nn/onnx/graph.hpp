@@ -2,16 +2,13 @@
 
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "nn/tensors.hpp"
+#include <onnx.pb.h>
 
-namespace onnx {
-class ModelProto;
-}
+#include "nn/tensors.hpp"
 
 namespace c4 {
 
@@ -22,7 +19,8 @@ class OnnxGraph {
   using Attributes = std::map<std::string, std::variant<std::int64_t, Integers>>;
 
   OnnxGraph();
-  ~OnnxGraph();
+  /// Goes on from the nodes of another program's graph.
+  explicit OnnxGraph(onnx::ModelProto begun) : model_(std::move(begun)) {}
 
   /// Shapes leave out the batch.
   std::string input(const std::string& name, const Integers& shape);
@@ -35,17 +33,28 @@ class OnnxGraph {
   std::string apply(const std::string& operation, const std::vector<std::string>& inputs,
                     const Attributes& attributes = {});
   std::string reshape(const std::string& tensor, Integers shape);
+  /// Of [batch, planes, rows, columns].
+  std::string upside_down(const std::string& planes);
   std::string join(const std::vector<std::string>& tensors);
   std::string sum(const std::string& tensor, std::int64_t axis);
 
-  /// The file, once ONNX's checker has passed it.
-  std::string finish();
+  /// Appends nodes that know the latest tensor by this name.
+  void add_nodes(const std::string& input,
+                 const google::protobuf::RepeatedPtrField<onnx::NodeProto>& nodes);
+
+  onnx::ModelProto finish() { return std::move(model_); }
 
  private:
-  std::string fresh_name() { return "t" + std::to_string(names_++); }
+  std::string fresh_name() { return "c4lab/" + std::to_string(names_++); }
 
-  std::unique_ptr<onnx::ModelProto> model_;
+  onnx::ModelProto model_;
   int names_ = 0;
 };
+
+void set_floats(onnx::TensorProto& constant, const std::string& name, const Tensor& tensor);
+
+void set_node(onnx::NodeProto& node, const std::string& operation,
+              const std::vector<std::string>& inputs, const std::string& output,
+              const OnnxGraph::Attributes& attributes);
 
 }  // namespace c4
