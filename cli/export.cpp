@@ -10,11 +10,19 @@
 namespace c4::cli {
 namespace {
 
-Model only_model(const Arguments& arguments) {
+const std::string& only_player(const Arguments& arguments) {
   if (arguments.all("PLAYER").size() > 1 || arguments.has("--name")) {
     throw InputError("only a page (.html) takes several players or --name");
   }
-  return *parse_model(arguments.text("PLAYER"));
+  return arguments.text("PLAYER");
+}
+
+std::string kaggle_agent(const std::string& name) {
+  const PlayerSpec spec = parse_player(name);
+  if (!spec.model || spec.blunder > 0) {
+    throw InputError("player {:?}: an agent is a model, with no option but search", name);
+  }
+  return onnx_module().write_agent(*spec.model, spec.level);
 }
 
 /// A run's champion or milestone may be the only copy of days of work.
@@ -39,13 +47,16 @@ std::string encoded(const Arguments& arguments, const fs::path& file) {
     return load_module<decltype(c4lab_page_module)>("page", remedy)()->write(players);
   }
   if (kind == ".onnx") {
-    const Model model = only_model(arguments);
-    return load_module<decltype(c4lab_onnx_module)>("onnx")()->encode(model);
+    return onnx_module().encode(*parse_model(only_player(arguments)));
+  }
+  if (kind == ".py") {
+    return kaggle_agent(only_player(arguments));
   }
   if (kind == ".safetensors") {
-    return encode_model(only_model(arguments));
+    return encode_model(*parse_model(only_player(arguments)));
   }
-  throw InputError("--out: {} does not end in .html, .onnx or .safetensors", quote(file.string()));
+  throw InputError("--out: {} does not end in .html, .py, .onnx or .safetensors",
+                   quote(file.string()));
 }
 
 int export_players(const Arguments& arguments) {
@@ -65,10 +76,10 @@ int export_players(const Arguments& arguments) {
 
 Command export_command() {
   return {.name = "export",
-          .help = "Write a page to play on, or a model as ONNX or safetensors",
+          .help = "Write a page to play on, a Kaggle agent, or a model as ONNX or safetensors",
           .examples = {"export best --out play.html", "export runs/first/normal --out model.onnx"},
           .parameters = {{"PLAYER", player_help(), Takes::any_number},
-                         {"--out", "Ends in .html, .onnx or .safetensors", Takes::one, "FILE"},
+                         {"--out", "Ends in .html, .py, .onnx or .safetensors", Takes::one, "FILE"},
                          {"--name", "What the page calls a player; once for each",
                           Takes::any_number, "TEXT"}},
           .run = export_players};
