@@ -33,8 +33,8 @@ std::optional<Lent> find_loan(const std::string& name);
 /// Empty unless that is a thing of this type.
 template <class Thing>
 std::optional<Thing> borrow(const std::optional<std::string>& name) {
-  const std::optional<Lent> lent = name ? find_loan(*name) : std::nullopt;
-  const Thing* thing = lent ? std::any_cast<Thing>(&lent->thing) : nullptr;
+  const std::optional<Lent> found = name ? find_loan(*name) : std::nullopt;
+  const Thing* thing = found ? std::any_cast<Thing>(&found->thing) : nullptr;
   return thing != nullptr ? std::optional(*thing) : std::nullopt;
 }
 

@@ -9,10 +9,12 @@
 #include "lab/estimate/estimate.hpp"
 #include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
+#include "lab/run/comparison.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/run/results.hpp"
 #include "lab/run/run.hpp"
 #include "lab/run/status.hpp"
+#include "lab/run/users_code.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4::cli {
@@ -89,6 +91,11 @@ int start(const Arguments& arguments, RunKind kind) {
   ConfigSource source = read_config(arguments.text("CONFIG"), arguments.all("--set"));
   source.is_stored = arguments.has("--resume") && is_run(*folder);
   const Plan plan = make_plan(source, kind);
+  Console console;
+  require_functions(plan, console);
+  if (!source.is_stored) {
+    load_opponents(plan);  // so that one which cannot start leaves no folder
+  }
   const auto warn_of_idle_keys = [&] {
     for (const std::string& warning : idle_key_warnings(source, plan)) {
       Console().warn(warning);
@@ -99,7 +106,7 @@ int start(const Arguments& arguments, RunKind kind) {
     warn_of_idle_keys();
     return print_estimate(arguments, plan, folder.value_or("runs"));
   }
-  Console console;
+
   const std::atomic<bool>& stop = stop_run_on_signals();
   std::optional<RunStart> start = arguments.has("--resume")
                                       ? new_or_resumed_run(plan, *folder, console)
@@ -111,6 +118,17 @@ int start(const Arguments& arguments, RunKind kind) {
   return run_and_print(arguments, std::move(*start), console, stop);
 }
 
+/// Naming an opponent with --set is trusting it too.
+std::vector<std::string> trusted_players(const Arguments& arguments) {
+  std::vector<std::string> names = arguments.all("--trust");
+  for (const std::string& assignment : arguments.all("--set")) {
+    for (const Setting& setting : read_override(assignment)) {
+      append(names, setting.values);
+    }
+  }
+  return names;
+}
+
 int resume(const Arguments& arguments) {
   if (this_launch().rank > 0) {
     return join();
@@ -118,8 +136,9 @@ int resume(const Arguments& arguments) {
   Console console;
   const std::atomic<bool>& stop = stop_run_on_signals();
   return run_and_print(arguments,
-                       resumed_run(arguments.text("DIR"), arguments.all("--set"), console), console,
-                       stop);
+                       resumed_run(arguments.text("DIR"), arguments.all("--set"), console,
+                                   trusted_players(arguments)),
+                       console, stop);
 }
 
 Command start_command(RunKind kind, std::string help, std::string_view presets,
@@ -163,7 +182,12 @@ Command resume_command() {
           .help = "Go on with a run, or extend it with a larger budget",
           .examples = {"resume runs/first",
                        "resume runs/first --set budget.cpu=2m --set learner.decay.cpu=2m"},
-          .parameters = {{"DIR", "The run's folder", Takes::one}, set_parameter()},
+          .parameters =
+              {{"DIR", "The run's folder", Takes::one},
+               set_parameter(),
+               {"--trust",
+                "An opponent of the run that is a program, a script or TorchScript, and may be run",
+                Takes::any_number, "PLAYER"}},
           .run = resume};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/loans.hpp"
 #include "train/saved_state.hpp"
 
 namespace c4 {
@@ -172,6 +173,7 @@ void GeneticTrainer::admit_to_hall(const Tensors& weights) {
 void GeneticTrainer::breed(std::span<const Replacement> replacements) {
   const std::size_t weights = weight_count(last_winner_->weights);
   const std::vector<Lineage> elders = lineages_;
+  const std::optional own_mutation = borrow<Mutation>(settings_.mutation.function);
   std::vector<Birth> births;
   for (const auto [parent, mate, removed] : replacements) {
     const std::uint64_t child = next_id_++;
@@ -181,7 +183,7 @@ void GeneticTrainer::breed(std::span<const Replacement> replacements) {
                       .mate = crosses ? mate : parent,
                       .crossover = draw_crossover(crosses ? weights : 0, settings_.crossover.kind,
                                                   rng_.stream("crossover").stream(child)),
-                      .mutation = draw_mutation(weights, settings_.mutation,
+                      .mutation = draw_mutation(own_mutation ? 0 : weights, settings_.mutation,
                                                 rng_.stream("mutation").stream(child)),
                       .inherits_optimiser = settings_.inherit_optimiser});
     lineages_[removed] = {.id = child,
@@ -191,6 +193,15 @@ void GeneticTrainer::breed(std::span<const Replacement> replacements) {
                                             rng_.stream("traits").stream(child))};
   }
   population_.breed(births);
+  for (const Birth& birth : own_mutation ? births : std::span<Birth>()) {
+    NetworkState child = population_.save(birth.place);
+
+    Tensors changed = (*own_mutation)(without_buffers(child.weights),
+                                      rng_.stream("mutation").stream(lineages_[birth.place].id));
+    changed.merge(child.weights);
+    child.weights = std::move(changed);
+    population_.load(birth.place, child);
+  }
 }
 
 SavedState GeneticTrainer::save() const {

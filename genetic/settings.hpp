@@ -1,8 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
 
 #include "base/names.hpp"
+#include "nn/tensors.hpp"
 
 namespace c4 {
 
@@ -29,7 +33,11 @@ struct CrossoverSettings {
   CrossoverKind kind = CrossoverKind::uniform;
 };
 
+/// From a child's parameters to their new values, in the same shapes. Python lends it.
+using Mutation = std::function<Tensors(const Tensors&, Rng)>;
+
 struct MutationSettings {
+  std::optional<std::string> function;  ///< a user's, in place of the next five
   MutationKind kind = MutationKind::scale;
   double rate = 0.01;
   double low = -2;

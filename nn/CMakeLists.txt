@@ -3,7 +3,8 @@ add_library(c4_nn STATIC
   safetensors.cpp tensors.cpp
   eigen/backward.cpp eigen/forward.cpp eigen/input_layer.cpp eigen/network.cpp
   eigen/pattern_layer.cpp eigen/products.cpp
-  networks/networks.cpp networks/pattern_network.cpp networks/perceptron.cpp networks/residual.cpp)
+  networks/networks.cpp networks/pattern_network.cpp networks/perceptron.cpp networks/residual.cpp
+  networks/source.cpp)
 target_link_libraries(c4_nn PUBLIC c4_engine PRIVATE Crc32c::crc32c Eigen3::Eigen)
 find_path(C4LAB_HIGHWAY hwy/highway.h REQUIRED)
 target_include_directories(c4_nn SYSTEM PRIVATE "${C4LAB_HIGHWAY}")

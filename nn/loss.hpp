@@ -52,6 +52,22 @@ inline PositionLoss policy_loss(const Board& board, const ColumnScores& policy,
           .gradient = all.shares - target};
 }
 
+/// All that a lesson asks of the scores in one of its positions.
+inline PositionLoss scores_loss(const Lesson& lesson, std::size_t at, const ColumnScores& scores) {
+  PositionLoss position;
+  if (!lesson.targets.empty()) {
+    position = move_loss(lesson.loss, lesson.boards[at], lesson.targets[at], scores);
+  }
+  if (!lesson.strengths.empty()) {
+    position.loss *= lesson.strengths[at];
+    position.gradient *= lesson.strengths[at];
+  }
+  if (!lesson.policies.empty()) {
+    position += policy_loss(lesson.boards[at], lesson.policies[at], scores);
+  }
+  return position;
+}
+
 /// A value can round to 1 or -1.
 inline constexpr float least_chance = 1e-7F;
 

@@ -33,6 +33,11 @@ Architecture graph_architecture(std::string onnx, const Tensors& weights, Heads 
 bool has_shapes_of(const Tensors& tensors, const Architecture& architecture);
 bool same_shapes(const Tensors& one, const Tensors& other);
 
+inline Tensors without_buffers(Tensors tensors) {
+  std::erase_if(tensors, [](const auto& named) { return is_buffer(named.first); });
+  return tensors;
+}
+
 /// Not counting buffers.
 std::size_t weight_count(const Tensors& tensors);
 

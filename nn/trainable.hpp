@@ -31,6 +31,7 @@ struct Lesson {
   Loss loss = Loss::complement;
   std::vector<Board> boards;
   std::vector<Target> targets;
+  std::vector<float> strengths;        ///< factors on the targets' costs
   std::vector<ColumnScores> policies;  ///< shares of the legal moves; costs their cross-entropy
   std::vector<float> values;           ///< costs the cross-entropy of (1 + value) / 2
 };

@@ -1,9 +1,30 @@
 #include "base/keys/codecs.hpp"
 
+#include <algorithm>
+#include <cctype>
+
+#include <nlohmann/json.hpp>
+
 namespace c4::codecs {
 namespace {
 
 std::string number_text(double value) { return fmt::format("{}", value); }
+
+/// A JSON string is also a YAML one.
+std::string quoted_text(const std::string& text) { return nlohmann::json(text).dump(); }
+
+std::string parse_free_text(const std::string& text, std::size_t longest_text) {
+  const auto is_control = [](unsigned char byte) { return std::iscntrl(byte) != 0; };
+  if (text.empty() || text.size() > longest_text || std::ranges::any_of(text, is_control)) {
+    throw InputError("it must be one line of 1 to {} bytes", longest_text);
+  }
+  try {
+    quoted_text(text);
+  } catch (const nlohmann::json::exception&) {
+    throw InputError("{} is not UTF-8 text; save the file as UTF-8", quote(text));
+  }
+  return text;
+}
 
 bool parse_yes_or_no(std::string_view text) {
   const std::string word = lower_case(trimmed(text));
@@ -37,6 +58,18 @@ Codec<double> number(double low, double high) {
 Codec<double> share() { return plain<double>("0 to 1, or a percentage", parse_share, number_text); }
 
 Codec<double> duration() { return plain<double>("a duration", parse_duration, exact_duration); }
+
+Codec<std::string> text(std::size_t longest) {
+  return plain<std::string>(
+      fmt::format("text, up to {} bytes", with_commas(longest)),
+      [=](const std::string& given) { return parse_free_text(given, longest); }, quoted_text);
+}
+
+Codec<std::optional<std::string>> from_python() {
+  Codec<std::string> name = text(longest_path);
+  name.accepts = "a function, from Python";
+  return or_none(name);
+}
 
 Codec<bool> yes_or_no() {
   return plain<bool>("`true`, `false`", parse_yes_or_no,

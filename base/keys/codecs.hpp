@@ -74,5 +74,13 @@ Codec<double> share();
 Codec<double> duration();
 Codec<bool> yes_or_no();
 
+inline constexpr std::size_t longest_path = 4096;
+
+/// One line, of up to so many bytes.
+Codec<std::string> text(std::size_t longest);
+
+/// The name of a loan (base/loans.hpp). Its key is marked `lent`.
+Codec<std::optional<std::string>> from_python();
+
 }  // namespace codecs
 }  // namespace c4

@@ -12,8 +12,7 @@ void check_training(const Config& config, const Draft& draft) {
   try {
     const Architecture architecture = config.architecture();
     constexpr int most_layers = 50'000;
-    if ((architecture.trunk_size() + (architecture.layers[0].patterns ? 0 : 1)) *
-            config.networks() >
+    if ((architecture.trunk_size() + (architecture.has_patterns() ? 0 : 1)) * config.networks() >
         most_layers) {
       throw KeyClash(
           {"network.hidden", "network.blocks", std::string(config.trainer_kind().size_key)},
@@ -23,7 +22,7 @@ void check_training(const Config& config, const Draft& draft) {
     const bool on_gpu = config.device != "auto" && config.device != "cpu";
     choose_backend(config.backend, architecture,
                    {.gpu = on_gpu ? std::optional(0) : std::nullopt, .precision = config.precision},
-                   config.learner().kind);
+                   config.learner().kind, config);
     for (const auto& [key, name, keys] : all_kinds()) {
       if (keys->check != nullptr && option_named(key).write(config) == name) {
         keys->check(config);

@@ -9,6 +9,7 @@
 #include "base/keys/config_parts.hpp"
 #include "lab/config/budget.hpp"
 #include "nn/networks/networks.hpp"
+#include "nn/networks/source.hpp"
 #include "train/devices/backends.hpp"
 #include "train/learners/learner_settings.hpp"
 #include "train/trainer.hpp"
@@ -57,7 +58,7 @@ struct Config : ConfigParts {
   [[nodiscard]] const TrainerKind& trainer_kind() const { return trainers().at(trainer); }
   [[nodiscard]] Workload workload() const { return trainer_kind().workload(*this); }
   [[nodiscard]] Architecture architecture() const {
-    return build_architecture(network(), learner().heads(), *this);
+    return architecture_of(*this, learner().heads());
   }
   [[nodiscard]] Appetite appetite() const { return learners().at(learner().kind).appetite(*this); }
   [[nodiscard]] Budget own_budget() const { return budget.times(budget_times); }

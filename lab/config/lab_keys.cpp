@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include <nlohmann/json.hpp>
-
 #include "arena/matches/match.hpp"
 #include "base/workers.hpp"
 #include "lab/config/options.hpp"
@@ -27,24 +25,6 @@ std::string parse_device(std::string_view text) {
   return word;
 }
 
-/// A JSON string is also a YAML one.
-std::string quoted_text(const std::string& text) { return nlohmann::json(text).dump(); }
-
-constexpr std::size_t longest_text = 200;
-
-std::string parse_free_text(const std::string& text) {
-  const auto is_control = [](unsigned char byte) { return std::iscntrl(byte) != 0; };
-  if (text.empty() || text.size() > longest_text || std::ranges::any_of(text, is_control)) {
-    throw InputError("it must be one line of 1 to {} bytes", longest_text);
-  }
-  try {
-    quoted_text(text);
-  } catch (const nlohmann::json::exception&) {
-    throw InputError("{} is not UTF-8 text; save the file as UTF-8", quote(text));
-  }
-  return text;
-}
-
 std::vector<std::string> read_opponent_names(const Setting& setting) {
   constexpr std::size_t most = 1000;
   if (setting.values.size() > most) {
@@ -53,7 +33,7 @@ std::vector<std::string> read_opponent_names(const Setting& setting) {
   std::vector<std::string> names;
   for (const std::string& name : setting.values) {
     if (!contains(names, name)) {
-      names.push_back(parse_free_text(name));
+      names.push_back(text(longest_path).read({.values = {name}}));
     }
   }
   return names;
@@ -71,7 +51,7 @@ Codec<int> match_games() {
 Codec<std::vector<std::string>> opponent_names() {
   return {"an arm or a player, or a list of them", read_opponent_names,
           [](std::vector<std::string> names) {
-            std::ranges::transform(names, names.begin(), quoted_text);
+            std::ranges::transform(names, names.begin(), text(longest_path).write);
             return fmt::format("[{}]", fmt::join(names, ", "));
           }};
 }
@@ -81,16 +61,11 @@ Codec<std::string> device() {
                             std::identity());
 }
 
-Codec<std::string> free_text() {
-  return plain<std::string>(fmt::format("text, up to {} bytes", longest_text), parse_free_text,
-                            quoted_text);
-}
-
 }  // namespace
 
 std::vector<Option> lab_keys() {
   return {
-      option("name", C4_FIELD(Config, name), free_text(),
+      option("name", C4_FIELD(Config, name), text(200),
              "The run's name. By default, that of the config's file.", fixed, run_wide),
       option("seed", C4_FIELD(Config, seed), whole<std::uint64_t>(0, largest_seed),
              "Seeds every random choice.", fixed, AlsoCalled{{"random_seed", "random_state"}}),

@@ -66,6 +66,14 @@ std::vector<Option> declare_options() {
     if (option.is_for_updates) {
       add_needs_of_updates(option);
     }
+    if (option.key.starts_with("network.") && option.key != "network.from" && !option.is_lent) {
+      option.needs.push_back(
+          {"a network that is built from these keys", [](const ConfigParts& config) {
+             const auto& source = config.of<NetworkSource>();
+             const char* const from = source.from ? "network.from" : "";
+             return source.module ? "network.module" : from;
+           }});
+    }
     for (const char* chooser : {"network.kind", "learner.kind", "trainer"}) {
       add_need_of_a_kind(option, *std::ranges::find(all, chooser, &Option::key));
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "lab/store/starting_models.hpp"
 #include "nn/eigen/backend.hpp"
 
 namespace c4 {
@@ -17,7 +18,7 @@ std::optional<std::string> objection_to_a_gpu(const Config& config) {
     return std::nullopt;  // far too slow on a CPU
   }
   if (config.backend == BackendKind::automatic &&
-      !learners().at(config.learner().kind).has_kernels) {
+      !has_kernels(config.learner().kind, config.architecture(), config)) {
     return "this network is too small to repay a trip to a GPU for each move";
   }
   if (config.games_at_once() < fewest_games) {
@@ -43,6 +44,13 @@ void share_objections(std::span<ArmPlan> arms) {
 Plan make_plan(const ConfigSource& source, RunKind kind) {
   const Outline outline = expand(source, kind);
   Resolved resolved = resolve(outline);
+  for (std::size_t i = 0; i < resolved.plan.arms.size() && !source.is_stored; ++i) {
+    try {
+      read_starting_model(resolved.plan.arms[i].config);
+    } catch (const InputError& error) {
+      resolved.drafts[i].refuse({"network.from"}, error.what());
+    }
+  }
   check(resolved, outline, source.is_stored);
   share_objections(resolved.plan.arms);
   return std::move(resolved.plan);

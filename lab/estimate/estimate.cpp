@@ -43,7 +43,7 @@ double comparison_seconds(const Plan& run, const Config& config, double move, Tr
 /// As a perceptron learns, more of its units are silent, and the Eigen back end skips those. A long
 /// run takes about three quarters of the time that its first steps promise.
 Spent as_trained(Spent trial, const Config& config) {
-  if (config.budget.games && !config.architecture().layers[0].patterns &&
+  if (config.budget.games && !config.architecture().has_patterns() &&
       config.learner().update == UpdateAfter::series &&
       place(config).backend == BackendKind::eigen) {
     const double tried = Budget{.games = config.budget.games}.share_used(trial);

@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "base/clocks.hpp"
+#include "base/loans.hpp"
 #include "base/numbers.hpp"
 #include "base/ranks.hpp"
 #include "base/text.hpp"
@@ -17,6 +18,14 @@
 
 namespace c4 {
 namespace {
+
+std::string network_in_a_word(const Config& config) {
+  const auto& source = config.of<NetworkSource>();
+  if (source.module) {
+    return without_digest(*source.module);
+  }
+  return source.from ? "from " + *source.from : std::string(config.network().kind);
+}
 
 std::string describe_ranks(RankShare share) {
   if (share.helpers.empty()) {
@@ -103,7 +112,7 @@ void Announcer::start(const fs::path& folder, int threads_on_offer, std::span<co
   for (const Arm& arm : arms_) {
     const Config& config = arm.config();
     console_.say(fmt::format("  {}: {} training of {} ({}, {}) by {}", arm.name(), config.trainer,
-                             counted(config.members(), "model"), config.network().kind,
+                             counted(config.members(), "model"), network_in_a_word(config),
                              counted(arm.architecture().parameter_count(), "weight"),
                              config.learner().kind));
     console_.say("    " + describe_placement(arm, threads_per_arm));

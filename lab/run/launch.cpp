@@ -10,6 +10,7 @@
 #include "lab/run/ranks.hpp"
 #include "lab/run/run.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/store/starting_models.hpp"
 #include "lab/study/jobs.hpp"
 #include "lab/study/runner.hpp"
 
@@ -25,6 +26,7 @@ Team own_team(const Plan& plan) {
 
 Ending lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop) {
   use_one_heap_for(start.plan);
+  keep_starting_models(start.plan, start.folder.path());
   if (!start.folder.is_locked()) {
     console.warn(fmt::format(
         "{} is on a file system with no locks. A second process that resumes it is not refused, "
@@ -83,12 +85,13 @@ void join_launch(Console& console, const std::atomic<bool>& stop) {
                       folder.string()));
     }
     use_one_heap_for(plan);
+    read_starting_models(plan, folder);
     const TeamResult result =
         run_share_of_study(plan, HeldFolder(folder, HeldFolder::Role::guest), team, console, stop);
     dismiss(team.helpers);
     ranks().send(0, json_text(result));
   } else {
-    help(team.leader);
+    help(team.leader, folder);
   }
   ranks().finish();
 }

@@ -36,7 +36,7 @@ double stacked_round_bytes(const Config& config, const Architecture& architectur
 /// The series in play with their lessons, and each member's replay buffer with a checkpoint's
 /// copies.
 double experience_bytes(const Config& config, const Architecture& architecture) {
-  const bool has_thoughts = architecture.value.has_value();
+  const bool has_thoughts = architecture.heads().value;
   const double per_game = sizeof(SeatedGame) + (has_thoughts ? sizeof(Thought) * cell_count : 0);
   const double shared = config.workload().shared_series > 0
                             ? per_game * config.series_games * config.workload().series
@@ -46,7 +46,9 @@ double experience_bytes(const Config& config, const Architecture& architecture) 
   constexpr double moves_a_game = 30;
   const Appetite appetite = config.appetite();
   const double per_position =
-      200 + (sizeof(float) * static_cast<double>(architecture.layers.front().outputs));
+      200 + (sizeof(float) * static_cast<double>(architecture.graph
+                                                     ? architecture.input_width()
+                                                     : architecture.layers.front().outputs));
   const double lesson =
       appetite.batch_positions + (has_thoughts ? config.series_games * cell_count : 0);
   const double series = std::min(threads_or_all_cores(config.threads), config.members());

@@ -15,7 +15,7 @@ Placement place(const Config& config, const Hardware& hardware) {
   }
   Placement placement{.device = device,
                       .backend = choose_backend(config.backend, config.architecture(), device,
-                                                config.learner().kind),
+                                                config.learner().kind, config),
                       .reason = reason};
   if (placement.backend == BackendKind::stacked && device.gpu) {
     if (const std::optional<std::string> fault = hardware.kernel_fault(device)) {

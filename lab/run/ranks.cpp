@@ -6,6 +6,7 @@
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/run/placement.hpp"
+#include "lab/store/starting_models.hpp"
 
 namespace c4 {
 
@@ -71,9 +72,11 @@ std::unique_ptr<Population> make_population(const ArmPlan& arm, const RankShare&
   return share.helpers.empty() ? std::move(own) : spread_population(std::move(own), share);
 }
 
-void help(int leader) {
+void help(int leader, const fs::path& folder) {
   for (std::string yaml; !(yaml = ranks().receive(leader)).empty();) {
-    const ArmPlan arm = read_plan(yaml, "the leader's config").arms.front();
+    Plan plan = read_plan(yaml, "the leader's config");
+    read_starting_models(plan, folder);
+    const ArmPlan& arm = plan.arms.front();
     Workers workers(threads_or_all_cores(arm.config.threads));
     serve_population(*make_population(arm, {}, workers), workers, leader);
   }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/files.hpp"
 #include "lab/config/config.hpp"
 #include "train/populations/population.hpp"
 
@@ -28,7 +29,7 @@ std::unique_ptr<Population> make_population(const ArmPlan& arm, const RankShare&
                                             Workers& workers);
 
 /// A helper's whole life: it serves one arm after another, until dismissed.
-void help(int leader);
+void help(int leader, const fs::path& folder);
 void dismiss(std::span<const int> helpers);
 
 }  // namespace c4

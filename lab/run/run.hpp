@@ -50,8 +50,9 @@ Ending run(RunStart start, const Allotment& allotment, Console& console,
 RunStart new_run(const Plan& plan, const std::optional<fs::path>& folder);
 
 /// The plan is the folder's config.yaml, edits included, with the KEY=VALUE of each `--set`.
+/// Opponents that are code must be among the `trusted`.
 RunStart resumed_run(const fs::path& folder, std::span<const std::string> overrides,
-                     Console& console);
+                     Console& console, std::span<const std::string> trusted = {});
 
 /// The same, under a plan that is given.
 RunStart resumed_run(const fs::path& place, const Plan& plan, Console& console);

@@ -13,7 +13,9 @@
 #include "lab/run/placement.hpp"
 #include "lab/run/run.hpp"
 #include "lab/run/status.hpp"
+#include "lab/run/users_code.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/store/starting_models.hpp"
 #include "lab/study/jobs.hpp"
 #include "nn/model_file.hpp"
 
@@ -85,14 +87,17 @@ bool is_finished(const fs::path& folder, const Plan& stored) {
 
 RunStart new_run(const Plan& plan, const std::optional<fs::path>& folder) {
   require_memory(plan);
-  if (uses_libtorch(plan)) {
+  if (std::ranges::any_of(plan.arms, [](const ArmPlan& arm) {
+        return place(arm.config).backend != BackendKind::eigen &&
+               !arm.config.of<NetworkSource>().module;
+      })) {
     torch_module();  // a failure to load must not leave a folder behind
   }
   return {.plan = plan, .folder = claim_folder(plan, folder)};
 }
 
 RunStart resumed_run(const fs::path& folder, std::span<const std::string> overrides,
-                     Console& console) {
+                     Console& console, std::span<const std::string> trusted) {
   require_run(folder);
   if (const fs::path whole = resumable_run_of(folder); whole != folder) {
     throw InputError("{} is one arm of an experiment; resume the folder above it, {}",
@@ -100,6 +105,9 @@ RunStart resumed_run(const fs::path& folder, std::span<const std::string> overri
   }
   Plan plan = stored_plan(folder, overrides);
   give_new_arms_opponents(stored_plan(folder), plan);
+  require_consent(plan, trusted);
+  require_functions(plan, console);
+  read_starting_models(plan, folder);
   load_opponents(plan);  // so that a missing one is refused before anything changes
   RunStart start = resumed_run(folder, plan, console);
   remove_drafts(start.folder.path(), true);
@@ -155,7 +163,8 @@ std::optional<RunStart> new_or_resumed_run(const Plan& plan, const fs::path& fol
   }
   std::optional<RunStart> start;
   if (!is_finished(folder, stored)) {
-    start = resumed_run(folder, std::span<const std::string>(), console);
+    start = resumed_run(folder, std::span<const std::string>(), console,
+                        mapped(outside_pairs(plan), &ArmPair::b));
   }
   for (const auto& [key, from, to] : changes) {
     console.warn(fmt::format(

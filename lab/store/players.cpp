@@ -99,8 +99,8 @@ PlayerSpec player_without_options(const std::string& name, Console::Style style)
   if (const std::optional<PlayerSpec> classical = classical_player(name)) {
     return *classical;
   }
-  if (const std::optional lent = borrow<std::shared_ptr<const Model>>(name)) {
-    return {.kind = "model", .model = *lent};
+  if (const std::optional model = borrow<std::shared_ptr<const Model>>(name)) {
+    return {.kind = "model", .model = *model};
   }
   if (name.starts_with(python_prefix) && !is_present(name)) {
     return {.kind = "python", .source = name};
@@ -152,6 +152,15 @@ std::unique_ptr<Player> make_player(const std::string& name, const PlayerSpec& s
     return make_player(spec);
   } catch (const InputError& error) {
     throw InputError("player {:?}: {}", name, error.what());
+  }
+}
+
+bool is_code(const std::string& name) {
+  try {
+    const PlayerSpec spec = find_player(name);
+    return !spec.source.empty() && spec.kind != "python";
+  } catch (const InputError&) {
+    return false;  // it cannot be played at all
   }
 }
 

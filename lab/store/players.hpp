@@ -21,6 +21,9 @@ inline std::unique_ptr<Player> make_player(const std::string& name) {
   return make_player(name, parse_player(name));
 }
 
+/// Whether playing it would run a file or a program. This runs nothing.
+bool is_code(const std::string& name);
+
 /// For where only a network will do. Throws InputError for any other player, and for options.
 std::shared_ptr<const Model> parse_model(const std::string& name);
 

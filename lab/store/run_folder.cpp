@@ -25,7 +25,7 @@ void require_room(const Plan& plan, const fs::path& folder) {
   std::error_code unreachable;
   for (const char* name : {config_file_name, summary_file_name, metrics_file_name, model_file_name,
                            report_file_name, progress_file_name, first_champion_file_name,
-                           checkpoints_folder_name, milestones_folder_name}) {
+                           checkpoints_folder_name, milestones_folder_name, starts_folder_name}) {
     paths.push_back(folder / name);
   }
   for (const TrainerKind& trainer : trainers().kinds) {

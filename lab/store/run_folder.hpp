@@ -25,6 +25,7 @@ inline constexpr const char* matches_file_name = "matches.json";
 inline constexpr const char* report_file_name = "report.html";
 inline constexpr const char* first_champion_file_name = "first-champion.safetensors";
 inline constexpr const char* checkpoints_folder_name = "checkpoints";
+inline constexpr const char* starts_folder_name = "starting-models";
 inline constexpr const char* seed_folder_prefix = "seed-";
 
 inline std::string own_file_name(const TrainerKind& trainer) {

@@ -13,13 +13,7 @@ double policy_errors(const Lesson& lesson, std::size_t start, float share, Batch
     const std::size_t at = start + i;
     ColumnScores own{};
     std::copy_n(scores.col(i).data(), column_count, own.begin());
-    PositionLoss position;
-    if (!lesson.targets.empty()) {
-      position += move_loss(lesson.loss, lesson.boards[at], lesson.targets[at], own);
-    }
-    if (!lesson.policies.empty()) {
-      position += policy_loss(lesson.boards[at], lesson.policies[at], own);
-    }
+    const PositionLoss position = scores_loss(lesson, at, own);
     loss += position.loss;
     for (Column column = 0; column < column_count; ++column) {
       scores(column, i) = position.gradient[column] * share;

@@ -1,5 +1,7 @@
 #include "nn/networks/networks.hpp"
 
+#include "nn/networks/source.hpp"
+
 namespace c4 {
 namespace {
 
@@ -51,6 +53,13 @@ std::vector<Option> network_keys() {
       option("network.hidden", C4_FIELD(NetworkShape, hidden), layer_widths(),
              "The dense layers of a perceptron or a pattern network.", fixed,
              AlsoCalled{{"layers", "hidden_layers", "hidden_size", "num_layers", "neurons"}}),
+      option("network.from", C4_FIELD(NetworkSource, from),
+             codecs::or_none(codecs::text(codecs::longest_path)),
+             "A player whose model every member starts from, layers and weights. The run keeps a "
+             "copy.",
+             fixed, AlsoCalled{{"pretrained", "init_from", "warm_start"}}),
+      option("network.module", C4_FIELD(NetworkSource, module), codecs::from_python(),
+             "Makes [a network of your own](python.md#a-network).", fixed, lent),
   };
 }
 

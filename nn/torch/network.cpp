@@ -65,7 +65,12 @@ torch::Tensor policy_loss(const Lesson& lesson, std::size_t start, const torch::
         mask([&](std::size_t i, Column column) { return column == lesson.targets[i].move; });
     const torch::Tensor good =
         mask([&](std::size_t i, Column /*any*/) { return lesson.targets[i].good; });
-    loss = loss + position_losses(lesson.loss, scores, legal, played, good.select(1, 0)).sum();
+    torch::Tensor losses = position_losses(lesson.loss, scores, legal, played, good.select(1, 0));
+    if (!lesson.strengths.empty()) {
+      losses = losses * torch::tensor(torch::ArrayRef(&lesson.strengths[start], losses.numel()))
+                            .to(scores.device());
+    }
+    loss = loss + losses.sum();
   }
   if (!lesson.policies.empty()) {
     const torch::Tensor shares =

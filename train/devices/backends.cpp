@@ -4,8 +4,11 @@
 #include <mutex>
 
 #include "base/input_error.hpp"
+#include "base/loans.hpp"
 #include "base/modules.hpp"
 #include "nn/eigen/backend.hpp"
+#include "nn/networks/source.hpp"
+#include "train/learners/reward.hpp"
 #include "train/populations/host_population.hpp"
 
 namespace c4 {
@@ -29,22 +32,28 @@ bool can_be_stacked(const Architecture& network) {
       return false;
     }
   }
-  return true;
+  return !network.is_a_users();
 }
 
 }  // namespace
 
+bool has_kernels(std::string_view learner, const Architecture& architecture,
+                 const ConfigParts& config) {
+  return learners().at(learner).has_kernels && can_be_stacked(architecture) &&
+         !has_own_reward(learner, config);
+}
+
 BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device,
-                           std::string_view learner) {
-  const bool has_kernels = learners().at(learner).has_kernels && can_be_stacked(architecture);
+                           std::string_view learner, const ConfigParts& config) {
+  const bool can_stack = has_kernels(learner, architecture, config);
   const bool is_bfloat16 = device.precision == Precision::bfloat16;
   if (wanted == BackendKind::automatic && device.gpu) {
-    return has_kernels ? BackendKind::stacked : BackendKind::torch;
+    return can_stack ? BackendKind::stacked : BackendKind::torch;
   }
   if (wanted == BackendKind::automatic) {
     return eigen_can_train(architecture) && !is_bfloat16 ? BackendKind::eigen : BackendKind::torch;
   }
-  if (wanted == BackendKind::stacked && !has_kernels) {
+  if (wanted == BackendKind::stacked && !can_stack) {
     throw InputError(
         "stacked trains only by the last-move rule or by td, and only chains of ReLU layers; use "
         "auto or torch for this");
@@ -81,7 +90,8 @@ int lots_in_a_series(BackendKind kind, const PopulationSettings& settings) {
       settings.learner.update == UpdateAfter::game) {
     return 1;
   }
-  int most_games = 32;
+  // Each call to Python has a cost of its own, and holds up the other threads.
+  int most_games = settings.architecture.graph ? 256 : 32;
   if (!settings.architecture.value && eigen_can_train(settings.architecture)) {
     if (settings.members >= 4) {
       return 1;  // the threads take whole series, which are quickest in one piece
@@ -93,9 +103,11 @@ int lots_in_a_series(BackendKind kind, const PopulationSettings& settings) {
   return (settings.series_games + most_games - 1) / most_games;
 }
 
-void load_random_weights(Population& population, const Architecture& architecture, Rng weights) {
+void load_first_weights(Population& population, const Architecture& architecture, Rng weights,
+                        const ConfigParts& config) {
   for (int member = 0; member < population.size(); ++member) {
-    population.load(member, {.weights = initial_weights(architecture, weights.stream(member))});
+    population.load(member,
+                    {.weights = first_weights(architecture, config, weights.stream(member))});
   }
 }
 
@@ -105,16 +117,19 @@ std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSe
     const std::optional<int> gpu = settings.device.gpu;
     std::unique_ptr<Population> population = torch_module().make_stacked(
         settings, workers, torch_module().launcher_of(gpu), shared_rounds_of(gpu));
-    load_random_weights(*population, settings.architecture, weights);
+    load_first_weights(*population, settings.architecture, weights, settings.config);
     return population;
   }
   std::vector<std::unique_ptr<Learner>> members(settings.members);
+  const std::optional user = borrow<UserNetwork>(settings.config.of<NetworkSource>().module);
   for (int member = 0; member < settings.members; ++member) {
-    members[member] = make_learner(
-        open_backend(kind)(settings.architecture,
-                           initial_weights(settings.architecture, weights.stream(member)),
-                           settings.device),
-        settings.learner, settings.config);
+    const Tensors first =
+        first_weights(settings.architecture, settings.config, weights.stream(member));
+    members[member] =
+        make_learner(user && kind == BackendKind::torch
+                         ? user->make(first, settings.device)
+                         : open_backend(kind)(settings.architecture, first, settings.device),
+                     settings.learner, settings.config);
   }
   const int lots = lots_in_a_series(kind, settings);
   return std::make_unique<HostPopulation>(std::move(members), settings.series_games,

@@ -13,7 +13,11 @@ inline constexpr Names<BackendKind, 4> backend_names{{"auto", "torch", "eigen", 
 /// Settles `automatic`: `stacked` on a GPU and Eigen on the CPU where they can do the job, and
 /// otherwise LibTorch. Throws InputError if the one asked for cannot do the job.
 BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device,
-                           std::string_view learner = "last-move");
+                           std::string_view learner = "last-move", const ConfigParts& config = {});
+
+/// Whether the stacked back end knows this learner's rules, and this network.
+bool has_kernels(std::string_view learner, const Architecture& architecture,
+                 const ConfigParts& config);
 
 /// Loads LibTorch the first time.
 const TorchModule& torch_module();
@@ -24,8 +28,9 @@ Backend open_backend(BackendKind kind);
 /// The games of a series are played in so many lots, each on a thread of its own if there is one.
 int lots_in_a_series(BackendKind kind, const PopulationSettings& settings);
 
-/// Gives each member its own random weights.
-void load_random_weights(Population& population, const Architecture& architecture, Rng weights);
+/// Gives each member its own random weights, unless the config has a model to start from.
+void load_first_weights(Population& population, const Architecture& architecture, Rng weights,
+                        const ConfigParts& config = {});
 
 /// Members on this back end, with such weights.
 std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSettings& settings,

@@ -26,7 +26,7 @@ bool agrees_with_the_host(std::string_view kind, Device device, const Launcher& 
   const auto on_host = make_population(BackendKind::stacked, settings, rng, one_thread);
   settings.device = device;
   const auto tested = torch_module().make_stacked(settings, one_thread, launcher, nullptr);
-  load_random_weights(*tested, settings.architecture, rng);
+  load_first_weights(*tested, settings.architecture, rng);
   return gap_after_a_round(*tested, *on_host, settings, rng) < (is_rough ? 1e-3 : 1e-5);
 }
 

@@ -1,6 +1,8 @@
 #include <utility>
 
+#include "base/loans.hpp"
 #include "train/learners/learner.hpp"
+#include "train/learners/reward.hpp"
 #include "train/learners/teaching.hpp"
 
 namespace c4 {
@@ -8,14 +10,20 @@ namespace {
 
 class LastMoveLearner final : public Learner {
  public:
-  LastMoveLearner(std::unique_ptr<TrainableNetwork> policy, const LearnerSettings& wanted)
-      : Learner(std::move(policy), wanted), player_(network(), wanted.moves, wanted.explore) {}
+  LastMoveLearner(std::unique_ptr<TrainableNetwork> policy, const LearnerSettings& wanted,
+                  const ConfigParts& config)
+      : Learner(std::move(policy), wanted),
+        player_(network(), wanted.moves, wanted.explore),
+        reward_(borrow<Reward>(config.of<RewardSettings>().function)) {}
 
   [[nodiscard]] const Player& player() const override { return player_; }
   [[nodiscard]] Game opening(Rng /*rng*/) const override { return {}; }
 
   LossTally learn(std::span<const SeatedGame> games, std::optional<Seat> seat,
                   Workers& workers) override {
+    if (reward_) {
+      return teach(rewarded_lesson(games, only_seat(seat)), workers);
+    }
     constexpr std::size_t per_task = 128;
     std::vector<Lesson> parts((games.size() + per_task - 1) / per_task);
     workers.for_each_batch(games.size(), per_task, [&](std::size_t start, std::size_t length) {
@@ -50,7 +58,28 @@ class LastMoveLearner final : public Learner {
     return lesson;
   }
 
+  [[nodiscard]] Lesson rewarded_lesson(std::span<const SeatedGame> games,
+                                       std::optional<Seat> only) const {
+    const std::vector<MoveRewards> rewards = (*reward_)(games, games.front().rng.stream("reward"));
+    Lesson lesson{.loss = settings().loss};
+    for (auto of_game = rewards.begin(); const SeatedGame& seated : games) {
+      Board board;
+      for (auto reward = (of_game++)->begin(); const Column move : seated.game.moves()) {
+        const Seat mover = board.first_to_move() ? seated.first : other(seated.first);
+        if (*reward != 0 && only.value_or(mover) == mover) {
+          lesson.boards.push_back(board);
+          lesson.targets.push_back({.move = move, .good = *reward > 0});
+          lesson.strengths.push_back(std::abs(*reward));
+        }
+        board = board.after(move);
+        ++reward;
+      }
+    }
+    return lesson;
+  }
+
   PolicyPlayer player_;
+  std::optional<Reward> reward_;
 };
 
 }  // namespace
@@ -59,7 +88,13 @@ extern LearnerKind last_move_learner() {
   using namespace codecs;
   const std::vector keys{
       option("learner.good_moves", C4_FIELD(LearnerSettings, extra_good_moves), whole<int>(0, 20),
-             "How many of the winner's moves are good, besides its last.", for_updates),
+             "How many of the winner's moves are good, besides its last.", for_updates,
+             need<RewardSettings>("learner.reward", "no reward of your own",
+                                  [](const auto& own) { return !own.function; })),
+      option("learner.reward", C4_FIELD(RewardSettings, function), from_python(),
+             "Says which moves are good and bad, [in place of the last-move "
+             "rule](python.md#a-reward).",
+             fixed, lent, for_updates),
       option("learner.loss", C4_FIELD(LearnerSettings, loss), one_of(loss_names),
              "What a bad move of probability p costs: -log(1 - p), or log(p).", for_updates),
   };

@@ -10,7 +10,8 @@ namespace {
 
 bool has_sound_weights(const NetworkState& state) {
   for (const auto& [name, tensor] : state.weights) {
-    if (!std::ranges::all_of(tensor.values, [](float x) { return std::abs(x) < largest_weight; })) {
+    if (!is_buffer(name) &&
+        !std::ranges::all_of(tensor.values, [](float x) { return std::abs(x) < largest_weight; })) {
       return false;
     }
   }

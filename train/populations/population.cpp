@@ -11,11 +11,14 @@ namespace c4 {
 namespace {
 
 float& weight_at(Tensors& weights, std::size_t index) {
-  auto tensor = weights.begin();
-  for (; index >= tensor->second.values.size(); ++tensor) {
-    index -= tensor->second.values.size();
+  for (auto& [name, tensor] : weights) {
+    const std::size_t size = is_buffer(name) ? 0 : tensor.values.size();
+    if (index < size) {
+      return tensor.values[index];
+    }
+    index -= size;
   }
-  return tensor->second.values[index];
+  throw std::out_of_range("a mutation names a weight that the network lacks");
 }
 
 }  // namespace
@@ -23,6 +26,9 @@ float& weight_at(Tensors& weights, std::size_t index) {
 void cross(Tensors& weights, const Tensors& mate, const std::vector<Heritage>& crossover) {
   auto heritage = crossover.begin();
   for (auto& [name, tensor] : weights) {
+    if (is_buffer(name)) {
+      continue;
+    }
     std::vector<float>& own = tensor.values;
     const std::vector<float>& other = mate.at(name).values;
     for (std::size_t i = 0; i < own.size(); ++i, ++heritage) {
@@ -125,7 +131,7 @@ Population::WeightSums Population::weight_sums(int count) const {
   WeightSums found;
   std::vector<double> sums;
   for (int member = 0; member < count; ++member) {
-    const Tensors weights = save(member).weights;
+    const Tensors weights = without_buffers(save(member).weights);
     if (!all_finite(weights)) {
       continue;
     }

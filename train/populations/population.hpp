@@ -13,7 +13,7 @@ namespace c4 {
 
 // How a child differs from its parent. Chance has had its say here and no weight has been read, so
 // a population can make the child wherever its members are. Weights are numbered through the
-// tensors in the order of their names.
+// tensors in the order of their names, with buffers left out.
 
 /// Where a child's weight comes from.
 enum class Heritage : std::uint8_t { parent, mate, mean };

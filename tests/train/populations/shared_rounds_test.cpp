@@ -43,7 +43,7 @@ TEST(SharedRounds, SeedsPlayAsOneBatchAndLearnWhatTheyWouldAlone) {
   const auto train = [&](int seed, const Launcher& on, SharedRounds* with) {
     Workers workers(1);
     const auto population = torch_module().make_stacked(settings, workers, on, with);
-    load_random_weights(*population, settings.architecture, Rng(seed));
+    load_first_weights(*population, settings.architecture, Rng(seed));
     std::uint64_t moves = 0;
     for (int round = 0; round < rounds; ++round) {
       moves +=

@@ -1,0 +1,58 @@
+#include "nn/networks/source.hpp"
+
+#include "base/input_error.hpp"
+#include "base/loans.hpp"
+
+namespace c4 {
+namespace {
+
+std::string_view outputs_in_words(Heads heads) {
+  if (heads.policy && heads.value) {
+    return "scores of shape (N, 7) and a value of shape (N,)";
+  }
+  return heads.policy ? "scores of shape (N, 7)" : "a value of shape (N,)";
+}
+
+void require_heads(std::string_view network, Heads found, Heads wanted) {
+  if (found != wanted) {
+    throw InputError("{} gives {}, but this learner needs {}; choose another learner.kind", network,
+                     outputs_in_words(found), outputs_in_words(wanted));
+  }
+}
+
+}  // namespace
+
+Architecture architecture_of(const ConfigParts& config, Heads wanted) {
+  const auto& [module, from, start] = config.of<NetworkSource>();
+  if (const std::optional user = borrow<UserNetwork>(module)) {
+    require_heads("the network", user->architecture.heads(), wanted);
+    if (start && !has_shapes_of(start->weights, user->architecture)) {
+      throw InputError("the tensors of {} are not those of the network {}", quote(*from),
+                       without_digest(*module));
+    }
+    return user->architecture;
+  }
+  if (!start || module) {
+    return build_architecture(config.of<NetworkShape>(), wanted, config);
+  }
+  if (start->architecture.graph) {
+    throw InputError(
+        "{} is a graph, which can play but not learn. Start from a c4lab model, and if a network "
+        "of "
+        "your own made that, pass it too, from Python",
+        quote(*from));
+  }
+  require_heads(quote(*from), start->architecture.heads(), wanted);
+  return start->architecture;
+}
+
+Tensors first_weights(const Architecture& architecture, const ConfigParts& config, Rng rng) {
+  const auto& source = config.of<NetworkSource>();
+  if (source.start) {
+    return source.start->weights;
+  }
+  const std::optional user = borrow<UserNetwork>(source.module);
+  return user ? user->first_weights(rng) : initial_weights(architecture, rng);
+}
+
+}  // namespace c4

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "nn/model_file.hpp"
+#include "nn/networks/networks.hpp"
+#include "nn/trainable.hpp"
+
+/// Networks that a config names, in place of describing them.
+namespace c4 {
+
+/// A user's torch.nn.Module, which Python lends.
+struct UserNetwork {
+  Architecture architecture;
+  std::function<Tensors(Rng)> first_weights;
+  /// The module itself, on the user's PyTorch.
+  std::function<std::unique_ptr<TrainableNetwork>(const Tensors&, Device)> make;
+};
+
+struct NetworkSource {
+  std::optional<std::string> module;
+  std::optional<std::string> from;
+  std::shared_ptr<const Model> start;  ///< no key: the model that `from` names, once it is read
+};
+
+/// The module's, the starting model's, or else that of the kind. A stored run can be read without
+/// the first two, and the kind then stands in. Throws InputError if the parts do not fit together.
+Architecture architecture_of(const ConfigParts& config, Heads wanted);
+
+/// Those of a new member.
+Tensors first_weights(const Architecture& architecture, const ConfigParts& config, Rng rng);
+
+}  // namespace c4
