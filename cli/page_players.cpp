@@ -6,6 +6,7 @@
 #include "arena/ratings/scale.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
+#include "cli/command.hpp"
 #include "cli/watcher.hpp"
 #include "lab/config/config.hpp"
 #include "lab/output/findings.hpp"
@@ -62,6 +63,9 @@ std::string story_of(const PlayerSpec& spec) {
     return regular_like(spec).about + blunders;
   }
   const Origin& origin = spec.model->origin;
+  if (origin.program.empty()) {
+    return "A neural network that was trained elsewhere." + blunders;
+  }
   const TrainerKind* trainer = trainers().find(origin.trainer);
   return fmt::format("A neural network of {}, from {} of {} in the run “{}”.{}",
                      counted(spec.model->architecture.parameter_count(), "weight"),
@@ -91,11 +95,21 @@ int level_to_rate(const PlayerSpec& spec) {
   return spec.model ? 0 : std::min(spec.level, built_in_player(regular_like(spec).player).level);
 }
 
+/// With those inside a graph, going by its size.
+std::int64_t weights_of(const Model& model) {
+  const std::optional<Graph>& graph = model.architecture.graph;
+  return model.architecture.parameter_count() +
+         (graph ? std::ssize(graph->onnx) * 3 / 4 / std::int64_t{sizeof(float)} : 0);
+}
+
 /// As many as `rate` plays, unless they would take long.
 int games_to_rate(const PlayerSpec& spec) {
   constexpr double fewest = 100;
   constexpr double products_in_all = 2e10;
-  double products = 1;
+  // A graph may use each of its weights in every cell.
+  double products = spec.model && spec.model->architecture.graph
+                        ? static_cast<double>(cell_count * weights_of(*spec.model)) + 1
+                        : 1;
   for (const Layer& layer : spec.model ? spec.model->architecture.layers : std::vector<Layer>()) {
     products += layer.patterns ? 0 : static_cast<double>(layer.weight_count() * layer.cells());
   }
@@ -113,7 +127,7 @@ void rate(std::span<PagePlayer> players) {
       games += games_to_rate(player.spec);
     }
   }
-  Workers workers(threads_or_all_cores(0));
+  Workers workers = command_workers(threads_or_all_cores(0));
   const Watcher watcher({"games", games, counter(workers)});
   for (PagePlayer* player : unrated) {
     const PlayerSpec spec = at_level(player->spec, level_to_rate(player->spec));
@@ -146,7 +160,11 @@ std::vector<PagePlayer> page_players(std::span<const std::string> names,
   std::int64_t weights = 0;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const PlayerSpec spec = parse_player(names[i]);
-    weights += spec.model ? spec.model->architecture.parameter_count() : 0;
+    if (!spec.source.empty()) {
+      throw InputError("player {:?} is code, which a page cannot run; export its network to ONNX",
+                       names[i]);
+    }
+    weights += spec.model ? weights_of(*spec.model) : 0;
     if (weights > max_page_weights) {
       throw InputError("a page's models may have {} weights in all", with_commas(max_page_weights));
     }

@@ -16,7 +16,7 @@ set(rules
 set(networks
   nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward
   nn/eigen/input_layer nn/eigen/pattern_layer nn/eigen/products
-  web/engine/entry)
+  web/engine/entry web/engine/graphs)
 # With -msse4.2, Eigen's intrinsics become WebAssembly SIMD.
 set(flags -std=c++20 -O3 -DNDEBUG -DFMT_HEADER_ONLY -msimd128 -msse4.2 -Wno-psabi
           "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=" "-I${PROJECT_SOURCE_DIR}"
@@ -39,17 +39,23 @@ endforeach()
 # Exceptions are off and ASSERTIONS on because Emscripten comes with its system libraries in that
 # form, and takes minutes to build another. Its binaryen is too old to link above -O1.
 set(engine "${CMAKE_CURRENT_BINARY_DIR}/engine")
-add_custom_command(OUTPUT "${engine}.js" "${engine}.wasm" DEPENDS ${objects} VERBATIM
+add_custom_command(OUTPUT "${engine}.js" "${engine}.wasm" DEPENDS ${objects} engine/graphs.js VERBATIM
   COMMAND "${C4LAB_EMSCRIPTEN}" ${objects} -o "${engine}.js" -O1 -msimd128 --no-entry -sASSERTIONS
           -sMODULARIZE -sEXPORT_NAME=createEngine -sENVIRONMENT=web,worker
+          --js-library "${CMAKE_CURRENT_SOURCE_DIR}/engine/graphs.js"
           -sFILESYSTEM=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB
           -sEXPORTED_FUNCTIONS=_c4_answer,_c4_room_for_model -sEXPORTED_RUNTIME_METHODS=ccall,HEAPU8
   COMMAND "${C4LAB_ESBUILD}" "${engine}.js" --minify --log-level=error --allow-overwrite
           "--outfile=${engine}.js")
 
 # Never built. It puts these files in compile_commands.json, for clang-tidy and editors.
-add_library(c4_page_engine OBJECT EXCLUDE_FROM_ALL engine/entry.cpp engine/platform.cpp)
+add_library(c4_page_engine OBJECT EXCLUDE_FROM_ALL
+  engine/entry.cpp engine/graphs.cpp engine/platform.cpp)
 target_link_libraries(c4_page_engine PRIVATE c4_arena)
+
+set(runtime "${CMAKE_CURRENT_BINARY_DIR}/runtime")
+add_custom_command(OUTPUT "${runtime}.js" "${runtime}.wasm" DEPENDS runtime.cmake VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-Desbuild=${C4LAB_ESBUILD}" -P "${CMAKE_CURRENT_SOURCE_DIR}/runtime.cmake")
 
 find_package(absl REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -58,6 +64,8 @@ target_link_libraries(c4lab_page PRIVATE c4_nn absl::strings ZLIB::ZLIB)
 target_compile_options(c4lab_page PRIVATE -O1)
 c4_embed(c4lab_page play_engine "${engine}.js")
 c4_embed(c4lab_page play_wasm "${engine}.wasm")
+c4_embed(c4lab_page play_runtime "${runtime}.js")
+c4_embed(c4lab_page play_runtime_wasm "${runtime}.wasm")
 c4_embed(c4lab_page play_body "${CMAKE_CURRENT_SOURCE_DIR}/play/body.html")
 c4_embed(c4lab_page play_style "${CMAKE_CURRENT_SOURCE_DIR}/play/play.css")
 c4_embed(c4lab_page play_board_style "${CMAKE_CURRENT_SOURCE_DIR}/play/board.css")

@@ -9,11 +9,14 @@
 #include <zlib.h>
 
 #include "base/json.hpp"
+#include "nn/onnx/module.hpp"
 
 namespace c4::embedded {
 std::string_view play_board_style();
 std::string_view play_body();
 std::string_view play_engine();
+std::string_view play_runtime();
+std::string_view play_runtime_wasm();
 std::string_view play_script();
 std::string_view play_style();
 std::string_view play_wasm();
@@ -37,6 +40,8 @@ constexpr std::string_view page = R"(<!doctype html>
 <body>
 {body}<script type="application/json" id="players">{players}</script>
 {models}<script type="text/plain" id="wasm">{wasm}</script>
+<script type="text/plain" id="runtime">{runtime}</script>
+<script type="text/plain" id="runtime-wasm">{runtime_wasm}</script>
 <script type="text/plain" id="worker">{worker}</script>
 <script id="engine">{engine}</script>
 <script>{script}</script>
@@ -67,6 +72,15 @@ std::string in_planes(std::string_view file) {
   return planes;
 }
 
+/// The page cannot put weights into a graph, so that is done here.
+Model ready_to_run(const Model& model) {
+  if (!model.architecture.graph) {
+    return model;
+  }
+  return {.architecture = graph_architecture(absl::Base64Escape(onnx_module().encode(model)), {},
+                                             model.architecture.heads())};
+}
+
 std::string write_page(std::span<const PagePlayer> players) {
   Json entries = Json::array();
   std::vector<const Model*> stored;
@@ -89,14 +103,19 @@ std::string write_page(std::span<const PagePlayer> players) {
       entry["model"] = index;
       if (index == stored.size()) {
         stored.push_back(spec.model.get());
-        models += fmt::format("<script type=\"text/plain\" id=\"model-{}\">{}</script>\n", index,
-                              packed(in_planes(encode_model(*spec.model))));
+        models += fmt::format("<script type=\"text/plain\" id=\"model-{}\"{}>{}</script>\n", index,
+                              spec.model->architecture.graph ? " data-graph" : "",
+                              packed(in_planes(encode_model(ready_to_run(*spec.model)))));
       }
     }
     entries.push_back(entry);
   }
+  const bool has_graphs = std::ranges::any_of(
+      stored, [](const Model* model) { return model->architecture.graph.has_value(); });
   return fmt::format(
-      page, fmt::arg("players", json_for_script(entries)), fmt::arg("models", models),
+      page, fmt::arg("runtime", has_graphs ? embedded::play_runtime() : ""),
+      fmt::arg("runtime_wasm", has_graphs ? packed(embedded::play_runtime_wasm()) : ""),
+      fmt::arg("players", json_for_script(entries)), fmt::arg("models", models),
       fmt::arg("body", embedded::play_body()), fmt::arg("style", embedded::play_style()),
       fmt::arg("board_style", embedded::play_board_style()),
       fmt::arg("engine", embedded::play_engine()), fmt::arg("worker", embedded::play_worker()),

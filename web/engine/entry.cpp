@@ -8,7 +8,6 @@
 #include "base/json.hpp"
 #include "engine/notation.hpp"
 #include "engine/search/heuristics.hpp"
-#include "nn/eigen/backend.hpp"
 
 namespace c4 {
 namespace {
@@ -51,7 +50,7 @@ const LoadedModel& model_at(int index) {
   LoadedModel& loaded = models.at(index);
   if (!loaded.model) {
     loaded.model = std::make_shared<Model>(decode_model(std::exchange(loaded.file, {})));
-    loaded.network = make_eigen_evaluator(loaded.model->architecture, loaded.model->weights);
+    loaded.network = make_evaluator(*loaded.model);
   }
   return loaded;
 }
@@ -117,7 +116,7 @@ Json weights(const Json& player, const Board& board, Rng& rng) {
   }
   if (player.contains("model")) {
     if (const LoadedModel& loaded = model_at(player.at("model"));
-        loaded.model->architecture.value) {
+        loaded.model->architecture.heads().value) {
       Evaluation evaluation;
       loaded.network->evaluate({&board, 1}, {&evaluation, 1});
       answer["value"] = evaluation.value;

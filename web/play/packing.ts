@@ -1,12 +1,16 @@
 // The engine and the models, as web/page.cpp packs them.
 
-export async function unpack(base64: string): Promise<Uint8Array> {
+export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) {
     bytes[i] = text.charCodeAt(i);
   }
-  const inflated = new Response(bytes).body?.pipeThrough(new DecompressionStream("deflate"));
+  return bytes;
+}
+
+export async function unpack(base64: string): Promise<Uint8Array> {
+const inflated = new Response(fromBase64(base64)).body?.pipeThrough(new DecompressionStream("deflate"));
   return new Uint8Array(await new Response(inflated).arrayBuffer());
 }
 

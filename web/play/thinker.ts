@@ -5,10 +5,14 @@ import type { Request } from "./worker";
 export type Questions = { [T in Topic]?: Question<T> };
 export type Answers = { [T in Topic]?: Answer<T> };
 
+function modelElement(index: number): HTMLElement {
+return byId(`model-${String(index)}`);
+}
+
 /** The engine in a worker, where its searches cannot hold up the page. */
 export class Thinker {
   private readonly program = URL.createObjectURL(
-    new Blob([byId("engine").textContent, ";\n", byId("worker").textContent], {
+    new Blob(["engine", "runtime", "worker"].map((id) => `${byId(id).textContent};\n`), {
       type: "text/javascript",
     }),
   );
@@ -49,8 +53,11 @@ export class Thinker {
 
   load(model: number | undefined): void {
     if (model !== undefined && !this.models.has(model)) {
-      this.models.add(model);
-      this.send({ model, packed: byId(`model-${String(model)}`).textContent });
+      const isGraph = (index: number): boolean => "graph" in modelElement(index).dataset;
+if (isGraph(model) && ![...this.models].some(isGraph)) {
+this.send({ runtime: byId("runtime-wasm").textContent });
+}
+this.models.add(model); this.send({ model, packed: modelElement(model).textContent });
     }
   }
 
