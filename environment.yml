@@ -29,6 +29,7 @@ dependencies:
   - pybind11=3.0.1
   - scikit-build-core=1.1.1
   - pandas=3.0.6
+  - onnxscript=0.5.6
   # Building. The sysroot sets the oldest glibc that the binary runs on.
   - cxx-compiler=2.0.0
   - sysroot_linux-64=2.28

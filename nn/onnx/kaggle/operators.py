@@ -20,6 +20,11 @@ def tensor(entry: dict[str, Any]) -> Array:
     return np.frombuffer(base64.b64decode(entry["bytes"]), kind).reshape(entry["shape"])
 
 
+def constant(**given: Any) -> Array:
+    [(key, value)] = given.items()
+    return value if key == "value" else np.array(value, "f4" if "float" in key else "i8")
+
+
 def gemm(a: Array, b: Array, c: Array = None, **given: float) -> Array:
     product = (a.T if given.get("transA") else a) @ (b.T if given.get("transB") else b)
     product *= given.get("alpha", 1)
@@ -94,6 +99,11 @@ def split(x: Array, split: Array = None, axis: int = 0, num_outputs: int = 2) ->
     return np.split(x, np.cumsum(sizes)[:-1], axis)
 
 
+def split_to_sequence(x: Array, sizes: Array = 1, axis: int = 0, keepdims: int = 1) -> Array:
+    cuts = np.cumsum(sizes)[:-1] if np.ndim(sizes) else np.arange(sizes, x.shape[axis], sizes)
+    return tuple(part if keepdims else part.squeeze(axis) for part in np.split(x, cuts, axis))
+
+
 def pad(x: Array, pads: Array, value: Array = None, mode: str = "constant") -> Array:
     fill: Any = {"constant_values": 0 if value is None else value} if mode == "constant" else {}
     return np.pad(x, np.reshape(pads, (2, -1)).T, mode, **fill)  # type: ignore[call-overload]
@@ -137,9 +147,10 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "AveragePool": functools.partial(pool, np.nanmean),
     "BatchNormalization": batch_norm,
     "Cast": lambda x, to, **_: x.astype(TYPES[to]),
+    "CastLike": lambda x, like, **_: x.astype(like.dtype),
     "Clip": lambda x, min=None, max=None: np.clip(x, min, np.inf if max is None else max),
     "Concat": lambda *inputs, axis: np.concatenate(inputs, axis),
-    "Constant": lambda **given: np.asarray(*given.values()),
+    "Constant": constant,
     "ConstantOfShape": lambda shape, value=None: np.full(shape, 0.0 if value is None else value),
     "Conv": convolve,
     "Cos": np.cos,
@@ -155,6 +166,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "Floor": np.floor,
     "Gather": lambda x, indices, axis=0: np.take(x, indices, axis),
     "GatherElements": lambda x, indices, axis=0: np.take_along_axis(x, indices, axis),
+    "GatherND": lambda x, indices, **_: x[tuple(np.moveaxis(indices, -1, 0))],
     "Gelu": gelu,
     "Gemm": gemm,
     "GlobalAveragePool": lambda x: x.mean(tuple(range(2, x.ndim)), keepdims=True),
@@ -199,13 +211,16 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "Relu": lambda x: np.maximum(x, 0),
     "Reshape": lambda x, shape, **_: x.reshape([n or x.shape[i] for i, n in enumerate(shape)]),
     "Selu": lambda x, alpha=1.6732632, gamma=1.050701: gamma * elu(x, alpha),
+    "SequenceAt": lambda sequence, place: sequence[int(place)],
     "Shape": lambda x, start=0, end=None: np.array(x.shape[start:end], np.int64),
     "Sigmoid": lambda x: (1 + np.tanh(x / 2)) / 2,
+    "Sign": np.sign,
     "Sin": np.sin,
     "Slice": cut,
     "Softmax": lambda x, axis=-1: np.exp(log_softmax(x, axis)),
     "Softplus": lambda x: np.logaddexp(x, 0),
     "Split": split,
+    "SplitToSequence": split_to_sequence,
     "Sqrt": np.sqrt,
     "Squeeze": lambda x, axes=(): np.squeeze(x, tuple(axes) or None),
     "Sub": np.subtract,
