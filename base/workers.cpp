@@ -47,8 +47,6 @@ struct Workers::Arena {
   }
 };
 
-Workers::Workers(int threads) : Workers(threads, nullptr) {}
-
 Workers::Workers(int threads, const std::atomic<bool>* interruption)
     : threads_(threads),
       interruption_(interruption),
@@ -56,7 +54,7 @@ Workers::Workers(int threads, const std::atomic<bool>* interruption)
 
 Workers::~Workers() = default;
 
-Workers Workers::alone() const { return {1, interruption_}; }
+Workers Workers::alone() const { return Workers(1, interruption_); }
 
 double Workers::cpu_clock() const { return thread_clock() + helper_cpu_seconds_; }
 

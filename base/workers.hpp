@@ -20,7 +20,7 @@ struct Interrupted : std::exception {};
 /// A share of the cores. The calling thread is one of them.
 class Workers {
  public:
-  explicit Workers(int threads);
+  explicit Workers(int threads, const std::atomic<bool>* interruption = nullptr);
   ~Workers();
 
   [[nodiscard]] int threads() const { return threads_; }
@@ -55,8 +55,6 @@ class Workers {
   [[nodiscard]] double cpu_clock() const;
 
  private:
-  Workers(int threads, const std::atomic<bool>* interruption);
-
   struct Arena;
   int threads_;
   const std::atomic<bool>* interruption_;

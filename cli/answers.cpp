@@ -20,7 +20,9 @@ class AnswerPrinter {
     if (as_json_) {
       std::string text = json_text(joined({{"position", position}}, answer.fields), 2);
       text.pop_back();
-      fmt::print("{}\n    {}", is_empty_ ? opening : ",", escaped(text, {{'\n', "\n    "}}));
+      print_out(
+          fmt::format("{}\n    {}", is_empty_ ? opening : ",", escaped(text, {{'\n', "\n    "}})),
+          caller_);
     } else {
       fmt::print("{} {}\n", position, answer.text);
       static_cast<void>(std::fflush(stdout));
@@ -30,14 +32,16 @@ class AnswerPrinter {
 
   void finish(bool is_stopped) const {
     if (as_json_) {
-      fmt::print("{}]{}\n}}\n", is_empty_ ? opening : "\n  ",
-                 is_stopped ? ",\n  \"stopped\": true" : "");
+      print_out(fmt::format("{}]{}\n}}\n", is_empty_ ? opening : "\n  ",
+                            is_stopped ? ",\n  \"stopped\": true" : ""),
+                caller_);
     }
   }
 
  private:
   static constexpr const char* opening = "{\n  \"positions\": [";
 
+  Caller* caller_ = Caller::here();
   bool as_json_;
   bool is_empty_ = true;
 };
@@ -67,7 +71,7 @@ void print_answers(const Arguments& arguments, int threads, Sharing sharing,
     printer.finish(true);
   };
   {
-    Workers workers(threads);
+    Workers workers = command_workers(threads);
     Watcher watcher({"positions", 0, [&] { return answered.load(); }, hand_over});
     const auto answer_and_print = [&](const Game& game, std::size_t number, Workers& own) {
       Answer found = answer({game.board(), number, own});

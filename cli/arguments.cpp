@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "base/caller.hpp"
 #include "base/numbers.hpp"
 #include "cli/command.hpp"
 #include "engine/notation.hpp"
@@ -120,7 +121,19 @@ std::optional<fs::path> Arguments::output_file(const std::string& name,
 }
 
 void Arguments::print(const Json& json, std::string_view text) const {
-  fmt::print("{}", has("--json") ? json_text(json, 2) : text);
+  print_out(has("--json") ? json_text(json, 2) : text);
+}
+
+void print_out(std::string_view text, Caller* caller) {
+  if (caller != nullptr) {
+    caller->answer += text;
+  } else {
+    fmt::print("{}", text);
+  }
+}
+
+Workers command_workers(int threads) {
+  return Workers(threads, Caller::here() != nullptr ? &Caller::here()->stop : nullptr);
 }
 
 }  // namespace c4::cli

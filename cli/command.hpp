@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/caller.hpp"
 #include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "base/workers.hpp"
@@ -79,6 +80,12 @@ class Arguments {
 /// For the JSON of a command that a signal has cut short.
 inline Json marked_as_stopped(const Json& json) { return joined(json, {{"stopped", true}}); }
 
+/// To standard output, or to the Caller.
+void print_out(std::string_view text, Caller* caller = Caller::here());
+
+/// Which a Caller can interrupt.
+Workers command_workers(int threads);
+
 Parameter seed_parameter();
 Parameter threads_parameter();
 Parameter memory_parameter(int default_megabytes);
@@ -120,7 +127,10 @@ Command keys_command();
 Command completion_command();
 
 /// Runs the command that the arguments name, or prints help, and returns the exit status.
-int run_command_line(std::span<const Command> commands, int argc, char** argv);
+int run_command_line(int argc, const char* const* argv);
+
+/// The same as a process's only job: it prints any error, and that has a status too.
+int run_program(int argc, const char* const* argv);
 
 /// The hidden first argument with which the scripts in shells/ ask.
 inline constexpr std::string_view completion_request = "__complete";

@@ -1,4 +1,8 @@
 #include <algorithm>
+#include <array>
+#include <csignal>
+#include <iostream>
+#include <system_error>
 
 #include <CLI/CLI.hpp>
 #include <fmt/ranges.h>
@@ -46,7 +50,16 @@ void refuse_unknown_command(std::span<const Command> commands, std::string_view 
 
 }  // namespace
 
-int run_command_line(std::span<const Command> commands, int argc, char** argv) {
+int run_command_line(int argc, const char* const* argv) {
+  const std::array commands{
+      experiment_command(), train_command(),  resume_command(),  status_command(),
+      report_command(),     init_command(),   compare_command(), tournament_command(),
+      rate_command(),       grade_command(),  move_command(),    evaluate_command(),
+      play_command(),       export_command(), photo_command(),   solve_command(),
+      replay_command(),     sample_command(), book_command(),    devices_command(),
+      bench_command(),      show_command(),   perft_command(),   keys_command(),
+      completion_command()};
+
   if (argc > 2 && argv[1] == completion_request) {
     fmt::print("{}", complete(commands, std::vector<std::string>(argv + 2, argv + argc)));
     return 0;
@@ -88,6 +101,27 @@ int run_command_line(std::span<const Command> commands, int argc, char** argv) {
     values["--json"] = {"true"};
   }
   return command.run(Arguments(std::move(values)));
+}
+
+int run_program(int argc, const char* const* argv) {
+  // A limit on file size is then a failed write, like a full disk.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  try {
+    const int status = run_command_line(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    }
+    return status;
+  } catch (const InputError& error) {
+    std::cerr << "c4lab: " << error.what() << '\n';
+    return 2;
+  } catch (const Json::exception& error) {
+    std::cerr << "c4lab: one of the run's JSON files is damaged: " << error.what() << '\n';
+    return 2;
+  } catch (const std::exception& error) {
+    std::cerr << "c4lab: " << error.what() << '\n';
+    return 1;
+  }
 }
 
 }  // namespace c4::cli

@@ -43,7 +43,7 @@ void print_match(const Arguments& arguments, const Field& field, const MatchResu
 int compare(const Arguments& arguments) {
   const MatchSettings settings = match_settings(arguments, default_games);
   const auto games_file = arguments.output_file("--save-games", {".txt"});
-  Workers workers(arguments.threads());
+  Workers workers = command_workers(arguments.threads());
   const Field field = assemble({arguments.text("A"), arguments.text("B")}, workers);
   const MeteredPlayer a(*field.players[0]);
   const MeteredPlayer b(*field.players[1]);

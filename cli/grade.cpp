@@ -86,7 +86,7 @@ int grade_player(const Arguments& arguments) {
   Field field{.names = arguments.all("PLAYER")};
   const Player& player = *field.players.emplace_back(make_player(field.names.front()));
   const std::uint64_t seed = arguments.seed();
-  Workers workers(arguments.threads());
+  Workers workers = command_workers(arguments.threads());
   std::vector<GradedSet> sets = read_sets(arguments.all("FILE"));
   const bool wants_habits = !arguments.has("--no-habits");
   std::size_t steps = wants_habits ? habit_positions : 0;
@@ -94,7 +94,7 @@ int grade_player(const Arguments& arguments) {
     const auto unsolved =
         std::ranges::count_if(set.positions, std::not_fn(&GradedPosition::is_labelled));
     if (unsolved > 0) {
-      fmt::print(stderr, "Solving the positions of {} that have no scores\n", set.name);
+      Console().say(fmt::format("Solving the positions of {} that have no scores", set.name));
     }
     steps += set.positions.size() + unsolved;
   }

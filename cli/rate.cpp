@@ -30,7 +30,7 @@ int rate_players(const Arguments& arguments) {
   const std::vector<std::string>& names = arguments.all("PLAYER");
   const int games = arguments.parsed("--games", parse_match_games).value_or(default_rating_games);
   const std::uint64_t seed = arguments.seed();
-  Workers workers(arguments.threads());
+  Workers workers = command_workers(arguments.threads());
   if (names.empty()) {
     return show_scale(arguments);
   }

@@ -3,6 +3,7 @@
 #include <ctime>
 #include <initializer_list>
 
+#include "base/caller.hpp"
 #include "cli/watcher.hpp"
 
 namespace c4::cli {
@@ -27,6 +28,9 @@ void request_stop(int signal) {
 }  // namespace
 
 const std::atomic<bool>& stop_on_signals() {
+  if (Caller::here() != nullptr) {
+    return Caller::here()->stop;
+  }
   // Schedulers warn of a time limit with the last three.
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU}) {
     static_cast<void>(std::signal(signal, request_stop));
@@ -39,7 +43,9 @@ const std::atomic<bool>& stop_on_signals() {
 }
 
 const std::atomic<bool>& stop_run_on_signals() {
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  if (Caller::here() == nullptr) {
+    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  }
   return stop_on_signals();
 }
 

@@ -145,7 +145,7 @@ Tournament play_watched(const Arguments& arguments, const Field& field, PlayerNa
       field.players, settings, anchor, workers,
       [&](const Encounter& match, std::span<const SeatedGame> games) {
         watcher.keep([&] {
-          fmt::print(stderr, "{}\n", describe(match.result, names[match.a], names[match.b]));
+          Console().say(describe(match.result, names[match.a], names[match.b]));
           add(match.result, games);
         });
       },
@@ -171,7 +171,7 @@ int hold_tournament(const Arguments& arguments) {
           fs::weakly_canonical(fs::absolute(*games_file))) {
     throw InputError("--csv and --save-games name the same file");
   }
-  Workers workers(arguments.threads());
+  Workers workers = command_workers(arguments.threads());
   const Field field = assemble(names, workers);
 
   std::optional<OutputFile> saved_games;

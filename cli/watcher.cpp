@@ -17,6 +17,7 @@ using namespace std::chrono_literals;
 
 Watcher::Watcher(Task task)
     : task_(std::move(task)),
+      is_stopped_(Caller::here() != nullptr ? nullptr : &stop_on_signals()),
       thread_([this](const std::stop_token& has_ended) { watch(has_ended); }) {}
 
 void Watcher::keep(const std::function<void()>& change) {
@@ -26,13 +27,12 @@ void Watcher::keep(const std::function<void()>& change) {
 }
 
 void Watcher::watch(const std::stop_token& has_ended) {
-  const std::atomic<bool>& is_stopped = stop_on_signals();
   const double start = wall_clock();
   std::mutex sleeping;
   std::unique_lock sleep(sleeping);
   std::condition_variable_any alarm;
   while (!alarm.wait_for(sleep, has_ended, 100ms, [&] { return has_ended.stop_requested(); })) {
-    if (is_stopped) {
+    if (is_stopped_ != nullptr && *is_stopped_) {
       stop();
     }
     const double seconds = wall_clock() - start;

@@ -48,6 +48,7 @@ class Watcher {
   [[noreturn]] void stop();
 
   Task task_;
+  const std::atomic<bool>* is_stopped_;  // null under a Caller, who interrupts the workers
   Console console_;
   std::timed_mutex mutex_;
   std::jthread thread_;  // last, so that it ends first

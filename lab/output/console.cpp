@@ -30,7 +30,10 @@ std::size_t terminal_width() {
 }  // namespace
 
 Console::Console(Style style)
-    : style_(style), terminal_(can_redraw()), started_(wall_clock()), last_status_(started_) {}
+    : style_(style),
+      terminal_(caller_ != nullptr ? caller_->can_redraw : can_redraw()),
+      started_(wall_clock()),
+      last_status_(started_) {}
 
 Console::Console(Console& whole, std::string name) : Console(Style::silent) {
   whole_ = &whole;
@@ -41,7 +44,9 @@ Console::~Console() { clear_status(); }
 
 // A closed log is no reason to stop a run, so a failed write is ignored.
 void Console::write(std::string_view text) const {
-  if (style_ == Style::shown) {
+  if (style_ == Style::shown && caller_ != nullptr) {
+    caller_->show(text);
+  } else if (style_ == Style::shown) {
     static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
   }
 }

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/caller.hpp"
+
 namespace c4 {
 
 /// Progress on standard error. On a terminal the status is one line that redraws itself. In a log
@@ -28,6 +30,7 @@ class Console {
  private:
   void write(std::string_view text) const;
 
+  Caller* caller_ = Caller::here();
   Console* whole_ = nullptr;
   std::string name_;
   std::recursive_mutex mutex_;

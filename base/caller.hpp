@@ -1,0 +1,25 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace c4 {
+
+/// A program that runs a command within its own process, as Python does. The command then leaves
+/// that process's signals and standard streams alone, and never ends it.
+struct Caller {
+  std::atomic<bool> stop = false;
+  bool can_redraw = false;
+  std::function<void(std::string_view)> show;  ///< progress and warnings, from any thread
+  std::string answer;                          ///< in place of standard output
+
+  /// Of the command that this thread has begun, or null.
+  static Caller*& here() {
+    thread_local Caller* caller = nullptr;
+    return caller;
+  }
+};
+
+}  // namespace c4
