@@ -97,7 +97,7 @@ int level_to_rate(const PlayerSpec& spec) {
 
 /// With those inside a graph, going by its size.
 std::int64_t weights_of(const Model& model) {
-  const std::optional<Graph>& graph = model.architecture.graph;
+  const std::optional<GraphNetwork>& graph = model.architecture.graph;
   return model.architecture.parameter_count() +
          (graph ? std::ssize(graph->onnx) * 3 / 4 / std::int64_t{sizeof(float)} : 0);
 }

@@ -65,12 +65,12 @@ inline constexpr std::string_view buffer_prefix = "buffer:";
 inline bool is_buffer(std::string_view name) { return name.starts_with(buffer_prefix); }
 
 /// A network that is an ONNX graph, and no list of layers: a user's own, or another program's.
-struct Graph {
+struct GraphNetwork {
   std::string onnx;  ///< in base 64, from `board` and the weights to `scores`, `value` or both
   std::map<std::string, std::vector<std::int64_t>> shapes;  ///< of the weights that it takes
   Heads heads;
 
-  bool operator==(const Graph&) const = default;
+  bool operator==(const GraphNetwork&) const = default;
 };
 
 /// A network without its weights. Back ends implement layers, and know nothing of network kinds.
@@ -80,7 +80,7 @@ struct Architecture {
   std::optional<int> policy;  ///< the layer that gives a score for each column
   std::optional<int> value;   ///< the layer that gives the position's value
 
-  std::optional<Graph> graph;  ///< in place of all the above
+  std::optional<GraphNetwork> graph;  ///< in place of all the above
 
   [[nodiscard]] Heads heads() const {
     return graph ? graph->heads : Heads{.policy = policy.has_value(), .value = value.has_value()};

@@ -69,7 +69,7 @@ Patterns patterns_from_json(const SortedJson& description, Encoding encoding) {
 }
 
 SortedJson architecture_to_json(const Architecture& architecture) {
-  if (const std::optional<Graph>& graph = architecture.graph) {
+  if (const std::optional<GraphNetwork>& graph = architecture.graph) {
     return {{"graph", graph->onnx}, {"policy", graph->heads.policy}, {"value", graph->heads.value}};
   }
   SortedJson layers;

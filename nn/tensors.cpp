@@ -30,7 +30,7 @@ Tensors initial_weights(const Architecture& architecture, Rng rng) {
 }
 
 Architecture graph_architecture(std::string onnx, const Tensors& weights, Heads heads) {
-  Architecture architecture{.graph = Graph{.onnx = std::move(onnx), .heads = heads}};
+  Architecture architecture{.graph = GraphNetwork{.onnx = std::move(onnx), .heads = heads}};
   for (const auto& [name, tensor] : weights) {
     architecture.graph->shapes[name] = tensor.shape;
   }

@@ -11,7 +11,7 @@ namespace {
 
 class PageGraph final : public Evaluator {
  public:
-  explicit PageGraph(const Graph& graph) : graph_(graph) {}
+  explicit PageGraph(const GraphNetwork& graph) : graph_(graph) {}
 
   void evaluate(std::span<const Board> boards, std::span<Evaluation> results) const override {
     for (std::size_t i = 0; i < boards.size(); ++i) {
@@ -26,7 +26,7 @@ class PageGraph final : public Evaluator {
   }
 
  private:
-  const Graph& graph_;  // the page keeps its models for good
+  const GraphNetwork& graph_;  // the page keeps its models for good
 };
 
 }  // namespace
