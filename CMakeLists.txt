@@ -1,10 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
+if(SKBUILD)
+  include(cmake/wheel_toolchain.cmake)
+endif()
 project(c4lab VERSION 0.1.0 LANGUAGES CXX)
 
 set(C4LAB_ARCH native CACHE STRING "The processor to build for, as -march takes it")
 option(C4LAB_MPI "Run on several ranks with Open MPI" ON)
 option(C4LAB_ONNX "Export models to ONNX" ON)
 option(C4LAB_PAGE "Export the play page; its target, c4lab_page, needs Emscripten" ON)
+option(C4LAB_PYTHON "Build the Python package; its target is c4lab_python" ON)
 option(C4LAB_VISION "Read photos with OpenCV" ON)
 option(C4LAB_BUNDLE "Install the libraries that c4lab uses along with it, as a package needs" OFF)
 option(C4LAB_TESTS "Build the tests" ON)
@@ -47,11 +51,15 @@ add_library(c4_trainers INTERFACE)
 
 # Each folder includes only the folders before it.
 foreach(folder base engine nn nn/torch nn/onnx arena train train/kernels train/torch genetic
-               climbing lab vision web cli)
+               climbing lab vision web cli python)
   add_subdirectory(${folder})
 endforeach()
 
-include(cmake/install.cmake)
+if(SKBUILD)
+  include(cmake/wheel.cmake)
+else()
+  include(cmake/install.cmake)
+endif()
 
 if(C4LAB_TESTS)
   enable_testing()

@@ -176,6 +176,9 @@ std::shared_ptr<const Model> parse_model(const std::string& name) {
 }
 
 std::string short_name(const std::string& name, const PlayerSpec& spec) {
+  if (name.starts_with(python_prefix)) {
+    return name.substr(0, options_colon(name)).substr(python_prefix.size());
+  }
   if (!spec.source.empty()) {
     return spec.kind == "program" ? spec.source : fs::path(spec.source).filename().string();
   }

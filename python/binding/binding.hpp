@@ -1,0 +1,58 @@
+#pragma once
+
+#include <any>
+#include <memory>
+#include <span>
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include "base/loans.hpp"
+#include "nn/encoding.hpp"
+#include "nn/tensors.hpp"
+
+/// The module `c4lab._core`. python/c4lab/_core.pyi lists all that it offers.
+namespace c4::python {
+
+namespace py = pybind11;
+
+using Floats = py::array_t<float, py::array::c_style | py::array::forcecast>;
+
+/// A Python object that any thread may copy or drop, with or without the interpreter's lock.
+using Shared = std::shared_ptr<py::object>;
+
+inline Shared shared(py::object object) {
+  return {new py::object(std::move(object)), [](py::object* dropped) {
+            const py::gil_scoped_acquire lock;
+            delete dropped;
+          }};
+}
+
+/// [board, side, row, column], as users' networks read them.
+inline Floats planes_of(std::span<const Board> boards) {
+  Floats planes(
+      {std::ssize(boards), py::ssize_t{2}, py::ssize_t{row_count}, py::ssize_t{column_count}});
+  encode(boards, Encoding::discs, std::span(planes.mutable_data(), planes.size()));
+  return planes;
+}
+
+/// A dictionary of arrays, and back.
+py::dict to_python(const Tensors& tensors);
+Tensors to_tensors(const py::handle& arrays);
+
+/// Python ends it with `close()`.
+struct OpenLoan {
+  std::unique_ptr<Loan> loan;
+};
+
+inline OpenLoan lend(const std::string& name, std::any thing) {
+  return {std::make_unique<Loan>(name, std::move(thing))};
+}
+
+void bind_calls(py::module_& module);
+void bind_environment(py::module_& module);
+void bind_functions(py::module_& module);
+void bind_networks(py::module_& module);
+
+}  // namespace c4::python

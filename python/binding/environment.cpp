@@ -1,0 +1,111 @@
+// Many games that step together, in PettingZoo's layout.
+
+#include <cstring>
+
+#include "base/input_error.hpp"
+#include "base/lists.hpp"
+#include "engine/notation.hpp"
+#include "python/binding/binding.hpp"
+
+namespace c4::python {
+namespace {
+
+using Bytes = py::array_t<std::int8_t>;
+
+/// One row of an observation, [column, side], with two bytes to spare.
+using RowBytes = std::array<std::uint64_t, 2>;
+
+/// By the set of columns in which side 0 has a disc. Side 1's bytes are one further on.
+constexpr auto rows_by_columns = [] {
+  std::array<RowBytes, 1U << column_count> rows{};
+  for (unsigned columns = 0; columns < rows.size(); ++columns) {
+    for (Column column = 0; column < column_count; ++column) {
+      rows.at(columns).at(column / 4) |= std::uint64_t{(columns >> column) & 1U}
+                                         << (16 * (column % 4));
+    }
+  }
+  return rows;
+}();
+
+const RowBytes& row_bytes(Bitboard discs, int row) {
+  // The product brings each column's bit next to its neighbour's, with no carries.
+  constexpr Bitboard gatherer = 0x1041041041;
+  constexpr int gathered_at = row_count * (column_count - 1);
+  static_assert(column_count == 7 && column_stride == 7);
+  return rows_by_columns[((((discs >> row) & bottom_row) * gatherer) >> gathered_at) %
+                         rows_by_columns.size()];
+}
+
+class Boards {
+ public:
+  explicit Boards(std::size_t count) : games_(count) {}
+
+  void reset() { std::ranges::fill(games_, Game()); }
+
+  /// Returns the movers' rewards, and which games have ended. Those begin again.
+  py::tuple step(
+      const py::array_t<std::int64_t, py::array::c_style | py::array::forcecast>& actions) {
+    const std::int64_t* const columns = actions.data();
+    for (std::size_t i = 0; i < games_.size(); ++i) {
+      if (columns[i] < 0 || columns[i] >= column_count ||
+          !games_[i].board().can_play(static_cast<Column>(columns[i]))) {
+        throw InputError(
+            "game {} cannot play {}: an action is a column from 0 to {} that is not full", i,
+            columns[i], column_count - 1);
+      }
+    }
+    Floats rewards(std::ssize(games_));
+    py::array_t<bool> have_ended(std::ssize(games_));
+    float* reward = rewards.mutable_data();
+    bool* has_ended = have_ended.mutable_data();
+    for (std::size_t i = 0; i < games_.size(); ++i) {
+      games_[i].play(static_cast<Column>(columns[i]));
+      reward[i] = games_[i].board().is_lost() ? 1 : 0;
+      has_ended[i] = games_[i].board().is_over();
+      if (has_ended[i]) {
+        games_[i] = Game();
+      }
+    }
+    return py::make_tuple(rewards, have_ended);
+  }
+
+  /// The observations and the action masks.
+  [[nodiscard]] py::tuple observe() const {
+    Bytes observations(
+        {std::ssize(games_), py::ssize_t{row_count}, py::ssize_t{column_count}, py::ssize_t{2}});
+    Bytes masks({std::ssize(games_), py::ssize_t{column_count}});
+    std::int8_t* cell = observations.mutable_data();
+    std::int8_t* mask = masks.mutable_data();
+    for (const Game& game : games_) {
+      const Board board = game.board();
+      for (int row = row_count - 1; row >= 0; --row, cell += 2 * column_count) {
+        const RowBytes& mine = row_bytes(board.mine(), row);
+        const RowBytes& theirs = row_bytes(board.theirs(), row);
+        const RowBytes both{mine[0] | (theirs[0] << 8U), mine[1] | (theirs[1] << 8U)};
+        std::memcpy(cell, both.data(), 2 * column_count);
+      }
+      for (Column column = 0; column < column_count; ++column) {
+        *mask++ = board.can_play(column) ? 1 : 0;
+      }
+    }
+    return py::make_tuple(observations, masks);
+  }
+
+  [[nodiscard]] std::vector<std::string> positions() const { return mapped(games_, position_text); }
+
+ private:
+  std::vector<Game> games_;
+};
+
+}  // namespace
+
+void bind_environment(py::module_& module) {
+  py::class_<Boards>(module, "Boards")
+      .def(py::init<std::size_t>())
+      .def("reset", &Boards::reset)
+      .def("step", &Boards::step)
+      .def("observe", &Boards::observe)
+      .def("positions", &Boards::positions);
+}
+
+}  // namespace c4::python

@@ -1,0 +1,41 @@
+#include "base/input_error.hpp"
+#include "python/binding/binding.hpp"
+
+namespace c4::python {
+
+py::dict to_python(const Tensors& tensors) {
+  py::dict arrays;
+  for (const auto& [name, tensor] : tensors) {
+    arrays[py::str(name)] = Floats(tensor.shape, tensor.values.data());
+  }
+  return arrays;
+}
+
+Tensors to_tensors(const py::handle& arrays) {
+  Tensors tensors;
+  for (const auto& [name, array] : arrays.cast<std::map<std::string, Floats>>()) {
+    tensors[name] = {.shape = {array.shape(), array.shape() + array.ndim()},
+                     .values = {array.data(), array.data() + array.size()}};
+  }
+  return tensors;
+}
+
+}  // namespace c4::python
+
+// NOLINTNEXTLINE: the macro's own code
+PYBIND11_MODULE(_core, module) {
+  using namespace c4::python;
+  auto& error =
+      py::register_local_exception<c4::InputError>(module, "InputError", PyExc_ValueError);
+  error.attr("__module__") = "c4lab";
+  error.doc() = "A fault in what c4lab was given. The message names the cause.";
+  module.attr("version") = C4LAB_VERSION;
+
+  py::class_<OpenLoan>(module, "Loan")
+      .def_property_readonly("name", [](const OpenLoan& open) { return open.loan->name(); })
+      .def("close", [](OpenLoan& open) { open.loan.reset(); });
+  bind_calls(module);
+  bind_environment(module);
+  bind_functions(module);
+  bind_networks(module);
+}

@@ -1,0 +1,200 @@
+// A user's torch.nn.Module as a back end. The loss is ours, and only its gradient goes to PyTorch.
+
+#include "nn/flush_denormals.hpp"
+#include "nn/loss.hpp"
+#include "nn/networks/source.hpp"
+#include "nn/onnx/module.hpp"
+#include "python/binding/binding.hpp"
+
+namespace c4::python {
+namespace {
+
+/// Scores and values, of which a network may lack one.
+using Outputs = std::pair<std::optional<Floats>, std::optional<Floats>>;
+
+Evaluation row_of(const Outputs& outputs, py::ssize_t row) {
+  Evaluation found{.value = outputs.second ? outputs.second->at(row) : 0};
+  if (outputs.first) {
+    std::copy_n(outputs.first->data(row), column_count, found.scores.begin());
+  }
+  return found;
+}
+
+/// Drives a `Member` of python/c4lab/_member.py.
+class PythonNetwork final : public TrainableNetwork {
+ public:
+  explicit PythonNetwork(Shared member) : member_(std::move(member)) {}
+
+  void evaluate(std::span<const Board> boards, std::span<Evaluation> results) const override {
+    const FlushDenormals flush;
+    const py::gil_scoped_acquire lock;
+    for (std::size_t start = 0; start < boards.size(); start += most_at_once) {
+      const auto part = boards.subspan(start, std::min(most_at_once, boards.size() - start));
+      const auto outputs = member_->attr("play")(planes_of(part)).cast<Outputs>();
+      for (py::ssize_t i = 0; i < std::ssize(part); ++i) {
+        results[start + i] = row_of(outputs, i);
+      }
+    }
+  }
+
+  /// In equal parts, so that no normalisation layer meets a small remainder.
+  double backward(const Lesson& lesson, Workers& /*workers*/) override {
+    const FlushDenormals flush;
+    const py::gil_scoped_acquire lock;
+    const std::size_t count = lesson.boards.size();
+    const std::size_t parts = (count + most_at_once - 1) / most_at_once;
+    member_->attr("clear_gradients")();
+    double loss = 0;
+    for (std::size_t part = 0; part < parts; ++part) {
+      loss += add_gradients(lesson, count * part / parts, count * (part + 1) / parts);
+    }
+    return loss / static_cast<double>(count);
+  }
+
+  [[nodiscard]] Tensors gradients() const override {
+    const py::gil_scoped_acquire lock;
+    return to_tensors(member_->attr("gradients")());
+  }
+
+  void update(const AdamSettings& adam, Workers& /*workers*/) override {
+    const FlushDenormals flush;
+    const py::gil_scoped_acquire lock;
+    member_->attr("update")(adam.rate, adam.beta1, adam.beta2, adam.epsilon);
+    ++steps_;
+  }
+
+  [[nodiscard]] NetworkState save() const override {
+    const py::gil_scoped_acquire lock;
+    const py::tuple saved = member_->attr("save")();
+    return {.weights = to_tensors(saved[0]),
+            .optimiser = {.steps = steps_,
+                          .first_moments = to_tensors(saved[1]),
+                          .second_moments = to_tensors(saved[2])}};
+  }
+
+  void load(const NetworkState& state) override {
+    const py::gil_scoped_acquire lock;
+    steps_ = state.optimiser.steps;
+    member_->attr("load")(to_python(state.weights), steps_,
+                          to_python(state.optimiser.first_moments),
+                          to_python(state.optimiser.second_moments));
+  }
+
+ private:
+  static constexpr std::size_t most_at_once = 8192;
+
+  /// Returns the sum of those positions' losses.
+  [[nodiscard]] double add_gradients(const Lesson& lesson, std::size_t start,
+                                     std::size_t end) const {
+    const auto boards = std::span(lesson.boards).subspan(start, end - start);
+    // Dropout draws from this, so that a resumed run repeats it.
+    Rng rng(steps_);
+    for (const Board& board : boards) {
+      rng = rng.stream(board.key());
+    }
+    const auto outputs = member_->attr("forward")(planes_of(boards), rng.next()).cast<Outputs>();
+    Floats of_scores({std::ssize(boards), py::ssize_t{column_count}});
+    Floats of_values(std::ssize(boards));
+    const float share = 1 / static_cast<float>(lesson.boards.size());
+    double loss = 0;
+    for (py::ssize_t i = 0; i < std::ssize(boards); ++i) {
+      const auto [scores, unbounded] = row_of(outputs, i);
+      const float value = std::clamp(unbounded, -1.0F, 1.0F);
+      const PositionLoss by_scores = scores_loss(lesson, start + i, scores);
+      const PositionLoss by_value =
+          lesson.values.empty() ? PositionLoss() : value_loss(value, lesson.values[start + i]);
+      loss += by_scores.loss + by_value.loss;
+      for (Column column = 0; column < column_count; ++column) {
+        of_scores.mutable_at(i, column) = share * by_scores.gradient[column];
+      }
+      // That gradient is for the sum before a tanh, and the module applies the tanh itself.
+      of_values.mutable_at(i) =
+          share * by_value.gradient[0] / std::max(1 - (value * value), least_chance);
+    }
+    member_->attr("backward")(of_scores, of_values);
+    return loss;
+  }
+
+  Shared member_;
+  std::int64_t steps_ = 0;
+};
+
+UserNetwork as_user_network(const Architecture& architecture, const Shared& first_weights,
+                            const Shared& make_member) {
+  return {.architecture = architecture,
+          .first_weights =
+              [first_weights](Rng rng) {
+                const py::gil_scoped_acquire lock;
+                return to_tensors((*first_weights)(rng.next()));
+              },
+          .make =
+              [make_member](const Tensors& weights, Device device) {
+                const py::gil_scoped_acquire lock;
+                auto network = std::make_unique<PythonNetwork>(
+                    shared((*make_member)(device.gpu, device.precision == Precision::bfloat16)));
+                network->load({.weights = weights});
+                return network;
+              }};
+}
+
+/// Named dense layers with ReLU between them, the last of which gives the scores.
+Architecture perceptron_of(const std::vector<std::pair<std::string, int>>& layers, bool has_turn) {
+  Architecture network{.encoding = has_turn ? Encoding::discs_and_turn : Encoding::discs};
+  for (const auto& [name, outputs] : layers) {
+    network.policy =
+        add_layer(network, {.name = name, .outputs = outputs, .activation = Activation::relu});
+  }
+  network.layers.back().activation = Activation::none;
+  validate(network);
+  return network;
+}
+
+/// Always the same: every position of some random games.
+std::vector<Board> sample_boards() {
+  constexpr std::size_t count = 100;
+  std::vector<Board> boards;
+  Rng rng;
+  for (Board board; boards.size() < count; board = board.is_over() ? Board() : board) {
+    boards.push_back(board);
+    board = board.after(random_move(board, rng));
+  }
+  return boards;
+}
+
+/// Seven scores and a value for each.
+Floats outputs_for_samples(const Architecture& architecture, const py::dict& weights) {
+  const std::vector<Board> boards = sample_boards();
+  std::vector<Evaluation> results(boards.size());
+  make_evaluator({.architecture = architecture, .weights = to_tensors(weights)})
+      ->evaluate(boards, results);
+  Floats outputs({std::ssize(boards), py::ssize_t{column_count + 1}});
+  for (py::ssize_t i = 0; i < std::ssize(boards); ++i) {
+    *std::ranges::copy(results[i].scores, outputs.mutable_data(i)).out = results[i].value;
+  }
+  return outputs;
+}
+
+}  // namespace
+
+void bind_networks(py::module_& module) {
+  module.attr("buffer_prefix") = buffer_prefix;
+  module.def("sample_planes", [] { return planes_of(sample_boards()); });
+  py::class_<Architecture>(module, "Architecture")
+      .def_static("perceptron", perceptron_of)
+      .def_static("graph",
+                  [](const std::string& onnx, const py::dict& weights) {
+                    return onnx_module().decode(onnx, to_tensors(weights), {});
+                  })
+      .def("outputs_for_samples", outputs_for_samples);
+  module.def("lend_network", [](const std::string& name, const Architecture& architecture,
+                                const py::object& first_weights, const py::object& make_member) {
+    return lend(name, as_user_network(architecture, shared(first_weights), shared(make_member)));
+  });
+  module.def("lend_model", [](const std::string& name, const Architecture& architecture,
+                              const py::dict& weights) {
+    return lend(name, std::make_shared<const Model>(
+                          Model{.architecture = architecture, .weights = to_tensors(weights)}));
+  });
+}
+
+}  // namespace c4::python

@@ -1,0 +1,39 @@
+"""Trains Connect Four networks by self-play and by evolution, and says which is stronger.
+
+Columns are 0 to 6 here. A position is its moves, as a string of columns 1 to 7.
+"""
+
+import os
+import sys
+
+from . import _core
+from ._core import InputError
+from .arena import compare, export, grade, move, rate, solve, tournament
+from .environment import Environment
+from .players import Player
+from .results import Result
+from .rewards import Games
+from .runs import Run, experiment, open_run, resume, train
+
+__version__ = _core.version
+__all__ = [
+    "Environment",
+    "Games",
+    "InputError",
+    "Player",
+    "Result",
+    "Run",
+    "compare",
+    "experiment",
+    "export",
+    "grade",
+    "move",
+    "open_run",
+    "rate",
+    "resume",
+    "solve",
+    "tournament",
+    "train",
+]
+
+_core.run_agents_with(os.environ.get("C4LAB_PYTHON", sys.executable))

@@ -1,0 +1,152 @@
+"""Matches, ratings, grades and exports. Each takes its command's flags, and returns its JSON."""
+
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+
+from . import _core
+from ._calls import flags, run_command
+from ._loans import Loans
+from .players import AnyPlayer, is_module, player_name
+from .results import Result
+
+File = str | os.PathLike[str]
+
+
+def _play(
+    command: str,
+    players: Sequence[AnyPlayer],
+    options: list[str],
+    progress: bool,
+    more: Iterable[str] = (),
+) -> Result:
+    with Loans() as loans:
+        names = [player_name(player, loans) for player in players]
+        result = run_command(command, [*names, *more], options, progress)
+    for fault in result.get("faults", ()):
+        count = fault.hangs + fault.crashes + fault.illegal_moves
+        warnings.warn(f"{fault.player} forfeited {count} times: {fault.example}", stacklevel=3)
+    return result
+
+
+def _positions(given: Sequence[str | Iterable[str]]) -> list[str]:
+    positions = [p for item in given for p in (item if _is_list(item) else [item])]
+    if not positions or not all(isinstance(position, str) for position in positions):
+        raise _core.InputError('give one or more positions, each a string of columns like "4453"')
+    return [str(position) or "-" for position in positions]
+
+
+def _is_list(item: object) -> bool:
+    return isinstance(item, Iterable) and not isinstance(item, str)
+
+
+def _players(given: Sequence[AnyPlayer | Sequence[AnyPlayer]]) -> list[AnyPlayer]:
+    return [p for item in given for p in (item if isinstance(item, list | tuple) else [item])]  # type: ignore[misc]
+
+
+def compare(
+    a: AnyPlayer,
+    b: AnyPlayer,
+    games: int = 2000,
+    *,
+    seed: int = 1,
+    opening_plies: int | None = None,
+    save_games: File | None = None,
+    threads: int = 0,
+    progress: bool = True,
+) -> Result:
+    """Plays a paired match. `wins`, `draws`, `losses` and `elo` are a's."""
+    options = flags(
+        games=games, seed=seed, opening_plies=opening_plies, save_games=save_games, threads=threads
+    )
+    return _play("compare", [a, b], options, progress)
+
+
+def tournament(
+    *players: AnyPlayer | Sequence[AnyPlayer],
+    games: int = 200,
+    anchor: str | None = None,
+    seed: int = 1,
+    opening_plies: int | None = None,
+    save_games: File | None = None,
+    csv: File | None = None,
+    threads: int = 0,
+    progress: bool = True,
+) -> Result:
+    """Plays a round robin. `players` has their ratings, best first."""
+    options = flags(games=games, anchor=anchor, seed=seed, opening_plies=opening_plies)
+    options += flags(save_games=save_games, csv=csv, threads=threads)
+    return _play("tournament", _players(players), options, progress)
+
+
+def rate(
+    *players: AnyPlayer | Sequence[AnyPlayer],
+    games: int = 4000,
+    seed: int = 1,
+    threads: int = 0,
+    progress: bool = True,
+) -> Result:
+    """Rates each on the fixed scale, where random is 0: `.players[0].rating`."""
+    return _play(
+        "rate", _players(players), flags(games=games, seed=seed, threads=threads), progress
+    )
+
+
+def grade(
+    player: AnyPlayer,
+    *files: File,
+    habits: bool = True,
+    seed: int = 1,
+    threads: int = 0,
+    progress: bool = True,
+) -> Result:
+    """Counts mistakes against perfect play: `.overall.of_all.rate`."""
+    options = flags(no_habits=not habits, seed=seed, threads=threads)
+    return _play("grade", [player], options, progress, map(os.fspath, files))
+
+
+def move(
+    player: AnyPlayer,
+    *positions: str | Iterable[str],
+    scores: bool = False,
+    seed: int = 1,
+    threads: int = 0,
+    progress: bool = True,
+) -> Result:
+    """Gives the player's move in each position: `.positions[0].column`."""
+    options = flags(scores=scores, seed=seed, threads=threads)
+    return _play("move", [player], options, progress, _positions(positions))
+
+
+def solve(
+    *positions: str | Iterable[str],
+    all_moves: bool = False,
+    outcome: bool = False,
+    memory: int | None = None,
+    threads: int = 0,
+    progress: bool = True,
+) -> Result:
+    """Gives exact scores: `.positions[0].score`, or `.scores` with `all_moves`."""
+    options = flags(all_moves=all_moves, outcome=outcome, memory=memory, threads=threads)
+    return run_command("solve", _positions(positions), options, progress)
+
+
+def export(
+    player: AnyPlayer | Sequence[AnyPlayer],
+    out: File,
+    *,
+    names: Sequence[str] = (),
+    progress: bool = True,
+) -> Result:
+    """Writes a page (.html), a Kaggle agent (.py), or a model (.onnx or .safetensors)."""
+    with Loans() as loans:
+
+        def name(one: AnyPlayer) -> str:
+            if not is_module(one):
+                return player_name(one, loans)
+            from .networks import lend_model
+
+            return loans.name(one, lend_model)
+
+        options = flags(out=out, name=list(names))
+        return run_command("export", map(name, _players([player])), options, progress)

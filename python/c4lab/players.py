@@ -1,0 +1,105 @@
+"""Players as Python gives them: by name, as a function, or as a torch.nn.Module."""
+
+import copy
+import dataclasses
+import os
+import re
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._loans import Loans, name_of
+
+
+@dataclasses.dataclass(frozen=True)
+class Player:
+    """A function or a module, with a name for results and a limit in seconds for each call."""
+
+    moves: Callable[..., Any]
+    name: str | None = None
+    timeout: float = 10
+
+
+Moves = Callable[[NDArray[np.float32]], ArrayLike]
+AnyPlayer = str | os.PathLike[str] | Player | Callable[..., Any]
+
+
+def is_module(thing: object) -> bool:
+    return "torch" in sys.modules and isinstance(thing, sys.modules["torch"].nn.Module)
+
+
+def _moves_of_module(original: Any) -> Moves:
+    """Its highest legal score. It plays as a copy, so the original stays in its mode."""
+    import torch
+
+    from ._member import heads_of
+
+    module = copy.deepcopy(original).eval()
+    device = next(module.parameters(), torch.empty(0)).device
+
+    def moves(boards: NDArray[np.float32]) -> ArrayLike:
+        with torch.no_grad():
+            scores, _ = heads_of(module(torch.from_numpy(boards).to(device)), len(boards))
+        if scores is None:
+            raise _core.InputError(
+                "a module plays by scores of shape (N, 7), and this has only a value"
+            )
+        is_full = boards[:, :, 0].any(axis=1)
+        legal = np.where(is_full, -np.inf, np.nan_to_num(scores.float().numpy(force=True)))
+        return np.asarray(legal.argmax(axis=1))
+
+    try:
+        moves(_core.sample_planes())
+    except RuntimeError as error:
+        raise _core.InputError(
+            f"a module must take boards of shape (N, 2, 6, 7): {error}"
+        ) from error
+    return moves
+
+
+def _lend_player(given: Any) -> _core.Loan:
+    player = given if isinstance(given, Player) else Player(given)
+    function = _moves_of_module(player.moves) if is_module(player.moves) else player.moves
+    running: set[int] = set()
+
+    def moves(boards: NDArray[np.float32]) -> list[int] | tuple[bool, str]:
+        try:
+            running.add(threading.get_ident())
+            returned: Any = function(boards)
+            columns = np.asarray(returned.tolist() if hasattr(returned, "tolist") else returned)
+        except BaseException as error:
+            return True, f"it raised {error!r:.200}"
+        finally:
+            running.discard(threading.get_ident())
+        if columns.shape != (len(boards),) or columns.dtype.kind != "i":
+            return False, f"it returned {returned!r:.60}, not a whole number for each board"
+        return [int(column) for column in columns]
+
+    def abandon() -> None:
+        while running:
+            _core.raise_in_thread(running.pop())
+
+    name = re.sub(r"[:#=\0]", "_", player.name or name_of(player.moves))
+    return _core.lend_player(f"python:{name}", moves, abandon)
+
+
+def player_name(player: AnyPlayer, loans: Loans) -> str:
+    """What a command calls it."""
+    if isinstance(player, str | os.PathLike):
+        return os.fspath(player)
+    if isinstance(player, type):
+        raise _core.InputError(f"{player.__name__} is a class; a player is one of its instances")
+    if not callable(player.moves if isinstance(player, Player) else player):
+        raise _core.InputError(
+            f"a player is a name, a path, a function or a module, not {player!r:.60}"
+        )
+    name = loans.name(player, _lend_player)
+    has_options = isinstance(player, Player) and player.timeout != Player.timeout
+    return (
+        f"{name}:timeout={player.timeout}s" if isinstance(player, Player) and has_options else name
+    )
