@@ -1,0 +1,154 @@
+"""From a torch.nn.Module to an architecture that plays without it."""
+
+import contextlib
+import copy
+import io
+import logging
+import warnings
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+
+from . import _core
+from ._member import Floats, as_array, heads_of, seeded, tensors_of, weights_of
+
+_SAMPLES = torch.from_numpy(_core.sample_planes())
+
+
+def outputs_of(module: torch.nn.Module, boards: torch.Tensor = _SAMPLES) -> Floats:
+    """Seven scores and a value for each board, with zeros for a head that it lacks."""
+    scores, value = heads_of(module(boards.clone()), len(boards))
+    outputs = np.zeros((len(boards), 8), np.float32)
+    outputs[:, :7] = 0 if scores is None else as_array(scores)
+    outputs[:, 7] = 0 if value is None else as_array(value)
+    return outputs
+
+
+def are_close(found: Floats, wanted: Floats) -> bool:
+    size = np.abs(wanted[np.abs(wanted) < 1e8]).max(initial=1e-3)  # but for masked columns
+    return np.allclose(found, wanted, rtol=1e-3, atol=1e-3 * size)
+
+
+def _is_relu_chain(module: torch.nn.Module, names: list[str], scale: float) -> bool:
+    """Whether its outputs and gradients are a chain's. Large weights would show a clamp."""
+    trial = copy.deepcopy(module)
+    parameters = list(trial.parameters())
+    for parameter in parameters:
+        torch.nn.init.normal_(parameter, std=scale)
+    layers = [trial.get_submodule(name) for name in names]
+    turn = _SAMPLES.sum((1, 2, 3))[:, None] % 2
+    chain = torch.cat([_SAMPLES.flatten(1), turn], 1)[
+        :, : layers[0].get_parameter("weight").shape[1]
+    ]
+    for i, layer in enumerate(layers):
+        weight, bias = layer.get_parameter("weight"), layer.get_parameter("bias")
+        chain = torch.nn.functional.linear(chain.relu() if i else chain, weight, bias)
+
+    def with_gradients(scores: torch.Tensor) -> list[torch.Tensor]:
+        return [scores, *torch.autograd.grad(scores.square().sum(), parameters)]
+
+    wanted = with_gradients(chain)
+    for is_learning in (True, False):
+        scores, value = heads_of(trial.train(is_learning)(_SAMPLES.clone()), len(_SAMPLES))
+        if (
+            scores is None
+            or value is not None
+            or not all(map(torch.equal, with_gradients(scores), wanted))
+        ):
+            return False
+    return True
+
+
+def as_perceptron(module: torch.nn.Module) -> _core.Architecture | None:
+    """Linear layers with ReLU between them can train on the lab's own back end, which is faster."""
+    layers = {name: x for name, x in module.named_modules() if type(x) is torch.nn.Linear}
+    expected = {f"{name}.{part}" for name in layers for part in ("weight", "bias")}
+    if len(layers) < 2 or tensors_of(module).keys() != expected:
+        return None
+    has_turn = next(iter(layers.values())).in_features == 85
+    # These errors say that the layers do not fit together as a chain.
+    with contextlib.suppress(RuntimeError, _core.InputError), seeded(0):
+        if all(_is_relu_chain(module, list(layers), scale) for scale in (0.1, 10)):
+            widths = [(name, layer.out_features) for name, layer in layers.items()]
+            architecture = _core.Architecture.perceptron(widths, has_turn)
+            return architecture if _plays_as(architecture, module) else None
+    return None
+
+
+@contextlib.contextmanager
+def _quietly() -> Iterator[None]:
+    log = logging.getLogger("torch")
+    children = [logging.getLogger(name) for name in ("torch.onnx", "torch.export", "torch.fx")]
+    levels = {logger: logger.level for logger in (log, *children)}
+    try:
+        for logger in levels:
+            logger.setLevel(logging.CRITICAL)
+        with warnings.catch_warnings(), contextlib.redirect_stderr(io.StringIO()):
+            warnings.simplefilter("ignore")
+            yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)
+
+
+def _onnx_of(module: torch.nn.Module, takes_batches: bool) -> bytes:
+    """Its tensors become inputs, so that one graph serves for all weights."""
+    from onnx import helper
+
+    example = _SAMPLES[10 : 13 if takes_batches else 11].clone()
+    shapes = ({0: torch.export.Dim.DYNAMIC},) if takes_batches else None
+    with _quietly():
+        program = torch.onnx.export(
+            module, (example,), dynamo=True, dynamic_shapes=shapes, optimize=False, verbose=False
+        )
+    assert program is not None
+    file = program.model_proto
+    graph = file.graph
+    own_names = {id(x): n.removeprefix(_core.buffer_prefix) for n, x in tensors_of(module).items()}
+    # A tensor that two layers share has two names.
+    names = {alias: own_names.get(id(x)) for alias, x in module.state_dict(keep_vars=True).items()}
+    for constant in list(graph.initializer):
+        if name := names.get(constant.name):
+            if all(given.name != name for given in graph.input):
+                graph.input.append(
+                    helper.make_tensor_value_info(name, constant.data_type, constant.dims)
+                )
+            if name != constant.name:
+                graph.node.insert(0, helper.make_node("Identity", [name], [constant.name]))
+            graph.initializer.remove(constant)
+    del graph.value_info[:]
+    # The exporter's notes quote the user's source and its paths.
+    for part in (file, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+        del part.metadata_props[:]
+    return bytes(file.SerializeToString())
+
+
+def _plays_as(architecture: _core.Architecture, module: torch.nn.Module) -> bool:
+    """With other weights than it was traced with, too."""
+    nudged = copy.deepcopy(module)
+    with seeded(0), torch.no_grad():
+        for parameter in nudged.parameters():
+            parameter += 0.02 * parameter.requires_grad * torch.randn_like(parameter)
+    return all(
+        are_close(architecture.outputs_for_samples(weights_of(one)), outputs_of(one))
+        for one in (module, nudged)
+    )
+
+
+def as_graph(module: torch.nn.Module) -> _core.Architecture:
+    cause: BaseException | None = None
+    # Code such as len(boards) ties a graph to one size of batch.
+    for takes_batches in (True, False):
+        try:
+            graph = _core.Architecture.graph(_onnx_of(module, takes_batches), weights_of(module))
+            if _plays_as(graph, module):
+                return graph
+            cause = ValueError("its graph gives other outputs than it does")
+        except (RuntimeError, _core.InputError) as error:
+            cause = error.__cause__ or error
+    raise _core.InputError(
+        "a saved model plays from an ONNX graph, and the network cannot be made into one: "
+        f"{str(cause).strip().splitlines()[0]:.300}. If it has an `if` on a tensor's value, use "
+        "torch.where"
+    ) from cause

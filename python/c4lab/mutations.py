@@ -1,0 +1,35 @@
+"""A user's mutation: from a parent's parameters to its child's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from . import _core
+from ._loans import name_of, name_with_digest
+
+if TYPE_CHECKING:
+    import torch
+
+Mutation = Callable[["dict[str, torch.Tensor]", "torch.Generator"], "Mapping[str, torch.Tensor]"]
+
+
+def lend_mutation(mutate: Mutation) -> _core.Loan:
+    import torch
+
+    def child_of(parent: dict[str, Any], seed: int) -> dict[str, Any]:
+        tensors = {name: torch.tensor(array) for name, array in parent.items()}
+        child = mutate(tensors, torch.Generator().manual_seed(seed))
+        who = f"the mutation {name_of(mutate)}"
+        if not isinstance(child, Mapping):
+            raise _core.InputError(f"{who} returned {child!r:.60}, not the child's tensors by name")
+        for name, tensor in child.items():
+            if name not in parent:
+                raise _core.InputError(f"{who} returned {name!r}, which is none of {list(parent)}")
+            if getattr(tensor, "shape", None) != parent[name].shape:
+                raise _core.InputError(
+                    f"{who} must keep {name} a tensor of shape {parent[name].shape}"
+                )
+        return {name: torch.as_tensor(x).float().numpy(force=True) for name, x in child.items()}
+
+    return _core.lend_mutation(name_with_digest(mutate), child_of)

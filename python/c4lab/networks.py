@@ -1,0 +1,86 @@
+"""A user's torch.nn.Module: checked, and lent to the lab."""
+
+import copy
+import functools
+from collections.abc import Callable
+
+import numpy as np
+import torch
+
+from . import _core
+from ._loans import name_of, name_with_digest
+from ._member import Member, Weights, seeded, weights_of
+from ._tracing import are_close, as_graph, as_perceptron, outputs_of
+
+
+def _build(network: Callable[[], torch.nn.Module], seed: int) -> torch.nn.Module:
+    """On the CPU and in eval mode, having run once, which a lazy layer needs."""
+    with seeded(seed):
+        made = network if isinstance(network, torch.nn.Module) else network()
+        if not isinstance(made, torch.nn.Module):
+            raise _core.InputError(f"{name_of(network)} made {made!r:.60}, not a torch.nn.Module")
+        module = copy.deepcopy(made).cpu().eval()
+        try:
+            outputs_of(module, torch.zeros(2, 2, 6, 7))
+        except _core.InputError:
+            raise
+        except Exception as error:
+            raise _core.InputError(
+                f"the network must take float32 boards of shape (N, 2, 6, 7), but raised {error!r}"
+            ) from error
+    return module
+
+
+def _describe(module: torch.nn.Module) -> _core.Architecture:
+    boards = torch.from_numpy(_core.sample_planes())
+    outputs = outputs_of(module, boards)
+    if np.isnan(outputs).any() or np.abs(outputs[:, 7]).max() > 1:
+        raise _core.InputError("the network's scores must be numbers, and its value from -1 to 1")
+    if not are_close(outputs_of(module, boards[5:8]), outputs[5:8]):
+        raise _core.InputError(
+            "in eval mode, the network's output for a board must depend on that board alone. Look "
+            "for dropout that ignores `self.training`, or batch norm without running statistics"
+        )
+    return as_perceptron(module) or as_graph(module)
+
+
+def _uses_chance(module: torch.nn.Module) -> bool:
+    with seeded(0):
+        before = torch.get_rng_state()
+        outputs_of(copy.deepcopy(module).train())
+        return not torch.equal(before, torch.get_rng_state())
+
+
+def _rehearse(member: Member, weights: Weights) -> None:
+    """One update, so that no arm's clock pays for what PyTorch sets up on first use."""
+    planes = _core.sample_planes()
+    member.load(weights, 0, {}, {})
+    member.forward(planes, 0)
+    member.backward(np.ones((len(planes), 7), np.float32), np.ones(len(planes), np.float32))
+    member.update(0, 0.9, 0.999, 1e-8)
+
+
+@torch.enable_grad()
+def lend_network(network: Callable[[], torch.nn.Module]) -> _core.Loan:
+    module = _build(network, 0)
+    if not any(parameter.requires_grad for parameter in module.parameters()):
+        raise _core.InputError(f"the network {name_of(network)} has no parameters to learn")
+    architecture = _describe(module)
+    make_member = functools.partial(Member, module, _uses_chance(module))
+    _rehearse(make_member(None, False), weights_of(module))
+    shapes = {name: array.shape for name, array in weights_of(module).items()}
+
+    def first_weights(seed: int) -> Weights:
+        weights = weights_of(_build(network, seed))
+        if {name: array.shape for name, array in weights.items()} != shapes:
+            raise _core.InputError(f"{name_of(network)} must make the same layers each time")
+        return weights
+
+    name = name_with_digest(network, module.forward, repr(module))
+    return _core.lend_network(name, architecture, first_weights, make_member)
+
+
+@torch.enable_grad()
+def lend_model(trained: torch.nn.Module) -> _core.Loan:
+    module = _build(trained, 0)
+    return _core.lend_model(f"python:{name_of(trained)}", _describe(module), weights_of(module))

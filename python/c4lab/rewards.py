@@ -1,0 +1,83 @@
+"""A user's reward: which moves of finished games are good, and which bad."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._loans import name_of, name_with_digest
+
+_PLIES = np.arange(42)
+
+
+class Games:
+    """A batch of N finished games. Ply 0 is the first player's first move.
+
+    moves:    (N, 42), the columns from 0 to 6, and -1 after a game's end
+    outcomes: (N,), 1 if the first player won, -1 if the second did, and 0 for a draw
+    """
+
+    def __init__(self, moves: NDArray[np.int64], outcomes: NDArray[np.int64], seed: int) -> None:
+        self.moves, self.outcomes, self._seed = moves, outcomes, seed
+
+    def __len__(self) -> int:
+        return len(self.moves)
+
+    @functools.cached_property
+    def rng(self) -> np.random.Generator:
+        """Take all chance from this, or runs will not repeat."""
+        return np.random.default_rng(self._seed)
+
+    @functools.cached_property
+    def lengths(self) -> NDArray[np.int64]:
+        """(N,), the number of moves."""
+        return np.asarray((self.moves >= 0).sum(axis=1))
+
+    @functools.cached_property
+    def results(self) -> NDArray[np.int64]:
+        """(N, 42), 1 for the winner's moves, -1 for the loser's, and otherwise 0."""
+        return np.asarray(self.outcomes[:, None] * (1 - 2 * (_PLIES % 2)) * (self.moves >= 0))
+
+    @functools.cached_property
+    def boards(self) -> NDArray[np.float32]:
+        """(N, 42, 2, 6, 7), what the mover saw before each move, as a network sees it."""
+        played = self.moves[:, :, None] == np.arange(7)
+        rows = 6 - played.cumsum(axis=1)
+        game, ply, column = np.nonzero(played)
+        placed = np.zeros((len(self), 43, 2, 6, 7), np.float32)
+        placed[game, ply + 1, ply % 2, rows[game, ply, column], column] = 1
+        boards = placed.cumsum(axis=1)[:, :-1]
+        boards[:, 1::2] = boards[:, 1::2, ::-1]
+        boards[self.moves < 0] = 0
+        return boards
+
+
+Reward = Callable[[Games], ArrayLike]
+
+
+def lend_reward(reward: Reward) -> _core.Loan:
+    def weigh(moves: Any, outcomes: Any, seed: int) -> NDArray[np.float32]:
+        is_played = moves >= 0
+        returned = reward(Games(moves, outcomes, seed))
+        try:
+            weights = np.asarray(returned, np.float32)
+        except (TypeError, ValueError):
+            weights = np.empty(0, np.float32)
+        if weights.shape != is_played.shape:
+            found = f"shape {weights.shape}" if weights.size > 1 else f"{returned!r:.60}"
+            raise _core.InputError(
+                f"the reward {name_of(reward)} returned {found}. For {len(moves)} games it must "
+                f"return an array of shape {is_played.shape}, with a number for each move"
+            )
+        if not np.isfinite(weights[is_played]).all():
+            raise _core.InputError(f"the reward {name_of(reward)} gave a move a NaN or infinity")
+        return weights
+
+    # So that a mistake shows before there is a run's folder.
+    two_wins = np.full((2, 42), -1)
+    two_wins[0, :7], two_wins[1, :8] = [3, 4, 3, 4, 3, 4, 3], [0, 1, 2, 1, 2, 1, 6, 1]
+    weigh(two_wins, np.array([1, -1]), 0)
+    return _core.lend_reward(name_with_digest(reward), weigh)

@@ -1,0 +1,194 @@
+"""Experiments and training runs."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _core
+from ._calls import flags, run_command
+from ._loans import Loans, name_of
+from .mutations import Mutation, lend_mutation
+from .players import Player, player_name
+from .results import Result, from_json
+from .rewards import Reward, lend_reward
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import torch
+
+File = str | os.PathLike[str]
+Network = Callable[[], "torch.nn.Module"]
+
+
+class Run(Result):
+    """A run's summary.json, and its `folder`. An arm's folder in that is a player."""
+
+    def metrics(self, event: str | None = None) -> pd.DataFrame:
+        """A row for each line that the run has logged, with its `arm` and a study's `seed`.
+
+        `event` keeps one kind: "training", "diagnosis", "generation" or "comparison".
+        """
+        import pandas as pd
+
+        rows = [row for row in self._logged_rows() if event in (None, row["event"])]
+        return pd.json_normalize(rows) if rows else pd.DataFrame(columns=["arm", "event"])
+
+    def _logged_rows(self) -> Iterator[dict[str, Any]]:
+        folder = Path(self["folder"])
+        for place in sorted(folder.glob("seed-*/"), key=lambda p: (len(p.name), p)) or [folder]:
+            number = place.name.removeprefix("seed-")
+            seed = {} if place == folder else {"seed": self["seed"] + int(number) - 1}
+            for log in [*place.glob("metrics.jsonl"), *sorted(place.glob("*/metrics.jsonl"))]:
+                arm = (
+                    log.parent.name if log.parent != place else self.get("arm", self.get("trainer"))
+                )
+                # The last line may be in the middle of being written.
+                for line in log.read_bytes().split(b"\n")[:-1]:
+                    yield {"arm": arm, **seed, **json.loads(line, object_hook=from_json)}
+
+    def __fspath__(self) -> str:
+        return str(self["folder"])
+
+
+def _lend_network(network: Network) -> _core.Loan:
+    from .networks import lend_network
+
+    return lend_network(network)
+
+
+_LENDERS: dict[str, Callable[[Any], _core.Loan]] = {
+    "network.module": _lend_network,
+    "learner.reward": lend_reward,
+    "genetic.mutation.function": lend_mutation,
+}
+
+
+def _plain(key: str, value: Any, loans: Loans) -> Any:
+    """The value as JSON can hold it, which is YAML too."""
+    if isinstance(value, Mapping):
+        return {str(inner): _plain(f"{key}.{inner}", x, loans) for inner, x in value.items()}
+    if isinstance(value, list | tuple | range | np.ndarray):
+        return [_plain(key, item, loans) for item in value]
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, np.generic):
+        return value.item()
+    if value is None or isinstance(value, str | int | float):
+        return "none" if value is None else value
+    if key.endswith("compare.against") or isinstance(value, Player):
+        return player_name(value, loans)
+    for ending, lend in _LENDERS.items():
+        if key.endswith(ending) and callable(value):
+            return loans.name(value, lend)
+    raise _core.InputError(f"settings: {key} cannot be {value!r:.60}")
+
+
+def _assignments(settings: Mapping[str, Any] | None, loans: Loans) -> list[str]:
+    if not isinstance(settings, Mapping | None):
+        raise _core.InputError('settings is a dictionary, such as {"budget.time": "20s"}')
+    plain = _plain("", settings or {}, loans)
+    return [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in plain.items()]
+
+
+def _functions(network: Any, reward: Any, mutate: Any) -> dict[str, Any]:
+    """By their keys."""
+    for name, function in {"network": network, "reward": reward, "mutate": mutate}.items():
+        if function is not None and not callable(function):
+            raise _core.InputError(f"{name} must be callable, and {function!r:.60} is not")
+    given = zip(_LENDERS, (network, reward, mutate), strict=True)
+    return {key: function for key, function in given if function is not None}
+
+
+def _start(
+    command: str,
+    config: File,
+    options: list[str],
+    functions: dict[str, Any],
+    settings: Mapping[str, Any] | None,
+    progress: bool,
+) -> Run:
+    with Loans() as loans:
+        options += flags(set=_assignments(functions, loans) + _assignments(settings, loans))
+        return Run(run_command(command, [_path(config)], options, progress, saves=True))
+
+
+def _path(given: object) -> str:
+    if not isinstance(given, str | os.PathLike):
+        raise _core.InputError(f"expected a name or a path, not {given!r:.60}")
+    return str(os.fspath(given))
+
+
+def experiment(
+    config: File = "quick",
+    out: File | None = None,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    network: Network | None = None,
+    reward: Reward | None = None,
+    mutate: Mutation | None = None,
+    resume: bool = False,
+    progress: bool = True,
+) -> Run:
+    """Trains several arms on the same budget, and compares them.
+
+    `config` is a preset or a YAML file, and `settings` changes its keys. With `resume`, it goes on
+    with the run that is in `out` already.
+    """
+    functions = _functions(network, reward, mutate)
+    return _start(
+        "experiment", config, flags(out=out, resume=resume), functions, settings, progress
+    )
+
+
+def train(
+    config: File = "normal",
+    out: File | None = None,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    network: Network | None = None,
+    reward: Reward | None = None,
+    mutate: Mutation | None = None,
+    resume: bool = False,
+    progress: bool = True,
+) -> Run:
+    """Trains one arm. Its arguments are those of `experiment`."""
+    functions = _functions(network, reward, mutate)
+    return _start("train", config, flags(out=out, resume=resume), functions, settings, progress)
+
+
+def resume(
+    folder: File,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    network: Network | None = None,
+    reward: Reward | None = None,
+    mutate: Mutation | None = None,
+    trust: list[str] | None = None,
+    progress: bool = True,
+) -> Run:
+    """Goes on with a run, or extends it. It needs the functions that the run began with.
+
+    `trust` names the run's opponents that are programs, scripts or TorchScript.
+    """
+    config = Path(_path(folder), "config.yaml")
+    with Loans() as loans:
+        for key, function in _functions(network, reward, mutate).items():
+            if config.is_file() and f'"{name_of(function)}#'.encode() not in config.read_bytes():
+                raise _core.InputError(
+                    f"{name_of(function)} is not this run's {key}. Resuming needs the same "
+                    f"functions that the run began with, and {config} names them"
+                )
+            loans.name(function, _LENDERS[key])
+        options = flags(set=_assignments(settings, loans), trust=trust)
+        return Run(run_command("resume", [_path(folder)], options, progress, saves=True))
+
+
+def open_run(folder: File) -> Run:
+    """Reads where a run stands, also while it goes on. This runs none of its code."""
+    return Run(run_command("status", [_path(folder)], [], False), folder=_path(folder))
