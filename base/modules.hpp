@@ -8,6 +8,9 @@
 
 namespace c4 {
 
+inline constexpr std::string_view for_another_torch =
+    ". c4lab must be built against the PyTorch that it runs with; see docs/python.md";
+
 /// Loads libc4lab_NAME.so and returns its function c4lab_NAME_module. Large libraries live behind
 /// such modules, so that commands which do not need them start at once.
 template <class Entry>
