@@ -43,7 +43,7 @@ def heads_of(returned: Any, boards: int) -> Heads:
     if parts or not shapes:
         raise _core.InputError(
             f"for {boards} boards, the network returned {', '.join(map(str, shapes))}. It must "
-            f"return scores of shape ({boards}, 7), a value of shape ({boards},), or both in a tuple"
+            f"return scores of shape ({boards}, 7), a value of shape ({boards},), or both"
         )
     return scores, value
 

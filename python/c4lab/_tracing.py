@@ -129,7 +129,7 @@ def _plays_as(architecture: _core.Architecture, module: torch.nn.Module) -> bool
     nudged = copy.deepcopy(module)
     with seeded(0), torch.no_grad():
         for parameter in nudged.parameters():
-            parameter += 0.02 * parameter.requires_grad * torch.randn_like(parameter)
+            parameter.add_(0.02 * parameter.requires_grad * torch.randn_like(parameter))
     return all(
         are_close(architecture.outputs_for_samples(weights_of(one)), outputs_of(one))
         for one in (module, nudged)

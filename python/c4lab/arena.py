@@ -102,7 +102,7 @@ def grade(
 ) -> Result:
     """Counts mistakes against perfect play: `.overall.of_all.rate`."""
     options = flags(no_habits=not habits, seed=seed, threads=threads)
-    return _play("grade", [player], options, progress, map(os.fspath, files))
+    return _play("grade", [player], options, progress, [os.fspath(file) for file in files])
 
 
 def move(

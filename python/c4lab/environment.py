@@ -47,7 +47,8 @@ class Environment:
         columns = np.asarray(actions)
         if columns.shape != (self._count,) or columns.dtype.kind not in "iu":
             raise _core.InputError(
-                f"actions are {self._count} whole numbers, not {columns.dtype} of shape {columns.shape}"
+                f"actions are {self._count} whole numbers, "
+                f"not {columns.dtype} of shape {columns.shape}"
             )
         rewards, have_ended = self._boards.step(columns)
         return self.observe(), rewards, have_ended

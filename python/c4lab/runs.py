@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     import torch
 
 File = str | os.PathLike[str]
+Config = File | Mapping[str, Any]
 Network = Callable[[], "torch.nn.Module"]
 
 
@@ -107,7 +109,7 @@ def _functions(network: Any, reward: Any, mutate: Any) -> dict[str, Any]:
 
 def _start(
     command: str,
-    config: File,
+    config: Config,
     options: list[str],
     functions: dict[str, Any],
     settings: Mapping[str, Any] | None,
@@ -115,6 +117,10 @@ def _start(
 ) -> Run:
     with Loans() as loans:
         options += flags(set=_assignments(functions, loans) + _assignments(settings, loans))
+        if isinstance(config, Mapping):
+            text = json.dumps(_plain("", config, loans), ensure_ascii=False, indent=2)
+            config = Path(loans.enter_context(tempfile.TemporaryDirectory()), "run.yaml")
+            config.write_text(text, encoding="utf-8")
         return Run(run_command(command, [_path(config)], options, progress, saves=True))
 
 
@@ -125,7 +131,7 @@ def _path(given: object) -> str:
 
 
 def experiment(
-    config: File = "quick",
+    config: Config = "quick",
     out: File | None = None,
     settings: Mapping[str, Any] | None = None,
     *,
@@ -137,8 +143,8 @@ def experiment(
 ) -> Run:
     """Trains several arms on the same budget, and compares them.
 
-    `config` is a preset or a YAML file, and `settings` changes its keys. With `resume`, it goes on
-    with the run that is in `out` already.
+    `config` is a preset, a YAML file or a dictionary, and `settings` changes its keys. With
+    `resume`, it goes on with the run that is in `out` already.
     """
     functions = _functions(network, reward, mutate)
     return _start(
@@ -147,7 +153,7 @@ def experiment(
 
 
 def train(
-    config: File = "normal",
+    config: Config = "normal",
     out: File | None = None,
     settings: Mapping[str, Any] | None = None,
     *,

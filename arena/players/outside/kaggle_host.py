@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import sys
 
-del sys.path[0]  # the current folder, where a random.py would hide the standard library's
+# ruff: noqa: E402
+# Without the current folder, where a random.py would hide the standard library's.
+sys.path[:] = filter(None, sys.path)
 
 import operator
 import os

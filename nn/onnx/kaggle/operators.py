@@ -48,7 +48,7 @@ def windows(x: Array, kernel: Sequence[int], fill: float, given: dict[str, Any])
             after += -(size + before + after - spans[i]) % strides[i]
         margins.append((before, after))
     padded = np.pad(x, margins, constant_values=fill)
-    view = np.lib.stride_tricks.sliding_window_view(padded, spans, tuple(range(2, 2 + axes)))
+    view: Array = np.lib.stride_tricks.sliding_window_view(padded, spans, tuple(range(2, 2 + axes)))
     return view[(..., *(slice(None, None, step) for step in [*strides, *dilations]))]
 
 
@@ -243,7 +243,9 @@ class Graph:
         self.nodes = []
         for operator, inputs, outputs, given in description["nodes"]:
             attributes = {key: tensor(v) if isinstance(v, dict) else v for key, v in given.items()}
-            self.nodes.append((functools.partial(OPERATORS[operator], **attributes), inputs, outputs))
+            self.nodes.append(
+                (functools.partial(OPERATORS[operator], **attributes), inputs, outputs)
+            )
 
     def run(self, planes: Array) -> dict[str, Array]:
         if len(planes) > 1 and not self.takes_batches:

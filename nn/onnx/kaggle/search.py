@@ -119,7 +119,9 @@ class Search:
         if node.low == node.high:
             return False
         scale = math.sqrt(1 + node.visits)
-        edge = max(node.open_edges(), key=lambda e: scale * e.prior / (1 + e.visits) - e.child.value)
+        edge = max(
+            node.open_edges(), key=lambda e: scale * e.prior / (1 + e.visits) - e.child.value
+        )
         grew = self.grow(edge.child)
         edge.visits += grew
         node.visits += grew
@@ -129,7 +131,9 @@ class Search:
     def expand(self, node: Node) -> None:
         self.add_edges(node)
         self.evaluate()
-        logits = [node.logits[e.column] if node.logits else -e.child.value / 0.3 for e in node.edges]
+        logits = [
+            node.logits[e.column] if node.logits else -e.child.value / 0.3 for e in node.edges
+        ]
         shares = [math.exp(logit - max(logits)) for logit in logits]
         for i, edge in enumerate(node.edges):
             edge.prior = 0.8 * shares[i] / sum(shares) + 0.2 / len(shares)
@@ -139,7 +143,9 @@ class Search:
         for column in range(7):
             cell = node.moves & 0b111111 << 7 * column
             if cell:
-                node.edges.append(Edge(column, self.node(node.mine ^ node.taken, node.taken | cell)))
+                node.edges.append(
+                    Edge(column, self.node(node.mine ^ node.taken, node.taken | cell))
+                )
 
     def node(self, mine: int, taken: int) -> Node:
         """Forced moves are played out, and the position after them is evaluated instead."""
