@@ -1,8 +1,9 @@
 # A wheel holds the package, the modules, and every library that they need but PyTorch's.
 set_target_properties(c4lab_python PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
 set_target_properties(c4lab_onnx c4lab_page PROPERTIES INSTALL_RPATH "$ORIGIN")
+# LibTorch is in pip's package, or in conda's lib.
 set_target_properties(c4lab_script c4lab_torch PROPERTIES
-                      INSTALL_RPATH "$ORIGIN;$ORIGIN/../../torch/lib")
+                      INSTALL_RPATH "$ORIGIN;$ORIGIN/../../torch/lib;$ORIGIN/../../../..")
 # So that another version of PyTorch is an error on loading, and no crash later.
 target_link_options(c4lab_script PRIVATE LINKER:-z,now)
 target_link_options(c4lab_torch PRIVATE LINKER:-z,now)

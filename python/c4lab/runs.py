@@ -43,9 +43,8 @@ class Run(Result):
 
     def _logged_rows(self) -> Iterator[dict[str, Any]]:
         folder = Path(self["folder"])
-        for place in sorted(folder.glob("seed-*/"), key=lambda p: (len(p.name), p)) or [folder]:
-            number = place.name.removeprefix("seed-")
-            seed = {} if place == folder else {"seed": self["seed"] + int(number) - 1}
+        seeds = {folder / each.folder: {"seed": each.seed} for each in self.get("seeds", ())}
+        for place, seed in (seeds or {folder: {}}).items():
             for log in [*place.glob("metrics.jsonl"), *sorted(place.glob("*/metrics.jsonl"))]:
                 arm = (
                     log.parent.name if log.parent != place else self.get("arm", self.get("trainer"))
