@@ -1,0 +1,65 @@
+"""network.from."""
+
+import shutil
+
+import pytest
+from safetensors.numpy import load_file
+
+SHORT = ("compare.games=20", "compare.every=never", "series.games=20", "budget.games=40")
+
+
+def same_weights(one, other):
+    one, other = load_file(one), load_file(other)
+    return one.keys() == other.keys() and all((one[name] == other[name]).all() for name in one)
+
+
+@pytest.fixture
+def start(lab):
+    sets = lab.sets(*SHORT, "network.hidden=[9]", "network.inputs=threats")
+    lab.run("train", "normal", "--out", "first", *sets)
+    return lab.folder / "first/model.safetensors"
+
+
+@pytest.mark.parametrize("backend", ["eigen", "torch", "stacked"])
+def test_every_member_starts_as_the_model(lab, start, backend):
+    still = (
+        "learner.rate=0",
+        "genetic.mutation.rate=0",
+        "genetic.population=2",
+        f"backend={backend}",
+    )
+    lab.run("experiment", "quick", "--out", "run", *lab.sets(*SHORT, *still, "network.from=first"))
+    for arm in ("normal", "genetic"):
+        assert same_weights(lab.folder / "run" / arm / "model.safetensors", start)
+    assert max(row["diversity"] for row in lab.metrics("run/genetic") if "diversity" in row) < 1e-6
+
+
+def test_a_study_goes_on_and_gains_seeds_after_the_model_has_gone(lab, start):
+    sets = lab.sets(*SHORT, "genetic.population=2", "learner.decay.to=1", "network.from=first")
+    more = lab.sets("seeds=3", "budget.games=80")
+    lab.run("experiment", "quick", "--out", "whole", *sets, *more)
+    lab.run("experiment", "quick", "--out", "parts", *sets, "--set", "seeds=2")
+    shutil.rmtree(start.parent)
+    lab.run("resume", "parts", *more)
+    for model in ("seed-1/genetic/model.safetensors", "seed-3/normal/model.safetensors"):
+        assert same_weights(lab.folder / "parts" / model, lab.folder / "whole" / model)
+
+
+def test_keys_that_the_model_overrides_get_a_warning(lab, start):
+    sets = lab.sets(*SHORT, "network.from=first", "network.hidden=[5]")
+    assert (
+        "network.hidden does nothing, since network.from"
+        in lab.run("train", "normal", *sets).stderr
+    )
+
+
+def test_a_start_that_cannot_learn_here_is_refused_with_the_remedy(lab):
+    lab.run("export", "gauge", "--out", "gauge.onnx")
+    for player, cause in {
+        "gauge": "gives a value of shape (N,), but this learner needs scores",
+        "gauge.onnx": "can play but not learn",
+        "minimax": "has no network",
+        "nowhere": "there is no such player",
+    }.items():
+        assert cause in lab.refusal("train", "normal", "--set", f"network.from={player}")
+    lab.run("train", "normal", *lab.sets(*SHORT, "network.from=gauge", "learner.kind=td"))
