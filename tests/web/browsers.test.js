@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { resolve } from "node:path";
 import { after, before, describe, test } from "node:test";
 
 import { Builder, By, until } from "selenium-webdriver";
@@ -34,6 +35,8 @@ const browsers = {
 };
 
 c4lab("export", "best", "gauge", "--out", "play.html");
+const own = `${resolve("tests/stored/module-v2")}:search=10`;
+c4lab("export", own, "--out", "own.html");
 const { verdict_text: verdict } = experiment("run");
 study("study");
 
@@ -106,6 +109,14 @@ for (const [name, { command, ...capabilities }] of Object.entries(browsers)) {
       assert.equal(await position(), "7");
       const isWhole = `(({ top, bottom, width }) => top > 0 && bottom < innerHeight && width > 400)`;
       await holds(`${isWhole}(document.querySelector("#board").getBoundingClientRect())`);
+    });
+
+    test("a visitor plays a user's own network", async () => {
+      await driver.get(addressOf("own.html"));
+      await says("#status", /^You \(Red\) to move/);
+      await drop(4);
+      await holds("document.querySelectorAll('.disc').length === 2");
+      assert.equal(await position(), `4${c4lab("move", own, "4").positions[0].column}`);
     });
 
     test("two models play a series to a result by name", async () => {

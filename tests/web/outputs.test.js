@@ -1,5 +1,6 @@
 // The page's engine against the native one.
 import assert from "node:assert/strict";
+import { resolve } from "node:path";
 import { test } from "node:test";
 
 import { c4lab, settings } from "./lab.js";
@@ -32,6 +33,9 @@ for (const [kind, model] of Object.entries({
   "perceptron with two heads": () => trained("alphazero", "network.kind=perceptron"),
   residual: () => trained("normal", "network.kind=residual", "network.channels=8"),
   pattern: () => "best",
+  "user's": () => resolve("tests/stored/module-v2"),
+  "user's plain": () => resolve("tests/stored/perceptron-v2.safetensors"),
+  "re-imported": () => c4lab("export", "gauge", "--out", "gauge.onnx").file,
 })) {
   test(`a ${kind} network gives the native outputs on 1,000 positions`, async (t) => {
     const player = model();

@@ -60,8 +60,8 @@ export type Answer<T extends Topic> = Topics[T][1];
 
 interface Compiled {
   HEAPU8: Uint8Array;
-/** See web/engine/graphs.cpp. */
-runGraph(base64: number, planes: number, outputs: number, scores: number, value: number): void;
+  /** See web/engine/graphs.cpp. */
+  runGraph(base64: number, planes: number, outputs: number, scores: number, value: number): void;
   _c4_room_for_model(index: number, bytes: number): number;
   ccall(name: "c4_answer", returns: "string", takes: ["string"], question: [string]): string;
 }
@@ -75,19 +75,20 @@ export class Engine {
   }
 
   /** Needed before any model that is a graph. */
-async addRuntime(packedWasm: string): Promise<void> {
-const graphs = await Graphs.start(packedWasm);
-const networks = new Map<number, Network>();
-this.compiled.runGraph = (base64, planes, outputs, scores, value) => {
-const memory = this.compiled.HEAPU8;
-const text = (): string => new TextDecoder().decode(memory.subarray(base64, memory.indexOf(0, base64)));
-const network = networks.get(base64) ?? graphs.open(text(), Boolean(scores), Boolean(value));
-networks.set(base64, network);
-memory.set(network(memory.subarray(planes, planes + 4 * 2 * 6 * 7)), outputs);
-};
-}
+  async addRuntime(packedWasm: string): Promise<void> {
+    const graphs = await Graphs.start(packedWasm);
+    const networks = new Map<number, Network>();
+    this.compiled.runGraph = (base64, planes, outputs, scores, value) => {
+      const memory = this.compiled.HEAPU8;
+      const text = (): string =>
+        new TextDecoder().decode(memory.subarray(base64, memory.indexOf(0, base64)));
+      const network = networks.get(base64) ?? graphs.open(text(), Boolean(scores), Boolean(value));
+      networks.set(base64, network);
+      memory.set(network(memory.subarray(planes, planes + 4 * 2 * 6 * 7)), outputs);
+    };
+  }
 
-async addModel(index: number, packedModel: string): Promise<void> {
+  async addModel(index: number, packedModel: string): Promise<void> {
     const planes = await unpack(packedModel);
     const start = this.compiled._c4_room_for_model(index, planes.length);
     joinPlanes(planes, this.compiled.HEAPU8.subarray(start));

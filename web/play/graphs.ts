@@ -55,7 +55,10 @@ export class Graphs {
     return (planes) => {
       runtime.HEAPU8.set(planes, board);
       const { names, count, handles } = outputs;
-      if (!session || runtime._OrtRun(session, inputs.names, inputs.handles, 1, names, count, handles, 0)) {
+      if (
+        !session ||
+        runtime._OrtRun(session, inputs.names, inputs.handles, 1, names, count, handles, 0)
+      ) {
         throw new Error("ONNX Runtime cannot run this network in a browser");
       }
       return runtime.HEAPU8.subarray(answer, answer + 4 * (7 + 1));
@@ -72,7 +75,14 @@ export class Graphs {
     const list = (numbers: number[]): number => this.place(new Uint32Array(numbers));
     const handles = wanted.map(([, data, shape]) => {
       const bytes = shape.reduce((size, side) => size * side, 4);
-      return this.runtime._OrtCreateTensor(float32, data, bytes, list(shape), shape.length, onTheCpu);
+      return this.runtime._OrtCreateTensor(
+        float32,
+        data,
+        bytes,
+        list(shape),
+        shape.length,
+        onTheCpu,
+      );
     });
     const names = wanted.map(([name]) => this.place(new TextEncoder().encode(`${name}\0`)));
     return { names: list(names), handles: list(handles), count: wanted.length };

@@ -10,7 +10,9 @@ export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
 }
 
 export async function unpack(base64: string): Promise<Uint8Array> {
-const inflated = new Response(fromBase64(base64)).body?.pipeThrough(new DecompressionStream("deflate"));
+  const inflated = new Response(fromBase64(base64)).body?.pipeThrough(
+    new DecompressionStream("deflate"),
+  );
   return new Uint8Array(await new Response(inflated).arrayBuffer());
 }
 

@@ -6,15 +6,18 @@ export type Questions = { [T in Topic]?: Question<T> };
 export type Answers = { [T in Topic]?: Answer<T> };
 
 function modelElement(index: number): HTMLElement {
-return byId(`model-${String(index)}`);
+  return byId(`model-${String(index)}`);
 }
 
 /** The engine in a worker, where its searches cannot hold up the page. */
 export class Thinker {
   private readonly program = URL.createObjectURL(
-    new Blob(["engine", "runtime", "worker"].map((id) => `${byId(id).textContent};\n`), {
-      type: "text/javascript",
-    }),
+    new Blob(
+      ["engine", "runtime", "worker"].map((id) => `${byId(id).textContent};\n`),
+      {
+        type: "text/javascript",
+      },
+    ),
   );
   private worker = this.hire();
   private readonly models = new Set<number>();
@@ -54,10 +57,11 @@ export class Thinker {
   load(model: number | undefined): void {
     if (model !== undefined && !this.models.has(model)) {
       const isGraph = (index: number): boolean => "graph" in modelElement(index).dataset;
-if (isGraph(model) && ![...this.models].some(isGraph)) {
-this.send({ runtime: byId("runtime-wasm").textContent });
-}
-this.models.add(model); this.send({ model, packed: modelElement(model).textContent });
+      if (isGraph(model) && ![...this.models].some(isGraph)) {
+        this.send({ runtime: byId("runtime-wasm").textContent });
+      }
+      this.models.add(model);
+      this.send({ model, packed: modelElement(model).textContent });
     }
   }
 

@@ -3,7 +3,7 @@ import { Engine, type Question, type Topic } from "./engine";
 /** The first is `wasm`. */
 export type Request =
   | { wasm: string }
-| { runtime: string }
+  | { runtime: string }
   | { model: number; packed: string }
   | { topic: Topic; question: Question<Topic> };
 
@@ -14,8 +14,8 @@ async function serve(request: Request): Promise<void> {
   if ("wasm" in request) {
     engine = await Engine.start(request.wasm);
   } else if ("runtime" in request) {
-await engine.addRuntime(request.runtime);
-} else if ("model" in request) {
+    await engine.addRuntime(request.runtime);
+  } else if ("model" in request) {
     await engine.addModel(request.model, request.packed);
   } else {
     postMessage(engine.ask(request.topic, request.question));
