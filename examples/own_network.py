@@ -1,8 +1,9 @@
 """The original experiment, with a network and a reward of one's own."""
 
-import c4lab
 import numpy as np
 from torch import nn
+
+import c4lab
 
 
 def network() -> nn.Module:

@@ -52,10 +52,20 @@ set_target_properties(c4lab_fuzz PROPERTIES UNITY_BUILD OFF)
 add_library(c4lab_faulty_files MODULE support/faulty_files.cpp)
 target_link_libraries(c4lab_faulty_files PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(name bench caveats commands completion devices estimates export folders help install
-             interrupts keys launcher learners
-             mishaps numbers opponents outputs photo play players ranks rate resume runs search seeds stages stored study)
+foreach(name bench caveats commands completion conversations devices estimates export folders help
+             install interrupts keys launcher learners mishaps numbers opponents outputs
+             outside_players photo play players ranks rate resume runs search seeds stages
+             starting_models stored study)
   add_test(NAME cli.${name}
            COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/cli/test_${name}.py")
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "C4LAB=$<TARGET_FILE:c4lab>")
 endforeach()
+
+# A sanitizer must be the first library to load, which it cannot be under Python.
+if(C4LAB_PYTHON AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  foreach(name calls examples networks players rules)
+    add_test(NAME python.${name} COMMAND Python3::Interpreter -m pytest -q
+                                         "${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py")
+    set_tests_properties(python.${name} PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+  endforeach()
+endif()

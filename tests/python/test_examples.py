@@ -1,0 +1,30 @@
+"""The examples as they stand, on shorter budgets."""
+
+import json
+import re
+from pathlib import Path
+
+
+def test_the_script_reaches_a_verdict_and_is_the_one_in_the_readme(root, capsys):
+    source = (root / "examples/own_network.py").read_text()
+    assert source.count("\n") < 40
+    assert source in (root / "README.md").read_text()
+    assert '"30s"' in source
+    names = {}
+    exec(source.replace('"30s"', '"2s"'), names)
+    assert names["run"].status == "finished"
+    assert re.fullmatch(
+        r".*normal.*\n\d+ wins in 2,000 games against random\n", capsys.readouterr().out
+    )
+
+
+def test_the_notebook_goes_from_a_run_to_a_plot(root, monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    cells = json.loads((root / "examples/from_run_to_plot.ipynb").read_text())["cells"]
+    names = {}
+    for cell in cells:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]).replace('"10s"', '"1s"'), names)
+    assert sorted(line.get_label() for line in names["axes"].lines) == ["genetic", "normal"]
+    assert all(len(line.get_ydata()) > 5 for line in names["axes"].lines)
+    assert Path(names["run"], "ratings.png").stat().st_size > 10_000
