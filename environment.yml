@@ -28,6 +28,7 @@ dependencies:
   # The Python package
   - pybind11=3.0.1
   - scikit-build-core=1.1.1
+  - patchelf=0.19.2
   - pandas=3.0.6
   - onnxscript=0.5.6
   # Building. The sysroot sets the oldest glibc that the binary runs on.

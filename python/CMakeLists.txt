@@ -20,3 +20,6 @@ file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/c4lab" c4lab/*.py*)
 foreach(file ${sources})
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/c4lab/${file}" "${package}/${file}" SYMBOLIC)
 endforeach()
+
+# Only a wheel builds it.
+add_library(c4lab_cxx SHARED EXCLUDE_FROM_ALL binding/older_runtime.cpp)
