@@ -7,7 +7,7 @@
 namespace c4 {
 
 /// While it lives, configs and commands can name something that no file holds: a function or a
-/// network from Python. A name may end in `#` and a digest of the code behind it.
+/// network from Python. A function's name is NAME#ROLE#DIGEST, where the digest is of its code.
 class Loan {
  public:
   /// If the name is taken, it gets a number.
@@ -39,7 +39,10 @@ std::optional<Thing> borrow(const std::optional<std::string>& name) {
 }
 
 inline std::string without_digest(const std::string& name) {
-  return name.substr(0, name.find('#'));
+  return name.substr(0, name.rfind('#'));
 }
+
+/// For people.
+inline std::string bare_name(const std::string& name) { return name.substr(0, name.find('#')); }
 
 }  // namespace c4

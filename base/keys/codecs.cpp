@@ -66,9 +66,19 @@ Codec<std::string> text(std::size_t longest) {
 }
 
 Codec<std::optional<std::string>> from_python() {
-  Codec<std::string> name = text(longest_path);
-  name.accepts = "a function, from Python";
-  return or_none(name);
+  using Name = std::optional<std::string>;
+  const auto parse = [](const std::string& name) -> Name {
+    if (lower_case(name) == "none") {
+      return std::nullopt;
+    }
+    if (name.find('#') == std::string::npos) {
+      throw InputError(
+          "it takes a function, which only a call from Python can give; see docs/python.md");
+    }
+    return parse_free_text(name, longest_path);
+  };
+  return plain<Name>("a function from Python, or `none`", parse,
+                     [](const Name& name) { return name ? quoted_text(*name) : "none"; });
 }
 
 Codec<bool> yes_or_no() {

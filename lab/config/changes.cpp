@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/input_error.hpp"
+#include "base/loans.hpp"
 #include "lab/config/options.hpp"
 
 namespace c4 {
@@ -45,13 +46,17 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
     std::erase_if(of_arms, [](const Change& change) { return change.from == change.to; });
     const bool adds_seeds =
         option.key == "seeds" && before.is_study() && after.base.seeds > before.base.seeds;
-    if (option.is_fixed && !adds_seeds && !of_arms.empty()) {
+    const bool only_edits_code =
+        option.is_lent && std::ranges::all_of(of_arms, [](const Change& change) {
+          return without_digest(change.from) == without_digest(change.to);
+        });
+    if (option.is_fixed && !adds_seeds && !only_edits_code && !of_arms.empty()) {
       throw InputError("{} cannot change on resume, from {} to {}; start a new run for that",
                        of_arms[0].key, of_arms[0].from, of_arms[0].to);
     }
     const bool shapes_learning =
         option.key.starts_with("learner.") || trainer_that_owns(option.key) != nullptr;
-    if (before.is_study() && shapes_learning && !of_arms.empty()) {
+    if (before.is_study() && shapes_learning && !only_edits_code && !of_arms.empty()) {
       throw InputError(
           "{} cannot change on resume, or the jobs would not be parts and repeats of one "
           "experiment",

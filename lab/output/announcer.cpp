@@ -22,7 +22,7 @@ namespace {
 std::string network_in_a_word(const Config& config) {
   const auto& source = config.of<NetworkSource>();
   if (source.module) {
-    return without_digest(*source.module);
+    return bare_name(*source.module);
   }
   return source.from ? "from " + *source.from : std::string(config.network().kind);
 }

@@ -1,5 +1,6 @@
 #include "lab/run/users_code.hpp"
 
+#include <map>
 #include <set>
 
 #include <fmt/ranges.h>
@@ -15,14 +16,17 @@ namespace c4 {
 void require_functions(const Plan& plan, Console& console) {
   std::set<std::string> missing;
   std::set<std::string> changed;
+  std::map<std::string, std::string> stands_for;  // so that one loan cannot pass for two functions
   for (const Option& option : all_options()) {
     for (const ArmPlan& arm : option.is_lent ? plan.arms : std::span<const ArmPlan>()) {
       const Json name = Json::parse(option.write(arm.config), nullptr, /*allow_exceptions=*/false);
       if (!name.is_string()) {
         continue;
       }
-      const std::string words = fmt::format("{} for {}", quote(without_digest(name)), option.key);
-      if (const std::optional<Lent> found = find_loan(name); !found) {
+      const std::string words = fmt::format("{} for {}", quote(bare_name(name)), option.key);
+      if (const std::optional<Lent> found = find_loan(name);
+          !found ||
+          stands_for.try_emplace(found->name, name).first->second != name.get<std::string>()) {
         missing.insert(words);
       } else if (found->name != name.get<std::string>()) {
         changed.insert(words);
@@ -33,7 +37,8 @@ void require_functions(const Plan& plan, Console& console) {
     throw InputError(
         "this run trains with functions from Python, which its files do not hold: {}. Pass the "
         "same "
-        "ones from Python, as in c4lab.resume(folder, network=..., reward=..., mutate=...)",
+        "ones from Python, as in c4lab.resume(folder, network=..., reward=..., mutate=...), or "
+        "where arms have their own, by their keys in its settings",
         fmt::join(missing, ", "));
   }
   for (const std::string& words : changed) {

@@ -167,7 +167,10 @@ bool is_code(const std::string& name) {
 std::shared_ptr<const Model> parse_model(const std::string& name) {
   const PlayerSpec spec = parse_player(name);
   if (!spec.model) {
-    throw InputError("player {:?} has no network; name best, a model file or a run", name);
+    throw InputError("player {:?} has no network{}; name best, a model file or a run", name,
+                     spec.kind == "torchscript"
+                         ? " that c4lab can read (from Python, pass the module itself)"
+                         : "");
   }
   if (spec.level > 0 || spec.blunder > 0) {
     throw InputError("player {:?}: this takes the network alone, so leave out the options", name);

@@ -28,7 +28,7 @@ Architecture architecture_of(const ConfigParts& config, Heads wanted) {
     require_heads("the network", user->architecture.heads(), wanted);
     if (start && !has_shapes_of(start->weights, user->architecture)) {
       throw InputError("the tensors of {} are not those of the network {}", quote(*from),
-                       without_digest(*module));
+                       bare_name(*module));
     }
     return user->architecture;
   }

@@ -19,7 +19,9 @@ constexpr std::string_view layout =
 
 /// Names that we need for ourselves make way.
 std::string inner_name(const std::string& name) {
-  return name.starts_with("c4lab/") || name == "board" || name == "scores" || name == "value" ? "inner/" + name : name;
+  return name.starts_with("c4lab/") || name == "board" || name == "scores" || name == "value"
+             ? "inner/" + name
+             : name;
 }
 
 void rename_within(onnx::GraphProto& graph) {
@@ -97,14 +99,20 @@ struct HeadNames {
 
 HeadNames find_heads(const onnx::ModelProto& file) {
   using Shape = std::vector<std::int64_t>;
+  const auto squeezed = [](Shape shape) {
+    std::erase(shape, 1);
+    return shape;
+  };
   check_input(file.graph());
   const std::int64_t count = takes_batches(file.graph()) ? 3 : 1;
   const std::vector<Shape> shapes = output_shapes(file, count);
   HeadNames names;
   for (int i = 0; i < std::ssize(shapes); ++i) {
-    const bool is_value = shapes[i] == Shape{count} || shapes[i] == Shape{count, 1};
-    std::string& name = is_value ? names.value : names.scores;
-    if (!name.empty() || (!is_value && shapes[i] != Shape{count, column_count})) {
+    const auto has_rows_of = [&](std::int64_t width) {
+      return squeezed(shapes[i]) == squeezed({count, width});
+    };
+    std::string& name = has_rows_of(1) ? names.value : names.scores;
+    if (!name.empty() || (!has_rows_of(1) && !has_rows_of(column_count))) {
       throw InputError("for {}, its output number {} has the shape ({}). {}",
                        counted(count, "board"), i + 1, fmt::join(shapes[i], ", "), layout);
     }
@@ -125,13 +133,17 @@ onnx::ModelProto adapted(onnx::ModelProto file, const HeadNames& heads) {
   OnnxGraph around(std::move(file));
   around.upside_down(around.input("board", {2, row_count, column_count}));
   around.add_nodes(own_input, own_nodes);
-  constexpr int float_type = onnx::TensorProto::FLOAT;
+  // Its own rows may have lost an axis, as squeeze() does for one board.
+  const auto in_rows = [&](const std::string& head, int width) {
+    return around.apply("Reshape",
+                        {around.apply("Cast", {head}, {{"to", onnx::TensorProto::FLOAT}}),
+                         around.integers({-1, width})});
+  };
   if (!heads.scores.empty()) {
-    around.output("scores", around.apply("Cast", {heads.scores}, {{"to", float_type}}),
-                  {column_count});
+    around.output("scores", in_rows(heads.scores, column_count), {column_count});
   }
   if (!heads.value.empty()) {
-    around.output("value", around.apply("Cast", {heads.value}, {{"to", float_type}}), {});
+    around.output("value", in_rows(heads.value, 1), {});
   }
   file = around.finish();
   if (!has_batches) {

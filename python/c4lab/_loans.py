@@ -24,20 +24,20 @@ def _substance(thing: Any) -> Any:
     if isinstance(thing, types.CodeType):
         return thing.co_code, thing.co_names, [_substance(part) for part in thing.co_consts]
     if isinstance(thing, types.FunctionType):
-        held = [
-            *(thing.__defaults__ or ()),
-            *(cell.cell_contents for cell in thing.__closure__ or ()),
-        ]
+        held = list(thing.__defaults__ or ())
+        for cell in thing.__closure__ or ():
+            with contextlib.suppress(ValueError):  # it has no value yet
+                held.append(cell.cell_contents)
         return _substance(thing.__code__), [part for part in held if isinstance(part, int | float)]
     if isinstance(thing, types.MethodType):
         return _substance(thing.__func__)
     return thing if isinstance(thing, int | float | str) else None
 
 
-def name_with_digest(function: Any, *more: Any) -> str:
+def name_with_digest(role: str, function: Any, *more: Any) -> str:
     """A resume warns if the digest differs."""
     digest = zlib.crc32(repr([_substance(part) for part in (function, *more)]).encode())
-    return f"{name_of(function)}#{digest:08x}"
+    return f"{name_of(function)}#{role}#{digest:08x}"
 
 
 class Loans(contextlib.ExitStack[Any]):

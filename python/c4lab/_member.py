@@ -33,14 +33,27 @@ def seeded(seed: int, gpu: int | None = None) -> Iterator[None]:
             generator.set_state(before)
 
 
+def copy_of(module: torch.nn.Module) -> torch.nn.Module:
+    """Also of what deepcopy refuses: a weight that a hook works out, or a lazy layer's buffer."""
+    stand_ins: dict[int, Any] = {}
+    for layer in module.modules():
+        for held in (*vars(layer).values(), *layer.buffers(recurse=False)):
+            if isinstance(held, torch.nn.UninitializedBuffer):
+                stand_ins[id(held)] = torch.nn.UninitializedBuffer()
+            elif isinstance(held, torch.Tensor) and not held.is_leaf:
+                stand_ins[id(held)] = held.detach().clone()
+    return copy.deepcopy(module, stand_ins)
+
+
 def heads_of(returned: Any, boards: int) -> Heads:
     """The scores and the value, of which a module may lack one."""
-    parts = list(returned) if isinstance(returned, tuple | list) else [returned]
+    parts = list(returned) if isinstance(returned, tuple | list) and returned else [returned]
     shapes = [tuple(p.shape) if torch.is_tensor(p) else type(p).__name__ for p in parts]
-    scores = parts.pop(0) if shapes[:1] == [(boards, 7)] else None
-    is_value = shapes[-1:] in ([(boards,)], [(boards, 1)]) or (boards == 1 and shapes[-1:] == [()])
+    squeezed = [(7,), ()] if boards == 1 else [None, None]
+    scores = parts.pop(0).reshape(boards, 7) if shapes[0] in ((boards, 7), squeezed[0]) else None
+    is_value = shapes[-1] in ((boards,), (boards, 1), squeezed[1])
     value = parts.pop().reshape(boards) if is_value else None
-    if parts or not shapes:
+    if parts:
         raise _core.InputError(
             f"for {boards} boards, the network returned {', '.join(map(str, shapes))}. It must "
             f"return scores of shape ({boards}, 7), a value of shape ({boards},), or both"
@@ -72,7 +85,7 @@ class Member:
     def __init__(self, model: torch.nn.Module, uses_chance: bool, gpu: int | None, bfloat16: bool):
         self._gpu, self._uses_chance, self._bfloat16 = gpu, uses_chance, bfloat16
         self._device = torch.device("cpu" if gpu is None else f"cuda:{gpu}")
-        self._module = copy.deepcopy(model).to(self._device).eval()
+        self._module = copy_of(model).to(self._device).eval()
         self._parameters = {n: x for n, x in tensors_of(self._module).items() if x.requires_grad}
         self._adam = torch.optim.Adam(self._parameters.values(), fused=True)
         self._outputs: Heads = None, None

@@ -1,17 +1,18 @@
 """From a torch.nn.Module to an architecture that plays without it."""
 
 import contextlib
-import copy
 import io
+import itertools
 import logging
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import torch
 
 from . import _core
-from ._member import Floats, as_array, heads_of, seeded, tensors_of, weights_of
+from ._member import Floats, as_array, copy_of, heads_of, seeded, tensors_of, weights_of
 
 _SAMPLES = torch.from_numpy(_core.sample_planes())
 
@@ -32,7 +33,7 @@ def are_close(found: Floats, wanted: Floats) -> bool:
 
 def _is_relu_chain(module: torch.nn.Module, names: list[str], scale: float) -> bool:
     """Whether its outputs and gradients are a chain's. Large weights would show a clamp."""
-    trial = copy.deepcopy(module)
+    trial = copy_of(module)
     parameters = list(trial.parameters())
     for parameter in parameters:
         torch.nn.init.normal_(parameter, std=scale)
@@ -92,11 +93,15 @@ def _quietly() -> Iterator[None]:
             logger.setLevel(level)
 
 
-def _onnx_of(module: torch.nn.Module, takes_batches: bool) -> bytes:
+def _example(takes_batches: bool) -> torch.Tensor:
+    return _SAMPLES[10 : 13 if takes_batches else 11].clone()
+
+
+def _exported(module: torch.nn.Module, takes_batches: bool) -> bytes:
     """Its tensors become inputs, so that one graph serves for all weights."""
     from onnx import helper
 
-    example = _SAMPLES[10 : 13 if takes_batches else 11].clone()
+    example = _example(takes_batches)
     shapes = ({0: torch.export.Dim.DYNAMIC},) if takes_batches else None
     with _quietly():
         program = torch.onnx.export(
@@ -124,9 +129,26 @@ def _onnx_of(module: torch.nn.Module, takes_batches: bool) -> bytes:
     return bytes(file.SerializeToString())
 
 
+def _traced(module: torch.nn.Module, takes_batches: bool) -> bytes:
+    """The same by PyTorch's older exporter, which alone takes recurrent layers and TorchScript."""
+    file: Any = io.BytesIO()
+    with _quietly():
+        torch.onnx.export(
+            module,
+            (_example(takes_batches),),
+            file,
+            dynamo=False,
+            export_params=False,
+            do_constant_folding=False,
+            input_names=["boards.in"],
+            dynamic_axes={"boards.in": {0: "batch"}} if takes_batches else None,
+        )
+    return bytes(file.getvalue())
+
+
 def _plays_as(architecture: _core.Architecture, module: torch.nn.Module) -> bool:
     """With other weights than it was traced with, too."""
-    nudged = copy.deepcopy(module)
+    nudged = copy_of(module)
     with seeded(0), torch.no_grad():
         for parameter in nudged.parameters():
             parameter.add_(0.02 * parameter.requires_grad * torch.randn_like(parameter))
@@ -137,18 +159,20 @@ def _plays_as(architecture: _core.Architecture, module: torch.nn.Module) -> bool
 
 
 def as_graph(module: torch.nn.Module) -> _core.Architecture:
-    cause: BaseException | None = None
+    causes: list[BaseException] = []
     # Code such as len(boards) ties a graph to one size of batch.
-    for takes_batches in (True, False):
+    for takes_batches, export in itertools.product((True, False), (_exported, _traced)):
         try:
-            graph = _core.Architecture.graph(_onnx_of(module, takes_batches), weights_of(module))
+            graph = _core.Architecture.graph(export(module, takes_batches), weights_of(module))
             if _plays_as(graph, module):
                 return graph
-            cause = ValueError("its graph gives other outputs than it does")
-        except (RuntimeError, _core.InputError) as error:
-            cause = error.__cause__ or error
+            causes.append(ValueError("its graph gives other outputs than it does"))
+        except (RuntimeError, ValueError) as error:
+            causes.append(error.__cause__ or error)
+        if "data-dependent" in str(causes[0]):  # the older exporter would keep only one branch
+            causes = [ValueError("it has an `if` on a tensor's value; use torch.where for that")]
+            break
     raise _core.InputError(
         "a saved model plays from an ONNX graph, and the network cannot be made into one: "
-        f"{str(cause).strip().splitlines()[0]:.300}. If it has an `if` on a tensor's value, use "
-        "torch.where"
-    ) from cause
+        + str(causes[0]).strip().splitlines()[0][:300]
+    ) from causes[0]

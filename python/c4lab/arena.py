@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from . import _core
 from ._calls import flags, run_command
 from ._loans import Loans
-from .players import AnyPlayer, is_module, player_name
+from .players import AnyPlayer, is_module, model_name, player_name
 from .results import Result
 
 File = str | os.PathLike[str]
@@ -140,13 +140,9 @@ def export(
 ) -> Result:
     """Writes a page (.html), a Kaggle agent (.py), or a model (.onnx or .safetensors)."""
     with Loans() as loans:
-
-        def name(one: AnyPlayer) -> str:
-            if not is_module(one):
-                return player_name(one, loans)
-            from .networks import lend_model
-
-            return loans.name(one, lend_model)
-
+        names_of_players = [
+            model_name(one, loans) if is_module(one) else player_name(one, loans)
+            for one in _players([player])
+        ]
         options = flags(out=out, name=list(names))
-        return run_command("export", map(name, _players([player])), options, progress)
+        return run_command("export", names_of_players, options, progress)

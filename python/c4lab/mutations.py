@@ -32,4 +32,4 @@ def lend_mutation(mutate: Mutation) -> _core.Loan:
                 )
         return {name: torch.as_tensor(x).float().numpy(force=True) for name, x in child.items()}
 
-    return _core.lend_mutation(name_with_digest(mutate), child_of)
+    return _core.lend_mutation(name_with_digest("mutation", mutate), child_of)

@@ -1,6 +1,5 @@
 """A user's torch.nn.Module: checked, and lent to the lab."""
 
-import copy
 import functools
 from collections.abc import Callable
 
@@ -9,17 +8,22 @@ import torch
 
 from . import _core
 from ._loans import name_of, name_with_digest
-from ._member import Member, Weights, seeded, weights_of
+from ._member import Member, Weights, copy_of, seeded, weights_of
 from ._tracing import are_close, as_graph, as_perceptron, outputs_of
 
 
 def _build(network: Callable[[], torch.nn.Module], seed: int) -> torch.nn.Module:
     """On the CPU and in eval mode, having run once, which a lazy layer needs."""
     with seeded(seed):
-        made = network if isinstance(network, torch.nn.Module) else network()
+        try:
+            made = network if isinstance(network, torch.nn.Module) else network()
+        except TypeError as error:
+            raise _core.InputError(
+                f"{error}. The network is called with no arguments; to give some, use a lambda"
+            ) from error
         if not isinstance(made, torch.nn.Module):
             raise _core.InputError(f"{name_of(network)} made {made!r:.60}, not a torch.nn.Module")
-        module = copy.deepcopy(made).cpu().eval()
+        module = copy_of(made).cpu().eval()
         try:
             outputs_of(module, torch.zeros(2, 2, 6, 7))
         except _core.InputError:
@@ -36,7 +40,7 @@ def _describe(module: torch.nn.Module) -> _core.Architecture:
     outputs = outputs_of(module, boards)
     if np.isnan(outputs).any() or np.abs(outputs[:, 7]).max() > 1:
         raise _core.InputError("the network's scores must be numbers, and its value from -1 to 1")
-    if not are_close(outputs_of(module, boards[5:8]), outputs[5:8]):
+    if not all(are_close(outputs_of(module, boards[5:end]), outputs[5:end]) for end in (8, 6)):
         raise _core.InputError(
             "in eval mode, the network's output for a board must depend on that board alone. Look "
             "for dropout that ignores `self.training`, or batch norm without running statistics"
@@ -47,7 +51,7 @@ def _describe(module: torch.nn.Module) -> _core.Architecture:
 def _uses_chance(module: torch.nn.Module) -> bool:
     with seeded(0):
         before = torch.get_rng_state()
-        outputs_of(copy.deepcopy(module).train())
+        outputs_of(copy_of(module).train())
         return not torch.equal(before, torch.get_rng_state())
 
 
@@ -76,7 +80,7 @@ def lend_network(network: Callable[[], torch.nn.Module]) -> _core.Loan:
             raise _core.InputError(f"{name_of(network)} must make the same layers each time")
         return weights
 
-    name = name_with_digest(network, module.forward, repr(module))
+    name = name_with_digest("network", network, module.forward, repr(module))
     return _core.lend_network(name, architecture, first_weights, make_member)
 
 

@@ -1,6 +1,5 @@
 """Players as Python gives them: by name, as a function, or as a torch.nn.Module."""
 
-import copy
 import dataclasses
 import os
 import re
@@ -37,29 +36,41 @@ def _moves_of_module(original: Any) -> Moves:
     """Its highest legal score. It plays as a copy, so the original stays in its mode."""
     import torch
 
-    from ._member import heads_of
+    from ._member import copy_of, heads_of
 
-    module = copy.deepcopy(original).eval()
+    module = copy_of(original).eval()
     device = next(module.parameters(), torch.empty(0)).device
 
     def moves(boards: NDArray[np.float32]) -> ArrayLike:
         with torch.no_grad():
             scores, _ = heads_of(module(torch.from_numpy(boards).to(device)), len(boards))
-        if scores is None:
-            raise _core.InputError(
-                "a module plays by scores of shape (N, 7), and this has only a value"
-            )
+        assert scores is not None
         is_full = boards[:, :, 0].any(axis=1)
         legal = np.where(is_full, -np.inf, np.nan_to_num(scores.float().numpy(force=True)))
         return np.asarray(legal.argmax(axis=1))
 
+    return moves
+
+
+def _has_scores(module: Any) -> bool:
+    import torch
+
+    from ._member import copy_of, heads_of
+
     try:
-        moves(_core.sample_planes())
+        returned = copy_of(module).cpu().eval()(torch.zeros(2, 2, 6, 7))
     except RuntimeError as error:
         raise _core.InputError(
             f"a module must take boards of shape (N, 2, 6, 7): {error}"
         ) from error
-    return moves
+    return heads_of(returned, 2)[0] is not None
+
+
+def model_name(module: Any, loans: Loans) -> str:
+    """What a command calls the module's network as a model."""
+    from .networks import lend_model
+
+    return loans.name(module, lend_model)
 
 
 def _lend_player(given: Any) -> _core.Loan:
@@ -94,12 +105,13 @@ def player_name(player: AnyPlayer, loans: Loans) -> str:
         return os.fspath(player)
     if isinstance(player, type):
         raise _core.InputError(f"{player.__name__} is a class; a player is one of its instances")
-    if not callable(player.moves if isinstance(player, Player) else player):
+    moves = player.moves if isinstance(player, Player) else player
+    if not callable(moves):
         raise _core.InputError(
             f"a player is a name, a path, a function or a module, not {player!r:.60}"
         )
+    if is_module(moves) and not _has_scores(moves):
+        return model_name(moves, loans)  # which looks one move ahead
     name = loans.name(player, _lend_player)
-    has_options = isinstance(player, Player) and player.timeout != Player.timeout
-    return (
-        f"{name}:timeout={player.timeout}s" if isinstance(player, Player) and has_options else name
-    )
+    seconds = player.timeout if isinstance(player, Player) else Player.timeout
+    return name if seconds == Player.timeout else f"{name}:timeout={min(seconds, 10**8)}s"

@@ -80,4 +80,4 @@ def lend_reward(reward: Reward) -> _core.Loan:
     two_wins = np.full((2, 42), -1)
     two_wins[0, :7], two_wins[1, :8] = [3, 4, 3, 4, 3, 4, 3], [0, 1, 2, 1, 2, 1, 6, 1]
     weigh(two_wins, np.array([1, -1]), 0)
-    return _core.lend_reward(name_with_digest(reward), weigh)
+    return _core.lend_reward(name_with_digest("reward", reward), weigh)

@@ -38,7 +38,11 @@ class Run(Result):
         """
         import pandas as pd
 
-        rows = [row for row in self._logged_rows() if event in (None, row["event"])]
+        rows = list(self._logged_rows())
+        events = {"training", "diagnosis", "generation", "comparison", *(r["event"] for r in rows)}
+        if event is not None and event not in events:
+            raise _core.InputError(f"{event!r} is not one of: {', '.join(sorted(events))}")
+        rows = [row for row in rows if event in (None, row["event"])]
         return pd.json_normalize(rows) if rows else pd.DataFrame(columns=["arm", "event"])
 
     def _logged_rows(self) -> Iterator[dict[str, Any]]:
@@ -184,12 +188,12 @@ def resume(
     config = Path(_path(folder), "config.yaml")
     with Loans() as loans:
         for key, function in _functions(network, reward, mutate).items():
-            if config.is_file() and f'"{name_of(function)}#'.encode() not in config.read_bytes():
+            name = loans.name(function, _LENDERS[key]).rpartition("#")[0]
+            if config.is_file() and f'"{name}#'.encode() not in config.read_bytes():
                 raise _core.InputError(
                     f"{name_of(function)} is not this run's {key}. Resuming needs the same "
                     f"functions that the run began with, and {config} names them"
                 )
-            loans.name(function, _LENDERS[key])
         options = flags(set=_assignments(settings, loans), trust=trust)
         return Run(run_command("resume", [_path(folder)], options, progress, saves=True))
 

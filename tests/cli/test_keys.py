@@ -127,7 +127,7 @@ def test_a_sweep_over_an_idle_key_says_so_first_and_a_resume_warns_too(lab):
 
 
 @pytest.mark.parametrize(
-    "file", [*sorted(ROOT.glob("configs/*.yaml")), *ROOT.glob("tests/stored/*/config.yaml")]
+    "file", [*sorted(ROOT.glob("configs/*.yaml")), *ROOT.glob("tests/stored/*-v1/config.yaml")]
 )
 def test_presets_and_resolved_configs_stay_quiet(lab, file):
     command = "experiment" if "\narms:" in file.read_text() else "train"

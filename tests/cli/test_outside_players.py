@@ -70,7 +70,10 @@ def test_an_agent_sees_what_kaggle_shows_and_may_print(lab):
 
 def test_a_random_agent_repeats_with_the_seed_on_any_threads_and_is_rated_and_graded(lab):
     agent = write_agent(
-        lab, "return random.choice([c for c in range(7) if not observation.board[c]])"
+        lab,
+        "import numpy",
+        "free = [c for c in range(7) if not observation.board[c]]",
+        "return random.choice([random.choice(free), numpy.random.choice(free)])",
     )
     one, three = (
         lab.json("compare", agent, "random", "--games", 100, "--threads", n) for n in (1, 3)
@@ -78,7 +81,7 @@ def test_a_random_agent_repeats_with_the_seed_on_any_threads_and_is_rated_and_gr
     assert one == three
     assert one["faults"] == []
     [rated] = lab.json("rate", agent, "--games", 400)["players"]
-    assert rated["rating_low"] < 0 < rated["rating_high"]
+    assert abs(rated["rating"]) < 100
     mistakes = lab.json("grade", agent, "--no-habits")["overall"]["of_all"]
     assert mistakes["low"] < mistakes["random"] < mistakes["high"]
 

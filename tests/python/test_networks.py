@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -68,6 +69,29 @@ def test_a_module_evolves_and_its_model_plays_as_it_does_without_its_source(netw
     command("export", "run:search=1", "--out", "agent.py")
     assert command("move", "agent.py", *POSITIONS) == command("move", "run:search=1", *POSITIONS)
     assert len(json.loads(command("play", "run", "--json", stdin="4\n"))["position"]) == 2
+
+
+class Recurrent(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.rows, self.out = nn.LSTM(12, 8, batch_first=True), nn.Linear(8, 1)
+
+    def forward(self, boards):
+        return self.out(self.rows(boards.permute(0, 3, 1, 2).flatten(2))[0]).squeeze()
+
+
+def lazy():
+    with warnings.catch_warnings(action="ignore"):
+        old_style = nn.utils.weight_norm(nn.Linear(8, 7))
+    return nn.Sequential(nn.LazyBatchNorm2d(), nn.Flatten(), nn.LazyLinear(8), nn.Tanh(), old_style)
+
+
+@pytest.mark.parametrize("network", [Recurrent, lazy])
+def test_modules_that_are_hard_to_copy_or_export_train_too(network):
+    c4lab.train("normal", "run", GENETIC, network=network)
+    module = network()
+    module(planes(*POSITIONS))
+    assert_plays_as("run", loaded(module, "run"))
 
 
 def test_a_normalised_network_learns():
@@ -170,7 +194,11 @@ class Valued(nn.Module):
 
     def forward(self, boards):
         outputs = self.layers(boards)
-        return (outputs[:, :7], outputs[:, 7:].tanh()) if self.has_scores else outputs[:, 7].tanh()
+        return (
+            (outputs[:, :7], outputs[:, 7:].tanh())
+            if self.has_scores
+            else outputs[:, 7:].tanh().squeeze()
+        )
 
 
 @pytest.mark.parametrize("learner", ["td", "alphazero"])
@@ -179,6 +207,8 @@ def test_a_module_with_a_value_learns_by_the_other_learners(learner):
     settings |= {"learner.search.simulations": 4} if learner == "alphazero" else {}
     run = c4lab.train("normal", "run", settings, network=lambda: Valued(learner == "alphazero"))
     assert run.diagnosis.against_earlier_self.elo_low > 30
+    if learner == "td":
+        assert c4lab.compare(run, loaded(Valued(False), "run"), 20).score == 0.5
 
 
 def test_a_study_sets_a_module_against_a_built_in_network_and_reports(command):
@@ -224,6 +254,7 @@ class Branching(nn.Linear):
         (lambda: perceptron()[:2], r"returned \(2, 32\)"),
         (lambda: "network", "not a torch.nn.Module"),
         (3, "must be callable"),
+        (Valued, "use a lambda"),
         (lambda: perceptron().requires_grad_(False), "no parameters to learn"),
         (lambda: Valued(True), "this learner needs scores"),
         (lambda: Branching(84, 7), "use torch.where"),

@@ -1,11 +1,12 @@
 """A user's reward and mutation."""
 
+import functools
 import os
 
 import numpy as np
 import pytest
 import torch
-from samples import SHORT, normalised, planes, same_weights, weights
+from samples import SHORT, normalised, perceptron, planes, same_weights, weights
 
 import c4lab
 
@@ -110,6 +111,31 @@ def test_a_resume_is_exact_and_needs_the_same_functions(capsys):
     assert capsys.readouterr().err.startswith(
         'Warning: the code of "noisy" for learner.reward has changed'
     )
+
+
+def test_functions_of_one_name_cannot_pass_for_each_other():
+    c4lab.train("normal", "run", SHORT, network=lambda: perceptron(), reward=lambda g: g.results)
+    with pytest.raises(c4lab.InputError, match=r'"lambda" for learner.reward'):
+        c4lab.resume("run", network=lambda: perceptron())
+
+    calls = []
+
+    def shaped(games, decay):
+        calls.append(decay)
+        return games.results * decay ** np.arange(42)
+
+    rewards = {
+        f"arms.{arm}.learner.reward": functools.partial(shaped, decay=decay)
+        for arm, decay in (("a", 0.5), ("b", 0.9))
+    }
+    c4lab.experiment(SHORT | rewards, "pair")
+    for one in rewards.values():
+        with pytest.raises(c4lab.InputError, match="by their keys"):
+            c4lab.resume("pair", reward=one)
+    calls.clear()
+    edited = {"arms.b.learner.reward": functools.partial(shaped, decay=0.8), "budget.games": 240}
+    c4lab.resume("pair", rewards | edited)
+    assert sorted(calls) == [0.5] * 3 + [0.8] * 3
 
 
 @pytest.mark.parametrize(

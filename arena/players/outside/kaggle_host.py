@@ -12,6 +12,7 @@ import sys
 # Without the current folder, where a random.py would hide the standard library's.
 sys.path[:] = filter(None, sys.path)
 
+import contextlib
 import operator
 import os
 import random
@@ -30,6 +31,8 @@ class Struct(dict):  # type: ignore[type-arg]
 
 
 def load(path: str) -> Callable[..., Any]:
+    with contextlib.suppress(ImportError):
+        __import__("numpy")  # to seed it, even if the agent imports it only in its first move
     sys.path.append(os.path.dirname(path))
     names: dict[str, Any] = {"__file__": path}
     with open(path, "rb") as file:

@@ -23,7 +23,7 @@ network:
   inputs: plain
   hidden: [128, 128]
   from: none
-  module: "normalised#7e6e770f"
+  module: "normalised#network#7e6e770f"
   blocks: 2
   channels: 32
   patterns:
