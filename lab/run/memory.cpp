@@ -6,6 +6,7 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include "base/caller.hpp"
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "engine/solver/solver.hpp"
@@ -130,7 +131,7 @@ void require_memory(const Plan& plan) {
 void release_memory() { malloc_trim(0); }
 
 void use_one_heap_for(const Plan& plan) {
-  if (!uses_libtorch(plan)) {
+  if (!uses_libtorch(plan) && Caller::here() == nullptr) {
     mallopt(M_ARENA_MAX, 1);
   }
 }

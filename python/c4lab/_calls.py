@@ -90,4 +90,6 @@ def run_command(
     finally:
         _show(call, progress)
     result: Result = json.loads(answer.result(), object_hook=from_json)
+    for caveat in result.get("caveats", ()) if name != "status" else ():
+        print("Caveat:", caveat, file=sys.stderr)
     return result

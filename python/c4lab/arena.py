@@ -1,7 +1,6 @@
 """Matches, ratings, grades and exports. Each takes its command's flags, and returns its JSON."""
 
 import os
-import warnings
 from collections.abc import Iterable, Sequence
 
 from . import _core
@@ -22,11 +21,7 @@ def _play(
 ) -> Result:
     with Loans() as loans:
         names = [player_name(player, loans) for player in players]
-        result = run_command(command, [*names, *more], options, progress)
-    for fault in result.get("faults", ()):
-        count = fault.hangs + fault.crashes + fault.illegal_moves
-        warnings.warn(f"{fault.player} forfeited {count} times: {fault.example}", stacklevel=3)
-    return result
+        return run_command(command, [*names, *more], options, progress)
 
 
 def _positions(given: Sequence[str | Iterable[str]]) -> list[str]:

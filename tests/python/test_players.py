@@ -91,22 +91,22 @@ def spin():
         (lambda: 0.5, "illegal_moves"),
     ],
 )
-def test_a_misplay_in_a_batch_loses_only_its_own_game(deed, count):
+def test_a_misplay_in_a_batch_loses_only_its_own_game(deed, count, capsys):
     def player(boards):
         return [
             column if board.any() else deed()
             for board, column in zip(boards, leftmost(boards), strict=True)
         ]
 
-    with pytest.warns(UserWarning, match="forfeited 2 times"):
-        match = c4lab.compare(c4lab.Player(player, timeout=0.5), "random", 4, opening_plies=0)
+    match = c4lab.compare(c4lab.Player(player, timeout=0.5), "random", 4, opening_plies=0)
+    assert "2 times, and each counts against it" in capsys.readouterr().err
     assert match.faults[0][count] == match.forfeited.losses == match.as_first.losses == 2
 
 
-def test_a_crash_that_does_not_repeat_still_costs_a_game():
+def test_a_crash_that_does_not_repeat_still_costs_a_game(capsys):
     calls = itertools.count()
-    with pytest.warns(UserWarning, match="ZeroDivisionError"):
-        match = c4lab.compare(lambda boards: leftmost(boards) * (0 // next(calls) + 1), "random", 8)
+    match = c4lab.compare(lambda boards: leftmost(boards) * (0 // next(calls) + 1), "random", 8)
+    assert "ZeroDivisionError" in capsys.readouterr().err
     assert match.faults[0].crashes == match.forfeited.losses == 1
 
 
@@ -117,10 +117,10 @@ class Fussy(nn.Module):
         return boards.sum((1, 2))
 
 
-def test_torchscript_that_raises_loses():
+def test_torchscript_that_raises_loses(capsys):
     torch.jit.script(Fussy()).save("fussy.pt")
-    with pytest.warns(UserWarning, match="too many discs"):
-        assert c4lab.compare("fussy.pt", "random", 10).losses == 10
+    assert c4lab.compare("fussy.pt", "random", 10).losses == 10
+    assert "too many discs" in capsys.readouterr().err
 
 
 class Trap:
