@@ -2,6 +2,7 @@
 
 #include <any>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include <pybind11/numpy.h>
@@ -18,6 +19,40 @@ namespace c4::python {
 namespace py = pybind11;
 
 using Floats = py::array_t<float, py::array::c_style | py::array::forcecast>;
+
+/// The interpreter's lock, for a thread of ours that takes it often. Python would make and free a
+/// state for that thread each time, which costs as much as a small network's work.
+class TrainingLock {
+ public:
+  TrainingLock() {
+    [[maybe_unused]] thread_local const KeptState kept;
+    lock_.emplace();
+  }
+
+ private:
+  class KeptState {
+   public:
+    KeptState() {
+      if (PyGILState_GetThisThreadState() == nullptr) {
+        PyGILState_Ensure();
+        state_ = PyEval_SaveThread();
+      }
+    }
+    ~KeptState() {
+      if (state_ != nullptr && Py_IsInitialized() != 0) {
+        PyEval_RestoreThread(state_);
+        PyGILState_Release(PyGILState_UNLOCKED);
+      }
+    }
+    KeptState(const KeptState&) = delete;
+    KeptState& operator=(const KeptState&) = delete;
+
+   private:
+    PyThreadState* state_ = nullptr;
+  };
+
+  std::optional<py::gil_scoped_acquire> lock_;
+};
 
 /// A Python object that any thread may copy or drop, with or without the interpreter's lock.
 using Shared = std::shared_ptr<py::object>;

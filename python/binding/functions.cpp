@@ -10,7 +10,7 @@ namespace {
 
 Reward as_reward(const Shared& function) {
   return [function](std::span<const SeatedGame> games, Rng rng) {
-    const py::gil_scoped_acquire lock;
+    const TrainingLock lock;
     py::array_t<std::int64_t> moves({std::ssize(games), py::ssize_t{cell_count}});
     py::array_t<std::int64_t> outcomes(std::ssize(games));
     std::fill_n(moves.mutable_data(), moves.size(), -1);
@@ -31,7 +31,7 @@ Reward as_reward(const Shared& function) {
 
 Mutation as_mutation(const Shared& function) {
   return [function](const Tensors& parent, Rng rng) {
-    const py::gil_scoped_acquire lock;
+    const TrainingLock lock;
     return to_tensors((*function)(to_python(parent), rng.next()));
   };
 }

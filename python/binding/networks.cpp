@@ -27,7 +27,7 @@ class PythonNetwork final : public TrainableNetwork {
 
   void evaluate(std::span<const Board> boards, std::span<Evaluation> results) const override {
     const FlushDenormals flush;
-    const py::gil_scoped_acquire lock;
+    const TrainingLock lock;
     for (std::size_t start = 0; start < boards.size(); start += most_at_once) {
       const auto part = boards.subspan(start, std::min(most_at_once, boards.size() - start));
       const auto outputs = member_->attr("play")(planes_of(part)).cast<Outputs>();
@@ -40,7 +40,7 @@ class PythonNetwork final : public TrainableNetwork {
   /// In equal parts, so that no normalisation layer meets a small remainder.
   double backward(const Lesson& lesson, Workers& /*workers*/) override {
     const FlushDenormals flush;
-    const py::gil_scoped_acquire lock;
+    const TrainingLock lock;
     const std::size_t count = lesson.boards.size();
     const std::size_t parts = (count + most_at_once - 1) / most_at_once;
     member_->attr("clear_gradients")();
@@ -52,19 +52,19 @@ class PythonNetwork final : public TrainableNetwork {
   }
 
   [[nodiscard]] Tensors gradients() const override {
-    const py::gil_scoped_acquire lock;
+    const TrainingLock lock;
     return to_tensors(member_->attr("gradients")());
   }
 
   void update(const AdamSettings& adam, Workers& /*workers*/) override {
     const FlushDenormals flush;
-    const py::gil_scoped_acquire lock;
+    const TrainingLock lock;
     member_->attr("update")(adam.rate, adam.beta1, adam.beta2, adam.epsilon);
     ++steps_;
   }
 
   [[nodiscard]] NetworkState save() const override {
-    const py::gil_scoped_acquire lock;
+    const TrainingLock lock;
     const py::tuple saved = member_->attr("save")();
     return {.weights = to_tensors(saved[0]),
             .optimiser = {.steps = steps_,
@@ -73,7 +73,7 @@ class PythonNetwork final : public TrainableNetwork {
   }
 
   void load(const NetworkState& state) override {
-    const py::gil_scoped_acquire lock;
+    const TrainingLock lock;
     steps_ = state.optimiser.steps;
     member_->attr("load")(to_python(state.weights), steps_,
                           to_python(state.optimiser.first_moments),
@@ -124,12 +124,12 @@ UserNetwork as_user_network(const Architecture& architecture, const Shared& firs
   return {.architecture = architecture,
           .first_weights =
               [first_weights](Rng rng) {
-                const py::gil_scoped_acquire lock;
+                const TrainingLock lock;
                 return to_tensors((*first_weights)(rng.next()));
               },
           .make =
               [make_member](const Tensors& weights, Device device) {
-                const py::gil_scoped_acquire lock;
+                const TrainingLock lock;
                 auto network = std::make_unique<PythonNetwork>(
                     shared((*make_member)(device.gpu, device.precision == Precision::bfloat16)));
                 network->load({.weights = weights});
