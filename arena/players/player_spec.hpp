@@ -72,7 +72,7 @@ std::shared_ptr<const Model> built_in_model(const std::string& name);
 
 /// Sets a player's level and options from the `key=value,...` after its colon. Throws InputError
 /// for an unknown one.
-PlayerSpec with_options(PlayerSpec spec, const std::string& options);
+PlayerSpec with_options(PlayerSpec spec, const std::string& given);
 
 /// Empty unless a command names a player of this kind by just that word.
 std::optional<PlayerSpec> classical_player(const std::string& word);

@@ -188,8 +188,6 @@ void add_look_ahead(Sentences& all, std::span<const ArmPlan> arms) {
   }
 }
 
-}  // namespace
-
 void add_forfeits(Sentences& all, Seeds seeds) {
   std::map<std::string, std::uint64_t> by_opponent;
   for (const ArmSummary& arm : std::views::join(seeds)) {
@@ -204,6 +202,8 @@ void add_forfeits(Sentences& all, Seeds seeds) {
     }
   }
 }
+
+}  // namespace
 
 Sentences caveats(std::span<const ArmPlan> arms, Seeds seeds, CycleCount cycles) {
   Sentences all = idle_difference_caveats(arms);

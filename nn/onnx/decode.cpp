@@ -194,7 +194,7 @@ Architecture decode_onnx(const std::string& bytes, const Tensors& weights, const
   const auto is_constant = [&](const onnx::ValueInfoProto& input) {
     return contains(graph.initializer(), input.name(), &onnx::TensorProto::name);
   };
-  inputs.erase(std::remove_if(inputs.begin(), inputs.end(), is_constant), inputs.end());
+  inputs.erase(std::ranges::remove_if(inputs, is_constant).begin(), inputs.end());
   const bool is_our_own = file.producer_name() == "c4lab";
   if (!is_our_own) {
     rename_within(graph);

@@ -62,17 +62,17 @@ class LastMoveLearner final : public Learner {
                                        std::optional<Seat> only) const {
     const std::vector<MoveRewards> rewards = (*reward_)(games, games.front().rng.stream("reward"));
     Lesson lesson{.loss = settings().loss};
-    for (auto of_game = rewards.begin(); const SeatedGame& seated : games) {
+    for (std::size_t i = 0; i < games.size(); ++i) {
       Board board;
-      for (auto reward = (of_game++)->begin(); const Column move : seated.game.moves()) {
-        const Seat mover = board.first_to_move() ? seated.first : other(seated.first);
-        if (*reward != 0 && only.value_or(mover) == mover) {
+      for (const Column move : games[i].game.moves()) {
+        const float reward = rewards[i][board.ply()];
+        const Seat mover = board.first_to_move() ? games[i].first : other(games[i].first);
+        if (reward != 0 && only.value_or(mover) == mover) {
           lesson.boards.push_back(board);
-          lesson.targets.push_back({.move = move, .good = *reward > 0});
-          lesson.strengths.push_back(std::abs(*reward));
+          lesson.targets.push_back({.move = move, .good = reward > 0});
+          lesson.strengths.push_back(std::abs(reward));
         }
         board = board.after(move);
-        ++reward;
       }
     }
     return lesson;

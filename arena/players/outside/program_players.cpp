@@ -30,7 +30,8 @@ std::int64_t column_in(const std::string& line) {
   return number - std::int64_t{1};
 }
 
-/// Each thread that asks at once gets a process, and one that has misplayed is not asked again.
+/// Each thread that asks at once gets a process, and one that has hung or talked nonsense is
+/// replaced.
 class ProgramPlayer : public OutsidePlayer {
  public:
   ProgramPlayer(const PlayerSpec& spec, std::vector<std::string> words)
@@ -43,12 +44,11 @@ class ProgramPlayer : public OutsidePlayer {
         std::unique_ptr<Program> program = idle_program();
         program->ask(question(boards[i], rngs[i]));
         const std::string line = reply_of(*program, timeout());
-        if (is_in_step_after_any_line()) {
-          keep(std::move(program));
-        }
-        const std::int64_t column = column_of(line);
+
+        const std::optional<Misplay> own_report = misplay_in(line);
+        const std::int64_t column = own_report ? 0 : column_in(line);
         keep(std::move(program));
-        return column;
+        return own_report ? throw Misplay(*own_report) : column;
       });
     }
   }
@@ -65,10 +65,10 @@ class ProgramPlayer : public OutsidePlayer {
   [[nodiscard]] virtual std::string question(const Board& board, Rng& /*rng*/) const {
     return position_text(game_behind(board));
   }
-  [[nodiscard]] virtual std::int64_t column_of(const std::string& line) const {
-    return column_in(line);
+  /// Of which the program itself tells, and after which it can go on.
+  [[nodiscard]] virtual std::optional<Misplay> misplay_in(const std::string& /*line*/) const {
+    return std::nullopt;
   }
-  [[nodiscard]] virtual bool is_in_step_after_any_line() const { return false; }
 
  private:
   static std::string reply_of(Program& program, double seconds) {
@@ -96,9 +96,8 @@ class ProgramPlayer : public OutsidePlayer {
   }
 
   void keep(std::unique_ptr<Program> program) const {
-    if (const std::scoped_lock lock(idle_mutex_); program) {
-      idle_.push_back(std::move(program));
-    }
+    const std::scoped_lock lock(idle_mutex_);
+    idle_.push_back(std::move(program));
   }
 
   std::vector<std::string> words_;
@@ -132,15 +131,12 @@ class KagglePlayer final : public ProgramPlayer {
     return fmt::format("{} {}", position_text(game_behind(board)), rng.next() >> 32U);
   }
 
-  [[nodiscard]] std::int64_t column_of(const std::string& line) const override {
-    if (line.starts_with("it ")) {
-      throw Misplay(line.starts_with("it raised") ? &Faults::crashes : &Faults::illegal_moves,
-                    line);
+  [[nodiscard]] std::optional<Misplay> misplay_in(const std::string& line) const override {
+    if (!line.starts_with("it ")) {
+      return std::nullopt;
     }
-    return column_in(line);
+    return Misplay(line.starts_with("it raised") ? &Faults::crashes : &Faults::illegal_moves, line);
   }
-
-  [[nodiscard]] bool is_in_step_after_any_line() const override { return true; }
 };
 
 std::unique_ptr<Player> started(std::unique_ptr<ProgramPlayer> player) {
