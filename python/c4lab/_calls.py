@@ -12,6 +12,8 @@ from typing import Any
 from . import _core
 from .results import Result, from_json
 
+File = str | os.PathLike[str]
+
 _ERASE_LINE = "\r\x1b[K"
 
 

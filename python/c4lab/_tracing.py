@@ -14,10 +14,10 @@ import torch
 from . import _core
 from ._member import Floats, as_array, copy_of, heads_of, seeded, tensors_of, weights_of
 
-_SAMPLES = torch.from_numpy(_core.sample_planes())
+SAMPLES = torch.from_numpy(_core.sample_planes())
 
 
-def outputs_of(module: torch.nn.Module, boards: torch.Tensor = _SAMPLES) -> Floats:
+def outputs_of(module: torch.nn.Module, boards: torch.Tensor = SAMPLES) -> Floats:
     """Seven scores and a value for each board, with zeros for a head that it lacks."""
     scores, value = heads_of(module(boards.clone()), len(boards))
     outputs = np.zeros((len(boards), 8), np.float32)
@@ -38,8 +38,8 @@ def _is_relu_chain(module: torch.nn.Module, names: list[str], scale: float) -> b
     for parameter in parameters:
         torch.nn.init.normal_(parameter, std=scale)
     layers = [trial.get_submodule(name) for name in names]
-    turn = _SAMPLES.sum((1, 2, 3))[:, None] % 2
-    chain = torch.cat([_SAMPLES.flatten(1), turn], 1)[
+    turn = SAMPLES.sum((1, 2, 3))[:, None] % 2
+    chain = torch.cat([SAMPLES.flatten(1), turn], 1)[
         :, : layers[0].get_parameter("weight").shape[1]
     ]
     for i, layer in enumerate(layers):
@@ -51,7 +51,7 @@ def _is_relu_chain(module: torch.nn.Module, names: list[str], scale: float) -> b
 
     wanted = with_gradients(chain)
     for is_learning in (True, False):
-        scores, value = heads_of(trial.train(is_learning)(_SAMPLES.clone()), len(_SAMPLES))
+        scores, value = heads_of(trial.train(is_learning)(SAMPLES.clone()), len(SAMPLES))
         if (
             scores is None
             or value is not None
@@ -94,7 +94,7 @@ def _quietly() -> Iterator[None]:
 
 
 def _example(takes_batches: bool) -> torch.Tensor:
-    return _SAMPLES[10 : 13 if takes_batches else 11].clone()
+    return SAMPLES[10 : 13 if takes_batches else 11].clone()
 
 
 def _exported(module: torch.nn.Module, takes_batches: bool) -> bytes:

@@ -4,12 +4,10 @@ import os
 from collections.abc import Iterable, Sequence
 
 from . import _core
-from ._calls import flags, run_command
+from ._calls import File, flags, run_command
 from ._loans import Loans
 from .players import AnyPlayer, is_module, model_name, player_name
 from .results import Result
-
-File = str | os.PathLike[str]
 
 
 def _play(

@@ -9,7 +9,7 @@ import torch
 from . import _core
 from ._loans import name_of, name_with_digest
 from ._member import Member, Weights, copy_of, seeded, weights_of
-from ._tracing import are_close, as_graph, as_perceptron, outputs_of
+from ._tracing import SAMPLES, are_close, as_graph, as_perceptron, outputs_of
 
 
 def _build(network: Callable[[], torch.nn.Module], seed: int) -> torch.nn.Module:
@@ -36,11 +36,10 @@ def _build(network: Callable[[], torch.nn.Module], seed: int) -> torch.nn.Module
 
 
 def _describe(module: torch.nn.Module) -> _core.Architecture:
-    boards = torch.from_numpy(_core.sample_planes())
-    outputs = outputs_of(module, boards)
+    outputs = outputs_of(module)
     if np.isnan(outputs).any() or np.abs(outputs[:, 7]).max() > 1:
         raise _core.InputError("the network's scores must be numbers, and its value from -1 to 1")
-    if not all(are_close(outputs_of(module, boards[5:end]), outputs[5:end]) for end in (8, 6)):
+    if not all(are_close(outputs_of(module, SAMPLES[5:end]), outputs[5:end]) for end in (8, 6)):
         raise _core.InputError(
             "in eval mode, the network's output for a board must depend on that board alone. Look "
             "for dropout that ignores `self.training`, or batch norm without running statistics"
@@ -71,8 +70,9 @@ def lend_network(network: Callable[[], torch.nn.Module]) -> _core.Loan:
         raise _core.InputError(f"the network {name_of(network)} has no parameters to learn")
     architecture = _describe(module)
     make_member = functools.partial(Member, module, _uses_chance(module))
-    _rehearse(make_member(None, False), weights_of(module))
-    shapes = {name: array.shape for name, array in weights_of(module).items()}
+    own_weights = weights_of(module)
+    _rehearse(make_member(None, False), own_weights)
+    shapes = {name: array.shape for name, array in own_weights.items()}
 
     def first_weights(seed: int) -> Weights:
         weights = weights_of(_build(network, seed))

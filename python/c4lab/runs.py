@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._calls import flags, run_command
+from ._calls import File, flags, run_command
 from ._loans import Loans, name_of
 from .mutations import Mutation, lend_mutation
 from .players import Player, player_name
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     import pandas as pd
     import torch
 
-File = str | os.PathLike[str]
 Config = File | Mapping[str, Any]
 Network = Callable[[], "torch.nn.Module"]
 
