@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 #include <nlohmann/json.hpp>
 
@@ -52,10 +53,13 @@ const std::string& single(const Setting& setting) {
 Codec<double> number(double low, double high) {
   return plain<double>(
       fmt::format("{} to {}", low, high),
-      [=](std::string_view text) { return parse_number(text, low, high); }, number_text);
+      [=](std::string_view text) { return parse_number(text, low, high); }, number_text,
+      NumberRange{.low = low, .high = high});
 }
 
-Codec<double> share() { return plain<double>("0 to 1, or a percentage", parse_share, number_text); }
+Codec<double> share() {
+  return plain<double>("0 to 1, or a percentage", parse_share, number_text, NumberRange{.high = 1});
+}
 
 Codec<double> duration() { return plain<double>("a duration", parse_duration, exact_duration); }
 
@@ -87,3 +91,13 @@ Codec<bool> yes_or_no() {
 }
 
 }  // namespace c4::codecs
+
+namespace c4 {
+
+double NumberRange::nearest(double value) const {
+  return std::clamp(
+      is_whole ? std::round(value) : as_number(fmt::format("{:.3g}", value)).value_or(value), low,
+      high);
+}
+
+}  // namespace c4

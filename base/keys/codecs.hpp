@@ -18,6 +18,16 @@ struct Setting {
   std::string where;                ///< for messages: "run.yaml, line 4"
 };
 
+/// The values that a numeric key accepts.
+struct NumberRange {
+  double low = 0;
+  double high = 0;
+  bool is_whole = false;
+
+  /// The nearest of them, to 3 digits.
+  [[nodiscard]] double nearest(double value) const;
+};
+
 /// The kinds of value that config keys take.
 namespace codecs {
 
@@ -26,6 +36,7 @@ struct Codec {
   std::string accepts;                             ///< for the reference page
   std::function<Value(const Setting&)> read;       ///< throws InputError with the cause
   std::function<std::string(const Value&)> write;  ///< YAML that reads back to the same value
+  std::optional<NumberRange> range;                ///< if the value is one number
 };
 
 /// The setting's one value.
@@ -33,19 +44,23 @@ const std::string& single(const Setting& setting);
 
 /// A codec for one plain value.
 template <class Value, class Parse, class Write>
-Codec<Value> plain(std::string accepts, Parse parse, Write write) {
-  return {std::move(accepts), [=](const Setting& setting) { return parse(single(setting)); },
-          write};
+Codec<Value> plain(std::string accepts, Parse parse, Write write,
+                   std::optional<NumberRange> range = {}) {
+  return {std::move(accepts), [=](const Setting& setting) { return parse(single(setting)); }, write,
+          range};
 }
 
 template <class Whole>
 Codec<Whole> whole(std::int64_t low, std::int64_t high = largest_whole_number) {
-  return {high == largest_whole_number ? fmt::format("a whole number from {}", low)
-                                       : fmt::format("{} to {}", low, with_commas(high)),
-          [=](const Setting& setting) {
-            return static_cast<Whole>(parse_whole_number(single(setting), low, high));
-          },
-          [](Whole value) { return std::to_string(value); }};
+  return {
+      high == largest_whole_number ? fmt::format("a whole number from {}", low)
+                                   : fmt::format("{} to {}", low, with_commas(high)),
+      [=](const Setting& setting) {
+        return static_cast<Whole>(parse_whole_number(single(setting), low, high));
+      },
+      [](Whole value) { return std::to_string(value); },
+      NumberRange{
+          .low = static_cast<double>(low), .high = static_cast<double>(high), .is_whole = true}};
 }
 
 template <class Enum, std::size_t Count>

@@ -34,9 +34,10 @@ struct Option {
   std::string help;
   std::function<void(ConfigParts&, const Setting&)> read;
   std::function<std::string(const ConfigParts&)> write;
-  bool is_fixed = false;        ///< it cannot change on resume
-  bool is_run_wide = false;     ///< the arms of an experiment cannot differ in it
-  bool is_for_updates = false;  ///< it does nothing unless members learn from their games
+  std::optional<NumberRange> range;  ///< if its value is one number
+  bool is_fixed = false;             ///< it cannot change on resume
+  bool is_run_wide = false;          ///< the arms of an experiment cannot differ in it
+  bool is_for_updates = false;       ///< it does nothing unless members learn from their games
 
   bool is_lent = false;  ///< it names a function, which only a call from Python can bring
 
@@ -61,7 +62,8 @@ Option option(const char* key, Field field, const codecs::Codec<Value>& codec, c
               .accepts = codec.accepts,
               .help = help,
               .read = [=](ConfigParts& all, const Setting& text) { field(all) = codec.read(text); },
-              .write = [=](const ConfigParts& all) { return codec.write(field(all)); }};
+              .write = [=](const ConfigParts& all) { return codec.write(field(all)); },
+              .range = codec.range};
   (made.add(marks), ...);
   return made;
 }
