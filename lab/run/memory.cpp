@@ -25,7 +25,8 @@ double stacked_round_bytes(const Config& config, const Architecture& architectur
   };
   const std::int64_t lesson =
       floats_of(config.games_at_once() * (std::min(2, config.members())) *
-                kernels::Batch{.learner = config.learner(), .is_td = architecture.value.has_value()}
+                kernels::Batch{.most_good_moves = config.learner().extra_good_moves,
+                               .is_td = architecture.value.has_value()}
                     .places_in_a_lesson());
   constexpr int with_errors = 2;
   const std::int64_t floats =

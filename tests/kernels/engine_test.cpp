@@ -90,10 +90,17 @@ void run(const Kernel& kernel, std::int64_t threads) {
 }
 
 Outcome on_the_kernels(const LearnerSettings& learner, int seats, Rng rng) {
-  const std::vector entrants(seats, Entrant{.luck = SeriesLuck(rng.stream(0), seats == 1)});
+  const std::vector entrants(
+      seats, Entrant{.learner = learner, .luck = SeriesLuck(rng.stream(0), seats == 1)});
   std::vector<GameInPlay> games(games_in_a_round);
-  const Batch batch{entrants.data(), games.data(),     learner, learner.kind == "td",
-                    seats,           games_in_a_round, 0,       games_in_a_round};
+  const Batch batch{entrants.data(),
+                    games.data(),
+                    learner.extra_good_moves,
+                    learner.kind == "td",
+                    seats,
+                    games_in_a_round,
+                    0,
+                    games_in_a_round};
   std::vector<Position> asked(seats * batch.asked_of_a_row());
   std::vector<Eight> sums(asked.size());
   run(Deal{batch, asked.data()}, batch.count);

@@ -33,17 +33,15 @@ struct GameInPlay {
 struct Batch {
   const Entrant* entrants = nullptr;
   GameInPlay* games = nullptr;  ///< [series, series_games]
-  LearnerSettings learner;
-  bool is_td = false;  ///< or else `last-move`
+  int most_good_moves = 0;      ///< of any entrant, besides the last
+  bool is_td = false;           ///< or else `last-move`
 
   int seats = 1;  ///< the rows of a series
   int series_games = 0;
   int from = 0;
   int count = 0;
 
-  [[nodiscard]] int places_in_a_lesson() const {
-    return is_td ? cell_count : learner.extra_good_moves + 2;
-  }
+  [[nodiscard]] int places_in_a_lesson() const { return is_td ? cell_count : most_good_moves + 2; }
   /// `td` asks about the position after each move.
   [[nodiscard]] int asked_of_a_game() const { return is_td ? column_count : 1; }
   [[nodiscard]] std::int64_t asked_of_a_row() const {
@@ -57,12 +55,15 @@ struct Batch {
     return game(thread / count, thread % count);
   }
 
-  /// Where a game's positions begin at this step. A game that is over keeps changing rows.
-  [[nodiscard]] std::int64_t place(std::int64_t thread, int step) const {
+  /// That of a game's mover at this step. A game that is over keeps changing rows.
+  [[nodiscard]] std::int64_t row(std::int64_t thread, int step) const {
     const GameInPlay& own = game(thread);
     const bool is_second_row = seats == 2 && own.mover_at(own.opening_plies + step) == Seat::b;
-    const std::int64_t row = (thread / count * seats) + (is_second_row ? 1 : 0);
-    return (row * asked_of_a_row()) + (thread % count / seats * asked_of_a_game());
+    return (thread / count * seats) + (is_second_row ? 1 : 0);
+  }
+  /// Where its positions begin.
+  [[nodiscard]] std::int64_t place(std::int64_t thread, int step) const {
+    return (row(thread, step) * asked_of_a_row()) + (thread % count / seats * asked_of_a_game());
   }
 
   /// Lists what the mover at this step needs its network for.
@@ -90,10 +91,13 @@ struct Deal {
   Position* positions = nullptr;
 
   void operator()(std::int64_t thread) const {
-    const SeriesLuck& luck = batch.entrants[thread / batch.count * batch.seats].luck;
+    const Entrant& entrant = batch.entrants[thread / batch.count * batch.seats];
+    const SeriesLuck& luck = entrant.luck;
     const std::int64_t number = batch.from + (thread % batch.count);
     GameInPlay& own = batch.game(thread);
-    own.game = batch.is_td ? random_opening(batch.learner.opening, luck.opening(number)) : Game();
+    own.game = batch.is_td || entrant.is_in_a_match
+                   ? random_opening(entrant.learner.opening, luck.opening(number))
+                   : Game();
     own.rng = luck.moves(number);
     own.first = luck.first(number);
     own.opening_plies = own.game.board().ply();
@@ -113,29 +117,30 @@ struct Move {
   void operator()(std::int64_t thread) const {
     if (GameInPlay& own = batch.game(thread); !own.game.board().is_over()) {
       const std::int64_t place = batch.place(thread, step);
-      own.game.play(batch.is_td ? by_value(own, place) : by_policy(own, place));
+      const LearnerSettings& learner = batch.entrants[batch.row(thread, step)].learner;
+      own.game.play(batch.is_td ? by_value(own, place, learner) : by_policy(own, place, learner));
     }
     batch.ask(thread, step + 1, positions);
   }
 
  private:
-  Column by_policy(GameInPlay& own, std::int64_t place) const {
+  Column by_policy(GameInPlay& own, std::int64_t place, const LearnerSettings& learner) const {
     const Board board = own.game.board();
-    if (Exploration{.share = batch.learner.explore}.happens(0, own.rng)) {
+    if (Exploration{.share = learner.explore}.happens(0, own.rng)) {
       return random_move(board, own.rng);
     }
     ++own.evaluations;
-    return choose_by_policy(board, scores_of(sums.get_eight(place)), batch.learner.moves, own.rng);
+    return choose_by_policy(board, scores_of(sums.get_eight(place)), learner.moves, own.rng);
   }
 
-  Column by_value(GameInPlay& own, std::int64_t place) const {
+  Column by_value(GameInPlay& own, std::int64_t place, const LearnerSettings& learner) const {
     const Board board = own.game.board();
     ColumnScores scores{};
     score_by_the_rules(board, scores, [&](Column column, const Board& /*child*/) {
       scores[column] = -value_of(sums.get((place + column) * lane_count));
       ++own.evaluations;
     });
-    const LearnerSettings& learner = batch.learner;
+
     const bool is_main_line = own.opening_plies == 0 && learner.main_line_explore > 0;
     const ValueChoice choice = choose_by_value(
         board, scores,

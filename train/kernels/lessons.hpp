@@ -34,22 +34,23 @@ struct LabelGames {
         (row / batch.seats) - entrant.series + ((entrant.series + offset) % entrant.round_size);
     const GameInPlay& played = batch.game(series, thread % batch.count);
     const bool takes_both =
-        batch.seats == 1 || offset > 0 || batch.learner.learn_from == LearnFrom::both;
+        batch.seats == 1 || offset > 0 || entrant.learner.learn_from == LearnFrom::both;
     const auto counts = [&](int ply) {
       return takes_both || played.mover_at(ply) == (row % 2 == 0 ? Seat::a : Seat::b);
     };
     if (batch.is_td) {
-      label_values(played, start, counts);
+      label_values(played, start, entrant.learner.lambda, counts);
     } else {
-      label_moves(played, start, counts);
+      label_moves(played, start, entrant.learner.extra_good_moves, counts);
     }
   }
 
  private:
   template <class Counts>
-  void label_moves(const GameInPlay& played, std::int64_t place, Counts counts) const {
+  void label_moves(const GameInPlay& played, std::int64_t place, int extra_good_moves,
+                   Counts counts) const {
     const Game& game = played.game;
-    for_each_label(game.board(), batch.learner.extra_good_moves, played.rng, [&](Label label) {
+    for_each_label(game.board(), extra_good_moves, played.rng, [&](Label label) {
       if (counts(label.ply)) {
         Board board;
         for (const Column move : game.moves().first(label.ply)) {
@@ -62,7 +63,8 @@ struct LabelGames {
   }
 
   template <class Counts>
-  void label_values(const GameInPlay& played, std::int64_t start, Counts counts) const {
+  void label_values(const GameInPlay& played, std::int64_t start, double lambda,
+                    Counts counts) const {
     const Board end = played.game.board();
     const int first_ply = played.opening_plies;
     Board board;
@@ -71,7 +73,7 @@ struct LabelGames {
         positions[start + ply] = board;
       }
     }
-    LambdaReturn returns(end, batch.learner.lambda);
+    LambdaReturn returns(end, lambda);
     Rng mirror = mirror_luck(played.rng);
     for (int ply = end.ply() - 1; ply >= first_ply; --ply) {
       aims[start + ply] = {

@@ -53,7 +53,7 @@ struct BeginStep {
       factors[row] = {};
       return;
     }
-    const AdamSettings& adam = entrants[row].adam;
+    const AdamSettings& adam = entrants[row].learner.adam;
     const std::int64_t step = ++*entrants[row].steps;
     factors[row] = {.share = static_cast<float>(1 / positions[row]),
                     .beta1 = static_cast<float>(adam.beta1),
@@ -82,7 +82,7 @@ struct TakeStep {
   Matrix matrix;
   std::int64_t weight_count = 0;  ///< of a member
   Numbers gradients;              ///< of the summed loss, shaped as the copies
-  float boost = 1;                ///< of the rate
+  bool is_table = false;
 
   void operator()(std::int64_t thread) const {
     const std::int64_t row = thread / matrix.size();
@@ -98,6 +98,7 @@ struct TakeStep {
     const float first = (adam.beta1 * weight[weight_count]) + (adam.gain1 * gradient);
     const float second =
         (adam.beta2 * weight[2 * weight_count]) + (adam.gain2 * gradient * gradient);
+    const float boost = is_table ? static_cast<float>(entrants[row].learner.adam.table_boost) : 1;
     weight[0] -=
         adam.step_size * boost * first / ((std::sqrt(second) * adam.root_scale) + adam.epsilon);
     weight[weight_count] = first;

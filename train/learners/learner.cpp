@@ -30,6 +30,12 @@ bool gives_sound_outputs(const Evaluator& network) {
 
 }  // namespace
 
+Learner::Learner(std::unique_ptr<TrainableNetwork> network, const LearnerSettings& settings)
+    : network_(std::move(network)),
+      counted_(counted_evaluator(network_)),
+      match_player_(make_network_player(counted_, settings.heads())),
+      settings_(settings) {}
+
 Game Learner::opening(Rng rng) const { return random_opening(settings_.opening, rng); }
 
 bool Learner::is_sound() const {

@@ -40,8 +40,7 @@ constexpr std::array<Board, column_count + 1> soundness_boards() {
 /// One member of a population: a network, how it plays in training, and how it learns from that.
 class Learner {
  public:
-  Learner(std::unique_ptr<TrainableNetwork> network, const LearnerSettings& settings)
-      : network_(std::move(network)), counted_(counted_evaluator(network_)), settings_(settings) {}
+  Learner(std::unique_ptr<TrainableNetwork> network, const LearnerSettings& settings);
   virtual ~Learner() = default;
 
   [[nodiscard]] virtual const Player& player() const = 0;
@@ -49,6 +48,8 @@ class Learner {
   /// Who, if anyone, takes its place in the games that begin from the empty board.
   [[nodiscard]] virtual const Player* main_line_player() const { return nullptr; }
 
+  /// As its model would play.
+  [[nodiscard]] const Player& match_player() const { return *match_player_; }
   /// Where a training game begins.
   [[nodiscard]] virtual Game opening(Rng rng) const;
 
@@ -87,6 +88,7 @@ class Learner {
  private:
   std::shared_ptr<TrainableNetwork> network_;
   std::shared_ptr<const Evaluator> counted_;
+  std::unique_ptr<Player> match_player_;
   LearnerSettings settings_;
   Traits traits_;
   double rate_share_ = 1;

@@ -69,6 +69,14 @@ struct LearnerSettings {
   [[nodiscard]] Exploration exploration() const {
     return {.share = explore, .lead = handicap.lead, .share_in_lead = handicap.explore};
   }
+  /// With no chance in its moves, after an opening of up to so many.
+  [[nodiscard]] LearnerSettings for_a_match(int plies) const {
+    LearnerSettings match = *this;
+    match.explore = match.handicap.explore = match.main_line_explore = 0;
+    match.moves = MoveChoice::highest;
+    match.opening = {.share = 1, .plies = plies};
+    return match;
+  }
   /// Whether its models look one move ahead in matches.
   [[nodiscard]] bool looks_ahead() const { return !heads().policy; }
   [[nodiscard]] Heads heads() const;

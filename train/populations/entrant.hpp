@@ -11,8 +11,9 @@ namespace c4 {
 struct Entrant {
   float* numbers = nullptr;       ///< on the device: its weights, and then both of Adam's moments
   std::int64_t* steps = nullptr;  ///< on the device: Adam's
-  AdamSettings adam;
+  LearnerSettings learner;        ///< as it plays and learns in this round
   bool learns = true;
+  bool is_in_a_match = false;
   SeriesLuck luck{Rng(), true};
   int series = 0;      ///< its place in its own population's round,
   int round_size = 1;  ///< which has so many series

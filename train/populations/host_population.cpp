@@ -11,9 +11,13 @@ namespace {
 
 /// Returns the number of evaluations.
 std::uint64_t play_lot(std::span<SeatedGame> games, const Learner& a, const Learner& b,
-                       const Workers& workers) {
+                       bool is_match, const Workers& workers) {
   const std::uint64_t before = effort_on_this_thread().evaluations;
-  if (a.main_line_player() != nullptr) {
+  if (is_match) {
+    play_games(games, a.match_player(), b.match_player(), workers);
+    return effort_on_this_thread().evaluations - before;
+  }
+  if (a.main_line_player() != nullptr && b.main_line_player() != nullptr) {
     const auto has_opening = [](const SeatedGame& game) { return game.game.board().ply() > 0; };
     const std::span<SeatedGame> main_lines = std::ranges::partition(games, has_opening);
     play_games(main_lines, *a.main_line_player(), *b.main_line_player(), workers, Thoughts::kept);
@@ -46,7 +50,9 @@ std::vector<SeriesResult> HostPopulation::play(std::span<const Pairing> round, R
       Workers alone = workers_.alone();
       const Games& others = games[(i + offset) % round.size()];
       results[i].loss += learn(round[i].a, round[i].of_a, others, std::nullopt, alone);
-      results[i].loss += learn(round[i].b, round[i].of_b, others, std::nullopt, alone);
+      if (round[i].b != round[i].a) {
+        results[i].loss += learn(round[i].b, round[i].of_b, others, std::nullopt, alone);
+      }
     });
   }
   return results;
@@ -67,7 +73,10 @@ SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games&
   const Learner& b = *members_[pairing.b];
   const SeriesLuck luck(rng, &a == &b);
   const auto new_game = [&](std::size_t number) -> SeatedGame {
-    return {.game = a.opening(luck.opening(number)),
+    const Rng opening = luck.opening(number);
+    return {.game = pairing.is_match()
+                        ? random_opening({.share = 1, .plies = pairing.match_plies}, opening)
+                        : a.opening(opening),
             .rng = luck.moves(number),
             .first = luck.first(number)};
   };
@@ -75,14 +84,17 @@ SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games&
   std::atomic<std::uint64_t> evaluations = 0;
   Games games;
   for (std::size_t played = 0; played < series_games_; played += games.size()) {
-    games.resize(std::min(a.games_per_lesson(series_games_), series_games_ - played));
-    own_workers.for_each_batch(
-        games.size(), games_in_step_, [&](std::size_t start, std::size_t length) {
-          for (std::size_t i = start; i < start + length; ++i) {
-            games[i] = new_game(played + i);
-          }
-          evaluations += play_lot(std::span(games).subspan(start, length), a, b, own_workers);
-        });
+    games.resize(pairing.is_match()
+                     ? series_games_
+                     : std::min(a.games_per_lesson(series_games_), series_games_ - played));
+    own_workers.for_each_batch(games.size(), games_in_step_,
+                               [&](std::size_t start, std::size_t length) {
+                                 for (std::size_t i = start; i < start + length; ++i) {
+                                   games[i] = new_game(played + i);
+                                 }
+                                 evaluations += play_lot(std::span(games).subspan(start, length), a,
+                                                         b, pairing.is_match(), own_workers);
+                               });
     for (const SeatedGame& game : games) {
       result.tally.add(game);
       result.moves += game.game.board().ply();

@@ -84,12 +84,12 @@ void load_members(Population& population, SavedState saved) {
 }
 
 std::vector<SeriesResult> Population::score(std::span<const int> members,
-                                            std::span<const int> opponents, Rng rng) {
+                                            std::span<const int> opponents, Rng rng,
+                                            int match_plies) {
   std::vector<SeriesResult> sums(members.size());
   for (std::size_t turn = 0; turn < opponents.size() && !members.empty(); ++turn) {
-    const std::vector round = mapped(members, [&](int member) {
-      return Pairing{.a = member, .b = opponents[turn], .of_a = {.rate = 0}, .of_b = {.rate = 0}};
-    });
+    const std::vector round = mapped(
+        members, [&](int member) { return match_between(member, opponents[turn], match_plies); });
     const std::vector<SeriesResult> results = play(round, rng.stream(turn));
     for (std::size_t i = 0; i < sums.size(); ++i) {
       sums[i].tally += results[i].tally;

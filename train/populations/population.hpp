@@ -44,7 +44,16 @@ struct Pairing {
   int number = 0;  ///< its place in the round, which names its random stream
   Traits of_a;
   Traits of_b;
+  int match_plies = 0;  ///< above 0 only in a match
+
+  [[nodiscard]] bool is_match() const { return match_plies > 0; }
 };
+
+/// A series that only measures. Each game opens with 1 to `plies` random moves, both members then
+/// play their best, and neither learns. All matches of a round have the same openings.
+inline Pairing match_between(int a, int b, int plies) {
+  return {.a = a, .b = b, .of_a = {.rate = 0}, .of_b = {.rate = 0}, .match_plies = plies};
+}
 
 struct SeriesResult {
   Tally tally;  ///< for the pairing's `a`
@@ -85,9 +94,9 @@ class Population {
 
   /// Each member plays a series against each opponent, and nobody learns. All meet the same luck,
   /// so their results differ only by how they play. Returns the sum for each member, none of
-  /// which may be among the opponents.
+  /// which may be among the opponents. With `match_plies`, the series are matches.
   std::vector<SeriesResult> score(std::span<const int> members, std::span<const int> opponents,
-                                  Rng rng);
+                                  Rng rng, int match_plies = 0);
   /// Scales every member's learning rate from now on.
   virtual void set_rate_share(double share) = 0;
 

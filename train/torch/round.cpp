@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace c4 {
 
@@ -21,7 +22,10 @@ std::vector<SeriesResult> Round::play(std::span<const Entrant> entrants, int sea
   const auto games = card_.room_for<kernels::GameInPlay>(total);
   const Batch whole{.entrants = seated.data(),
                     .games = games.data(),
-                    .learner = settings_.learner,
+                    .most_good_moves = std::ranges::max(
+                        entrants | std::views::transform([](const Entrant& entrant) {
+                          return entrant.learner.extra_good_moves;
+                        })),
                     .is_td = settings_.architecture.value.has_value(),
                     .seats = seats,
                     .series_games = settings_.series_games,
@@ -30,7 +34,7 @@ std::vector<SeriesResult> Round::play(std::span<const Entrant> entrants, int sea
   torch::Tensor lessons = torch::zeros({2, rows_}, card_.of(torch::kDouble));
   const bool has_learners = std::ranges::any_of(entrants, &Entrant::learns);
   Batch batch = whole;
-  batch.count = settings_.learner.update == UpdateAfter::game ? 1 : whole.count;
+  batch.count = has_learners && settings_.learner.update == UpdateAfter::game ? 1 : whole.count;
   for (; batch.from < whole.count; batch.from += batch.count) {
     workers.check_interruption();
     networks_.seat(seated.data(), rows_);
@@ -40,7 +44,8 @@ std::vector<SeriesResult> Round::play(std::span<const Entrant> entrants, int sea
     }
   }
   const int longest = std::ranges::max(entrants, {}, &Entrant::round_size).round_size;
-  for (int offset = 1; offset <= settings_.shared_series && offset < longest; ++offset) {
+  for (int offset = 1; has_learners && offset <= settings_.shared_series && offset < longest;
+       ++offset) {
     workers.check_interruption();
     networks_.seat(seated.data(), rows_);
     lessons += learn(whole, offset);
@@ -91,7 +96,7 @@ torch::Tensor Round::learn(const Batch& batch, int offset) {
     part.count = std::min(part_size, batch.count - done);
     tally = done == 0 ? add_gradients(part, offset) : tally + add_gradients(part, offset);
   }
-  networks_.take_step(tally[1], batch.learner.adam.table_boost);
+  networks_.take_step(tally[1]);
   return tally;
 }
 
@@ -107,7 +112,7 @@ torch::Tensor Round::add_gradients(const Batch& part, int offset) {
     card_.run(kernels::FindErrors{.positions = positions.data(),
                                   .aims = aims.data(),
                                   .is_td = part.is_td,
-                                  .loss = part.learner.loss,
+                                  .loss = settings_.learner.loss,
                                   .sums = numbers_of(sums),
                                   .errors = numbers_of(errors),
                                   .total = total,

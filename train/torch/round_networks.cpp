@@ -184,7 +184,7 @@ void RoundNetworks::add_gradients(
   }
 }
 
-void RoundNetworks::take_step(const torch::Tensor& lesson_sizes, double table_boost) {
+void RoundNetworks::take_step(const torch::Tensor& lesson_sizes) {
   const auto factors = card_.room_for<kernels::AdamFactors>(rows_);
   card_.run(kernels::BeginStep{entrants_, lesson_sizes.data_ptr<double>(), factors.data()}, rows_);
   for (const Parameter& parameter : parameters_) {
@@ -193,7 +193,7 @@ void RoundNetworks::take_step(const torch::Tensor& lesson_sizes, double table_bo
                                 .matrix = parameter.matrix,
                                 .weight_count = architecture_.parameter_count(),
                                 .gradients = numbers_of(parameter.gradients),
-                                .boost = is_table(parameter) ? static_cast<float>(table_boost) : 1},
+                                .is_table = is_table(parameter)},
               rows_ * parameter.matrix.size());
   }
 }

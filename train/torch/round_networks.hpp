@@ -28,7 +28,7 @@ class RoundNetworks {
 
   /// Updates the entrants from those gradients, which were of so many positions of each row. Their
   /// copies are then out of date.
-  void take_step(const torch::Tensor& lesson_sizes, double table_boost);
+  void take_step(const torch::Tensor& lesson_sizes);
 
  private:
   struct Parameter {

@@ -120,9 +120,13 @@ class StackedPopulation final : public Population {
     for (int row = 0; row < seats * std::ssize(round); ++row) {
       const Pairing& pairing = round[row / seats];
       const Traits traits = row % seats == 0 ? pairing.of_a : pairing.of_b;
-      Entrant& entrant = entrants.emplace_back(enter(row % seats == 0 ? pairing.a : pairing.b));
-      entrant.adam = traits.applied_to(settings_.learner.adam);
-      entrant.adam.rate *= rate_share_;
+      const int member = row % seats == 0 ? pairing.a : pairing.b;
+      const LearnerSettings& own = settings_.learner;
+      Entrant& entrant = entrants.emplace_back(enter(member));
+      entrant.learner = pairing.is_match() ? own.for_a_match(pairing.match_plies) : own;
+      entrant.learner.adam = traits.applied_to(own.adam);
+      entrant.learner.adam.rate *= rate_share_;
+      entrant.is_in_a_match = pairing.is_match();
       entrant.learns = traits.learns();
       entrant.luck = SeriesLuck(rng.stream(pairing.number), seats == 1);
       entrant.series = row / seats;
