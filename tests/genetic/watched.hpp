@@ -30,6 +30,9 @@ class Watched final : public Population {
   }
   [[nodiscard]] int size() const override { return inner_.size(); }
   void set_rate_share(double share) override { inner_.set_rate_share(share); }
+  void set_values(int member, const LearnerValues& values) override {
+    inner_.set_values(member, values);
+  }
   [[nodiscard]] bool is_sound(int member) const override { return inner_.is_sound(member); }
   [[nodiscard]] NetworkState save(int member) const override { return inner_.save(member); }
   void load(int member, const NetworkState& state) override { inner_.load(member, state); }

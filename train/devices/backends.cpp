@@ -133,9 +133,11 @@ std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSe
                      settings.learner, settings.config);
   }
   const int lots = lots_in_a_series(kind, settings);
+  ConfigParts config = settings.config;
+  config.of<LearnerSettings>() = settings.learner;
   return std::make_unique<HostPopulation>(std::move(members), settings.series_games,
                                           (settings.series_games + lots - 1) / lots, workers,
-                                          settings.shared_series);
+                                          settings.shared_series, std::move(config));
 }
 
 }  // namespace c4

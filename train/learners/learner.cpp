@@ -32,11 +32,20 @@ bool gives_sound_outputs(const Evaluator& network) {
 
 Learner::Learner(std::unique_ptr<TrainableNetwork> network, const LearnerSettings& settings)
     : network_(std::move(network)),
-      counted_(counted_evaluator(network_)),
+      counted_(counted_evaluator({std::shared_ptr<void>(), network_.get()})),
       match_player_(make_network_player(counted_, settings.heads())),
       settings_(settings) {}
 
 Game Learner::opening(Rng rng) const { return random_opening(settings_.opening, rng); }
+
+std::unique_ptr<Learner> Learner::successor(const ConfigParts& config) {
+  const NetworkState state = save();
+  std::unique_ptr<Learner> next =
+      make_learner(std::move(network_), config.of<LearnerSettings>(), config);
+  next->load(state);
+  next->set_rate_share(rate_share_);
+  return next;
+}
 
 bool Learner::is_sound() const {
   return has_sound_weights(network_->save()) && gives_sound_outputs(*network_);

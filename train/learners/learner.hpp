@@ -67,6 +67,10 @@ class Learner {
   void set_rate_share(double share) { rate_share_ = share; }
   void set_traits(Traits traits) { traits_ = traits; }
 
+  /// A learner under other settings, which takes over this one's network and memory. This one is
+  /// then of no use.
+  [[nodiscard]] std::unique_ptr<Learner> successor(const ConfigParts& config);
+
   /// Whether it has not diverged: its weights, their moments and its outputs are within bounds.
   [[nodiscard]] bool is_sound() const;
 
@@ -86,7 +90,7 @@ class Learner {
   LossTally teach(const Lesson& lesson, Workers& workers);
 
  private:
-  std::shared_ptr<TrainableNetwork> network_;
+  std::unique_ptr<TrainableNetwork> network_;
   std::shared_ptr<const Evaluator> counted_;
   std::unique_ptr<Player> match_player_;
   LearnerSettings settings_;

@@ -30,12 +30,14 @@ std::uint64_t play_lot(std::span<SeatedGame> games, const Learner& a, const Lear
 }  // namespace
 
 HostPopulation::HostPopulation(std::vector<std::unique_ptr<Learner>> members, int series_games,
-                               int games_in_step, Workers& workers, int shared_series)
+                               int games_in_step, Workers& workers, int shared_series,
+                               ConfigParts config)
     : members_(std::move(members)),
       series_games_(series_games),
       games_in_step_(games_in_step),
       shared_series_(shared_series),
-      workers_(workers) {}
+      workers_(workers),
+      config_(std::move(config)) {}
 
 std::vector<SeriesResult> HostPopulation::play(std::span<const Pairing> round, Rng rng) {
   std::vector<SeriesResult> results(round.size());

@@ -15,11 +15,14 @@ class HostPopulation final : public Population {
   /// Up to `games_in_step` games of a lesson step together on one thread. After a round, members
   /// also learn from the `shared_series` that follow their own in it.
   HostPopulation(std::vector<std::unique_ptr<Learner>> members, int series_games, int games_in_step,
-                 Workers& workers, int shared_series = 0);
+                 Workers& workers, int shared_series = 0, ConfigParts config = {});
 
   [[nodiscard]] int size() const override { return static_cast<int>(members_.size()); }
   std::vector<SeriesResult> play(std::span<const Pairing> round, Rng rng) override;
   void set_rate_share(double share) override;
+  void set_values(int member, const LearnerValues& values) override {
+    members_[member] = members_[member]->successor(with_values(config_, values));
+  }
   [[nodiscard]] bool is_sound(int member) const override { return members_[member]->is_sound(); }
   [[nodiscard]] NetworkState save(int member) const override { return members_[member]->save(); }
   void load(int member, const NetworkState& state) override { members_[member]->load(state); }
@@ -37,6 +40,7 @@ class HostPopulation final : public Population {
   std::size_t games_in_step_;
   std::size_t shared_series_;
   Workers& workers_;
+  ConfigParts config_;
 };
 
 }  // namespace c4

@@ -8,6 +8,7 @@
 #include "base/workers.hpp"
 #include "nn/tensors.hpp"
 #include "train/learners/learner.hpp"
+#include "train/learners/learner_values.hpp"
 
 namespace c4 {
 
@@ -99,6 +100,8 @@ class Population {
                                   Rng rng, int match_plies = 0);
   /// Scales every member's learning rate from now on.
   virtual void set_rate_share(double share) = 0;
+  /// From now on, this member plays and learns with these values. They are no part of its state.
+  virtual void set_values(int member, const LearnerValues& values) = 0;
 
   [[nodiscard]] virtual bool is_sound(int member) const = 0;
   [[nodiscard]] virtual NetworkState save(int member) const = 0;

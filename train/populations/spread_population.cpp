@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/json.hpp"
 #include "base/ranks.hpp"
 #include "train/populations/population.hpp"
 
@@ -61,7 +62,7 @@ const NetworkState& receive_member(int from, NetworkState& state) {
 }
 
 struct Order {
-  enum class Kind : std::uint8_t { take_member, give_member, play, end };
+  enum class Kind : std::uint8_t { take_member, give_member, take_values, play, end };
 
   Kind kind = Kind::end;
   int member = 0;
@@ -121,6 +122,14 @@ class Spread final : public Population {
   void set_rate_share(double share) override {
     rate_share_ = share;
     own_->set_rate_share(share);
+  }
+
+  void set_values(int member, const LearnerValues& values) override {
+    own_->set_values(member, values);
+    for (const int helper : share_.helpers) {
+      send_one(helper, Order{.kind = Order::Kind::take_values, .member = member});
+      ranks().send(helper, json_text(values));
+    }
   }
 
   [[nodiscard]] bool is_sound(int member) const override {
@@ -210,6 +219,10 @@ void serve_population(Population& population, const Workers& workers, int leader
         break;
       case Order::Kind::give_member:
         send_member(leader, population.save(order.member));
+        break;
+      case Order::Kind::take_values:
+        population.set_values(order.member,
+                              Json::parse(ranks().receive(leader)).get<LearnerValues>());
         break;
       case Order::Kind::play: {
         const std::vector<Pairing> series = receive_all<Pairing>(leader);

@@ -21,6 +21,7 @@ class StackedPopulation final : public Population {
       : settings_(std::move(settings)),
         workers_(workers),
         shared_(shared),
+        learners_(settings_.members, settings_.learner),
         card_(settings_.device, launcher),
         round_(settings_, card_),
         zeros_(zero_tensors(settings_.architecture)),
@@ -32,6 +33,11 @@ class StackedPopulation final : public Population {
   [[nodiscard]] double seconds_waited() const override { return times_.waited; }
   [[nodiscard]] double cpu_seconds_elsewhere() const override { return times_.cpu_elsewhere; }
   void set_rate_share(double share) override { rate_share_ = share; }
+  void set_values(int member, const LearnerValues& values) override {
+    ConfigParts config;
+    config.of<LearnerSettings>() = settings_.learner;
+    learners_[member] = with_values(config, values).of<LearnerSettings>();
+  }
 
   std::vector<SeriesResult> play(std::span<const Pairing> round, Rng rng) override {
     const int seats = round.front().a == round.front().b ? 1 : 2;
@@ -121,7 +127,7 @@ class StackedPopulation final : public Population {
       const Pairing& pairing = round[row / seats];
       const Traits traits = row % seats == 0 ? pairing.of_a : pairing.of_b;
       const int member = row % seats == 0 ? pairing.a : pairing.b;
-      const LearnerSettings& own = settings_.learner;
+      const LearnerSettings& own = learners_[member];
       Entrant& entrant = entrants.emplace_back(enter(member));
       entrant.learner = pairing.is_match() ? own.for_a_match(pairing.match_plies) : own;
       entrant.learner.adam = traits.applied_to(own.adam);
@@ -218,6 +224,7 @@ class StackedPopulation final : public Population {
   PopulationSettings settings_;
   Workers& workers_;
   SharedRounds* shared_;
+  std::vector<LearnerSettings> learners_;
   Card card_;
   Round round_;
   Tensors zeros_;
