@@ -1,20 +1,10 @@
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "engine/normal.hpp"
 #include "genetic/operators.hpp"
 
 namespace c4 {
-namespace {
-
-/// Box and Muller's method.
-double standard_normal(Rng& rng) {
-  const double radius = std::sqrt(-2 * std::log(1 - rng.uniform()));
-  return radius * std::cos(2 * std::numbers::pi * rng.uniform());
-}
-
-}  // namespace
-
 std::vector<Heritage> draw_crossover(std::size_t weights, CrossoverKind kind, Rng rng) {
   std::vector<Heritage> crossover(weights, Heritage::mean);
   if (kind == CrossoverKind::uniform) {

@@ -76,9 +76,10 @@ class Trainer {
 /// What a trainer asks of its population.
 struct Workload {
   int members = 1;
-  int spare_networks = 0;  ///< that follow the members, as opponents
-  int series = 1;          ///< in a round
-  int shared_series = 0;   ///< of those, that a member learns from besides its own
+  int spare_networks = 0;    ///< that follow the members, as opponents
+  int scratch_networks = 0;  ///< after those: made anew in each step, and so in no checkpoint
+  int series = 1;            ///< in a round
+  int shared_series = 0;     ///< of those, that a member learns from besides its own
   int steps_in_a_cycle = 0;
   std::string_view learning_is_off_by;  ///< the key that keeps members from learning, if any
 };

@@ -63,7 +63,8 @@ struct Config : ConfigParts {
   [[nodiscard]] Appetite appetite() const { return learners().at(learner().kind).appetite(*this); }
   [[nodiscard]] Budget own_budget() const { return budget.times(budget_times); }
   [[nodiscard]] int members() const { return workload().members; }
-  [[nodiscard]] int networks() const { return members() + workload().spare_networks; }
+  [[nodiscard]] int saved_networks() const { return members() + workload().spare_networks; }
+  [[nodiscard]] int networks() const { return saved_networks() + workload().scratch_networks; }
   /// In a round, between two updates.
   [[nodiscard]] std::int64_t games_at_once() const {
     return std::int64_t{workload().series} *

@@ -61,7 +61,7 @@ double checkpoint_bytes(const Plan& run, const Course& course) {
     const Config& config = run.arms[i].config;
     // Weights and two moments for each member, and the earlier champions.
     bytes += state + (model_bytes(config) *
-                      ((3 * config.networks()) + (config.trainer_kind().cycle ? 2 : 1)));
+                      ((3 * config.saved_networks()) + (config.trainer_kind().cycle ? 2 : 1)));
     bytes += replay_position * std::min(static_cast<double>(course.arms[i].moves),
                                         config.appetite().kept_positions * config.members());
   }

@@ -54,13 +54,13 @@ Spent Arm::spent() const {
 
 SavedState Arm::save_training() const {
   SavedState saved;
-  saved.put("members", save_members(*population_));
+  saved.put("members", save_members(*population_, config().saved_networks()));
   saved.put("trainer", trainer_->save());
   return saved;
 }
 
 void Arm::load_training(SavedState& saved) {
-  load_members(*population_, saved.take_part("members"));
+  load_members(*population_, config().saved_networks(), saved.take_part("members"));
   trainer_->load(saved.take_part("trainer"));
 }
 

@@ -36,6 +36,10 @@ class Watched final : public Population {
   [[nodiscard]] bool is_sound(int member) const override { return inner_.is_sound(member); }
   [[nodiscard]] NetworkState save(int member) const override { return inner_.save(member); }
   void load(int member, const NetworkState& state) override { inner_.load(member, state); }
+  void make_copies(int original, std::span<const float> sizes,
+                   std::span<const NoisyCopy> copies) override {
+    inner_.make_copies(original, sizes, copies);
+  }
 
   std::vector<std::uint64_t> wins;
   std::vector<Pairing> latest_round;

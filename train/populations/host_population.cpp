@@ -115,6 +115,16 @@ SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games&
   return result;
 }
 
+void HostPopulation::make_copies(int original, std::span<const float> sizes,
+                                 std::span<const NoisyCopy> copies) {
+  const Tensors weights = save(original).weights;
+  workers_.for_each(copies.size(), [&](std::size_t i) {
+    NetworkState copy{.weights = weights};
+    add_noise(copy.weights, sizes, copies[i]);
+    load(copies[i].place, copy);
+  });
+}
+
 void HostPopulation::set_rate_share(double share) {
   for (const std::unique_ptr<Learner>& member : members_) {
     member->set_rate_share(share);

@@ -26,6 +26,8 @@ class HostPopulation final : public Population {
   [[nodiscard]] bool is_sound(int member) const override { return members_[member]->is_sound(); }
   [[nodiscard]] NetworkState save(int member) const override { return members_[member]->save(); }
   void load(int member, const NetworkState& state) override { members_[member]->load(state); }
+  void make_copies(int original, std::span<const float> sizes,
+                   std::span<const NoisyCopy> copies) override;
 
  private:
   using Games = std::vector<SeatedGame>;

@@ -48,9 +48,9 @@ void mutate(Tensors& weights, const std::vector<WeightChange>& mutation) {
   }
 }
 
-SavedState save_members(const Population& population) {
+SavedState save_members(const Population& population, int count) {
   SavedState saved;
-  for (int member = 0; member < population.size(); ++member) {
+  for (int member = 0; member < count; ++member) {
     auto [weights, optimiser, memory] = population.save(member);
     const std::string name = std::to_string(member);
     saved.fields["optimiser_steps"].push_back(optimiser.steps);
@@ -64,9 +64,9 @@ SavedState save_members(const Population& population) {
   return saved;
 }
 
-void load_members(Population& population, SavedState saved) {
+void load_members(Population& population, int count, SavedState saved) {
   const Tensors like = population.save(0).weights;
-  for (int member = 0; member < population.size(); ++member) {
+  for (int member = 0; member < count; ++member) {
     const std::string name = std::to_string(member);
     const NetworkState state{
         .weights = saved.take_tensors(name + "/weights"),

@@ -9,6 +9,7 @@
 #include "nn/tensors.hpp"
 #include "train/learners/learner.hpp"
 #include "train/learners/learner_values.hpp"
+#include "train/populations/noise.hpp"
 
 namespace c4 {
 
@@ -110,6 +111,9 @@ class Population {
   /// The parents are as they were before any of these births. By default, saves and loads members.
   virtual void breed(std::span<const Birth> births);
 
+  /// Each copy is made where it will play, if the next round lists them in this order.
+  virtual void make_copies(int original, std::span<const float> sizes,
+                           std::span<const NoisyCopy> copies) = 0;
   /// How far the first `count` members' weights are from their mean, relative to their size: 0 for
   /// clones, and near 1 for unrelated networks.
   [[nodiscard]] double diversity(int count) const;
@@ -125,8 +129,9 @@ class Population {
 };
 
 struct SavedState;
-SavedState save_members(const Population& population);
-void load_members(Population& population, SavedState saved);
+/// The first `count`.
+SavedState save_members(const Population& population, int count);
+void load_members(Population& population, int count, SavedState saved);
 
 /// The ranks that play an arm's series.
 struct RankShare {

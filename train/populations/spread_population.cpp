@@ -1,6 +1,8 @@
 #include <cstring>
 #include <exception>
 #include <optional>
+#include <ranges>
+#include <set>
 #include <utility>
 
 #include "base/json.hpp"
@@ -62,7 +64,7 @@ const NetworkState& receive_member(int from, NetworkState& state) {
 }
 
 struct Order {
-  enum class Kind : std::uint8_t { take_member, give_member, take_values, play, end };
+  enum class Kind : std::uint8_t { take_member, give_member, take_values, make_copies, play, end };
 
   Kind kind = Kind::end;
   int member = 0;
@@ -75,7 +77,7 @@ class Spread final : public Population {
   Spread(std::unique_ptr<Population> own, RankShare share)
       : own_(std::move(own)),
         share_(std::move(share)),
-        places_(own_->size()),
+        holders_(own_->size(), {here}),
         inbox_(own_->save(0)) {}
 
   ~Spread() override {
@@ -90,12 +92,12 @@ class Spread final : public Population {
   }
 
   std::vector<SeriesResult> play(std::span<const Pairing> round, Rng rng) override {
-    const std::vector<Part> parts = divide(round);
+    const std::vector parts = divide(round);
     // All members move before anyone plays, since a busy helper cannot hand one over.
     for (const auto& [helper, series] : parts) {
       for (const Pairing& pairing : series) {
-        move(pairing.a, helper);
-        move(pairing.b, helper);
+        move(pairing.a, helper, pairing.of_a);
+        move(pairing.b, helper, pairing.of_b);
       }
     }
     for (const auto& [helper, series] : parts) {
@@ -142,51 +144,79 @@ class Spread final : public Population {
   }
   void load(int member, const NetworkState& state) override {
     own_->load(member, state);
-    places_[member] = {};
+    holders_[member] = {here};
+  }
+
+  void make_copies(int original, std::span<const float> sizes,
+                   std::span<const NoisyCopy> copies) override {
+    const std::vector parts = divide(copies);
+    for (const auto& [helper, own_copies] : parts) {
+      bring(original, helper);
+    }
+    for (const auto& [helper, own_copies] : std::views::reverse(parts)) {  // this rank's come last
+      if (helper) {
+        send_one(*helper, Order{.kind = Order::Kind::make_copies, .member = original});
+        ranks().send(*helper, bytes_of(sizes));
+        ranks().send(*helper, bytes_of(own_copies));
+      } else {
+        own_->make_copies(original, sizes, own_copies);
+      }
+      for (const NoisyCopy& copy : own_copies) {
+        holders_[copy.place] = {helper};
+      }
+    }
   }
 
  private:
-  /// Who has a member as it now is.
-  struct Place {
-    bool is_here = true;
-    std::optional<int> helper;
-  };
+  /// A helper, or else this rank.
+  using Holder = std::optional<int>;
+  static constexpr Holder here;
 
+  template <class Item>
   struct Part {
-    std::optional<int> helper;
-    std::span<const Pairing> series;
+    Holder helper;
+    std::span<const Item> items;
   };
 
-  [[nodiscard]] std::vector<Part> divide(std::span<const Pairing> round) const {
-    std::vector<std::optional<int>> players(share_.includes_own ? 1 : 0);
+  template <class Item>
+  [[nodiscard]] std::vector<Part<Item>> divide(std::span<const Item> round) const {
+    std::vector<Holder> players(share_.includes_own ? 1 : 0);
     append(players, share_.helpers);
-    std::vector<Part> parts;
+    std::vector<Part<Item>> parts;
     for (std::size_t i = 0; i < players.size() && !round.empty(); ++i) {
       const std::size_t left = players.size() - i;
       parts.push_back({players[i], round.first((round.size() + left - 1) / left)});
-      round = round.subspan(parts.back().series.size());
+      round = round.subspan(parts.back().items.size());
     }
     return parts;
   }
 
   void fetch(int member) const {
-    if (Place& place = places_[member]; !place.is_here) {
-      send_one(*place.helper, Order{.kind = Order::Kind::give_member, .member = member});
-      own_->load(member, receive_member(*place.helper, inbox_));
-      place.is_here = true;
+    if (std::set<Holder>& holders = holders_[member]; !holders.contains(here)) {
+      const int helper = holders.begin()->value();
+      send_one(helper, Order{.kind = Order::Kind::give_member, .member = member});
+      own_->load(member, receive_member(helper, inbox_));
+      holders.insert(here);
     }
   }
 
-  /// To a helper or else here, where it is about to change.
-  void move(int member, std::optional<int> helper) {
-    if (places_[member].helper != helper) {
+  void bring(int member, Holder helper) {
+    if (!holders_[member].contains(helper)) {
       fetch(member);
       if (helper) {
         send_one(*helper, Order{.kind = Order::Kind::take_member, .member = member});
         send_member(*helper, own_->save(member));
+        holders_[member].insert(helper);
       }
     }
-    places_[member] = {.is_here = !helper, .helper = helper};
+  }
+
+  /// If it is about to learn there, everyone else's is out of date.
+  void move(int member, Holder helper, Traits traits) {
+    bring(member, helper);
+    if (traits.learns()) {
+      holders_[member] = {helper};
+    }
   }
 
   std::vector<SeriesResult> collect(int helper) {
@@ -197,7 +227,7 @@ class Spread final : public Population {
 
   std::unique_ptr<Population> own_;
   RankShare share_;
-  mutable std::vector<Place> places_;
+  mutable std::vector<std::set<Holder>> holders_;  // who has each member as it now is
   mutable NetworkState inbox_;
   double cpu_seconds_ = 0;
   double rate_share_ = 1;
@@ -211,6 +241,12 @@ std::unique_ptr<Population> spread_population(std::unique_ptr<Population> own, R
 
 void serve_population(Population& population, const Workers& workers, int leader) {
   NetworkState inbox = population.save(0);
+  double unreported_seconds = 0;
+  const auto timed = [&](const auto& work) {
+    const double start = workers.cpu_clock();
+    work();
+    unreported_seconds += workers.cpu_clock() - start;
+  };
   for (;;) {
     const Order order = receive_all<Order>(leader).front();
     switch (order.kind) {
@@ -224,14 +260,19 @@ void serve_population(Population& population, const Workers& workers, int leader
         population.set_values(order.member,
                               Json::parse(ranks().receive(leader)).get<LearnerValues>());
         break;
+      case Order::Kind::make_copies: {
+        const std::vector<float> sizes = receive_all<float>(leader);
+        const std::vector<NoisyCopy> copies = receive_all<NoisyCopy>(leader);
+        timed([&] { population.make_copies(order.member, sizes, copies); });
+        break;
+      }
       case Order::Kind::play: {
         const std::vector<Pairing> series = receive_all<Pairing>(leader);
         population.set_rate_share(order.rate_share);
-        const double start = workers.cpu_clock();
-        const std::vector<SeriesResult> results = population.play(series, order.rng);
-        const double seconds = workers.cpu_clock() - start;
+        std::vector<SeriesResult> results;
+        timed([&] { results = population.play(series, order.rng); });
         ranks().send(leader, bytes_of<SeriesResult>(results));
-        send_one(leader, seconds);
+        send_one(leader, std::exchange(unreported_seconds, 0));
         break;
       }
       case Order::Kind::end:

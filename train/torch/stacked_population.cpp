@@ -99,6 +99,30 @@ class StackedPopulation final : public Population {
     }
   }
 
+  /// The table of noise goes to the card once, and after that only offsets do.
+  void make_copies(int original, std::span<const float> sizes,
+                   std::span<const NoisyCopy> copies) override {
+    soundness_.reset();
+    const std::vector lengths = mapped(zeros_, [](const auto& named) {
+      return static_cast<std::int64_t>(named.second.values.size());
+    });
+    on_card([&] {
+      if (!noise_.defined()) {
+        noise_ = card_.sent(noise_table(weight_count_))
+                     .bytes.view(torch::kFloat)
+                     .unfold(0, weight_count_, 1);
+      }
+      const torch::Tensor offsets =
+          sent(mapped(copies, [](NoisyCopy copy) { return std::int64_t{copy.offset}; }));
+      const torch::Tensor factors = sent(mapped(copies, &NoisyCopy::sign)).unsqueeze(1) *
+                                    card_.sent(sizes)
+                                        .bytes.view(torch::kFloat)
+                                        .repeat_interleave(sent(lengths), 0, weight_count_);
+      weights().index_copy_(0, sent(mapped(copies, &NoisyCopy::place)).to(torch::kLong),
+                            weights()[original] + (factors * noise_.index({offsets})));
+    });
+  }
+
  protected:
   [[nodiscard]] WeightSums weight_sums(int count) const override {
     return on_card([&] {
@@ -231,6 +255,7 @@ class StackedPopulation final : public Population {
   std::int64_t weight_count_;
   torch::Tensor numbers_;  // [member, weights or a moment, weight], in the order of their names
   torch::Tensor steps_;
+  torch::Tensor noise_;  // [offset, weight], as a view of the table
   double rate_share_ = 1;
   SharedRounds::Times times_;
   mutable std::optional<torch::Tensor> soundness_;

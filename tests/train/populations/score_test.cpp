@@ -31,14 +31,14 @@ TEST_P(Scoring, PlaysThePoolWithSharedLuckAndChangesNobody) {
   Workers workers(3);
   const auto population = six_members(backend, learner, workers);
   population->load(2, population->save(0));
-  const SavedState before = save_members(*population);
+  const SavedState before = save_members(*population, population->size());
 
   const auto tallies =
       tallies_of(population->score(std::array{0, 1, 2, 3}, std::array{4, 5}, Rng(2)));
   EXPECT_THAT(tallies, testing::Each(testing::Property(&Tally::games, 2 * series_games)));
   EXPECT_EQ(tallies[0], tallies[2]) << "twins";
   EXPECT_NE(tallies[0], tallies[1]);
-  const SavedState after = save_members(*population);
+  const SavedState after = save_members(*population, population->size());
   EXPECT_EQ(after.tensors, before.tensors);
   EXPECT_EQ(after.fields, before.fields);
 }
