@@ -146,7 +146,9 @@ void GeneticTrainer::remember(GenerationReport generation) {
 }
 
 Json GeneticTrainer::metrics() const {
-  return joined(record(latest_), {{"diversity", population_.diversity(settings_.population)}});
+  return joined(record(latest_),
+                {{"diversity", population_.diversity(settings_.population)},
+                 {"play_diversity", population_.diversity_of_play(0, settings_.population)}});
 }
 
 Json GeneticTrainer::file_contents() const {

@@ -133,6 +133,13 @@ std::unique_ptr<Player> make_network_player(std::shared_ptr<const Evaluator> net
   return std::make_unique<ValuePlayer>(std::move(network), Exploration{});
 }
 
+std::vector<Column> moves_of(const Player& player, std::span<const Board> boards) {
+  std::vector<Rng> rngs(boards.size());
+  std::vector<Column> moves(boards.size());
+  player.choose(boards, rngs, moves);
+  return moves;
+}
+
 extern PlayerKind random_player() {
   return {.name = "random", .make = [](const PlayerSpec&) -> std::unique_ptr<Player> {
             return std::make_unique<RandomPlayer>();

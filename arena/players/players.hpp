@@ -58,6 +58,9 @@ std::unique_ptr<Player> make_model_player(const Model& model, int expansions = 0
 std::unique_ptr<Player> make_network_player(std::shared_ptr<const Evaluator> network, Heads heads,
                                             int expansions = 0);
 
+/// The moves of a player that leaves nothing to chance, on this thread.
+std::vector<Column> moves_of(const Player& player, std::span<const Board> boards);
+
 /// How often a player that has thoughts plays any sensible move instead of its own.
 struct Exploration {
   double share = 0;

@@ -34,6 +34,10 @@ class Watched final : public Population {
     inner_.set_values(member, values);
   }
   [[nodiscard]] bool is_sound(int member) const override { return inner_.is_sound(member); }
+  [[nodiscard]] std::vector<Column> best_moves(int member,
+                                               std::span<const Board> boards) const override {
+    return inner_.best_moves(member, boards);
+  }
   [[nodiscard]] NetworkState save(int member) const override { return inner_.save(member); }
   void load(int member, const NetworkState& state) override { inner_.load(member, state); }
   void make_copies(int original, std::span<const float> sizes,

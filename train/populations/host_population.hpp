@@ -24,6 +24,10 @@ class HostPopulation final : public Population {
     members_[member] = members_[member]->successor(with_values(config_, values));
   }
   [[nodiscard]] bool is_sound(int member) const override { return members_[member]->is_sound(); }
+  [[nodiscard]] std::vector<Column> best_moves(int member,
+                                               std::span<const Board> boards) const override {
+    return moves_of(members_[member]->match_player(), boards);
+  }
   [[nodiscard]] NetworkState save(int member) const override { return members_[member]->save(); }
   void load(int member, const NetworkState& state) override { members_[member]->load(state); }
   void make_copies(int original, std::span<const float> sizes,

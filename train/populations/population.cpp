@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/numbers.hpp"
+#include "train/learners/teaching.hpp"
 #include "train/saved_state.hpp"
 
 namespace c4 {
@@ -125,6 +126,25 @@ void Population::breed(std::span<const Birth> births) {
 double Population::diversity(int count) const {
   const auto [members, squares, square_of_sum] = weight_sums(count);
   return squares > 0 ? std::sqrt(std::max(0.0, 1 - (square_of_sum / members / squares))) : 0;
+}
+
+double Population::diversity_of_play(int first, int count) const {
+  constexpr int most_members = 16;
+  std::array<Board, 256> boards;
+  for (std::uint64_t i = 0; Board& board : boards) {
+    board = random_opening({.share = 1}, Rng().stream("diversity").stream(i++)).board();
+  }
+  const int asked = std::min(count, most_members);
+  std::vector<std::array<int, column_count>> votes(boards.size());
+  double agreements = 0;
+  for (int i = 0; i < asked; ++i) {
+    const std::vector<Column> moves = best_moves(first + (i * count / asked), boards);
+    for (std::size_t board = 0; board < boards.size(); ++board) {
+      agreements += votes[board].at(moves[board])++;
+    }
+  }
+  const double pairs = asked * (asked - 1) / 2.0;
+  return asked < 2 ? 0 : 1 - (agreements / pairs / boards.size());
 }
 
 Population::WeightSums Population::weight_sums(int count) const {

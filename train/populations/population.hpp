@@ -105,6 +105,9 @@ class Population {
   virtual void set_values(int member, const LearnerValues& values) = 0;
 
   [[nodiscard]] virtual bool is_sound(int member) const = 0;
+  /// What it would play in a match.
+  [[nodiscard]] virtual std::vector<Column> best_moves(int member,
+                                                       std::span<const Board> boards) const = 0;
   [[nodiscard]] virtual NetworkState save(int member) const = 0;
   virtual void load(int member, const NetworkState& state) = 0;
 
@@ -117,6 +120,9 @@ class Population {
   /// How far the first `count` members' weights are from their mean, relative to their size: 0 for
   /// clones, and near 1 for unrelated networks.
   [[nodiscard]] double diversity(int count) const;
+  /// The chance that two of these members choose different moves, in a fixed set of positions. Of
+  /// many, it asks a sample.
+  [[nodiscard]] double diversity_of_play(int first, int count) const;
 
  protected:
   /// Of members whose weights are all finite.

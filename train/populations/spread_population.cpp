@@ -138,6 +138,12 @@ class Spread final : public Population {
     fetch(member);
     return own_->is_sound(member);
   }
+  [[nodiscard]] std::vector<Column> best_moves(int member,
+                                               std::span<const Board> boards) const override {
+    fetch(member);
+    return own_->best_moves(member, boards);
+  }
+
   [[nodiscard]] NetworkState save(int member) const override {
     fetch(member);
     return own_->save(member);

@@ -65,6 +65,13 @@ class StackedPopulation final : public Population {
     return soundness_->data_ptr<bool>()[member];
   }
 
+  [[nodiscard]] std::vector<Column> best_moves(int member,
+                                               std::span<const Board> boards) const override {
+    return moves_of(*make_model_player(
+                        {.architecture = settings_.architecture, .weights = save(member).weights}),
+                    boards);
+  }
+
   [[nodiscard]] NetworkState save(int member) const override {
     return on_card([&] {
       const torch::Tensor numbers = Card::fetch(numbers_[member]);
