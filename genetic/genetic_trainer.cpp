@@ -1,6 +1,7 @@
 #include "genetic/genetic_trainer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/loans.hpp"
 #include "train/saved_state.hpp"
@@ -12,14 +13,10 @@ GeneticTrainer::GeneticTrainer(Population& population, const GeneticSettings& se
       settings_(settings),
       rng_(rng),
       wins_(settings.population),
-      lineages_(settings.population) {
-  for (Lineage& founder : lineages_) {
-    founder.id = next_id_++;
-  }
-}
+      family_(std::vector<Lineage>(settings.population)) {}
 
 int GeneticTrainer::champions_in_hall() const {
-  return static_cast<int>(std::min<std::uint64_t>(generations_, settings_.hall_of_fame));
+  return static_cast<int>(std::min<std::uint64_t>(cycles(), settings_.hall_of_fame));
 }
 
 int GeneticTrainer::rounds_in_generation() const {
@@ -36,7 +33,7 @@ std::vector<Pairing> GeneticTrainer::pairings() const {
   }
   const std::vector<std::uint64_t> level(members);
   return neighbour_pairings(rank_by_wins(settings_.pairing == PairingKind::swiss ? wins_ : level,
-                                         rng_.stream("pairs").stream(generations_).stream(round_)));
+                                         rng_.stream("pairs").stream(cycles()).stream(round_)));
 }
 
 void GeneticTrainer::count_wins(std::span<const Pairing> round,
@@ -54,7 +51,7 @@ void GeneticTrainer::count_wins(std::span<const Pairing> round,
 
 StepReport GeneticTrainer::step() {
   const auto traits_of = [&](int member) {
-    return settings_.learn && member < settings_.population ? lineages_[member].traits
+    return settings_.learn && member < settings_.population ? family_[member].traits
                                                             : Traits{.rate = 0};
   };
   std::vector<Pairing> round = pairings();
@@ -63,7 +60,7 @@ StepReport GeneticTrainer::step() {
     pairing.of_b = traits_of(pairing.b);
   }
   const std::vector<SeriesResult> results =
-      population_.play(round, rng_.stream("series").stream(generations_).stream(round_));
+      population_.play(round, rng_.stream("series").stream(cycles()).stream(round_));
   count_wins(round, results);
   StepReport report = StepReport::of(results);
   games_ += report.games;
@@ -81,7 +78,7 @@ Champion GeneticTrainer::champion() const {
   if (last_winner_ && (round_ == 0 || pace_.empty())) {
     return *last_winner_;
   }
-  return {.weights = population_.save(leader).weights, .games = games_, .cycle = generations_};
+  return {.weights = population_.save(leader).weights, .games = games_, .cycle = cycles()};
 }
 
 /// A few rounds alone would crown whoever had met the weakest opponents.
@@ -95,31 +92,23 @@ std::vector<std::uint64_t> GeneticTrainer::projected_wins() const {
 }
 
 Ranking GeneticTrainer::ranking(std::span<const std::uint64_t> wins) const {
-  std::vector<int> members = rank_by_wins(wins, rng_.stream("ties").stream(generations_));
-  const auto diverged = std::ranges::stable_partition(
-      members, [&](int member) { return population_.is_sound(member); });
-  if (diverged.size() == members.size()) {
-    throw Diverged("every member's", ", or the size of its mutations");
-  }
-  return {.members = members, .diverged = static_cast<int>(diverged.size())};
+  return rank_members(population_, wins, rng_.stream("ties").stream(cycles()),
+                      ", or the size of its mutations");
 }
 
 void GeneticTrainer::finish_generation() {
   const Ranking ranked = ranking(wins_);
-  const std::vector<Replacement> replacements =
-      plan_cull(ranked, settings_.cull_count(), settings_.selection,
-                rng_.stream("cull").stream(generations_));
-  GenerationReport report{.number = ++generations_,
-                          .culled = static_cast<int>(replacements.size()),
-                          .diverged = ranked.diverged};
-  for (const int member : ranked.members) {
-    report.ranking.push_back({.lineage = lineages_[member],
-                              .wins = wins_[member],
-                              .is_culled = contains(replacements, member, &Replacement::removed)});
-  }
+  const std::vector<Replacement> replacements = plan_cull(
+      ranked, settings_.cull_count(), settings_.selection, rng_.stream("cull").stream(cycles()));
+  family_.end_generation(
+      {.ranking = ranked, .wins = wins_, .replacements = replacements, .games = games_},
+      [&](Lineage& child) {
+        child.traits =
+            mutated(child.traits, settings_.mutation, rng_.stream("traits").stream(child.id));
+      });
   last_winner_ = {.weights = population_.save(ranked.members.front()).weights,
                   .games = games_,
-                  .cycle = generations_};
+                  .cycle = cycles()};
   admit_to_hall(last_winner_->weights);
   breed(replacements);
   pace_ = wins_;
@@ -128,45 +117,13 @@ void GeneticTrainer::finish_generation() {
   }
   std::ranges::fill(wins_, 0);
   round_ = 0;
-  remember(std::move(report));
-}
-
-void GeneticTrainer::remember(GenerationReport generation) {
-  constexpr std::size_t most = 12;
-  Json recent{{"generation", generation.number}, {"culled", generation.culled}};
-  for (const Placing& placing : generation.ranking) {
-    recent["ranking"].push_back(record(placing));
-  }
-  recent_generations_.push_back(std::move(recent));
-  if (recent_generations_.size() > most) {
-    recent_generations_.erase(0);
-  }
-  diverged_members_ += generation.diverged;
-  latest_ = std::move(generation);
-}
-
-Json GeneticTrainer::metrics() const {
-  return joined(record(latest_),
-                {{"diversity", population_.diversity(settings_.population)},
-                 {"play_diversity", population_.diversity_of_play(0, settings_.population)}});
-}
-
-Json GeneticTrainer::file_contents() const {
-  return generations_ > 0 ? Json{{"generations", recent_generations_}} : Json();
-}
-
-std::string GeneticTrainer::warning() const {
-  return diverged_members_ == 0 ? ""
-                                : fmt::format("culled {} whose weights were huge or not finite.",
-                                              counted(diverged_members_, "member"));
 }
 
 /// Reservoir sampling: every past champion is as likely to be in the hall as any other.
 void GeneticTrainer::admit_to_hall(const Tensors& weights) {
   const std::uint64_t size = settings_.hall_of_fame;
-  const std::uint64_t place = generations_ <= size
-                                  ? generations_ - 1
-                                  : rng_.stream("hall").stream(generations_).below(generations_);
+  const std::uint64_t place =
+      cycles() <= size ? cycles() - 1 : rng_.stream("hall").stream(cycles()).below(cycles());
   if (place < size) {
     population_.load(settings_.population + static_cast<int>(place), {.weights = weights});
   }
@@ -174,11 +131,11 @@ void GeneticTrainer::admit_to_hall(const Tensors& weights) {
 
 void GeneticTrainer::breed(std::span<const Replacement> replacements) {
   const std::size_t weights = weight_count(last_winner_->weights);
-  const std::vector<Lineage> elders = lineages_;
+
   const std::optional own_mutation = borrow<Mutation>(settings_.mutation.function);
   std::vector<Birth> births;
   for (const auto [parent, mate, removed] : replacements) {
-    const std::uint64_t child = next_id_++;
+    const std::uint64_t child = family_[removed].id;
     const bool crosses = rng_.stream("crosses").stream(child).uniform() < settings_.crossover.rate;
     births.push_back({.place = removed,
                       .parent = parent,
@@ -188,18 +145,13 @@ void GeneticTrainer::breed(std::span<const Replacement> replacements) {
                       .mutation = draw_mutation(own_mutation ? 0 : weights, settings_.mutation,
                                                 rng_.stream("mutation").stream(child)),
                       .inherits_optimiser = settings_.inherit_optimiser});
-    lineages_[removed] = {.id = child,
-                          .parent = elders[parent].id,
-                          .born = generations_,
-                          .traits = mutated(elders[parent].traits, settings_.mutation,
-                                            rng_.stream("traits").stream(child))};
   }
   population_.breed(births);
   for (const Birth& birth : own_mutation ? births : std::span<Birth>()) {
     NetworkState child = population_.save(birth.place);
 
     Tensors changed = (*own_mutation)(without_buffers(child.weights),
-                                      rng_.stream("mutation").stream(lineages_[birth.place].id));
+                                      rng_.stream("mutation").stream(family_[birth.place].id));
     changed.merge(child.weights);
     child.weights = std::move(changed);
     population_.load(birth.place, child);
@@ -207,18 +159,9 @@ void GeneticTrainer::breed(std::span<const Replacement> replacements) {
 }
 
 SavedState GeneticTrainer::save() const {
-  SavedState saved{.fields = {{"generations", generations_},
-                              {"round", round_},
-                              {"games", games_},
-                              {"wins", wins_},
-                              {"pace", pace_},
-                              {"next_id", next_id_},
-                              {"diverged_members", diverged_members_},
-                              {"recent_generations", recent_generations_}}};
-  for (const auto& [id, parent, born, traits] : lineages_) {
-    saved.fields["lineages"].push_back(
-        {id, parent ? Json(*parent) : Json(), born, traits.rate, traits.momentum});
-  }
+  SavedState saved{
+      .fields = joined(family_.save(),
+                       {{"round", round_}, {"games", games_}, {"wins", wins_}, {"pace", pace_}})};
   if (last_winner_) {
     saved.fields["champion_games"] = last_winner_->games;
     saved.put("champion", last_winner_->weights);
@@ -228,32 +171,20 @@ SavedState GeneticTrainer::save() const {
 
 void GeneticTrainer::load(SavedState saved) {
   const Json& fields = saved.fields;
-  generations_ = fields.at("generations");
+  family_.load(fields);
   round_ = fields.at("round");
   games_ = fields.at("games");
   fields.at("wins").get_to(wins_);
   pace_ = fields.value("pace", std::vector<std::uint64_t>());
-  next_id_ = fields.at("next_id");
-  diverged_members_ = fields.at("diverged_members");
-  recent_generations_ = fields.at("recent_generations");
-  require_fit(recent_generations_.is_array(), "its family tree");
-  require_fit(wins_.size() == lineages_.size() &&
-                  fields.at("lineages").size() == lineages_.size() &&
+  require_fit(std::cmp_equal(wins_.size(), settings_.population) &&
                   (pace_.empty() || pace_.size() == wins_.size()),
               "its population");
   require_fit(round_ >= 0 && round_ < rounds_in_generation(), "its round");
-  std::ranges::transform(fields.at("lineages"), lineages_.begin(), [](const Json& row) {
-    return Lineage{.id = row.at(0),
-                   .parent = row.at(1).is_null() ? std::nullopt
-                                                 : std::optional(row.at(1).get<std::uint64_t>()),
-                   .born = row.at(2),
-                   .traits = row.size() > 3 ? Traits{row.at(3), row.at(4)} : Traits{}};
-  });
   last_winner_.reset();
-  if (generations_ > 0) {
+  if (cycles() > 0) {
     last_winner_ = {.weights = saved.take_tensors("champion"),
                     .games = fields.at("champion_games"),
-                    .cycle = generations_};
+                    .cycle = cycles()};
     require_fit(same_shapes(last_winner_->weights, population_.save(0).weights), "its champion");
   }
 }

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "genetic/lineage.hpp"
+#include "genetic/family.hpp"
 #include "genetic/operators.hpp"
 #include "train/trainer.hpp"
 
@@ -24,12 +24,12 @@ class GeneticTrainer final : public Trainer {
   [[nodiscard]] SavedState save() const override;
   void load(SavedState saved) override;
 
-  [[nodiscard]] std::uint64_t cycles() const override { return generations_; }
-  [[nodiscard]] Json metrics() const override;
-  /// The family tree of the last generations.
-  [[nodiscard]] Json file_contents() const override;
-  [[nodiscard]] std::string warning() const override;
-  [[nodiscard]] const GenerationReport& latest_generation() const { return latest_; }
+  [[nodiscard]] std::uint64_t cycles() const override { return family_.generations(); }
+  [[nodiscard]] Json metrics() const override { return family_.metrics(population_); }
+  [[nodiscard]] Json file_contents() const override { return family_.file_contents(); }
+  [[nodiscard]] std::string warning() const override { return family_.warning(); }
+
+  [[nodiscard]] const GenerationReport& latest_generation() const { return family_.latest(); }
 
  private:
   [[nodiscard]] int champions_in_hall() const;
@@ -39,24 +39,18 @@ class GeneticTrainer final : public Trainer {
   [[nodiscard]] std::vector<std::uint64_t> projected_wins() const;
   [[nodiscard]] Ranking ranking(std::span<const std::uint64_t> wins) const;
   void finish_generation();
-  void remember(GenerationReport generation);
   void admit_to_hall(const Tensors& weights);
   void breed(std::span<const Replacement> replacements);
 
   Population& population_;
   GeneticSettings settings_;
   Rng rng_;
-  std::uint64_t generations_ = 0;  // finished ones
   int round_ = 0;
   std::uint64_t games_ = 0;
   std::vector<std::uint64_t> wins_;  // in this generation
   std::vector<std::uint64_t> pace_;  // wins in the one before, if any
-  std::vector<Lineage> lineages_;
-  std::uint64_t next_id_ = 0;
+  Family family_;
   std::optional<Champion> last_winner_;
-  GenerationReport latest_;
-  Json recent_generations_ = Json::array();
-  std::uint64_t diverged_members_ = 0;
 };
 
 }  // namespace c4

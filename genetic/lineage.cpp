@@ -4,15 +4,20 @@
 
 namespace c4 {
 
+Json record(const Lineage& lineage) {
+  Json json{{"id", lineage.id},
+            {"parent", lineage.parent ? Json(*lineage.parent) : Json()},
+            {"born", lineage.born},
+            {"rate_factor", lineage.traits.rate},
+            {"momentum_factor", lineage.traits.momentum}};
+  if (!lineage.values.empty()) {
+    json["values"] = lineage.values;
+  }
+  return json;
+}
+
 Json record(const Placing& placing) {
-  const auto& [id, parent, born, traits] = placing.lineage;
-  return {{"id", id},
-          {"parent", parent ? Json(*parent) : Json()},
-          {"born", born},
-          {"wins", placing.wins},
-          {"culled", placing.is_culled},
-          {"rate_factor", traits.rate},
-          {"momentum_factor", traits.momentum}};
+  return joined(record(placing.lineage), {{"wins", placing.wins}, {"culled", placing.is_culled}});
 }
 
 Json record(const GenerationReport& generation) {

@@ -2,6 +2,7 @@
 
 #include "base/json.hpp"
 #include "train/learners/learner_settings.hpp"
+#include "train/learners/learner_values.hpp"
 
 namespace c4 {
 
@@ -11,6 +12,9 @@ struct Lineage {
   std::optional<std::uint64_t> parent;
   std::uint64_t born = 0;  ///< the generation after which it was made; 0 for a founder
   Traits traits;
+  LearnerValues values;
+  std::uint64_t depth = 0;  ///< births since its founder
+  std::uint64_t games = 0;  ///< that the population had played when it was made
 };
 
 /// A member's part in one generation.
@@ -28,6 +32,7 @@ struct GenerationReport {
 };
 
 /// As the metrics and lineage.json have them.
+Json record(const Lineage& lineage);
 Json record(const Placing& placing);
 Json record(const GenerationReport& generation);
 
