@@ -51,7 +51,7 @@ add_library(c4_trainers INTERFACE)
 
 # Each folder includes only the folders before it.
 foreach(folder base engine nn nn/torch nn/onnx arena train train/kernels train/torch genetic
-               climbing lab vision web cli python)
+               evolution climbing lab vision web cli python)
   add_subdirectory(${folder})
 endforeach()
 

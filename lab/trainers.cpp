@@ -6,6 +6,7 @@ const Registry<TrainerKind>& trainers() {
   static const Registry<TrainerKind> all{{
       C4_KIND(TrainerKind, normal_trainer),
       C4_KIND(TrainerKind, genetic_trainer),
+      C4_KIND(TrainerKind, strategies_trainer),
       C4_KIND(TrainerKind, climbing_trainer),
   }};
   return all;

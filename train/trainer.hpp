@@ -59,6 +59,9 @@ class Trainer {
   virtual StepReport step() = 0;
   [[nodiscard]] virtual Champion champion() const = 0;
 
+  /// Scales its own learning rate, if it has one.
+  virtual void set_rate_share(double /*share*/) {}
+
   /// All but the members. Random streams need no more than the counters that name them.
   [[nodiscard]] virtual SavedState save() const = 0;
   virtual void load(SavedState saved) = 0;
@@ -82,6 +85,8 @@ struct Workload {
   int shared_series = 0;     ///< of those, that a member learns from besides its own
   int steps_in_a_cycle = 0;
   std::string_view learning_is_off_by;  ///< the key that keeps members from learning, if any
+  bool plays_only_matches = false;      ///< so that a learner's training moves never come up
+  bool has_own_rate = false;            ///< which `learner.decay` lowers
 };
 
 /// How many cycles an arm finished, over the seeds of a run.

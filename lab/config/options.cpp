@@ -44,9 +44,13 @@ void add_need_of_a_kind(Option& option, const Option& chooser) {
 }
 
 void add_needs_of_updates(Option& option) {
-  option.needs.push_back({"members that learn", [](const ConfigParts& all) {
-                            return std::string(all.of<Config>().workload().learning_is_off_by);
-                          }});
+  const bool is_decay = option.key.starts_with("learner.decay.");
+  option.needs.push_back(
+      {is_decay ? "members that learn, or a trainer with a rate" : "members that learn",
+       [=](const ConfigParts& all) {
+         const Workload workload = all.of<Config>().workload();
+         return std::string(is_decay && workload.has_own_rate ? "" : workload.learning_is_off_by);
+       }});
   if (option.key != "learner.rate") {
     option.needs.push_back(
         need<LearnerSettings>("learner.rate", "a learning rate above 0",
@@ -65,6 +69,11 @@ std::vector<Option> declare_options() {
   for (Option& option : all) {
     if (option.is_for_updates) {
       add_needs_of_updates(option);
+    } else if (option.key.starts_with("learner.") && option.key != "learner.kind") {
+      option.needs.push_back({"training games", [](const ConfigParts& config) {
+                                return config.of<Config>().workload().plays_only_matches ? "trainer"
+                                                                                         : "";
+                              }});
     }
     if (option.key.starts_with("network.") && option.key != "network.from" && !option.is_lent) {
       option.needs.push_back(

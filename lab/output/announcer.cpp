@@ -111,10 +111,12 @@ void Announcer::start(const fs::path& folder, int threads_on_offer, std::span<co
                            plan_.base.name, folder.string()));
   for (const Arm& arm : arms_) {
     const Config& config = arm.config();
-    console_.say(fmt::format("  {}: {} training of {} ({}, {}) by {}", arm.name(), config.trainer,
+    console_.say(fmt::format("  {}: {} training of {} ({}, {}){}", arm.name(), config.trainer,
                              counted(config.members(), "model"), network_in_a_word(config),
                              counted(arm.architecture().parameter_count(), "weight"),
-                             config.learner().kind));
+                             config.workload().learning_is_off_by.empty()
+                                 ? fmt::format(" by {}", config.learner().kind)
+                                 : ""));
     console_.say("    " + describe_placement(arm, threads_per_arm));
     if (!arm.placement().warning.empty()) {
       console_.warn(arm.placement().warning);

@@ -134,7 +134,9 @@ void Arm::timed_step() {
   const auto training_clock = [&] { return wall_clock() - population_->seconds_waited(); };
   const double wall_start = training_clock();
   const double cpu_start = cpu_clock();
-  population_->set_rate_share(config().decay.rate_share(spent()));
+  const double rate_share = config().decay.rate_share(spent());
+  population_->set_rate_share(rate_share);
+  trainer_->set_rate_share(rate_share);
   const std::uint64_t cycles_before = trainer_->cycles();
   const StepReport report = trainer_->step();
   {

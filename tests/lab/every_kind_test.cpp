@@ -19,8 +19,8 @@ namespace {
 using Keys = std::vector<std::string>;
 
 /// As it plays in training, so that an untrained policy is close to random.
-std::unique_ptr<Player> learning_player(const Model& model) {
-  if (!model.architecture.policy) {
+std::unique_ptr<Player> learning_player(const Model& model, const Config& config) {
+  if (!model.architecture.policy || config.workload().plays_only_matches) {
     return make_model_player(model);
   }
   return std::make_unique<PolicyPlayer>(make_eigen_evaluator(model.architecture, model.weights),
@@ -70,9 +70,9 @@ TEST_P(EveryKind, Learns) {
   double lead = 0;
   for (int games = 2000; games < 1'000'000 && lead < clear_lead; games *= 3) {
     const Model trained = train("run", {fmt::format("budget.games={}", games)});
-    lead =
-        play_match(*learning_player(trained), *learning_player(untrained), {.games = 1000}, workers)
-            .elo.low;
+    lead = play_match(*learning_player(trained, arm.config),
+                      *learning_player(untrained, arm.config), {.games = 1000}, workers)
+               .elo.low;
   }
   EXPECT_GE(lead, clear_lead);
 }

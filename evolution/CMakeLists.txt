@@ -1,0 +1,3 @@
+add_library(c4_evolution STATIC strategies.cpp strategies_kind.cpp)
+target_link_libraries(c4_evolution PUBLIC c4_genetic)
+target_link_libraries(c4_trainers INTERFACE c4_evolution)
