@@ -85,4 +85,12 @@ bool all_finite(const Tensors& tensors) {
   });
 }
 
+void blend(Tensors& weights, const Tensors& other, float share) {
+  for (auto& [name, tensor] : weights) {
+    std::ranges::transform(
+        tensor.values, other.at(name).values, tensor.values.begin(),
+        [=](float own, float goal) { return own == goal ? own : own + (share * (goal - own)); });
+  }
+}
+
 }  // namespace c4

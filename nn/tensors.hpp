@@ -41,6 +41,9 @@ inline Tensors without_buffers(Tensors tensors) {
 /// Not counting buffers.
 std::size_t weight_count(const Tensors& tensors);
 
+/// Moves each weight this share of the way to the other's.
+void blend(Tensors& weights, const Tensors& other, float share);
+
 /// The largest difference between two sets of tensors of the same shapes; infinite for a NaN.
 double largest_gap(const Tensors& one, const Tensors& other);
 
