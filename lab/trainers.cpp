@@ -7,6 +7,7 @@ const Registry<TrainerKind>& trainers() {
       C4_KIND(TrainerKind, normal_trainer),
       C4_KIND(TrainerKind, genetic_trainer),
       C4_KIND(TrainerKind, strategies_trainer),
+      C4_KIND(TrainerKind, population_based_trainer),
       C4_KIND(TrainerKind, climbing_trainer),
   }};
   return all;

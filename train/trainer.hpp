@@ -84,9 +84,10 @@ struct Workload {
   int series = 1;            ///< in a round
   int shared_series = 0;     ///< of those, that a member learns from besides its own
   int steps_in_a_cycle = 0;
-  std::string_view learning_is_off_by;  ///< the key that keeps members from learning, if any
-  bool plays_only_matches = false;      ///< so that a learner's training moves never come up
-  bool has_own_rate = false;            ///< which `learner.decay` lowers
+  std::string_view learning_is_off_by;     ///< the key that keeps members from learning, if any
+  bool plays_only_matches = false;         ///< so that a learner's training moves never come up
+  bool has_own_rate = false;               ///< which `learner.decay` lowers
+  std::vector<std::string> evolving_keys;  ///< in which members differ
 };
 
 /// How many cycles an arm finished, over the seeds of a run.

@@ -1,12 +1,23 @@
 #include <set>
 
 #include "lab/config/arm_pairs.hpp"
+#include "lab/config/idle_keys.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4 {
 namespace {
+
+/// A schedule for a key that does nothing would be pure chance.
+void check_evolving_keys(const Config& config) {
+  for (const std::string& key : config.workload().evolving_keys) {
+    if (const std::string why = why_idle(option_named(key), config); !why.empty()) {
+      throw KeyClash({fmt::format("{}.", config.trainer), key},
+                     fmt::format("{} cannot evolve: it {}", key, why));
+    }
+  }
+}
 
 void check_training(const Config& config, const Draft& draft) {
   try {
@@ -28,6 +39,7 @@ void check_training(const Config& config, const Draft& draft) {
         keys->check(config);
       }
     }
+    check_evolving_keys(config);
   } catch (const KeyClash& clash) {
     draft.refuse(clash.keys, clash.what());
   } catch (const InputError& error) {

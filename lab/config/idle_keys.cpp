@@ -13,16 +13,6 @@
 namespace c4 {
 namespace {
 
-/// "does nothing, since learner.kind is td", or empty if it does something.
-std::string why_idle(const Option& option, const Config& config) {
-  for (const Need& need : option.needs) {
-    if (const std::string key = need.unmet_by(config); !key.empty()) {
-      return fmt::format("does nothing, since {} is {}", key, option_named(key).write(config));
-    }
-  }
-  return "";
-}
-
 /// A sweep puts the name of an arm in front of those of its variants.
 bool is_for(const Setting& setting, const ArmPlan& arm, const Plan& plan) {
   const std::string owner = arm_of(setting);
@@ -77,6 +67,15 @@ std::string method_of(const Config& config) {
 }
 
 }  // namespace
+
+std::string why_idle(const Option& option, const Config& config) {
+  for (const Need& need : option.needs) {
+    if (const std::string key = need.unmet_by(config); !key.empty()) {
+      return fmt::format("does nothing, since {} is {}", key, option_named(key).write(config));
+    }
+  }
+  return "";
+}
 
 std::vector<std::string> idle_key_warnings(const ConfigSource& source, const Plan& plan) {
   std::vector<Setting> settings;
