@@ -96,9 +96,9 @@ StepReport PopulationBasedTrainer::train_a_round(Rng rng) {
 }
 
 StepReport PopulationBasedTrainer::play_matches(Rng rng) {
-  const std::vector round = mapped(
-      round_pairings(settings_.population, round_ - settings_.rounds),
-      [&](const Pairing& pair) { return match_between(pair.a, pair.b, settings_.opening_plies); });
+  const std::vector round =
+      mapped(round_pairings(settings_.population, round_ - settings_.rounds),
+             [&](const Pairing& pair) { return match_between(pair.a, pair.b, settings_.matches); });
   const std::vector<SeriesResult> results = population_.play(round, rng);
   for (std::size_t i = 0; i < round.size(); ++i) {
     const auto [wins, draws, losses] = results[i].tally;

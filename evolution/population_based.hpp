@@ -16,7 +16,7 @@ struct PopulationBasedSettings {
   double replace = 0.25;
   bool pool_games = true;
   int average = 1;
-  int opening_plies = 8;
+  MatchRules matches;
 
   [[nodiscard]] int replaced() const {
     return replace == 0

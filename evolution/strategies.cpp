@@ -80,14 +80,14 @@ std::vector<NoisyCopy> StrategiesTrainer::draw_copies(Rng rng) const {
 StepReport StrategiesTrainer::try_copies(Rng rng) {
   const std::vector<int> copies = places_from(first_copy(), 2 * settings_.pairs);
   if (settings_.opponents == Rivals::pool) {
-    const std::vector<SeriesResult> results = population_.score(
-        copies, places_from(1, settings_.pool_size), rng, settings_.opening_plies);
+    const std::vector<SeriesResult> results =
+        population_.score(copies, places_from(1, settings_.pool_size), rng, settings_.games);
     scores_ = mapped(results, [](const SeriesResult& result) { return result.tally.score(); });
     return StepReport::of(results);
   }
   std::vector<Pairing> round;
   for (std::size_t i = 0; i < copies.size(); i += 2) {
-    round.push_back(match_between(copies[i], copies[i + 1], settings_.opening_plies));
+    round.push_back(match_between(copies[i], copies[i + 1], settings_.games));
   }
   const std::vector<SeriesResult> results = population_.play(round, rng);
   scores_.clear();

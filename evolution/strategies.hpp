@@ -18,7 +18,7 @@ struct StrategySettings {
   Rivals opponents = Rivals::twin;
   int pool_size = 4;
   int pool_every = 25;
-  int opening_plies = 8;
+  MatchRules games{.opening_plies = 8, .explore = 0.25};
   std::optional<std::string> layer;
 
   [[nodiscard]] int networks_in_pool() const { return opponents == Rivals::pool ? pool_size : 0; }

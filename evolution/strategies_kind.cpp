@@ -45,9 +45,11 @@ std::vector<Option> strategy_keys() {
              "The champions in that pool. A copy plays a series against each.", fixed, a_pool),
       option("es.pool.every", C4_FIELD(StrategySettings, pool_every), whole<int>(1, 1'000'000'000),
              "After so many steps, the champion takes the oldest one's place.", a_pool),
-      option("es.opening_plies", C4_FIELD(StrategySettings, opening_plies),
+      option("es.opening_plies", C4_FIELD(StrategySettings, games.opening_plies),
              whole<int>(1, cell_count - 2),
              "Each game begins with 1 to so many random safe moves."),
+      option("es.explore", C4_FIELD(StrategySettings, games.explore), share(),
+             "The share of its later moves that are random."),
       option("es.layer", C4_FIELD(StrategySettings, layer), or_none(text(200)),
              "The one layer that evolves, such as `policy`. By default, all do."),
   };

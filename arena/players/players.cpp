@@ -117,17 +117,13 @@ std::unique_ptr<Player> with_blunders(std::unique_ptr<Player> player, double rat
 }
 
 std::unique_ptr<Player> make_model_player(const Model& model, int expansions) {
-  return make_network_player(counted_evaluator(make_evaluator(model)), model.architecture.heads(),
-                             expansions);
-}
-
-std::unique_ptr<Player> make_network_player(std::shared_ptr<const Evaluator> network, Heads heads,
-                                            int expansions) {
+  const bool has_policy = model.architecture.heads().policy;
+  auto network = counted_evaluator(make_evaluator(model));
   if (expansions > 0) {
     return std::make_unique<SearchingModel>(
-        std::move(network), GraphSettings{.expansions = expansions, .has_policy = heads.policy});
+        std::move(network), GraphSettings{.expansions = expansions, .has_policy = has_policy});
   }
-  if (heads.policy) {
+  if (has_policy) {
     return std::make_unique<PolicyPlayer>(std::move(network), MoveChoice::highest, 0);
   }
   return std::make_unique<ValuePlayer>(std::move(network), Exploration{});

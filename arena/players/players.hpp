@@ -55,8 +55,6 @@ std::unique_ptr<Player> with_blunders(std::unique_ptr<Player> player, double rat
 /// A model as it plays in matches, with no chance. Given no expansions to search with, it plays its
 /// policy's highest legal output, or if it has no policy looks one move ahead.
 std::unique_ptr<Player> make_model_player(const Model& model, int expansions = 0);
-std::unique_ptr<Player> make_network_player(std::shared_ptr<const Evaluator> network, Heads heads,
-                                            int expansions = 0);
 
 /// The moves of a player that leaves nothing to chance, on this thread.
 std::vector<Column> moves_of(const Player& player, std::span<const Board> boards);

@@ -33,8 +33,15 @@ bool gives_sound_outputs(const Evaluator& network) {
 Learner::Learner(std::unique_ptr<TrainableNetwork> network, const LearnerSettings& settings)
     : network_(std::move(network)),
       counted_(counted_evaluator({std::shared_ptr<void>(), network_.get()})),
-      match_player_(make_network_player(counted_, settings.heads())),
+
       settings_(settings) {}
+
+std::unique_ptr<Player> Learner::match_player(double explore) const {
+  if (settings_.looks_ahead()) {
+    return std::make_unique<ValuePlayer>(counted_, Exploration{.share = explore});
+  }
+  return std::make_unique<PolicyPlayer>(counted_, MoveChoice::highest, explore);
+}
 
 Game Learner::opening(Rng rng) const { return random_opening(settings_.opening, rng); }
 

@@ -48,8 +48,8 @@ class Learner {
   /// Who, if anyone, takes its place in the games that begin from the empty board.
   [[nodiscard]] virtual const Player* main_line_player() const { return nullptr; }
 
-  /// As its model would play.
-  [[nodiscard]] const Player& match_player() const { return *match_player_; }
+  /// As its model would play, but for a share of random moves.
+  [[nodiscard]] std::unique_ptr<Player> match_player(double explore) const;
   /// Where a training game begins.
   [[nodiscard]] virtual Game opening(Rng rng) const;
 
@@ -92,7 +92,7 @@ class Learner {
  private:
   std::unique_ptr<TrainableNetwork> network_;
   std::shared_ptr<const Evaluator> counted_;
-  std::unique_ptr<Player> match_player_;
+
   LearnerSettings settings_;
   Traits traits_;
   double rate_share_ = 1;

@@ -49,6 +49,14 @@ struct Traits {
   }
 };
 
+/// Of a series that only measures. Members play as their models would, but for some random moves.
+struct MatchRules {
+  int opening_plies = 8;  ///< each game begins with 1 to so many
+  double explore = 0;     ///< the share of the later moves
+
+  [[nodiscard]] OpeningSettings opening() const { return {.share = 1, .plies = opening_plies}; }
+};
+
 /// What several learners share, and all that the kernels read, which get it as plain bytes.
 struct LearnerSettings {
   std::string_view kind = "last-move";
@@ -69,12 +77,12 @@ struct LearnerSettings {
   [[nodiscard]] Exploration exploration() const {
     return {.share = explore, .lead = handicap.lead, .share_in_lead = handicap.explore};
   }
-  /// With no chance in its moves, after an opening of up to so many.
-  [[nodiscard]] LearnerSettings for_a_match(int plies) const {
+  [[nodiscard]] LearnerSettings under(MatchRules rules) const {
     LearnerSettings match = *this;
-    match.explore = match.handicap.explore = match.main_line_explore = 0;
+    match.explore = rules.explore;
+    match.handicap.explore = match.main_line_explore = 0;
     match.moves = MoveChoice::highest;
-    match.opening = {.share = 1, .plies = plies};
+    match.opening = rules.opening();
     return match;
   }
   /// Whether its models look one move ahead in matches.

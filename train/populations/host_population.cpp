@@ -11,10 +11,10 @@ namespace {
 
 /// Returns the number of evaluations.
 std::uint64_t play_lot(std::span<SeatedGame> games, const Learner& a, const Learner& b,
-                       bool is_match, const Workers& workers) {
+                       std::optional<MatchRules> match, const Workers& workers) {
   const std::uint64_t before = effort_on_this_thread().evaluations;
-  if (is_match) {
-    play_games(games, a.match_player(), b.match_player(), workers);
+  if (match) {
+    play_games(games, *a.match_player(match->explore), *b.match_player(match->explore), workers);
     return effort_on_this_thread().evaluations - before;
   }
   if (a.main_line_player() != nullptr && b.main_line_player() != nullptr) {
@@ -76,9 +76,8 @@ SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games&
   const SeriesLuck luck(rng, &a == &b);
   const auto new_game = [&](std::size_t number) -> SeatedGame {
     const Rng opening = luck.opening(number);
-    return {.game = pairing.is_match()
-                        ? random_opening({.share = 1, .plies = pairing.match_plies}, opening)
-                        : a.opening(opening),
+    return {.game = pairing.match ? random_opening(pairing.match->opening(), opening)
+                                  : a.opening(opening),
             .rng = luck.moves(number),
             .first = luck.first(number)};
   };
@@ -86,17 +85,17 @@ SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games&
   std::atomic<std::uint64_t> evaluations = 0;
   Games games;
   for (std::size_t played = 0; played < series_games_; played += games.size()) {
-    games.resize(pairing.is_match()
+    games.resize(pairing.match
                      ? series_games_
                      : std::min(a.games_per_lesson(series_games_), series_games_ - played));
-    own_workers.for_each_batch(games.size(), games_in_step_,
-                               [&](std::size_t start, std::size_t length) {
-                                 for (std::size_t i = start; i < start + length; ++i) {
-                                   games[i] = new_game(played + i);
-                                 }
-                                 evaluations += play_lot(std::span(games).subspan(start, length), a,
-                                                         b, pairing.is_match(), own_workers);
-                               });
+    own_workers.for_each_batch(
+        games.size(), games_in_step_, [&](std::size_t start, std::size_t length) {
+          for (std::size_t i = start; i < start + length; ++i) {
+            games[i] = new_game(played + i);
+          }
+          evaluations +=
+              play_lot(std::span(games).subspan(start, length), a, b, pairing.match, own_workers);
+        });
     for (const SeatedGame& game : games) {
       result.tally.add(game);
       result.moves += game.game.board().ply();

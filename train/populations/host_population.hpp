@@ -26,7 +26,7 @@ class HostPopulation final : public Population {
   [[nodiscard]] bool is_sound(int member) const override { return members_[member]->is_sound(); }
   [[nodiscard]] std::vector<Column> best_moves(int member,
                                                std::span<const Board> boards) const override {
-    return moves_of(members_[member]->match_player(), boards);
+    return moves_of(*members_[member]->match_player(0), boards);
   }
   [[nodiscard]] NetworkState save(int member) const override { return members_[member]->save(); }
   void load(int member, const NetworkState& state) override { members_[member]->load(state); }

@@ -86,11 +86,11 @@ void load_members(Population& population, int count, SavedState saved) {
 
 std::vector<SeriesResult> Population::score(std::span<const int> members,
                                             std::span<const int> opponents, Rng rng,
-                                            int match_plies) {
+                                            std::optional<MatchRules> rules) {
   std::vector<SeriesResult> sums(members.size());
   for (std::size_t turn = 0; turn < opponents.size() && !members.empty(); ++turn) {
-    const std::vector round = mapped(
-        members, [&](int member) { return match_between(member, opponents[turn], match_plies); });
+    const std::vector round =
+        mapped(members, [&](int member) { return match_between(member, opponents[turn], rules); });
     const std::vector<SeriesResult> results = play(round, rng.stream(turn));
     for (std::size_t i = 0; i < sums.size(); ++i) {
       sums[i].tally += results[i].tally;

@@ -46,15 +46,12 @@ struct Pairing {
   int number = 0;  ///< its place in the round, which names its random stream
   Traits of_a;
   Traits of_b;
-  int match_plies = 0;  ///< above 0 only in a match
-
-  [[nodiscard]] bool is_match() const { return match_plies > 0; }
+  std::optional<MatchRules> match;  ///< or else they play as in training
 };
 
-/// A series that only measures. Each game opens with 1 to `plies` random moves, both members then
-/// play their best, and neither learns. All matches of a round have the same openings.
-inline Pairing match_between(int a, int b, int plies) {
-  return {.a = a, .b = b, .of_a = {.rate = 0}, .of_b = {.rate = 0}, .match_plies = plies};
+/// Neither learns, and all the matches of a round have the same openings and luck.
+inline Pairing match_between(int a, int b, std::optional<MatchRules> rules) {
+  return {.a = a, .b = b, .of_a = {.rate = 0}, .of_b = {.rate = 0}, .match = rules};
 }
 
 struct SeriesResult {
@@ -96,9 +93,9 @@ class Population {
 
   /// Each member plays a series against each opponent, and nobody learns. All meet the same luck,
   /// so their results differ only by how they play. Returns the sum for each member, none of
-  /// which may be among the opponents. With `match_plies`, the series are matches.
+  /// which may be among the opponents.
   std::vector<SeriesResult> score(std::span<const int> members, std::span<const int> opponents,
-                                  Rng rng, int match_plies = 0);
+                                  Rng rng, std::optional<MatchRules> rules = {});
   /// Scales every member's learning rate from now on.
   virtual void set_rate_share(double share) = 0;
   /// From now on, this member plays and learns with these values. They are no part of its state.

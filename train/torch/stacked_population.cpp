@@ -160,10 +160,10 @@ class StackedPopulation final : public Population {
       const int member = row % seats == 0 ? pairing.a : pairing.b;
       const LearnerSettings& own = learners_[member];
       Entrant& entrant = entrants.emplace_back(enter(member));
-      entrant.learner = pairing.is_match() ? own.for_a_match(pairing.match_plies) : own;
+      entrant.learner = pairing.match ? own.under(*pairing.match) : own;
       entrant.learner.adam = traits.applied_to(own.adam);
       entrant.learner.adam.rate *= rate_share_;
-      entrant.is_in_a_match = pairing.is_match();
+      entrant.is_in_a_match = pairing.match.has_value();
       entrant.learns = traits.learns();
       entrant.luck = SeriesLuck(rng.stream(pairing.number), seats == 1);
       entrant.series = row / seats;
