@@ -18,8 +18,9 @@ add_library(c4_lab STATIC
   output/announcer.cpp output/caveats.cpp output/console.cpp output/findings.cpp
   output/live_files.cpp output/study_tables.cpp output/summary_record.cpp output/summary_text.cpp
   output/verdict_text.cpp
-  output/report/comparison_plot.cpp output/report/comparisons.cpp output/report/numbers.cpp
-  output/report/opening.cpp output/report/plot_data.cpp output/report/report.cpp
+  output/report/champions.cpp output/report/comparison_plot.cpp output/report/comparisons.cpp
+  output/report/numbers.cpp output/report/opening.cpp output/report/plot_data.cpp
+  output/report/report.cpp
   run/arm.cpp run/comparison.cpp run/launch.cpp run/memory.cpp run/placement.cpp run/publisher.cpp
   run/ranks.cpp run/run.cpp run/run_start.cpp run/status.cpp run/users_code.cpp
   store/checkpoints.cpp store/held_folder.cpp store/metrics_log.cpp store/milestones.cpp

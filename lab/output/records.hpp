@@ -23,6 +23,11 @@ void fields(auto& io, Is<Elo> auto& elo) {
 }
 
 /// On the fixed scale.
+void fields(auto& io, Is<EarlierMatch> auto& match) {
+  io.required("after_games", match.after_games);
+  fields(io, match.tally);
+}
+
 void fields(auto& io, Is<Rating> auto& rating) {
   io.required("rating", rating.estimate);
   io.required("rating_low", rating.low);
@@ -143,6 +148,7 @@ void fields(auto& io, Is<ArmDiagnosis> auto& arm) {
   io.maybe("against_first_champion", arm.against_first_champion);
   cycle_field(io, arm.cycles);
   io.maybe("against", arm.against);
+  io.maybe("against_earlier_champions", arm.against_earlier_champions);
 }
 
 void fields(auto& io, Is<DiagnosisRow> auto& row) {

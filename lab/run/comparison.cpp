@@ -1,11 +1,37 @@
 #include "lab/run/comparison.hpp"
 
+#include <bit>
+
 #include "arena/players/players.hpp"
 #include "base/input_error.hpp"
 #include "lab/config/arm_pairs.hpp"
+#include "lab/store/milestones.hpp"
 #include "lab/store/players.hpp"
+#include "lab/store/run_folder.hpp"
 
 namespace c4 {
+namespace {
+
+/// Of many milestones it takes every second, then every fourth, and so on. So those that it takes
+/// have all played each other.
+std::vector<EarlierMatch> meet_earlier_champions(const Arm& arm, const Player& champion,
+                                                 MatchSettings matches, Workers& workers) {
+  matches.games = std::min(matches.games, most_games_against_earlier);
+  const std::vector<Milestone> milestones = list_milestones(arm.folder().path());
+  const std::size_t stride = std::bit_ceil(1 + (milestones.size() / (most_earlier_champions + 1)));
+  std::vector<EarlierMatch> played;
+  for (std::size_t i = stride - 1; i < milestones.size(); i += stride) {
+    const std::optional<Model> earlier = whole_model(milestones[i].file);
+    if (earlier && milestones[i].games < arm.spent().games) {
+      played.push_back(
+          {.after_games = milestones[i].games,
+           .tally = play_match(champion, *make_model_player(*earlier), matches, workers).all});
+    }
+  }
+  return played;
+}
+
+}  // namespace
 
 Opponents load_opponents(const Plan& plan) {
   Opponents opponents;
@@ -34,6 +60,8 @@ Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matche
         {diagnose(champion, matches, workers), arm.name(), against(arm.earlier_self()),
          arm.trainer().cycles() > 1 ? std::optional(against(*arm.first_champion())) : std::nullopt,
          arm.cycles()});
+    found.diagnoses.back().against_earlier_champions =
+        meet_earlier_champions(arm, champion, matches, workers);
   }
   if (arms.size() > 1) {
     found.match = {.pair = {.a = arms[1].name(), .b = arms[0].name()},

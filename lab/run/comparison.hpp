@@ -11,6 +11,10 @@
 
 namespace c4 {
 
+/// At a comparison, a champion plays up to so many earlier ones, in short matches.
+inline constexpr std::size_t most_earlier_champions = 11;
+inline constexpr int most_games_against_earlier = 400;
+
 /// The players that `compare.against` names and that are no arms, by that name.
 using Opponents = std::map<std::string, std::shared_ptr<const Player>>;
 

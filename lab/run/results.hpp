@@ -35,6 +35,12 @@ struct NamedMatch {
   std::vector<ArmSpent> arms;  ///< by then; empty if `b` is no arm
 };
 
+/// Against the champion that the same arm had after so many games.
+struct EarlierMatch {
+  std::uint64_t after_games = 0;
+  Tally tally;
+};
+
 /// An arm's champion at a comparison.
 struct ArmDiagnosis : Diagnosis {
   std::string name;
@@ -42,6 +48,7 @@ struct ArmDiagnosis : Diagnosis {
   std::optional<MatchResult> against_first_champion;
   std::optional<Cycles> cycles;
   std::vector<NamedMatch> against;  ///< players that are no arms
+  std::vector<EarlierMatch> against_earlier_champions;
 };
 
 struct Comparison {

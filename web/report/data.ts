@@ -92,6 +92,8 @@ export interface Arm {
   lineage?: { generations: Generation[] } | null;
   /** Numbers of its `training` rows that its trainer wants plotted. */
   plots: { key: string; title: string; note: string }[];
+    /** In a study, that of `first_seed`. */
+  champions: TextTable;
   first_seed?: number;
 }
 

@@ -1,4 +1,5 @@
 import { button, element, find, styled } from "../dom";
+import { championTables } from "./champions";
 import { type Chart, chartDrawing } from "./chart";
 import { type Run, runs, type Study } from "./data";
 import type { Drawing } from "./drawing";
@@ -51,7 +52,7 @@ function sections(axis: Axis): HTMLElement[] {
       ...studyTables("comparison_table"),
     ],
     "How they play": [...charts(...playCharts(axis)), ...studyTables("arm_table")],
-    Training: charts(...trainingCharts(axis)),
+    Training: [...charts(...trainingCharts(axis)), ...championTables().flatMap(tableCard)],
     "The population": charts(...populationCharts(), ...familyTrees()),
     Settings: runs.flatMap((run) => [...tableCard(changeTable(run, axis)), configOf(run)]),
   };

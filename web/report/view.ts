@@ -67,3 +67,8 @@ export const axes = [processorTime, trainingTime, games];
 
 /** A processor's clock does not see a card's work. */
 export const firstAxis = contenders.some(({ arm }) => arm.is_on_gpu) ? trainingTime : processorTime;
+
+/** The label of what a study shows for only one of its seeds. */
+export function withFirstSeed({ arm, label }: Contender): string {
+  return arm.first_seed === undefined ? label : `${label}, seed ${String(arm.first_seed)}`;
+}

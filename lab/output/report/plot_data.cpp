@@ -2,6 +2,7 @@
 
 #include "arena/ratings/scale.hpp"
 #include "lab/output/records.hpp"
+#include "lab/output/report/champions.hpp"
 #include "lab/output/report/parts.hpp"
 #include "lab/store/metrics_log.hpp"
 #include "lab/store/run_folder.hpp"
@@ -20,7 +21,7 @@ constexpr std::size_t most_study_curves = 1024;
 /// Most of a diagnosis is in no plot.
 Json plotted_part(Json row) {
   for (const char* key : {"moves", "evaluations", "against", "against_first_champion",
-                          "against_random", "rating_text"}) {
+                          "against_earlier_champions", "against_random", "rating_text"}) {
     row.erase(key);
   }
   if (row.contains("grade")) {
@@ -52,6 +53,8 @@ Json arm_entry(const ArmSummary& arm, const fs::path& folder) {
   for (const auto& [key, title, note] : trainer.plots) {
     entry["plots"].push_back({{"key", key}, {"title", title}, {"note", note}});
   }
+  const ChampionTable champions = champion_table(diagnosis_rows(folder));
+  entry["champions"] = {{"rows", champions.rows}, {"note", champions.note}};
   if (!trainer.file.empty()) {
     entry[trainer.file] = read_json_object(folder / own_file_name(trainer));
   }
