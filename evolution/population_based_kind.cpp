@@ -121,6 +121,7 @@ extern TrainerKind population_based_trainer() {
           .cycle = CycleKind{.noun = "generation",
                              .if_unfinished = "no member will be selected",
                              .caveats = short_searches},
+          .member_ids = Family::ids_in,
           .workload = population_based_workload,
           .make = [](Population& population, const ConfigParts& config,
                      Rng rng) -> std::unique_ptr<Trainer> {

@@ -187,6 +187,7 @@ extern TrainerKind genetic_trainer() {
           .cycle = CycleKind{.noun = "generation",
                              .if_unfinished = "nothing will be selected or mutated",
                              .caveats = short_evolutions},
+          .member_ids = Family::ids_in,
           .workload = genetic_workload,
           .make = [](Population& population, const ConfigParts& config,
                      Rng rng) -> std::unique_ptr<Trainer> {

@@ -122,6 +122,8 @@ struct TrainerKind {
   std::string_view file;      ///< if it keeps NAME.json in an arm's folder, that name
   std::optional<CycleKind> cycle;
   std::vector<MetricPlot> plots;
+  /// If its members are not known by their places: their ids, from the fields that it saved.
+  std::vector<std::uint64_t> (*member_ids)(const Json& saved) = nullptr;
   Workload (*workload)(const ConfigParts& config) = [](const ConfigParts&) { return Workload{}; };
   std::unique_ptr<Trainer> (*make)(Population& population, const ConfigParts& config, Rng rng);
 };

@@ -72,7 +72,8 @@ std::vector<std::string> built_in_names() {
 
 std::string player_help() {
   return fmt::format(
-      "{}, a model file, a run's folder or its milestone, as in DIR@5d; NAME.onnx, NAME.pt, a "
+      "{}, a model file, a run's folder, its milestone or its member, as in DIR@5d or DIR@member7; "
+      "NAME.onnx, NAME.pt, a "
       "Kaggle agent NAME.py, or cmd:PROGRAM. Options follow a colon, as "
       "in best:search=600 or minimax:depth=6,blunder=0.1",
       fmt::join(built_in_names(), ", "));

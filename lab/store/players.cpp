@@ -8,6 +8,7 @@
 #include "base/loans.hpp"
 #include "base/program.hpp"
 #include "lab/output/console.hpp"
+#include "lab/store/members.hpp"
 #include "lab/store/milestones.hpp"
 #include "lab/store/run_folder.hpp"
 
@@ -50,6 +51,10 @@ Model read_model(const std::string& name, Console& console) {
   const fs::path path = past_study_link(name);
   if (const std::size_t at = name.rfind('@'); at != std::string::npos && !is_present(path)) {
     if (const fs::path folder = past_study_link(name.substr(0, at)); is_present(folder)) {
+      if (constexpr std::string_view mark = "@member"; name.substr(at).starts_with(mark)) {
+        return load_member(champion_in(folder).parent_path(), name.substr(at + mark.size()),
+                           console);
+      }
       const auto [file, description] = find_milestone(folder, name.substr(at + 1));
       Model model = load_model(file);
       console.say(fmt::format("{} is the champion after {}.", name, description));
