@@ -28,6 +28,7 @@ add_library(c4_lab STATIC
   store/tensorboard.cpp
   study/comparisons.cpp study/job_queue.cpp study/jobs.cpp study/outcome.cpp study/runner.cpp
   study/seed.cpp study/stages.cpp study/verdict.cpp
+  tune/ranges.cpp tune/search.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" PROPERTIES
                             SKIP_UNITY_BUILD_INCLUSION ON)

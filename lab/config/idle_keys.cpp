@@ -94,6 +94,11 @@ std::vector<std::string> idle_key_warnings(const ConfigSource& source, const Pla
     }
   }
   std::vector<std::string> warnings;
+  if (!source.tuning.empty() && !source.is_preset) {
+    warnings.push_back(
+        fmt::format("{}: the keys under tune do nothing here. They are for `c4lab tune`.",
+                    source.tuning.front().where));
+  }
   for (const Setting& setting : settings) {
     if (settled.insert(line_of(setting)).second) {
       warnings.push_back(fmt::format("{}: {}", setting.where, idle_warning(setting, plan)));

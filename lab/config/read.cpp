@@ -3,8 +3,25 @@
 #include <ranges>
 
 #include "base/files.hpp"
+#include "lab/config/expand.hpp"
 
 namespace c4 {
+namespace {
+
+void set_tuning_aside(std::vector<Setting>& settings, std::vector<Setting>& tuning) {
+  std::vector<Setting> others;
+  for (const Setting& setting : settings) {
+    const bool is_tuning = (own_key(setting) + '.').starts_with("tune.");
+    (is_tuning ? tuning : others).push_back(setting);
+    if (is_tuning && !arm_of(setting).empty()) {
+      others.push_back(
+          {.key = "arms." + arm_of(setting), .where = setting.where});  // it may have no other key
+    }
+  }
+  settings = std::move(others);
+}
+
+}  // namespace
 
 const std::string& preset_text(const std::string& name) {
   if (!presets().contains(name)) {
@@ -28,6 +45,8 @@ ConfigSource read_config(const std::string& file_or_preset,
   for (const std::string& assignment : overrides) {
     append(source.overrides, read_override(assignment));
   }
+  set_tuning_aside(source.settings, source.tuning);
+  set_tuning_aside(source.overrides, source.tuning);
   return source;
 }
 

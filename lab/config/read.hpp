@@ -15,6 +15,9 @@ namespace c4 {
 /// given twice, a second document.
 std::vector<Setting> read_settings(const std::string& yaml, std::string_view source);
 
+/// A line for each key, with its last value. It reads back to the same settings.
+std::string settings_yaml(std::span<const Setting> settings);
+
 /// Reads the KEY=VALUE of one `--set`.
 std::vector<Setting> read_override(std::string_view assignment);
 
@@ -25,6 +28,7 @@ struct ConfigSource {
   std::string name;  ///< the run's, unless a setting names it
   std::vector<Setting> settings;
   std::vector<Setting> overrides;
+  std::vector<Setting> tuning;  ///< those of both under `tune`, which only that command reads
   bool is_preset = false;
   bool is_stored = false;  ///< then the players that it names need not be there any more
 };

@@ -158,7 +158,8 @@ class Flattener {
     }
     for (const YAML::Node& item : value) {
       const bool is_swept_list =
-          item.IsSequence() && ('.' + key).find(".sweep.") != std::string::npos;
+          item.IsSequence() && (('.' + key).find(".sweep.") != std::string::npos ||
+                                ('.' + key).find(".tune.") != std::string::npos);
       setting.values.push_back(is_swept_list ? list_text(setting, item)
                                              : plain_text(setting, item));
     }
@@ -251,6 +252,23 @@ std::vector<Setting> read_settings(const std::string& yaml, std::string_view sou
     blame_no_break_space(yaml, source);
     throw;
   }
+}
+
+std::string settings_yaml(std::span<const Setting> settings) {
+  YAML::Node map(YAML::NodeType::Map);
+  for (const auto& [key, values, is_list, where] : settings) {
+    if (is_list) {
+      YAML::Node list(YAML::NodeType::Sequence);
+      list.SetStyle(YAML::EmitterStyle::Flow);
+      for (const std::string& value : values) {
+        list.push_back(value);
+      }
+      map[key] = list;
+    } else {
+      map[key] = values.empty() ? YAML::Node() : YAML::Node(values.front());
+    }
+  }
+  return YAML::Dump(map) + '\n';
 }
 
 std::vector<Setting> read_override(std::string_view assignment) {
