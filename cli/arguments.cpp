@@ -48,6 +48,10 @@ std::optional<int> Arguments::whole(const std::string& name, int low, int high) 
   });
 }
 
+Parameter set_parameter() {
+  return {"--set", "Changes one config key; may be repeated", Takes::any_number, "KEY=VALUE"};
+}
+
 Parameter seed_parameter() { return {"--seed", "Seeds every random choice (default 1)"}; }
 
 std::uint64_t Arguments::seed() const {

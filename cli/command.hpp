@@ -90,6 +90,7 @@ Parameter seed_parameter();
 Parameter threads_parameter();
 Parameter memory_parameter(int default_megabytes);
 Parameter positions_parameter();
+Parameter set_parameter();
 
 /// Commands are plain data, so that only command_line.cpp pays for compiling CLI11.
 struct Command {
@@ -102,6 +103,7 @@ struct Command {
 
 Command experiment_command();
 Command train_command();
+Command tune_command();
 Command resume_command();
 Command status_command();
 Command report_command();
@@ -125,6 +127,9 @@ Command show_command();
 Command perft_command();
 Command keys_command();
 Command completion_command();
+
+/// `resume`, for the folder of a `tune`.
+int resume_tuning(const Arguments& arguments, const fs::path& folder);
 
 /// Runs the command that the arguments name, or prints help, and returns the exit status.
 int run_command_line(int argc, const char* const* argv);

@@ -20,10 +20,6 @@
 namespace c4::cli {
 namespace {
 
-Parameter set_parameter() {
-  return {"--set", "Changes one config key; may be repeated", Takes::any_number, "KEY=VALUE"};
-}
-
 int print_estimate(const Arguments& arguments, const Plan& plan, const fs::path& folder) {
   const Estimate cost = estimate(plan);
   if (const auto warning = disk_warning(cost.disk, folder)) {
@@ -130,6 +126,9 @@ std::vector<std::string> trusted_players(const Arguments& arguments) {
 }
 
 int resume(const Arguments& arguments) {
+  if (is_tuning(arguments.text("DIR"))) {
+    return resume_tuning(arguments, arguments.text("DIR"));
+  }
   if (this_launch().rank > 0) {
     return join();
   }

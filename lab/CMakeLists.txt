@@ -17,7 +17,7 @@ add_library(c4_lab STATIC
   estimate/course.cpp estimate/disk.cpp estimate/estimate.cpp estimate/trials.cpp
   output/announcer.cpp output/caveats.cpp output/console.cpp output/findings.cpp
   output/live_files.cpp output/study_tables.cpp output/summary_record.cpp output/summary_text.cpp
-  output/verdict_text.cpp
+  output/tuning_output.cpp output/verdict_text.cpp
   output/report/champions.cpp output/report/comparison_plot.cpp output/report/comparisons.cpp
   output/report/numbers.cpp output/report/opening.cpp output/report/plot_data.cpp
   output/report/report.cpp
@@ -28,7 +28,7 @@ add_library(c4_lab STATIC
   store/tensorboard.cpp
   study/comparisons.cpp study/job_queue.cpp study/jobs.cpp study/outcome.cpp study/runner.cpp
   study/seed.cpp study/stages.cpp study/verdict.cpp
-  tune/ranges.cpp tune/search.cpp
+  tune/ranges.cpp tune/search.cpp tune/tuning.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" PROPERTIES
                             SKIP_UNITY_BUILD_INCLUSION ON)

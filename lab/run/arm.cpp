@@ -170,10 +170,10 @@ void Arm::timed_step() {
 
 void Arm::fail_as_diverged(const Diverged& cause) const {
   throw std::runtime_error(
-      fmt::format("{} has diverged: after {}, {} loss or weights are huge or not finite. The model "
+      fmt::format("{}{}after {}, {} loss or weights are huge or not finite. The model "
                   "of the last save is kept. Lower its learner.rate, which is {}{}",
-                  label_, counted(spent().games, "game"), cause.whose, config().learner().adam.rate,
-                  cause.other_remedy));
+                  label_, has_diverged_words, counted(spent().games, "game"), cause.whose,
+                  config().learner().adam.rate, cause.other_remedy));
 }
 
 Model Arm::champion() const {

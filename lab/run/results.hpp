@@ -108,6 +108,9 @@ struct ArmSummary {
   }
 };
 
+/// In the `error` of a run that failed for that reason.
+inline constexpr std::string_view has_diverged_words = " has diverged: ";
+
 struct StudyOutcome;
 
 /// How a run or a study stands, as summary.json and `status` say.

@@ -54,7 +54,25 @@ void require_room(const Plan& plan, const fs::path& folder) {
   }
 }
 
-/// Whether it was not there before.
+/// Only a pair of arms makes a seed's folder a run.
+std::vector<std::string> first_pair_in(const fs::path& folder, const Plan& study) {
+  std::vector<std::string> names;
+  for (int seed = 0; seed < study.base.seeds && names.empty(); ++seed) {
+    if (const fs::path place = seed_folder(folder, seed); is_run(place)) {
+      names = mapped(stored_plan(place).arms, &ArmPlan::name);
+    }
+  }
+  for (const std::string& name : names) {
+    if (!has_arm(study.arms, name)) {
+      throw InputError("{} has lost the arm {}, which the study began with",
+                       shown(folder / config_file_name), name);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
 bool make_folder(const fs::path& folder) {
   std::error_code error;
   const bool is_new = fs::create_directories(folder, error);
@@ -76,27 +94,12 @@ fs::path make_new_folder(const std::string& run_name) {
   return folder;
 }
 
-/// Only a pair of arms makes a seed's folder a run.
-std::vector<std::string> first_pair_in(const fs::path& folder, const Plan& study) {
-  std::vector<std::string> names;
-  for (int seed = 0; seed < study.base.seeds && names.empty(); ++seed) {
-    if (const fs::path place = seed_folder(folder, seed); is_run(place)) {
-      names = mapped(stored_plan(place).arms, &ArmPlan::name);
-    }
-  }
-  for (const std::string& name : names) {
-    if (!has_arm(study.arms, name)) {
-      throw InputError("{} has lost the arm {}, which the study began with",
-                       shown(folder / config_file_name), name);
-    }
-  }
-  return names;
-}
-
-}  // namespace
-
 fs::path seed_folder(const fs::path& folder, int seed) {
   return folder / fmt::format("{}{}", seed_folder_prefix, seed + 1);
+}
+
+fs::path round_folder(const fs::path& folder, int round) {
+  return folder / fmt::format("round-{}", round + 1);
 }
 
 fs::path arm_subfolder(const Plan& plan, const ArmPlan& arm) {
@@ -153,7 +156,17 @@ Plan stored_plan(const fs::path& folder, std::span<const std::string> overrides)
   return plan;
 }
 
+bool is_tuning(const fs::path& folder) {
+  std::error_code unreachable;
+  return was_started(folder) && fs::exists(folder / search_file_name, unreachable) &&
+         !is_run(folder);
+}
+
 void require_run(const fs::path& folder) {
+  if (is_tuning(folder)) {
+    throw InputError("{} is a search, and each of its rounds is a study; name one, such as {}",
+                     shown(folder), shown(round_folder(folder, 0)));
+  }
   if (std::error_code unreachable; !fs::is_regular_file(folder / config_file_name, unreachable)) {
     throw InputError("{} is not a run's folder: it has no {}", shown(folder), config_file_name);
   }

@@ -26,6 +26,8 @@ inline constexpr const char* report_file_name = "report.html";
 inline constexpr const char* first_champion_file_name = "first-champion.safetensors";
 inline constexpr const char* checkpoints_folder_name = "checkpoints";
 inline constexpr const char* starts_folder_name = "starting-models";
+inline constexpr const char* search_file_name = "tune.yaml";
+inline constexpr const char* tuned_file_name = "best.yaml";
 inline constexpr const char* seed_folder_prefix = "seed-";
 
 inline std::string own_file_name(const TrainerKind& trainer) {
@@ -34,9 +36,16 @@ inline std::string own_file_name(const TrainerKind& trainer) {
 
 /// Seeds count from 0 here, and from 1 in the name.
 fs::path seed_folder(const fs::path& folder, int seed);
+/// So do the rounds of a `tune`.
+fs::path round_folder(const fs::path& folder, int round);
 
 /// Where an arm's files are, relative to the run's folder. Empty for a training run.
 fs::path arm_subfolder(const Plan& plan, const ArmPlan& arm);
+
+/// Returns whether it was not there before. Throws InputError if it cannot be made.
+bool make_folder(const fs::path& folder);
+/// In `runs`, with the time in its name.
+fs::path make_new_folder(const std::string& run_name);
 
 /// Makes the run's folder and writes its config. With no folder given, makes a new one in `runs`.
 /// Throws InputError, having written nothing, if a run or any file of one is there already.
@@ -49,6 +58,8 @@ void link_first_seed(const Plan& study, const fs::path& folder, Console& console
 /// Whether a run was started in this folder. If not, require_run() throws InputError.
 bool is_run(const fs::path& folder);
 void require_run(const fs::path& folder);
+/// Whether a `tune` was.
+bool is_tuning(const fs::path& folder);
 
 /// The plan of a run's config.yaml, with the KEY=VALUE of each `--set`.
 Plan stored_plan(const fs::path& folder, std::span<const std::string> overrides = {});

@@ -150,6 +150,13 @@ Plan Search::plan_of(int round, std::span<const Candidate> candidates) const {
                               set_by_tune("seeds", seeds_), set_by_tune("checkpoint.keep", 1),
                               set_by_tune("compare.every", "never"),
                               set_by_tune("compare.against", candidates.front().name)});
+  // Two arms on the plain budget would be one job, and fail together.
+  const double split = candidates.size() == 2 ? 2 : 1;
+  Config larger;
+  larger.budget = untuned_.base.budget.times(split);
+  for (const char* key : {"budget.time", "budget.cpu", "budget.games"}) {
+    settings.push_back(set_by_tune(key, option_named(key).write(larger)));
+  }
   for (const auto& [arm, name, values] : candidates) {
     const auto outline = std::ranges::find(outline_.arms, arm, &ArmOutline::name);
     const Config& config = untuned_.arms[outline - outline_.arms.begin()].config;
@@ -158,7 +165,7 @@ Plan Search::plan_of(int round, std::span<const Candidate> candidates) const {
       return own_key(setting) == "seed" || own_key(setting) == "compare.against";
     });
     own.push_back(set_by_tune("trainer", config.trainer));
-    own.push_back(set_by_tune("budget.times", config.budget_times * budget_share(round)));
+    own.push_back(set_by_tune("budget.times", config.budget_times * budget_share(round) / split));
     append(own, values);
     append(settings, mapped(own, [&](const Setting& setting) { return for_arm(name, setting); }));
   }

@@ -13,7 +13,7 @@ from .environment import Environment
 from .players import Player
 from .results import Result
 from .rewards import Games
-from .runs import Run, experiment, open_run, resume, train
+from .runs import Run, experiment, open_run, resume, train, tune
 
 __version__ = _core.version
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "solve",
     "tournament",
     "train",
+    "tune",
 ]
 
 _core.run_agents_with(os.environ.get("C4LAB_PYTHON", sys.executable))

@@ -115,15 +115,15 @@ def _start(
     options: list[str],
     functions: dict[str, Any],
     settings: Mapping[str, Any] | None,
-    progress: bool,
-) -> Run:
+        progress: bool,
+) -> Result:
     with Loans() as loans:
         options += flags(set=_assignments(functions, loans) + _assignments(settings, loans))
         if isinstance(config, Mapping):
             text = json.dumps(_plain("", config, loans), ensure_ascii=False, indent=2)
             config = Path(loans.enter_context(tempfile.TemporaryDirectory()), "run.yaml")
             config.write_text(text, encoding="utf-8")
-        return Run(run_command(command, [_path(config)], options, progress, saves=True))
+        return Result(run_command(command, [_path(config)], options, progress, saves=True))
 
 
 def _path(given: object) -> str:
@@ -149,9 +149,8 @@ def experiment(
     `resume`, it goes on with the run that is in `out` already.
     """
     functions = _functions(network, reward, mutate)
-    return _start(
-        "experiment", config, flags(out=out, resume=resume), functions, settings, progress
-    )
+    options = flags(out=out, resume=resume)
+    return Run(_start("experiment", config, options, functions, settings, progress))
 
 
 def train(
@@ -167,7 +166,23 @@ def train(
 ) -> Run:
     """Trains one arm. Its arguments are those of `experiment`."""
     functions = _functions(network, reward, mutate)
-    return _start("train", config, flags(out=out, resume=resume), functions, settings, progress)
+    options = flags(out=out, resume=resume)
+    return Run(_start("train", config, options, functions, settings, progress))
+
+
+def tune(
+    config: Config,
+    out: File | None = None,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    network: Network | None = None,
+    reward: Reward | None = None,
+    mutate: Mutation | None = None,
+    progress: bool = True,
+) -> Result:
+    """Searches the ranges under the config's `tune` key, or goes on with the search in `out`."""
+    functions = _functions(network, reward, mutate)
+    return _start("tune", config, flags(out=out), functions, settings, progress)
 
 
 def resume(

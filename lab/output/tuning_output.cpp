@@ -1,0 +1,158 @@
+#include "lab/output/tuning_output.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "lab/config/options.hpp"
+#include "lab/output/summary_text.hpp"
+
+namespace c4 {
+namespace {
+
+struct TuningCost {
+  int trials = 0;
+  double cpu_seconds = 0;
+  std::uint64_t games = 0;
+};
+
+TuningCost cost_of(const Tuning& tuning, const std::function<bool(const Candidate&)>& counts) {
+  TuningCost cost;
+  for (const TrialResult& trial : tuning.trials) {
+    if (counts(trial.candidate)) {
+      ++cost.trials;
+      for (const TrialRound& round : trial.rounds) {
+        cost.cpu_seconds += round.cpu_seconds;
+        cost.games += round.games;
+      }
+    }
+  }
+  return cost;
+}
+
+TuningCost cost_of_arm(const Tuning& tuning, const std::string& arm) {
+  return cost_of(tuning, [&](const Candidate& one) { return one.arm == arm; });
+}
+
+Json record_of(const TuningCost& cost) {
+  return {{"cpu_seconds", cost.cpu_seconds}, {"games", cost.games}};
+}
+
+std::string value_text(const Setting& value) {
+  const std::string items = fmt::to_string(fmt::join(value.values, ", "));
+  return value.is_list ? '[' + items + ']' : items;
+}
+
+/// Numbers, truths and lists of them are such in JSON too.
+Json values_of(const Candidate& candidate) {
+  Json values = Json::object();
+  for (const Setting& value : candidate.values) {
+    const std::string text = value_text(value);
+    values[value.key] = Json::accept(text) ? Json::parse(text) : Json(text);
+  }
+  return values;
+}
+
+Json rating_of(const TrialRound& round) { return round.rating ? Json(*round.rating) : Json(); }
+
+Json trial_record(const Tuning& tuning, const TrialResult& trial) {
+  const Json rounds = mapped(trial.rounds, [](const TrialRound& round) {
+    return Json{{"budget_share", round.budget_share},
+                {"rating", rating_of(round)},
+                {"cpu_seconds", round.cpu_seconds},
+                {"games", round.games}};
+  });
+  return joined(
+      {{"name", trial.candidate.name},
+       {"arm", trial.candidate.arm},
+       {"settings", values_of(trial.candidate)},
+       {"is_best", trial.is_best},
+       {"rating", trial.rounds.empty() ? Json() : rating_of(trial.rounds.back())},
+       {"rounds", rounds}},
+      record_of(cost_of(tuning, [&](const Candidate& one) { return &one == &trial.candidate; })));
+}
+
+/// Those that went furthest come first.
+std::string trial_table(const Search& search, const Tuning& tuning, const std::string& arm) {
+  std::vector<TrialResult> trials = tuning.trials;
+  std::erase_if(trials, [&](const TrialResult& trial) {
+    return trial.candidate.arm != arm || trial.rounds.empty();
+  });
+  if (trials.empty()) {
+    return "";
+  }
+  std::ranges::stable_sort(trials, std::greater(), [](const TrialResult& trial) {
+    return std::pair(trial.rounds.size(), trial.rounds.back().rating);
+  });
+  Rows rows{{"Trial"}};
+  append(rows.front(), mapped(trials.front().candidate.values, &Setting::key));
+  for (int round = 0; round < search.rounds(); ++round) {
+    rows.front().push_back(fmt::format("Rating at {:.3g}%", 100 * search.budget_share(round)));
+  }
+  for (const auto& [candidate, rounds, is_best] : trials) {
+    std::vector<std::string>& row =
+        rows.emplace_back(1, candidate.name + (is_best ? " (best)" : ""));
+    append(row, mapped(candidate.values, value_text));
+    append(row, mapped(rounds, [](const TrialRound& round) {
+             return round.rating ? fmt::format("{:.0f}", *round.rating) : "diverged";
+           }));
+    row.resize(rows.front().size());
+  }
+  return aligned(rows) + '\n';
+}
+
+bool has_equal_effort(const Search& search, const Tuning& tuning) {
+  constexpr double tolerance = 1.1;
+  const auto [least, most] =
+      std::ranges::minmax(mapped(search.untuned().arms, [&](const ArmPlan& arm) {
+        return cost_of_arm(tuning, arm.name).cpu_seconds;
+      }));
+  return most <= tolerance * least;
+}
+
+}  // namespace
+
+Json tuning_record(const Search& search, const Tuning& tuning) {
+  Json json{{"status", tuning.is_finished ? "finished" : "stopped"},
+            {"folder", tuning.folder.string()},
+            {"best", tuning.is_finished ? Json{{"config", tuned_file_name}} : Json()}};
+  json.update(record_of(cost_of(tuning, [](const Candidate&) { return true; })));
+  json["equal_effort"] = has_equal_effort(search, tuning);
+  for (const ArmPlan& arm : search.untuned().arms) {
+    const TuningCost cost = cost_of_arm(tuning, arm.name);
+    json["arms"][arm.name] = joined({{"trials", cost.trials}}, record_of(cost));
+  }
+  for (const TrialResult& trial : tuning.trials) {
+    json["trials"].push_back(trial_record(tuning, trial));
+    if (trial.is_best) {
+      json["best"]["settings"][trial.candidate.arm] = values_of(trial.candidate);
+    }
+  }
+  return json;
+}
+
+std::string tuning_text(const Search& search, const Tuning& tuning) {
+  std::string text;
+  Rows costs{{"Arm", "Trials", "Processor time", "Games"}};
+  for (const ArmPlan& arm : search.untuned().arms) {
+    text += trial_table(search, tuning, arm.name);
+    const auto [trials, seconds, games] = cost_of_arm(tuning, arm.name);
+    costs.push_back(
+        {arm.name, std::to_string(trials), rough_duration(seconds), with_commas(games)});
+  }
+  text += aligned(costs) + '\n';
+  if (!tuning.is_finished) {
+    return text + fmt::format("Stopped. To go on: {}\n",
+                              command_to_type("resume " + shell_word(tuning.folder)));
+  }
+  if (!has_equal_effort(search, tuning)) {
+    text +=
+        "The arms' searches did not get the same processor time, so say that beside any verdict.\n";
+  }
+  return text + fmt::format(
+                    "The best was picked partly by luck, so its rating here is too high. To test "
+                    "it on other seeds:\n  {}\n",
+                    command_to_type(fmt::format("{} {}", run_kind_names.of(search.untuned().kind),
+                                                shell_word(tuning.folder / tuned_file_name))));
+}
+
+}  // namespace c4

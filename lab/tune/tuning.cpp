@@ -1,0 +1,144 @@
+#include "lab/tune/tuning.hpp"
+
+#include <algorithm>
+
+#include "lab/run/run.hpp"
+#include "lab/run/status.hpp"
+#include "lab/store/run_folder.hpp"
+#include "lab/study/outcome.hpp"
+
+namespace c4 {
+namespace {
+
+/// The threads may differ from one start to the next.
+std::string essence_of(const std::string& yaml) {
+  std::vector<Setting> settings = read_settings(yaml, search_file_name);
+  std::erase_if(settings, [](const Setting& setting) { return setting.key == "threads"; });
+  return settings_yaml(settings);
+}
+
+HeldFolder claim_for_tuning(const Search& search, const std::optional<fs::path>& wanted) {
+  std::error_code unreachable;
+  if (wanted && is_tuning(*wanted)) {
+    if (essence_of(read_file(*wanted / search_file_name, 1U << 20U)) != essence_of(search.yaml())) {
+      throw InputError("{} holds a search of another config; choose another --out", shown(*wanted));
+    }
+  } else if (wanted && (is_run(*wanted) || fs::exists(*wanted / search_file_name, unreachable) ||
+                        fs::exists(*wanted / tuned_file_name, unreachable) ||
+                        fs::exists(round_folder(*wanted, 0), unreachable))) {
+    throw InputError("{} holds a run, or files that a search would replace; choose another --out",
+                     shown(*wanted));
+  } else if (wanted) {
+    make_folder(*wanted);
+  }
+  HeldFolder folder(wanted ? *wanted : make_new_folder(search.untuned().base.name + "-tune"));
+  folder.take_over();
+  replace_file(folder / search_file_name, search.yaml());
+  return folder;
+}
+
+/// A trial that diverges has lost. Any other failure ends the search.
+TrialRound result_of(const std::string& name, const Summary& round) {
+  TrialRound result{.rating = 0};
+  const std::vector<SeedState>& seeds = round.study->seeds;
+  for (const SeedState& seed : seeds) {
+    const auto job = seed.jobs.find(name);
+    const bool has_diverged =
+        job != seed.jobs.end() && job->second.error.find(has_diverged_words) != std::string::npos;
+    if (!has_diverged && (job == seed.jobs.end() || job->second.status != RunStatus::finished)) {
+      throw std::runtime_error(fmt::format("the trial {} did not finish. {}", name, round.error));
+    }
+    const ArmSummary& arm = *find_named(seed.arms, name);
+    result.cpu_seconds += arm.spent.cpu_seconds;
+    result.games += arm.spent.games;
+    if (has_diverged) {
+      result.rating.reset();
+    } else if (result.rating) {
+      *result.rating +=
+          arm.diagnosis.value().rating.value().estimate / static_cast<double>(seeds.size());
+    }
+  }
+  return result;
+}
+
+/// The best so many of each arm, in their own order.
+std::vector<TrialResult*> survivors_of(const std::vector<TrialResult*>& trials, int count) {
+  std::vector<TrialResult*> survivors;
+  std::ranges::copy_if(trials, std::back_inserter(survivors), [&](const TrialResult* own) {
+    const auto is_ahead = [&](const TrialResult* other) {
+      return other->candidate.arm == own->candidate.arm &&
+             std::tie(other->rounds.back().rating, own) >
+                 std::tie(own->rounds.back().rating, other);
+    };
+    return std::ranges::count_if(trials, is_ahead) < count;
+  });
+  return survivors;
+}
+
+std::vector<Candidate> candidates_of(const std::vector<TrialResult*>& trials) {
+  return mapped(trials, [](const TrialResult* trial) { return trial->candidate; });
+}
+
+/// Empty if it was stopped.
+std::optional<Summary> run_round(const Plan& plan, const fs::path& folder, Console& console,
+                                 const std::atomic<bool>& stop) {
+  std::optional<RunStart> start = new_or_resumed_run(plan, folder, console);
+  const Summary summary =
+      start ? lead_launch(std::move(*start), console, stop).summary : read_status(folder);
+  return stop ? std::nullopt : std::optional(summary);
+}
+
+}  // namespace
+
+Tuning tune(const Search& search, const std::optional<fs::path>& folder, Console& console,
+            const std::atomic<bool>& stop) {
+  const HeldFolder held = claim_for_tuning(search, folder);
+  Tuning tuning{.folder = held.name(),
+                .trials = mapped(search.candidates(), [](const Candidate& one) {
+                  return TrialResult{.candidate = one};
+                })};
+  std::vector<TrialResult*> left;
+  std::ranges::transform(tuning.trials, std::back_inserter(left),
+                         [](TrialResult& trial) { return &trial; });
+
+  for (int round = 0; round < search.rounds(); ++round) {
+    const fs::path place = round_folder(held.name(), round);
+    // Once a round has decided who goes on, its diverged trials must not get another try.
+    const bool is_decided =
+        is_run(round_folder(held.name(), round + 1)) || fs::exists(held / tuned_file_name);
+    if (!is_decided) {
+      console.say(fmt::format("Round {} of {}: {}, each on {:.3g}% of the budget.", round + 1,
+                              search.rounds(), counted(left.size(), "trial"),
+                              100 * search.budget_share(round)));
+    }
+    const std::optional<Summary> summary =
+        is_decided ? read_status(place)
+                   : run_round(search.plan_of(round, candidates_of(left)), place, console, stop);
+    if (!summary) {
+      return tuning;
+    }
+    for (TrialResult* trial : left) {
+      trial->rounds.emplace_back(result_of(trial->candidate.name, *summary)).budget_share =
+          search.budget_share(round);
+    }
+    left = survivors_of(left, search.trials_in(round + 1));
+    for (const TrialResult* leader : survivors_of(left, 1)) {
+      if (!leader->rounds.back().rating) {
+        throw std::runtime_error(
+            fmt::format("every trial of {} in round {} has diverged; lower its ranges",
+                        leader->candidate.arm, round + 1));
+      }
+    }
+  }
+
+  for (TrialResult* winner : left) {
+    winner->is_best = true;
+  }
+  if (!fs::exists(held / tuned_file_name)) {  // or else the user may have edited it
+    replace_file(held / tuned_file_name, search.tuned_yaml(candidates_of(left)));
+  }
+  tuning.is_finished = true;
+  return tuning;
+}
+
+}  // namespace c4
