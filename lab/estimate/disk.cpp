@@ -25,7 +25,7 @@ double arm_file_bytes(const Config& config, const Spent& end, double comparisons
   constexpr double small_files = 7000;
   constexpr double step_row = 180;
   constexpr double cycle_row = 430;
-  constexpr double diagnosis_row = 2300;
+  constexpr double diagnosis_row = 2500;
   constexpr double with_tensorboard = 1.7;
   constexpr double record_of_a_member = 1400;
   const auto steps = static_cast<double>(end.steps);

@@ -8,6 +8,7 @@
 #include "arena/grading/diagnosis.hpp"
 #include "base/numbers.hpp"
 #include "lab/config/arm_pairs.hpp"
+#include "lab/run/comparison.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/run/placement.hpp"
 #include "lab/study/jobs.hpp"
@@ -54,6 +55,13 @@ Spent as_trained(Spent trial, const Config& config) {
   return trial;
 }
 
+/// Its matches against earlier champions, in so many comparisons.
+double champion_table_seconds(const Config& config, double move, double comparisons) {
+  const double games = std::min(config.compare_games, most_games_against_earlier);
+  const double mean_met = std::min((comparisons - 1) / 2, 0.75 * most_earlier_champions);
+  return comparisons * mean_met * match_seconds(games, move, move);
+}
+
 struct RunEstimate {
   Course course;
   double seconds = 0;
@@ -80,11 +88,17 @@ RunEstimate estimate_run(const Plan& run, int threads, std::size_t stages, Trial
     longest = std::max(longest, arm.train_seconds);
     sum += arm.train_seconds;
   }
+  double tables = 0;
+  for (const ArmPlan& arm : run.arms) {
+    const double move = trials.of(arm, fair_threads(run, threads / lanes)).move_seconds;
+    tables += champion_table_seconds(arm.config, move, course.comparisons) / threads;
+  }
   const double save = seconds_to_save + (checkpoint_bytes(run, course) / bytes_a_second);
   // Each stage loads what the one before has saved.
   const double files = save * (course.saves + static_cast<double>(stages - 1));
   return {.course = course,
-          .seconds = std::max(longest, sum / lanes) + (course.comparisons * comparison) + files,
+          .seconds =
+              std::max(longest, sum / lanes) + (course.comparisons * comparison) + tables + files,
           .move_seconds = slowest};
 }
 
