@@ -34,10 +34,22 @@ export interface Comparison extends Elo {
   curve: (Elo & { share: number; seeds: number })[];
 }
 
-export interface Placing {
+export interface Member {
   id: number;
   parent: number | null;
   born: number;
+  /** Of the learner keys that evolve, if any do. */
+  values?: Record<string, number>;
+}
+
+export interface Ancestor extends Member {
+  /** Births since the founder. */
+  depth: number;
+  /** That the population had played when it was made. */
+  games: number;
+}
+
+export interface Placing extends Member {
   wins: number;
   /** In runs without it, the last of the ranking were culled. */
   culled?: boolean;
@@ -55,6 +67,8 @@ interface Events {
     children_ahead: number;
     children_level: number;
     diversity: number;
+    /** The first release did not measure it. */
+    play_diversity?: number;
   };
   diagnosis: {
     /** In runs that were rated. An open end of the interval is null. */
@@ -89,10 +103,10 @@ export interface Arm {
   /** Each seed's rows. */
   seeds: AnyRow[][];
   /** In a study, that of `first_seed`. */
-  lineage?: { generations: Generation[] } | null;
+  lineage?: { generations: Generation[]; ancestry?: Ancestor[] } | null;
   /** Numbers of its `training` rows that its trainer wants plotted. */
   plots: { key: string; title: string; note: string }[];
-    /** In a study, that of `first_seed`. */
+  /** In a study, that of `first_seed`. */
   champions: TextTable;
   first_seed?: number;
 }

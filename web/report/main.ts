@@ -1,4 +1,5 @@
 import { button, element, find, styled } from "../dom";
+import { ancestryCharts } from "./ancestry";
 import { championTables } from "./champions";
 import { type Chart, chartDrawing } from "./chart";
 import { type Run, runs, type Study } from "./data";
@@ -53,7 +54,7 @@ function sections(axis: Axis): HTMLElement[] {
     ],
     "How they play": [...charts(...playCharts(axis)), ...studyTables("arm_table")],
     Training: [...charts(...trainingCharts(axis)), ...championTables().flatMap(tableCard)],
-    "The population": charts(...populationCharts(), ...familyTrees()),
+    "The population": charts(...populationCharts(), ...ancestryCharts(), ...familyTrees()),
     Settings: runs.flatMap((run) => [...tableCard(changeTable(run, axis)), configOf(run)]),
   };
   return Object.entries(cardsByTitle)

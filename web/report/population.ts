@@ -3,10 +3,11 @@
 import { type Chart, type Point, type Series } from "./chart";
 import { type Placing, type Row } from "./data";
 import { grouped, perArm, percentAxis, sum } from "./series";
-import { type Contender, contenders, grey } from "./view";
+import { type Contender, contenders, grey, withFirstSeed } from "./view";
 
 /** A member is a dot at its rank in each generation, linked to itself or its parent before. */
-function familyTree({ run, arm, label, colour }: Contender): Chart {
+function familyTree(contender: Contender): Chart {
+  const { run, arm, colour } = contender;
   const dots: Record<"winner" | "kept" | "culled", Point[]> = { winner: [], kept: [], culled: [] };
   const links: Record<"same" | "child", Series["points"]> = { same: [], child: [] };
   let before = new Map<Placing["id"] | null, Point>();
@@ -25,10 +26,9 @@ function familyTree({ run, arm, label, colour }: Contender): Chart {
     });
     before = now;
   }
-  const seed = arm.first_seed === undefined ? "" : `, seed ${String(arm.first_seed)}`;
   const shared = { run: run.name, mark: "circle" } as const;
   return {
-    title: `Family tree of ${label}${seed}`,
+    title: `Family tree of ${withFirstSeed(contender)}`,
     note: "The latest generations. Each dot is a member, at the rank where it finished.",
     x: "Generation",
     y: "Rank",
@@ -87,6 +87,18 @@ export function populationCharts(): Chart[] {
       y: "Relative distance",
       yAxis: { range: [0, 1.02] },
       series: each((row) => ({ y: row.diversity })),
+    },
+    {
+      title: "Diversity of play",
+      note: "The chance that two members choose different moves in the same position. At 0 selection has nothing to choose from, and random players would be at 86%.",
+      ...byGeneration,
+      y: "Different moves (%)",
+      yAxis: percentAxis,
+      series: perArm("generation", (rows) =>
+        rows.flatMap(({ generation: x, play_diversity: share }) =>
+          share === undefined ? [] : [{ x, y: 100 * share }],
+        ),
+      ),
     },
     {
       title: "Do children beat their parents?",
