@@ -22,6 +22,18 @@ float size_of(const Tensor& tensor) {
              : 0.1F;
 }
 
+/// For each tensor but the buffers, this share of its size, or 0 if it does not evolve.
+std::vector<float> evolving_sizes(const Tensors& weights, const StrategySettings& settings,
+                                  double share) {
+  std::vector<float> sizes;
+  for (const auto& [name, tensor] : weights) {
+    if (!is_buffer(name)) {
+      sizes.push_back(settings.evolves(name) ? static_cast<float>(share) * size_of(tensor) : 0);
+    }
+  }
+  return sizes;
+}
+
 std::vector<int> places_from(int first, int count) {
   std::vector<int> places(count);
   std::iota(places.begin(), places.end(), first);
@@ -42,11 +54,8 @@ std::vector<float> centred_ranks(std::span<const double> scores) {
 
 StrategiesTrainer::StrategiesTrainer(Population& population, StrategySettings settings, Rng rng)
     : population_(population), settings_(std::move(settings)), rng_(rng) {
-  const Tensors start = without_buffers(population.save(0).weights);
-  for (const auto& [name, tensor] : start) {
-    noise_sizes_.push_back(
-        settings_.evolves(name) ? static_cast<float>(settings_.noise) * size_of(tensor) : 0);
-  }
+  const Tensors start = population.save(0).weights;
+  first_sizes_ = evolving_sizes(start, settings_, 1);
   const std::size_t count = weight_count(start);
   adam_["first"] = adam_["second"] = {.shape = {static_cast<std::int64_t>(count)},
                                       .values = std::vector<float>(count)};
@@ -55,14 +64,16 @@ StrategiesTrainer::StrategiesTrainer(Population& population, StrategySettings se
 StepReport StrategiesTrainer::step() {
   const Rng rng = rng_.stream(steps_);
   const std::vector<NoisyCopy> copies = draw_copies(rng.stream("noise"));
-  population_.make_copies(0, noise_sizes_, copies);
+  Tensors centre = population_.save(0).weights;
+  population_.make_copies(0, evolving_sizes(centre, settings_, settings_.noise), copies);
   const StepReport report = try_copies(rng.stream("games"));
   games_ += report.games;
   ++steps_;
-  move_centre(copies);
+  move_towards_winners(centre, copies);
+  population_.load(0, {.weights = centre});
   if (settings_.opponents == Rivals::pool && steps_ % settings_.pool_every == 0) {
     const auto oldest = static_cast<int>(1 + (steps_ / settings_.pool_every % settings_.pool_size));
-    population_.load(oldest, {.weights = population_.save(0).weights});
+    population_.load(oldest, {.weights = centre});
   }
   return report;
 }
@@ -81,13 +92,13 @@ StepReport StrategiesTrainer::try_copies(Rng rng) {
   const std::vector<int> copies = places_from(first_copy(), 2 * settings_.pairs);
   if (settings_.opponents == Rivals::pool) {
     const std::vector<SeriesResult> results =
-        population_.score(copies, places_from(1, settings_.pool_size), rng, settings_.games);
+        population_.score(copies, places_from(1, settings_.pool_size), rng, settings_.rules());
     scores_ = mapped(results, [](const SeriesResult& result) { return result.tally.score(); });
     return StepReport::of(results);
   }
   std::vector<Pairing> round;
   for (std::size_t i = 0; i < copies.size(); i += 2) {
-    round.push_back(match_between(copies[i], copies[i + 1], settings_.games));
+    round.push_back(match_between(copies[i], copies[i + 1], settings_.rules()));
   }
   const std::vector<SeriesResult> results = population_.play(round, rng);
   scores_.clear();
@@ -99,8 +110,7 @@ StepReport StrategiesTrainer::try_copies(Rng rng) {
   return StepReport::of(results);
 }
 
-void StrategiesTrainer::move_centre(std::span<const NoisyCopy> copies) {
-  Tensors weights = population_.save(0).weights;
+void StrategiesTrainer::move_towards_winners(Tensors& weights, std::span<const NoisyCopy> copies) {
   const std::span<const float> noise = noise_table(weight_count(weights));
   const std::vector<float> ranks = centred_ranks(scores_);
   Eigen::ArrayXf downhill = Eigen::ArrayXf::Zero(std::ssize(adam_.at("first").values));
@@ -112,7 +122,7 @@ void StrategiesTrainer::move_centre(std::span<const NoisyCopy> copies) {
   const eigen::AdamStep adam({.rate = settings_.rate * rate_share_, .beta1 = settings_.momentum},
                              static_cast<std::int64_t>(steps_));
   Eigen::Index start = 0;
-  auto noise_size = noise_sizes_.begin();
+  auto first_size = first_sizes_.begin();
   for (auto& [name, tensor] : weights) {
     if (!is_buffer(name)) {
       adam.apply({.weight = tensor.values.data(),
@@ -120,11 +130,10 @@ void StrategiesTrainer::move_centre(std::span<const NoisyCopy> copies) {
                   .first = adam_.at("first").values.data() + start,
                   .second = adam_.at("second").values.data() + start,
                   .size = std::ssize(tensor.values),
-                  .boost = *noise_size++});
+                  .boost = *first_size++});
       start += std::ssize(tensor.values);
     }
   }
-  population_.load(0, {.weights = std::move(weights)});
 }
 
 Champion StrategiesTrainer::champion() const {

@@ -12,16 +12,23 @@ inline constexpr Names<Rivals, 2> rival_names{{"twin", "pool"}};
 
 struct StrategySettings {
   int pairs = 32;
-  double noise = 0.2;  ///< as a share of each tensor's size at the start
-  double rate = 0.1;   ///< as a share of the noise
+  double noise = 0.2;  ///< as a share of each tensor's size
+  double rate = 0.1;   ///< as a share of its size at the start
   double momentum = 0.9;
   Rivals opponents = Rivals::twin;
   int pool_size = 4;
   int pool_every = 25;
-  MatchRules games{.opening_plies = 8, .explore = 0.25};
+  int opening_plies = 8;
+  double explore = 0.25;
+  double pool_explore = 0.5;
   std::optional<std::string> layer;
 
   [[nodiscard]] int networks_in_pool() const { return opponents == Rivals::pool ? pool_size : 0; }
+  [[nodiscard]] MatchRules rules() const {
+    return {.opening_plies = opening_plies,
+            .explore_of_a = explore,
+            .explore_of_b = opponents == Rivals::pool ? pool_explore : explore};
+  }
   [[nodiscard]] bool evolves(std::string_view tensor) const {
     return !layer || tensor == *layer || tensor.starts_with(*layer + '.');
   }
@@ -50,12 +57,12 @@ class StrategiesTrainer final : public Trainer {
   [[nodiscard]] std::vector<NoisyCopy> draw_copies(Rng rng) const;
   /// Sets each copy's score.
   StepReport try_copies(Rng rng);
-  void move_centre(std::span<const NoisyCopy> copies);
+  void move_towards_winners(Tensors& weights, std::span<const NoisyCopy> copies);
 
   Population& population_;
   StrategySettings settings_;
   Rng rng_;
-  std::vector<float> noise_sizes_;  // for each tensor
+  std::vector<float> first_sizes_;  // of the tensors, which scale their rates
   double rate_share_ = 1;
   std::uint64_t steps_ = 0;
   std::uint64_t games_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "arena/matches/play_games.hpp"
 #include "arena/players/players.hpp"
 #include "nn/architecture.hpp"
 #include "nn/trainable.hpp"
@@ -51,8 +52,9 @@ struct Traits {
 
 /// Of a series that only measures. Members play as their models would, but for some random moves.
 struct MatchRules {
-  int opening_plies = 8;  ///< each game begins with 1 to so many
-  double explore = 0;     ///< the share of the later moves
+  int opening_plies = 8;    ///< each game begins with 1 to so many
+  double explore_of_a = 0;  ///< the share of its later moves
+  double explore_of_b = 0;
 
   [[nodiscard]] OpeningSettings opening() const { return {.share = 1, .plies = opening_plies}; }
 };
@@ -77,9 +79,9 @@ struct LearnerSettings {
   [[nodiscard]] Exploration exploration() const {
     return {.share = explore, .lead = handicap.lead, .share_in_lead = handicap.explore};
   }
-  [[nodiscard]] LearnerSettings under(MatchRules rules) const {
+  [[nodiscard]] LearnerSettings under(MatchRules rules, Seat seat) const {
     LearnerSettings match = *this;
-    match.explore = rules.explore;
+    match.explore = seat == Seat::a ? rules.explore_of_a : rules.explore_of_b;
     match.handicap.explore = match.main_line_explore = 0;
     match.moves = MoveChoice::highest;
     match.opening = rules.opening();

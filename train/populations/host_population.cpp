@@ -14,7 +14,8 @@ std::uint64_t play_lot(std::span<SeatedGame> games, const Learner& a, const Lear
                        std::optional<MatchRules> match, const Workers& workers) {
   const std::uint64_t before = effort_on_this_thread().evaluations;
   if (match) {
-    play_games(games, *a.match_player(match->explore), *b.match_player(match->explore), workers);
+    play_games(games, *a.match_player(match->explore_of_a), *b.match_player(match->explore_of_b),
+               workers);
     return effort_on_this_thread().evaluations - before;
   }
   if (a.main_line_player() != nullptr && b.main_line_player() != nullptr) {

@@ -160,7 +160,8 @@ class StackedPopulation final : public Population {
       const int member = row % seats == 0 ? pairing.a : pairing.b;
       const LearnerSettings& own = learners_[member];
       Entrant& entrant = entrants.emplace_back(enter(member));
-      entrant.learner = pairing.match ? own.under(*pairing.match) : own;
+      entrant.learner =
+          pairing.match ? own.under(*pairing.match, row % seats == 0 ? Seat::a : Seat::b) : own;
       entrant.learner.adam = traits.applied_to(own.adam);
       entrant.learner.adam.rate *= rate_share_;
       entrant.is_in_a_match = pairing.match.has_value();
