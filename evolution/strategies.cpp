@@ -34,6 +34,14 @@ std::vector<float> evolving_sizes(const Tensors& weights, const StrategySettings
   return sizes;
 }
 
+/// From -1 to 1, for the pairing's `a`.
+double fitness_of(const SeriesResult& result, double haste) {
+  const Tally& tally = result.tally;
+  const double lead = static_cast<double>(tally.wins) - static_cast<double>(tally.losses);
+  return std::lerp(lead, static_cast<double>(result.margin) / cell_count, haste) /
+         static_cast<double>(tally.games());
+}
+
 std::vector<int> places_from(int first, int count) {
   std::vector<int> places(count);
   std::iota(places.begin(), places.end(), first);
@@ -93,7 +101,8 @@ StepReport StrategiesTrainer::try_copies(Rng rng) {
   if (settings_.opponents == Rivals::pool) {
     const std::vector<SeriesResult> results =
         population_.score(copies, places_from(1, settings_.pool_size), rng, settings_.rules());
-    scores_ = mapped(results, [](const SeriesResult& result) { return result.tally.score(); });
+    scores_ = mapped(
+        results, [&](const SeriesResult& result) { return fitness_of(result, settings_.haste); });
     return StepReport::of(results);
   }
   std::vector<Pairing> round;
@@ -103,9 +112,8 @@ StepReport StrategiesTrainer::try_copies(Rng rng) {
   const std::vector<SeriesResult> results = population_.play(round, rng);
   scores_.clear();
   for (const SeriesResult& result : results) {
-    const Tally& own = result.tally;
-    scores_.push_back(own.score());
-    scores_.push_back(Tally{.wins = own.losses, .draws = own.draws, .losses = own.wins}.score());
+    scores_.push_back(fitness_of(result, settings_.haste));
+    scores_.push_back(-scores_.back());
   }
   return StepReport::of(results);
 }
@@ -148,7 +156,7 @@ Json StrategiesTrainer::metrics() const {
   for (std::size_t i = 0; i < scores_.size(); i += 2) {
     gaps += std::abs(scores_[i] - scores_[i + 1]);
   }
-  return {{"twin_gap", gaps / settings_.pairs},
+  return {{"twin_gap", gaps / 2 / settings_.pairs},
           {"play_diversity", population_.diversity_of_play(first_copy(), 2 * settings_.pairs)}};
 }
 

@@ -15,6 +15,7 @@ struct StrategySettings {
   double noise = 0.2;  ///< as a share of each tensor's size
   double rate = 0.1;   ///< as a share of its size at the start
   double momentum = 0.9;
+  double haste = 0;
   Rivals opponents = Rivals::twin;
   int pool_size = 4;
   int pool_every = 25;

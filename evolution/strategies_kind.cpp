@@ -37,6 +37,9 @@ std::vector<Option> strategy_keys() {
              "Adam's learning rate, as a share of the size that they start with."),
       option("es.momentum", C4_FIELD(StrategySettings, momentum), number(0, 0.999999),
              "The decay of Adam's mean gradient."),
+      option("es.haste", C4_FIELD(StrategySettings, haste), share(),
+             "At 0 all wins and losses count alike. At 1 each counts by the cells that were still "
+             "empty."),
       option("es.opponents", C4_FIELD(StrategySettings, opponents), one_of(rival_names),
              "Whom a copy plays: the other copy of its pair, or a pool of earlier champions.",
              fixed),

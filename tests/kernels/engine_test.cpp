@@ -80,7 +80,8 @@ Outcome on_the_engine(const LearnerSettings& learner, int seats, Rng rng) {
   Workers workers(1);
   HostPopulation population(std::move(members), games_in_a_round, 64, workers);
   const SeriesResult result = population.play(std::array{Pairing{.b = seats - 1}}, rng).front();
-  outcome.counts = {result.tally.wins, result.tally.losses, result.moves, result.evaluations};
+  outcome.counts = {result.tally.wins, result.tally.losses,
+                    static_cast<std::uint64_t>(result.margin), result.moves, result.evaluations};
   return outcome;
 }
 

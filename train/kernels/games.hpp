@@ -154,7 +154,7 @@ struct Move {
 
 /// Writes what each game adds to its series' result, as [count, game].
 struct Score {
-  enum Count : std::uint8_t { wins, losses, moves, evaluations, counts };
+  enum Count : std::uint8_t { wins, losses, margin, moves, evaluations, counts };
 
   const GameInPlay* games = nullptr;
   std::int64_t total = 0;
@@ -168,6 +168,7 @@ struct Score {
     };
     table[(wins * total) + thread] = lost(Seat::b);
     table[(losses * total) + thread] = lost(Seat::a);
+    table[(margin * total) + thread] = margin_of(end, own.mover_at(end.ply()));
     table[(moves * total) + thread] = end.ply();
     table[(evaluations * total) + thread] = own.evaluations;
   }

@@ -47,6 +47,11 @@ class SeriesLuck {
   Rng openings_;
 };
 
+/// The cells that were left when a game ended: above 0 if seat A won, and below if it lost.
+inline int margin_of(const Board& end, Seat loser) {
+  return (cell_count - end.ply()) * (loser == Seat::b ? 1 : -1);
+}
+
 struct Label {
   int ply = 0;  ///< the index of the move in the game
   bool good = true;

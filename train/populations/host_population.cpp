@@ -99,6 +99,7 @@ SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games&
         });
     for (const SeatedGame& game : games) {
       result.tally.add(game);
+      result.margin += margin_of(game.game.board(), game.to_move());
       result.moves += game.game.board().ply();
     }
     if (&a == &b) {

@@ -94,6 +94,7 @@ std::vector<SeriesResult> Population::score(std::span<const int> members,
     const std::vector<SeriesResult> results = play(round, rng.stream(turn));
     for (std::size_t i = 0; i < sums.size(); ++i) {
       sums[i].tally += results[i].tally;
+      sums[i].margin += results[i].margin;
       sums[i].moves += results[i].moves;
       sums[i].evaluations += results[i].evaluations;
     }

@@ -55,7 +55,8 @@ inline Pairing match_between(int a, int b, std::optional<MatchRules> rules) {
 }
 
 struct SeriesResult {
-  Tally tally;  ///< for the pairing's `a`
+  Tally tally;              ///< for the pairing's `a`
+  std::int64_t margin = 0;  ///< the sum of margin_of() its games
   std::uint64_t moves = 0;
   std::uint64_t evaluations = 0;  ///< positions that networks were asked about in play
   LossTally loss;

@@ -65,6 +65,7 @@ std::vector<SeriesResult> Round::play(std::span<const Entrant> entrants, int sea
     results[i] = {.tally = {.wins = count(Score::wins),
                             .draws = whole.count - count(Score::wins) - count(Score::losses),
                             .losses = count(Score::losses)},
+                  .margin = std::llround(sums[Score::margin][i]),
                   .moves = count(Score::moves),
                   .evaluations = count(Score::evaluations),
                   .loss = {.sum = sums[Score::counts][i], .positions = count(Score::counts + 1)}};
