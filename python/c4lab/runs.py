@@ -115,7 +115,7 @@ def _start(
     options: list[str],
     functions: dict[str, Any],
     settings: Mapping[str, Any] | None,
-        progress: bool,
+    progress: bool,
 ) -> Result:
     with Loans() as loans:
         options += flags(set=_assignments(functions, loans) + _assignments(settings, loans))

@@ -41,6 +41,20 @@ def finish(process):
         (("train", "genetic"), (2, 3)),
         (("train", "genetic", "--set=learner={kind: alphazero, search.simulations: 2}"), (3,)),
         (("train", "normal", "--set=trainer=climbing"), (3,)),
+        (("train", "normal", "--set=trainer=es", "--set=es.pairs=5"), (3,)),
+        (
+            (
+                "train",
+                "normal",
+                "--set=trainer=es",
+                "--set=es={pairs: 2, opponents: pool, pool.every: 2}",
+            ),
+            (3,),
+        ),
+        (
+            ("train", "normal", "--set=trainer=pbt", "--set=pbt={pool_games: false, rounds: 3}"),
+            (3,),
+        ),
         (("experiment", "quick"), (3,)),
         (("experiment", "quick", "--set=seeds=2"), (2, 3)),
         (

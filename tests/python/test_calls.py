@@ -131,3 +131,10 @@ def test_an_illegal_action_moves_no_game(actions):
     with pytest.raises(c4lab.InputError):
         environment.step(actions)
     assert environment.positions == ["333333", "111111"]
+
+
+def test_tune_takes_ranges_and_gives_a_config_to_train():
+    config = {"budget.games": 400, "compare.games": 20, "tune": {"learner.rate": [0.001, 0.01]}}
+    search = c4lab.tune(config, "search", {"tune.trials": 2}, progress=False)
+    assert [trial.is_best for trial in search.trials].count(True) == 1
+    assert c4lab.train(Path(search.folder, search.best.config), progress=False).games == 400

@@ -52,6 +52,25 @@ test("a trainer's own numbers get a plot, for its arms alone", async () => {
   );
 });
 
+test("it shows the schedule that pbt found, and champions against earlier ones", async () => {
+  experiment("pbt", "arms.genetic.trainer=pbt", "pbt.rounds=2", "series.games=20");
+  const report = await read("pbt/report.html");
+  const { ancestry } = JSON.parse(readFileSync(join(folder, "pbt/genetic/lineage.json"), "utf8"));
+  const schedule = await report.numbers("The schedule found for learner.rate");
+  assert.ok(ancestry.length > 1);
+  assert.deepEqual(
+    schedule
+      .filter((_, i) => i % 2 === 0)
+      .map((point) => [point.Generation, point["learner.rate"]]),
+    ancestry.map(({ born, values }) => [born, values["learner.rate"]]),
+  );
+  assert.ok((await report.numbers("Diversity of play")).length > 1);
+  const [first] = summary.arms.normal.diagnosis.against_earlier_champions;
+  const table = await (await read("a/report.html")).numbers("Champions of normal");
+  assert.equal(table.length, 4);
+  assert.ok(Math.abs(table[3]["v 1"] - first.wins - first.draws / 2) <= 0.5);
+});
+
 test("the table and the curve are about the arm that the headline is about", async () => {
   const { comparison } = summary;
   assert.deepEqual([comparison.a, summary.verdict], ["genetic", "normal"]);

@@ -56,6 +56,21 @@ TEST_P(Scoring, GivesAMemberTheSameResultAloneOnOneThread) {
   }
 }
 
+TEST_P(Scoring, InAMatchEqualMembersAreLevelWhateverTheirTrainingMoves) {
+  const auto [backend, learner] = GetParam();
+  Workers workers(1);
+  const auto population = six_members(backend, learner, workers);
+  population->load(1, population->save(0));
+  population->set_values(1, {{"learner.explore", 1}});
+
+  const SeriesResult result = population->play(std::array{match_between(0, 1, MatchRules())}, Rng(2)).front();
+
+  EXPECT_EQ(result.tally.wins, result.tally.losses);
+  EXPECT_EQ(result.margin, 0);
+  EXPECT_EQ(population->diversity_of_play(0, 2), 0);
+  EXPECT_GT(population->diversity_of_play(1, 5), 0.3);
+}
+
 INSTANTIATE_TEST_SUITE_P(Population, Scoring,
                          testing::Combine(testing::Values(BackendKind::eigen, BackendKind::torch,
                                                           BackendKind::stacked),

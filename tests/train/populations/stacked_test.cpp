@@ -11,7 +11,8 @@ namespace {
 
 void expect_same_results(const SeriesResult& stacked, const SeriesResult& separate) {
   EXPECT_EQ(stacked.tally, separate.tally);
-  EXPECT_EQ(stacked.moves, separate.moves);
+  EXPECT_EQ(stacked.margin, separate.margin);
+EXPECT_EQ(stacked.moves, separate.moves);
   EXPECT_EQ(stacked.evaluations, separate.evaluations);
   EXPECT_EQ(stacked.loss.positions, separate.loss.positions);
   EXPECT_NEAR(stacked.loss.mean(), separate.loss.mean(), 1e-4);
@@ -84,6 +85,55 @@ TEST_P(AnyStacked, DoesWhatSeparateMembersDoUnderAnyOptions) {
       }
     }
     expect_same_members(*both[0], *both[1]);
+  }
+}
+
+TEST_P(AnyStacked, MembersWithTheirOwnValuesLearnAsSeparateOnesDo) {
+  const auto [network, learner] = GetParam();
+  for (int seed = 0; seed < 4; ++seed) {
+    SCOPED_TRACE(seed);
+    Rng rng(seed);
+    const auto both = twins(any_small_population(network, learner, rng), rng);
+    std::vector<Pairing> round;
+    for (int member = 0; member < 3; ++member) {
+      const LearnerValues values{{"learner.rate", rng.uniform(0, 0.003)},
+                                 {"learner.table_boost", rng.uniform(0, 9)},
+                                 {"learner.explore", rng.uniform()},
+                                 {"learner.lambda", rng.uniform()},
+                                 {"learner.good_moves", rng.below(21)},
+                                 {"learner.opening.plies", 1 + rng.below(30)}};
+      both[0]->set_values(member, values);
+      both[1]->set_values(member, values);
+      round.push_back({.a = member, .b = member, .number = member});
+    }
+    const auto stacked = both[0]->play(round, rng);
+    const auto separate = both[1]->play(round, rng);
+    for (std::size_t i = 0; i < round.size(); ++i) {
+      expect_same_results(stacked[i], separate[i]);
+    }
+    expect_same_members(*both[0], *both[1]);
+  }
+}
+
+TEST_P(AnyStacked, NoisyCopiesPlayMatchesAsSeparateOnesDo) {
+  const auto [network, learner] = GetParam();
+  for (int seed = 0; seed < 4; ++seed) {
+    SCOPED_TRACE(seed);
+    Rng rng(seed);
+    const auto both = twins(any_small_population(network, learner, rng), rng);
+    const std::vector sizes = mapped(both[0]->save(0).weights, [&](const auto&) { return static_cast<float>(rng.uniform(0, 0.2)); });
+    const std::array copies{NoisyCopy{.place = 3, .offset = noise_offsets - 1},
+                            NoisyCopy{.place = 2, .offset = rng.below(noise_offsets), .sign = -1}};
+    const MatchRules rules{.opening_plies = 5, .explore_of_a = 0.2 * seed, .explore_of_b = 0.5};
+    std::vector<std::vector<SeriesResult>> results;
+    for (const auto& population : both) {
+      population->make_copies(1, sizes, copies);
+      results.push_back(population->score(std::array{2, 3}, std::array{0, 4}, rng, rules));
+    }
+    expect_same_results(results[0][0], results[1][0]);
+    expect_same_results(results[0][1], results[1][1]);
+    expect_same_members(*both[0], *both[1]);
+    EXPECT_NEAR(both[0]->diversity_of_play(1, 3), both[1]->diversity_of_play(1, 3), 0.01);
   }
 }
 
@@ -192,11 +242,13 @@ class FaultyLauncher final : public Launcher {
     // These two get wrong settings instead: what they left unset could be read out of bounds.
     if (kernel == faulty_ && name == "c4_Deal") {
       kernels::Deal deal = *static_cast<const kernels::Deal*>(arguments);
-      deal.batch.learner.opening.plies = 5;
+      const std::vector<Entrant> wrong = misinformed(deal.batch, threads * deal.batch.seats);
+      deal.batch.entrants = wrong.data();
       kernels::launch(kernels::host_launcher(), deal, threads);
     } else if (kernel == faulty_ && name == "c4_LabelGames") {
       kernels::LabelGames label = *static_cast<const kernels::LabelGames*>(arguments);
-      label.batch.learner.lambda = 0.5;
+      const std::vector<Entrant> wrong = misinformed(label.batch, threads);
+      label.batch.entrants = wrong.data();
       kernels::launch(kernels::host_launcher(), label, threads);
     } else {
       kernels::host_launcher().launch(kernel, arguments, kernel == faulty_ ? threads / 2 : threads);
@@ -204,6 +256,15 @@ class FaultyLauncher final : public Launcher {
   }
 
  private:
+    static std::vector<Entrant> misinformed(const kernels::Batch& batch, std::int64_t seats) {
+    std::vector<Entrant> entrants(batch.entrants, batch.entrants + (seats / batch.count));
+    for (Entrant& entrant : entrants) {
+      entrant.learner.opening.plies = 5;
+      entrant.learner.lambda = 0.5;
+    }
+    return entrants;
+  }
+
   std::size_t faulty_;
 };
 
