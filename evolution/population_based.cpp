@@ -7,9 +7,7 @@
 namespace c4 {
 namespace {
 
-double scaled_value_of(const std::string& key, double value, double factor) {
-  return scaled_value(value, factor, numeric_learner_key(key)->range.value());
-}
+NumberRange range_of(const std::string& key) { return numeric_learner_key(key)->range.value(); }
 
 /// For each key, evenly spaced factors from 1 / spread to spread are dealt out at random.
 std::vector<Lineage> founders_with(const LearnerValues& start,
@@ -18,10 +16,14 @@ std::vector<Lineage> founders_with(const LearnerValues& start,
   std::vector<int> turns(founders.size());
   std::iota(turns.begin(), turns.end(), 0);
   for (const auto& [key, value] : start) {
+    // A rate can be wrong by orders of magnitude, and a share or a count seldom is.
+    const NumberRange range = range_of(key);
+    const double spread =
+        range.is_whole || range.high <= 1 ? std::sqrt(settings.spread) : settings.spread;
     rng.pick_to_front(turns, turns.size());
     for (std::size_t i = 0; i < founders.size(); ++i) {
       const double power = (2.0 * turns[i] / (settings.population - 1)) - 1;
-      founders[i].values[key] = scaled_value_of(key, value, std::pow(settings.spread, power));
+      founders[i].values[key] = scaled_value(value, std::pow(spread, power), range);
     }
   }
   return founders;
@@ -131,8 +133,8 @@ void PopulationBasedTrainer::finish_generation() {
       [&](Lineage& child) {
         Rng rng = rng_.stream("values").stream(child.id);
         for (auto& [key, value] : child.values) {
-          value = scaled_value_of(key, value,
-                                  rng.below(2) == 0 ? settings_.factor : 1 / settings_.factor);
+          value = scaled_value(value, rng.below(2) == 0 ? settings_.factor : 1 / settings_.factor,
+                               range_of(key));
         }
       });
   population_.breed(mapped(replacements, [](Replacement one) {

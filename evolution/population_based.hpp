@@ -10,9 +10,9 @@ namespace c4 {
 struct PopulationBasedSettings {
   int population = 4;
   std::vector<std::string> evolve{"learner.rate"};
-  double spread = 4;
-  double factor = 1.5;
-  int rounds = 20;
+  double spread = 100;
+  double factor = 1.25;
+  int rounds = 50;
   double replace = 0.25;
   bool pool_games = true;
   int average = 1;

@@ -65,7 +65,8 @@ std::vector<Option> population_based_keys() {
              "starts.",
              fixed),
       option("pbt.spread", C4_FIELD(Own, spread), number(1, 1000),
-             "The founders' values range from so many times less than that to so many times more.",
+             "The founders' values range from so many times less than that to so many times more. "
+             "A share or a count gets the square root.",
              fixed, some_keys),
       option("pbt.factor", C4_FIELD(Own, factor), number(1, 100),
              "Each of a copy's values is its parent's, times or divided by this.", some_keys),
