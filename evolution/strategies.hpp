@@ -12,15 +12,15 @@ inline constexpr Names<Rivals, 2> rival_names{{"twin", "pool"}};
 
 struct StrategySettings {
   int pairs = 32;
-  double noise = 0.2;  ///< as a share of each tensor's size
-  double rate = 0.1;   ///< as a share of its size at the start
-  double momentum = 0.9;
-  double haste = 0;
+  double noise = 0.45;  ///< as a share of each tensor's size
+  double rate = 0.1;    ///< as a share of its size at the start
+  double momentum = 0.6;
+  double haste = 1;
   Rivals opponents = Rivals::twin;
   int pool_size = 4;
   int pool_every = 25;
-  int opening_plies = 8;
-  double explore = 0.25;
+  int opening_plies = 4;
+  double explore = 0.45;
   double pool_explore = 0.5;
   std::optional<std::string> layer;
 

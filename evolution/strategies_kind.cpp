@@ -76,7 +76,7 @@ extern TrainerKind strategies_trainer() {
       .name = "es",
       .keys = {.own = strategy_keys(),
                .defaults = {{"network.inputs", "threats"},
-                            {"network.hidden", "32"},
+                            {"network.hidden", "16"},
                             {"series.games", "32"}},
                .check = check_evolved_layer},
       .method = "evolution strategies",
