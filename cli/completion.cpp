@@ -44,7 +44,7 @@ Candidates values_of(const Command& command, const std::string& label) {
   } else if (is({"PLAYER", "A", "B"})) {
     found.words = built_in_names();
   } else if (is({"MODEL"})) {
-    found.words = {"best", "gauge"};
+    found.words.assign(built_in_models.begin(), built_in_models.end());
   } else if (is({"KEY=VALUE"})) {
     found.words =
         mapped(all_options(), [](const Option& option) { return fmt::format("{}=", option.key); });

@@ -9,6 +9,7 @@ namespace c4 {
 namespace embedded {
 std::string_view best_model();
 std::string_view gauge_model();
+std::string_view plateau_model();
 }  // namespace embedded
 
 namespace {
@@ -66,7 +67,7 @@ std::vector<std::string> built_in_names() {
       names.emplace_back(kind.name);
     }
   }
-  names.insert(names.end(), {"best", "gauge"});
+  append(names, built_in_models);
   return names;
 }
 
@@ -85,6 +86,9 @@ std::shared_ptr<const Model> built_in_model(const std::string& name) {
   if (name == "gauge") {
     static const auto gauge = std::make_shared<const Model>(decode_model(embedded::gauge_model()));
     return gauge;
+  }
+  if (name == "plateau") {
+    return std::make_shared<const Model>(decode_model(embedded::plateau_model()));
   }
   return name == "best" ? std::make_shared<const Model>(shipped_model()) : nullptr;
 }

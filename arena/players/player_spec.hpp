@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <memory>
@@ -57,6 +58,7 @@ const Registry<PlayerKind>& player_kinds();
 
 std::unique_ptr<Player> make_player(const PlayerSpec& spec);
 
+inline constexpr std::array built_in_models{"best", "gauge", "plateau"};
 /// The players that need no file.
 std::vector<std::string> built_in_names();
 std::string player_help();

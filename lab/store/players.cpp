@@ -191,7 +191,7 @@ std::string short_name(const std::string& name, const PlayerSpec& spec) {
     return spec.kind == "program" ? spec.source : fs::path(spec.source).filename().string();
   }
   const fs::path path = name.substr(0, options_colon(name));
-  if (!spec.model || path == "best" || path == "gauge") {
+  if (!spec.model || contains(built_in_models, path.string())) {
     return path.string();
   }
   const Origin& origin = spec.model->origin;
