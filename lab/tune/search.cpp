@@ -190,6 +190,8 @@ std::string Search::tuned_yaml(std::span<const Candidate> winners) const {
     for (const Setting& value : winner.values) {
       settings.push_back(outline_.kind == RunKind::train ? value : for_arm(winner.arm, value));
     }
+    std::erase_if(settings,
+                  [&](const Setting& setting) { return setting.key == "arms." + winner.arm; });
   }
   return settings_yaml(settings);
 }
