@@ -164,7 +164,7 @@ Command start_command(RunKind kind, std::string help, std::string_view presets,
 Command experiment_command() {
   return start_command(RunKind::experiment,
                        "Train several arms on the same budget and compare them",
-                       "quick, study, original, gpu",
+                       "quick, polish, study, original, gpu",
                        {"experiment quick --out runs/first",
                         "experiment mine.yaml --set seeds=5 --set budget.cpu=30s"});
 }
