@@ -11,11 +11,12 @@ add_executable(c4lab_tests
   arena/ratings/ratings_test.cpp arena/ratings/scale_test.cpp
   base/json_test.cpp base/numbers_test.cpp
   engine/guided_search_test.cpp engine/rules_test.cpp engine/search_test.cpp engine/solver_test.cpp
+  evolution/population_based_test.cpp evolution/strategies_test.cpp
   fuzz/mutations_test.cpp fuzz/targets.cpp
-  genetic/genetic_test.cpp genetic/options_test.cpp
+  genetic/family_test.cpp genetic/genetic_test.cpp genetic/options_test.cpp
   lab/every_kind_test.cpp
   lab/config/arms_test.cpp lab/config/config_test.cpp
-  lab/output/caveats_test.cpp
+  lab/output/caveats_test.cpp lab/output/champions_test.cpp
   lab/run/ranks_test.cpp lab/run/run_test.cpp
   lab/store/checkpoint_test.cpp
   lab/study/starting_line_test.cpp lab/study/verdict_test.cpp
