@@ -98,9 +98,12 @@ StepReport PopulationBasedTrainer::train_a_round(Rng rng) {
 }
 
 StepReport PopulationBasedTrainer::play_matches(Rng rng) {
+  const MatchRules rules{.opening_plies = settings_.opening_plies,
+                         .explore_of_a = settings_.explore,
+                         .explore_of_b = settings_.explore};
   const std::vector round =
       mapped(round_pairings(settings_.population, round_ - settings_.rounds),
-             [&](const Pairing& pair) { return match_between(pair.a, pair.b, settings_.matches); });
+             [&](const Pairing& pair) { return match_between(pair.a, pair.b, rules); });
   const std::vector<SeriesResult> results = population_.play(round, rng);
   for (std::size_t i = 0; i < round.size(); ++i) {
     const auto [wins, draws, losses] = results[i].tally;

@@ -8,15 +8,16 @@
 namespace c4 {
 
 struct PopulationBasedSettings {
-  int population = 4;
+  int population = 5;
   std::vector<std::string> evolve{"learner.rate"};
-  double spread = 100;
+  double spread = 50;
   double factor = 1.25;
   int rounds = 50;
   double replace = 0.25;
   bool pool_games = true;
   int average = 1;
-  MatchRules matches;
+  int opening_plies = 8;
+  double explore = 0.2;
 
   [[nodiscard]] int replaced() const {
     return replace == 0
