@@ -11,4 +11,4 @@ arms:
   normal: {}
   large-series: {series.games: 400, learner.rate: 0.006, compare.against: normal}
   genetic: {learner.learn_from: both, compare.against: large-series}
-  pbt: {pbt: {population: 16, spread: 2, rounds: 5}, compare.against: large-series}
+  pbt: {pbt: {population: 16, spread: 2, explore: 0, rounds: 5}, compare.against: large-series}

@@ -11,7 +11,7 @@ x-pbt: &pbt {trainer: pbt, compare.against: [tuned, tuned-longer]}
 
 arms:
   tuned: {}
-  tuned-longer: {budget.times: 2.4}   # about as much processor time as pbt takes for its games
+  tuned-longer: {budget.times: 2.9}   # about as much processor time as pbt takes for its games
   too-low: {<<: *pbt, learner.rate: 0.000133}
   too-high: {<<: *pbt, learner.rate: 0.12}
   averaged: {normal.average: 300, compare.against: tuned}

@@ -7,4 +7,4 @@ arms:
     learner.rate: 0.002
   pbt:
     learner.rate: 0.00528
-    pbt: {population: 2, spread: 1.25, rounds: 30}
+    pbt: {population: 2, spread: 1.25, explore: 0, rounds: 30}

@@ -15,9 +15,9 @@ arms:
     tune.genetic.rounds: [5, 40]
   pooled:
     trainer: pbt
-    pbt: {population: 2, spread: 1.25}
+    pbt: {population: 2, spread: 1.25, explore: 0}
     tune.pbt.rounds: [5, 40]
   islands:
     trainer: pbt
-    pbt: {population: 2, spread: 1.25, pool_games: false, average: 2}
+    pbt: {population: 2, spread: 1.25, explore: 0, pool_games: false, average: 2}
     tune.pbt.rounds: [5, 40]

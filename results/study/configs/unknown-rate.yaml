@@ -6,4 +6,4 @@ learner: {rate: 0.001, table_boost: 25, adam.beta1: 0.5, decay.to: 0.02, explore
 
 tune:
   trials: 8
-  learner.rate: [0.00001, 0.1]
+  learner.rate: [0.00002, 0.05]
