@@ -82,7 +82,7 @@ def test_the_mean_of_self_play_changes_the_champion_and_not_the_training(lab):
     train(lab, "plain", *TINY, "budget.games=500")
     train(lab, "mean", *TINY, "budget.games=500", "normal.average=20")
     plain, member, mean = (
-        lab.json("move", player, "44", "--scores")["positions"]
+        lab.json("move", player, "44", "--scores")["positions"][0]["scores"]
         for player in ("plain", "mean@member0", "mean")
     )
     assert plain == member != mean

@@ -104,7 +104,8 @@ TEST_P(EveryKind, RefusesBadKeysByName) {
   const std::string chooser = GetParam().key;
   EXPECT_THAT(refusal([&] { plan_with({chooser + "=none such"}); }), HasSubstr(GetParam().name));
   for (const Option& option : GetParam().keys->own) {
-    for (const char* value : {"=[[]", "=", "={inner: 1}"}) {
+    const bool may_be_empty = option.accepts.ends_with("or `none`") && !option.is_lent;
+    for (const char* value : {"=[[]", may_be_empty ? "=[1, 2]" : "=", "={inner: 1}"}) {
       EXPECT_THAT(refusal([&] { plan_with({option.key + value}); }), testing::StartsWith("--set"))
           << option.key << value;
     }
