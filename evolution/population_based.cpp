@@ -140,14 +140,14 @@ void PopulationBasedTrainer::finish_generation() {
                                range_of(key));
         }
       });
-  population_.breed(mapped(replacements, [](Replacement one) {
-    return Birth{.place = one.removed, .parent = one.parent, .mate = one.parent};
-  }));
   last_points_ = points_;
   for (const Replacement& replacement : replacements) {
     population_.set_values(replacement.removed, family_[replacement.removed].values);
     last_points_[replacement.removed] = 0;
   }
+  population_.breed(mapped(replacements, [](Replacement one) {
+    return Birth{.place = one.removed, .parent = one.parent, .mate = one.parent};
+  }));
   for (int member = 0; member < settings_.population && !mean.empty(); ++member) {
     NetworkState state = population_.save(member);
     state.weights = mean;

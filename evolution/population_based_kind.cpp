@@ -111,25 +111,27 @@ std::vector<std::string> short_searches(std::span<const CyclesDone> arms) {
 }  // namespace
 
 extern TrainerKind population_based_trainer() {
-  return {.name = "pbt",
-          .keys = {.own = population_based_keys(), .check = check_population_based_keys},
-          .method = "population based training",
-          .manner = "by population based training",
-          .champion =
-              "It is the best of some networks that learned by self-play, while their settings "
-              "evolved.",
-          .size_key = "pbt.population",
-          .file = "lineage",
-          .cycle = CycleKind{.noun = "generation",
-                             .if_unfinished = "no member will be selected",
-                             .caveats = short_searches},
-          .member_ids = Family::ids_in,
-          .workload = population_based_workload,
-          .make = [](Population& population, const ConfigParts& config,
-                     Rng rng) -> std::unique_ptr<Trainer> {
-            return std::make_unique<PopulationBasedTrainer>(
-                population, config.of<PopulationBasedSettings>(), starting_values(config), rng);
-          }};
+  return {
+      .name = "pbt",
+      .keys = {.own = population_based_keys(), .check = check_population_based_keys},
+      .method = "population based training",
+      .manner = "by population based training",
+      .champion =
+          "It is the best of some networks that learned by self-play, while their settings "
+          "evolved.",
+      .size_key = "pbt.population",
+      .file = "lineage",
+      .cycle = CycleKind{.noun = "generation",
+                         .if_unfinished =
+                             "no member will be selected (pbt.rounds sets a generation's length)",
+                         .caveats = short_searches},
+      .member_ids = Family::ids_in,
+      .workload = population_based_workload,
+      .make = [](Population& population, const ConfigParts& config,
+                 Rng rng) -> std::unique_ptr<Trainer> {
+        return std::make_unique<PopulationBasedTrainer>(
+            population, config.of<PopulationBasedSettings>(), starting_values(config), rng);
+      }};
 }
 
 }  // namespace c4

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "base/loans.hpp"
 #include "evolution/strategies.hpp"
 #include "nn/networks/source.hpp"
 
@@ -8,7 +9,10 @@ namespace {
 
 void check_evolved_layer(const ConfigParts& config) {
   const auto& own = config.of<StrategySettings>();
-  if (!own.layer) {
+  const auto& source = config.of<NetworkSource>();
+  const bool is_unknown_yet =
+      source.from ? !source.start : source.module && !borrow<UserNetwork>(source.module);
+  if (!own.layer || is_unknown_yet) {
     return;
   }
   std::set<std::string> layers;

@@ -52,9 +52,13 @@ void add_needs_of_updates(Option& option) {
          return std::string(is_decay && workload.has_own_rate ? "" : workload.learning_is_off_by);
        }});
   if (option.key != "learner.rate") {
-    option.needs.push_back(
-        need<LearnerSettings>("learner.rate", "a learning rate above 0",
-                              [](const auto& own) { return own.adam.rate > 0; }));
+    option.needs.push_back({"a learning rate above 0", [](const ConfigParts& all) {
+                              const auto& config = all.of<Config>();
+                              return config.learner().adam.rate > 0 ||
+                                             config.workload().has_own_rate
+                                         ? ""
+                                         : "learner.rate";
+                            }});
   }
 }
 

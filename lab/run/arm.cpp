@@ -60,8 +60,8 @@ SavedState Arm::save_training() const {
 }
 
 void Arm::load_training(SavedState& saved) {
+  trainer_->load(saved.take_part("trainer"));  // first, since a member's values may size its memory
   load_members(*population_, config().saved_networks(), saved.take_part("members"));
-  trainer_->load(saved.take_part("trainer"));
 }
 
 SavedState Arm::save() const {

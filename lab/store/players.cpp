@@ -52,8 +52,9 @@ Model read_model(const std::string& name, Console& console) {
   if (const std::size_t at = name.rfind('@'); at != std::string::npos && !is_present(path)) {
     if (const fs::path folder = past_study_link(name.substr(0, at)); is_present(folder)) {
       if (constexpr std::string_view mark = "@member"; name.substr(at).starts_with(mark)) {
-        return load_member(champion_in(folder).parent_path(), name.substr(at + mark.size()),
-                           console);
+        return load_member(
+            (fs::is_directory(folder) ? champion_in(folder) : fs::absolute(folder)).parent_path(),
+            name.substr(at + mark.size()), console);
       }
       const auto [file, description] = find_milestone(folder, name.substr(at + 1));
       Model model = load_model(file);

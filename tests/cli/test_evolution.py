@@ -28,7 +28,7 @@ def lineage(lab, run):
         (*PBT, "pbt.average=2", "pbt.pool_games=false"),
         (
             *PBT,
-            "learner={kind: alphazero, search.simulations: 2, replay.positions: 300, decay.to: 1}",
+            "learner={kind: alphazero, search.simulations: 2, replay.positions: 40, decay.to: 1}",
             "pbt={spread: 2, evolve: [learner.search.simulations, learner.replay.positions]}",
             "network.kind=perceptron",
         ),
@@ -59,6 +59,12 @@ def test_es_starts_from_a_trained_model_and_keeps_no_copies(lab):
     }
     model_size = (lab.folder / "next/model.safetensors").stat().st_size
     assert (lab.folder / "next" / run["checkpoint"]).stat().st_size < 20 * model_size
+
+
+def test_es_resumes_with_a_layer_that_only_its_starting_model_has(lab):
+    train(lab, "first", *TINY, "network.hidden=[8, 8, 8]", "budget.games=10")
+    train(lab, "next", *ES, "network.from=first", "es.layer=hidden3", "budget.games=1")
+    assert lab.json("resume", "next", "--set=budget.games=100")["games"] >= 100
 
 
 def test_pbt_leaves_a_rate_that_is_far_too_low(lab):
