@@ -1,6 +1,7 @@
 #include "base/ranks.hpp"
 #include "cli/command.hpp"
 #include "cli/watcher.hpp"
+#include "lab/config/idle_keys.hpp"
 #include "lab/output/tuning_output.hpp"
 #include "lab/run/memory.hpp"
 #include "lab/run/users_code.hpp"
@@ -13,11 +14,17 @@ int run_search(const Arguments& arguments, const std::string& config,
   if (this_launch().size > 1) {
     throw InputError("tune runs as one process; start it without mpirun");
   }
-  const Search search(read_config(config, arguments.all("--set")));
+  ConfigSource source = read_config(config, arguments.all("--set"));
+  source.is_stored = folder && is_tuning(*folder);
+  const Search search(source);
   Console console;
   const Plan first_round = search.plan_of(0, search.candidates());
   require_functions(first_round, console);
   require_memory(first_round);
+  source.tuning.clear();
+  for (const std::string& warning : idle_key_warnings(source, first_round)) {
+    console.warn(warning);
+  }
   const Tuning tuning = tune(search, folder, console, stop_run_on_signals());
   arguments.print(tuning_record(search, tuning), tuning_text(search, tuning));
   return tuning.is_finished ? 0 : stopped_exit_status();

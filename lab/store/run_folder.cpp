@@ -21,6 +21,9 @@ bool was_started(const fs::path& folder) {
 
 /// Throws InputError if the run would overwrite anything.
 void require_room(const Plan& plan, const fs::path& folder) {
+  if (is_tuning(folder)) {
+    throw InputError("{} holds a search; choose another --out", shown(folder));
+  }
   std::vector<fs::path> paths;
   std::error_code unreachable;
   for (const char* name : {config_file_name, summary_file_name, metrics_file_name, model_file_name,
@@ -158,8 +161,8 @@ Plan stored_plan(const fs::path& folder, std::span<const std::string> overrides)
 
 bool is_tuning(const fs::path& folder) {
   std::error_code unreachable;
-  return was_started(folder) && fs::exists(folder / search_file_name, unreachable) &&
-         !is_run(folder);
+  return fs::exists(folder / search_file_name, unreachable) &&
+         fs::exists(round_folder(folder, 0), unreachable);
 }
 
 void require_run(const fs::path& folder) {

@@ -1,5 +1,6 @@
 #include "lab/tune/ranges.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -22,8 +23,25 @@ std::string as_written_back(const Setting& value) {
   return option.write(draft.config());
 }
 
+/// Empty unless they are two numbers.
+std::optional<NumberRange> numbers_between(std::span<const std::string> texts,
+                                           const Option& option) {
+  const std::optional<double> low = as_number(texts.front());
+  const std::optional<double> high = as_number(texts.back());
+  if (texts.size() != 2 || !low || !high) {
+    return std::nullopt;
+  }
+  // Such a key as genetic.cull is a count from 1 up.
+  return NumberRange{
+      .low = *low, .high = *high, .is_whole = option.range ? option.range->is_whole : *high >= 1};
+}
+
 /// So far from its low end to its high one. Above 0, equal steps are equal factors.
 double value_at(double share, const NumberRange& range) {
+  if (range.low >= 0.9 && range.high < 1) {  // what matters is how far it is from 1
+    const double gap = value_at(1 - share, {.low = 1 - range.high, .high = 1 - range.low});
+    return std::clamp(as_number(fmt::format("{:.10f}", 1 - gap)).value(), range.low, range.high);
+  }
   const double margin = range.is_whole ? 0.5 : 0;
   const double low = range.low - margin;
   const double high = range.high + margin;
@@ -42,15 +60,10 @@ std::vector<Setting> draw_values(const Setting& range, int trials, Rng rng) {
   const std::vector choices = mapped(sweep(std::vector<ArmOutline>(1), range),
                                      [](const ArmOutline& one) { return one.swept.front(); });
   const std::vector<std::string> texts = mapped(choices, as_written_back);
-  std::optional<NumberRange> numbers =
-      choices.size() == 2 ? option_named(range.key).range : std::nullopt;
-  if (numbers) {
-    numbers->low = as_number(texts[0]).value();
-    numbers->high = as_number(texts[1]).value();
-    if (numbers->low >= numbers->high) {
-      throw InputError("{}: the range of {} must go from a lower value to a higher one",
-                       range.where, range.key);
-    }
+  const std::optional<NumberRange> numbers = numbers_between(texts, option_named(range.key));
+  if (numbers && numbers->low >= numbers->high) {
+    throw InputError("{}: the range of {} must go from a lower value to a higher one", range.where,
+                     range.key);
   }
   std::vector<int> slices(trials);
   std::iota(slices.begin(), slices.end(), 0);

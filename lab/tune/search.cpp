@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/text.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/options.hpp"
 #include "lab/tune/ranges.hpp"
@@ -34,7 +35,8 @@ std::uint64_t tuning_seed(std::uint64_t seed, int round) {
 }  // namespace
 
 Search::Search(const ConfigSource& source)
-    : tuning_(source.tuning),
+    : is_stored_(source.is_stored),
+      tuning_(source.tuning),
       outline_(expand(source, std::max(kind_of(source.settings), kind_of(source.overrides)))),
       untuned_(make_plan(source, outline_.kind)) {
   for (const Setting& setting : outline_.settings) {
@@ -49,6 +51,19 @@ Search::Search(const ConfigSource& source)
   read_effort();
   draw_candidates();
   drop_idle_values();
+  refuse_vain_overrides(source.overrides);
+}
+
+void Search::refuse_vain_overrides(std::span<const Setting> overrides) const {
+  for (const Setting& setting : overrides) {
+    const auto tunes_it = [&](const ArmOutline& arm) {
+      return (!arm_of(setting).empty() && arm_of(setting) != arm.name) ||
+             contains(ranges_of(arm), own_key(setting), &Setting::key);
+    };
+    if (std::ranges::all_of(outline_.arms, tunes_it)) {
+      throw InputError("--set: {} is being tuned, so this would do nothing", setting.key);
+    }
+  }
 }
 
 void Search::read_effort() {
@@ -61,7 +76,9 @@ void Search::read_effort() {
         trials_ = codecs::whole<int>(2, 128).read(setting);
       } else if (setting.key == "tune.seeds") {
         seeds_ = codecs::whole<int>(1, 100).read(setting);
-      } else if (own_key(setting) == "tune") {
+      } else if (const std::string key = own_key(setting); edit_distance(key, "tune.trials") <= 2) {
+        throw InputError("unknown key; the nearest key is \"tune.trials\"");
+      } else if (key == "tune") {
         throw InputError(
             "this is a section, and takes ranges such as tune.learner.rate: [0.001, 0.1]");
       }
@@ -144,7 +161,7 @@ void Search::drop_idle_values() {
 }
 
 Plan Search::plan_of(int round, std::span<const Candidate> candidates) const {
-  ConfigSource source{.settings = outline_.shared};
+  ConfigSource source{.settings = outline_.shared, .is_stored = is_stored_ || round > 0};
   std::vector<Setting>& settings = source.settings;
   append(settings, std::array{set_by_tune("seed", tuning_seed(untuned_.base.seed, round)),
                               set_by_tune("seeds", seeds_), set_by_tune("checkpoint.keep", 1),
@@ -172,28 +189,38 @@ Plan Search::plan_of(int round, std::span<const Candidate> candidates) const {
   return make_plan(source, RunKind::experiment);
 }
 
-std::vector<Setting> Search::named_settings() const {
-  std::vector settings{set_by_tune("name", untuned_.base.name)};
-  append(settings, outline_.settings);
-  return settings;
+/// The arms keep their order, which says who is compared with whom.
+std::string Search::yaml_with(std::span<const Setting> more) const {
+  std::vector all{set_by_tune("name", untuned_.base.name)};
+  append(all, outline_.settings);
+  append(all, more);
+  std::vector<Setting> ordered;
+  const auto take_those_of = [&](const std::string& arm) {
+    const std::size_t before = ordered.size();
+    std::ranges::copy_if(all, std::back_inserter(ordered), [&](const Setting& setting) {
+      return arm_of(setting) == arm && !own_key(setting).empty();
+    });
+    return ordered.size() > before;
+  };
+  take_those_of("");
+  for (const ArmOutline& arm : outline_.arms) {
+    if (outline_.kind == RunKind::experiment && !take_those_of(arm.name)) {
+      ordered.push_back({.key = "arms." + arm.name});
+    }
+  }
+  return settings_yaml(ordered);
 }
 
-std::string Search::yaml() const {
-  std::vector<Setting> settings = named_settings();
-  append(settings, tuning_);
-  return settings_yaml(settings);
-}
+std::string Search::yaml() const { return yaml_with(tuning_); }
 
 std::string Search::tuned_yaml(std::span<const Candidate> winners) const {
-  std::vector<Setting> settings = named_settings();
+  std::vector<Setting> values;
   for (const Candidate& winner : winners) {
     for (const Setting& value : winner.values) {
-      settings.push_back(outline_.kind == RunKind::train ? value : for_arm(winner.arm, value));
+      values.push_back(outline_.kind == RunKind::train ? value : for_arm(winner.arm, value));
     }
-    std::erase_if(settings,
-                  [&](const Setting& setting) { return setting.key == "arms." + winner.arm; });
   }
-  return settings_yaml(settings);
+  return yaml_with(values);
 }
 
 }  // namespace c4

@@ -32,7 +32,8 @@ class Search {
   [[nodiscard]] int trials_in(int round) const { return ((trials_ - 1) >> round) + 1; }
   [[nodiscard]] double budget_share(int round) const { return std::ldexp(1, round + 1 - rounds()); }
 
-  /// A study, with an arm for each candidate.
+  /// A study, with an arm for each candidate. Only a new search's first has read its starting
+  /// models.
   [[nodiscard]] Plan plan_of(int round, std::span<const Candidate> candidates) const;
   /// A config that asks for this search.
   [[nodiscard]] std::string yaml() const;
@@ -44,8 +45,10 @@ class Search {
   [[nodiscard]] std::vector<Setting> ranges_of(const ArmOutline& arm) const;
   void draw_candidates();
   void drop_idle_values();
-  [[nodiscard]] std::vector<Setting> named_settings() const;
+  void refuse_vain_overrides(std::span<const Setting> overrides) const;
+  [[nodiscard]] std::string yaml_with(std::span<const Setting> more) const;
 
+  bool is_stored_;
   std::vector<Setting> tuning_;
   Outline outline_;
   Plan untuned_;

@@ -5,6 +5,7 @@
 #include "lab/run/run.hpp"
 #include "lab/run/status.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/store/starting_models.hpp"
 #include "lab/study/outcome.hpp"
 
 namespace c4 {
@@ -14,6 +15,7 @@ namespace {
 std::string essence_of(const std::string& yaml) {
   std::vector<Setting> settings = read_settings(yaml, search_file_name);
   std::erase_if(settings, [](const Setting& setting) { return setting.key == "threads"; });
+  std::ranges::stable_sort(settings, {}, &Setting::key);
   return settings_yaml(settings);
 }
 
@@ -21,7 +23,10 @@ HeldFolder claim_for_tuning(const Search& search, const std::optional<fs::path>&
   std::error_code unreachable;
   if (wanted && is_tuning(*wanted)) {
     if (essence_of(read_file(*wanted / search_file_name, 1U << 20U)) != essence_of(search.yaml())) {
-      throw InputError("{} holds a search of another config; choose another --out", shown(*wanted));
+      throw InputError(
+          "{} holds a search of another config. Only `threads` can change; start a new search for "
+          "anything else",
+          shown(*wanted));
     }
   } else if (wanted && (is_run(*wanted) || fs::exists(*wanted / search_file_name, unreachable) ||
                         fs::exists(*wanted / tuned_file_name, unreachable) ||
@@ -34,6 +39,7 @@ HeldFolder claim_for_tuning(const Search& search, const std::optional<fs::path>&
   HeldFolder folder(wanted ? *wanted : make_new_folder(search.untuned().base.name + "-tune"));
   folder.take_over();
   replace_file(folder / search_file_name, search.yaml());
+  make_folder(round_folder(folder.path(), 0));
   return folder;
 }
 
@@ -80,8 +86,11 @@ std::vector<Candidate> candidates_of(const std::vector<TrialResult*>& trials) {
 }
 
 /// Empty if it was stopped.
-std::optional<Summary> run_round(const Plan& plan, const fs::path& folder, Console& console,
+std::optional<Summary> run_round(Plan plan, const fs::path& folder, Console& console,
                                  const std::atomic<bool>& stop) {
+  // All rounds start from the copy that the search took when it began.
+  read_starting_models(plan, folder.parent_path());
+  keep_starting_models(plan, folder.parent_path());
   std::optional<RunStart> start = new_or_resumed_run(plan, folder, console);
   const Summary summary =
       start ? lead_launch(std::move(*start), console, stop).summary : read_status(folder);

@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 
 import pytest
@@ -118,6 +119,46 @@ def test_an_arm_with_no_ranges_makes_the_effort_unequal(lab):
     assert "did not get the same processor time" in lab.run("tune", config).stdout
 
 
+def test_arms_keep_their_order_however_they_were_named(lab):
+    ranges = [f"arms.{arm}.tune.learner.rate=[0.001, 0.01]" for arm in ("genetic", "normal")]
+    keys = lab.sets(
+        "tune.trials=2", "budget.games=100", *ranges, "arms.genetic.genetic.population=2"
+    )
+    lab.run("tune", write(lab, BASE), *keys, "--out", "search")
+    (lab.folder / "search/best.yaml").unlink()
+    lab.run("resume", "search")
+    assert "holds a search" in lab.refusal("experiment", "search/best.yaml", "--out", "search")
+    assert list(lab.json("experiment", "search/best.yaml")["arms"]) == ["normal", "genetic"]
+
+
+def test_a_search_keeps_its_starting_model(lab):
+    lab.run("export", "plateau", "--out", "start.safetensors")
+    text = "budget.games: 100\nnetwork.from: start.safetensors\ntune: {trials: 4, learner.rate: [0.0001, 0.0002]}"
+    lab.run("tune", write(lab, text), "--out", "search")
+    for name in ("start.safetensors", "search/best.yaml"):
+        (lab.folder / name).unlink()
+    shutil.rmtree(lab.folder / "search/round-2")
+    assert all(trial["rating"] > 450 for trial in lab.json("resume", "search")["trials"])
+
+
+@pytest.mark.parametrize(
+    ("key", "low", "high"), [("genetic.cull", 0.25, 0.75), ("learner.adam.beta2", 0.999, 0.99999)]
+)
+def test_any_numeric_key_has_values_between_its_ends(lab, key, low, high):
+    keys = ("trainer=genetic", "genetic.population=4", "budget.games=8", "tune.trials=4")
+    search = lab.json("tune", write(lab, BASE), *lab.sets(*keys, f"tune.{key}=[{low}, {high}]"))
+    values = {trial["settings"][key] for trial in search["trials"]}
+    assert len(values) == 4
+    assert low <= min(values) < max(values) <= high
+
+
+def test_keys_that_would_do_nothing_are_named(lab):
+    config = write(lab, BASE + "tune: {trials: 2, learner.rate: [0.001, 0.01]}")
+    assert "is being tuned" in lab.refusal("tune", config, "--set=learner.rate=0.5")
+    result = lab.run("tune", config, *lab.sets("learner.lambda=0.5", "budget.games=20"))
+    assert "learner.lambda does nothing" in result.stderr
+
+
 def test_other_commands_say_that_they_do_not_tune(lab):
     result = lab.run("experiment", write(lab, TWO_ARMS), "--dry-run")
     assert "the keys under tune do nothing here" in result.stderr
@@ -134,6 +175,7 @@ def test_other_commands_say_that_they_do_not_tune(lab):
         ("tune.learner.rat: [1, 2]", 'the nearest key is "learner.rate"'),
         ("tune.learner.lambda: [0, 1]", "does nothing, since learner.kind"),
         ("tune.seed: [1, 9]", "no part of a method"),
+        ("tune.trails: 4", 'the nearest key is "tune.trials"'),
         ("tune.trials: 1000", "line 6: tune.trials"),
         ("arms.normal.tune.trials: 4", "the same effort"),
         ("sweep.learner.rate: [0.1, 0.2]", "no sweep"),
