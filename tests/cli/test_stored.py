@@ -172,3 +172,20 @@ def test_a_stored_study_that_was_stopped_half_way_goes_on(lab, stored, study):
     assert done == {file: file.read_bytes() for file in done} != {}
     assert all(len(each["curve"]) > 1 for each in summary["comparisons"])
     assert lab.json("resume", study, "--set=arms.more.learner.rate=0.1")["status"] == "finished"
+
+
+def test_a_stored_study_of_es_and_pbt_goes_on(lab, stored):
+    tree = stored / "evolution-v1/seed-1/pbt/lineage.json"
+    before = json.loads(tree.read_text())
+    lab.run("move", "evolution-v1/seed-1/pbt@member6", "4453")
+    summary = lab.json("resume", "evolution-v1", "--set=budget.games=300")
+    assert all(means["games"] >= 300 for means in summary["means"].values())
+    ancestry = json.loads(tree.read_text())["ancestry"]
+    assert ancestry[0] == before["ancestry"][0]
+    assert ancestry[-1]["depth"] >= before["ancestry"][-1]["depth"]
+
+
+def test_a_stored_search_gives_the_answer_that_it_gave(lab, stored):
+    (stored / "search-v1/best.yaml").unlink()
+    best = lab.json("resume", "search-v1")["best"]
+    assert best["settings"] == {"normal": {"learner.rate": 0.00322}}
