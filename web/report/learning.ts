@@ -157,7 +157,7 @@ export function trainingCharts(axis: Axis): Chart[] {
       x: axis.title,
       y: "Mean loss",
       series: perArm("training", (rows) =>
-        rows.some(({ loss }) => loss !== 0) ? rows.map((row) => sample(row, row.loss)) : [],
+        rows.filter(({ loss }) => loss !== 0).map((row) => sample(row, row.loss)),
       ),
     },
     {
