@@ -62,7 +62,7 @@ def plot_compute(numbers: Path, picture: Path) -> None:
         )
     panels["original"].set_ylabel("Rating (random 0, perfect 1252)")
     figure.supxlabel(
-        "Processor time for each arm. Lines are means of 5 seeds; bands go from the lowest to the highest.",
+        "Processor time for each arm. Each line is the mean of 5 seeds, and its band their range.",
         size=10,
     )
     with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "c4lab"}):

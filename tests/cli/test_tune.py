@@ -133,7 +133,8 @@ def test_arms_keep_their_order_however_they_were_named(lab):
 
 def test_a_search_keeps_its_starting_model(lab):
     lab.run("export", "plateau", "--out", "start.safetensors")
-    text = "budget.games: 100\nnetwork.from: start.safetensors\ntune: {trials: 4, learner.rate: [0.0001, 0.0002]}"
+    text = "budget.games: 100\nnetwork.from: start.safetensors\n"
+    text += "tune: {trials: 4, learner.rate: [0.0001, 0.0002]}"
     lab.run("tune", write(lab, text), "--out", "search")
     for name in ("start.safetensors", "search/best.yaml"):
         (lab.folder / name).unlink()
