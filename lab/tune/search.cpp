@@ -22,8 +22,8 @@ Setting for_arm(const std::string& arm, Setting setting) {
   return setting;
 }
 
-Setting set_by_tune(std::string key, const auto& value) {
-  return {.key = std::move(key), .values = {fmt::to_string(value)}, .where = "tune"};
+Setting set_by_tune(const std::string& key, const auto& value) {
+  return {.key = key, .values = {fmt::to_string(value)}, .where = "tune"};
 }
 
 /// Far above the seeds that people pick, so that a claim is never tested on those it was tuned on.

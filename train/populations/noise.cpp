@@ -22,16 +22,16 @@ std::span<const float> noise_table(std::size_t weights) {
 }
 
 void add_noise(Tensors& weights, std::span<const float> sizes, NoisyCopy copy) {
-  auto noise = noise_table(weight_count(weights)).begin() + copy.offset;
+  std::span<const float> noise = noise_table(weight_count(weights)).subspan(copy.offset);
   auto size = sizes.begin();
   for (auto& [name, tensor] : weights) {
     if (!is_buffer(name)) {
       std::vector<float>& values = tensor.values;
-      std::transform(values.begin(), values.end(), noise, values.begin(),
-                     [factor = copy.sign * *size++](float weight, float draw) {
-                       return weight + (factor * draw);
-                     });
-      noise += std::ssize(values);
+      std::ranges::transform(values, noise, values.begin(),
+                             [factor = copy.sign * *size++](float weight, float draw) {
+                               return weight + (factor * draw);
+                             });
+      noise = noise.subspan(values.size());
     }
   }
 }
