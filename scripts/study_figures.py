@@ -62,15 +62,26 @@ def tuning(lab: Lab) -> None:
         (NUMBERS / f"{name}.txt").write_text(tables)
 
 
-def other_starts(lab: Lab) -> None:
+def polish_each(lab: Lab, name: str, first_seed: int, start_of: Callable[[int], str]) -> None:
     def lead_of(seed: int) -> float:
-        start = f"start-{seed}"
-        lab.run("train", CONFIGS / "plateau.yaml", start, f"seed={seed}", "threads=1")
-        keys = (f"seed={seed}", "seeds=1", f"network.from={start}", "threads=1")
+        keys = (f"seed={seed}", "seeds=1", f"network.from={start_of(seed)}", "threads=1")
         return float(lab.run("experiment", "polish", f"polish-{seed}", *keys)["comparison"]["elo"])
 
-    tables = "es against normal: " + over_seeds(201, lead_of)
-    lab.publish("other-starts", [f"polish-{seed}" for seed in range(201, 211)], tables)
+    tables = "es against normal: " + over_seeds(first_seed, lead_of)
+    lab.publish(name, [f"polish-{first_seed + i}" for i in range(10)], tables)
+
+
+def other_starts(lab: Lab) -> None:
+    def start_of(seed: int) -> str:
+        lab.run("train", CONFIGS / "plateau.yaml", f"start-{seed}", f"seed={seed}", "threads=1")
+        return f"start-{seed}"
+
+    polish_each(lab, "other-starts", 201, start_of)
+
+
+def later_starts(lab: Lab) -> None:
+    """These are the self-play arms of other_starts()."""
+    polish_each(lab, "later-starts", 701, lambda seed: f"polish-{seed - 500}/normal")
 
 
 def unknown_rate(lab: Lab) -> None:
@@ -134,6 +145,7 @@ def main() -> None:
         "tuning": tuning,
         "polish": lambda lab: lab.study("polish", "polish"),
         "other-starts": other_starts,
+        "later-starts": later_starts,
         "pbt": lambda lab: lab.study("pbt", CONFIGS / "pbt.yaml"),
         "unknown-rate": unknown_rate,
         "many-cores": many_cores,
