@@ -3,7 +3,7 @@
 # About 7 minutes of processor time, spread over all cores. Each arm's settings are the winners of
 # results/study/configs/tune-polish.yaml, which gave both the same effort.
 
-seed: 101
+seed: 801
 seeds: 10
 
 budget:

@@ -57,6 +57,7 @@ def over_seeds(first_seed: int, lead_of: Callable[[int], float]) -> str:
 
 
 def tuning(lab: Lab) -> None:
+    trained_start(lab, 1)
     for name in ("tune-polish", "tune-strongest"):
         tables = lab.text("tune", CONFIGS / f"{name}.yaml", "--out", name)
         (NUMBERS / f"{name}.txt").write_text(tables)
@@ -71,12 +72,18 @@ def polish_each(lab: Lab, name: str, first_seed: int, start_of: Callable[[int], 
     lab.publish(name, [f"polish-{first_seed + i}" for i in range(10)], tables)
 
 
-def other_starts(lab: Lab) -> None:
-    def start_of(seed: int) -> str:
-        lab.run("train", CONFIGS / "plateau.yaml", f"start-{seed}", f"seed={seed}", "threads=1")
-        return f"start-{seed}"
+def trained_start(lab: Lab, seed: int) -> str:
+    lab.run("train", CONFIGS / "start.yaml", f"start-{seed}", f"seed={seed}", "threads=1")
+    return f"start-{seed}"
 
-    polish_each(lab, "other-starts", 201, start_of)
+
+def first_start(lab: Lab) -> None:
+    """Its first seed's self-play arm became the built-in model `plateau`."""
+    lab.study("first-start", "polish", "seed=101", f"network.from={trained_start(lab, 1)}")
+
+
+def other_starts(lab: Lab) -> None:
+    polish_each(lab, "other-starts", 201, lambda seed: trained_start(lab, seed))
 
 
 def later_starts(lab: Lab) -> None:
@@ -143,6 +150,7 @@ def compute(lab: Lab, last_budget: str) -> None:
 def main() -> None:
     parts: dict[str, Callable[[Lab], None]] = {
         "tuning": tuning,
+        "first-start": first_start,
         "polish": lambda lab: lab.study("polish", "polish"),
         "other-starts": other_starts,
         "later-starts": later_starts,

@@ -1,6 +1,6 @@
 # The search behind the preset `polish`, with the same effort for each arm.
 budget: {cpu: 16s}
-network: {from: plateau}
+network: {from: start-1}   # a run of start.yaml, which scripts/study makes first
 learner: {decay.to: 0.02}
 series: {games: 256}
 

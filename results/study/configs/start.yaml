@@ -1,5 +1,4 @@
-# Self-play of a small network until it has stopped improving, with settings that `tune` found.
-# With seed 1 this made the built-in model `plateau`.
+# Self-play of a small network, with settings that `tune` found. It takes about 30 s.
 seed: 1
 budget: {games: 7_000_000}
 compare: {every: never}
