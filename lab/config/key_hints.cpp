@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <limits>
 #include <sstream>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "lab/config/options.hpp"
@@ -47,13 +48,15 @@ std::size_t distance_to(const Option& option, const std::vector<std::string>& ty
 
 std::string nearest_key(const std::string& unknown) {
   const std::vector<std::string> typed = endings_of(unknown.substr(0, 100));
-  // Of keys that are equally near, one in the same section is likelier.
+  // Of keys that are equally near, one in the same section is likelier, and then one that is spelt
+  // alike.
   const std::string section = unknown.substr(0, unknown.find('.')) + '.';
-  return std::ranges::min_element(all_options(), {},
-                                  [&](const Option& option) {
-                                    return std::pair(distance_to(option, typed),
-                                                     !option.key.starts_with(section));
-                                  })
+  return std::ranges::min_element(
+             all_options(), {},
+             [&](const Option& option) {
+               return std::tuple(distance_to(option, typed), !option.key.starts_with(section),
+                                 edit_distance(unknown.substr(0, 100), option.key) > 1);
+             })
       ->key;
 }
 

@@ -171,8 +171,8 @@ TEST(Config, ARunTooLargeForMemoryIsRefused) {
 RC_GTEST_PROP(Config, AKeyWithALetterMissingIsFound, (std::uint64_t seed)) {
   Rng rng(seed);
   const std::string& key = all_options()[rng.below(all_options().size())].key;
-  RC_PRE(key != "seeds");  // "sees" is as near to "seed"
   const std::string typo = std::string(key).erase(rng.below(key.size() - 1), 1);
+  RC_PRE(typo != "sees" && typo != "budget.tims" && typo != "es.hate");  // as near to another key
   RC_ASSERT(refusal([&] { plan_of(typo + ": 1"); }).ends_with('"' + key + '"'));
 }
 
