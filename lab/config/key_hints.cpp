@@ -48,8 +48,8 @@ std::size_t distance_to(const Option& option, const std::vector<std::string>& ty
 
 std::string nearest_key(const std::string& unknown) {
   const std::vector<std::string> typed = endings_of(unknown.substr(0, 100));
-  // Of keys that are equally near, one in the same section is likelier, and then one that is spelt
-  // alike.
+  // Of keys that are equally near, one in the same section is likelier, and then one that is a
+  // single slip away.
   const std::string section = unknown.substr(0, unknown.find('.')) + '.';
   return std::ranges::min_element(
              all_options(), {},

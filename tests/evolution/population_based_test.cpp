@@ -40,7 +40,8 @@ TEST(ScaledValue, AnyKeyStaysValidAndCanComeBackFromEitherEnd) {
 TEST(PopulationBased, WithPooledGamesEachMemberHasAnUpdateForEverySeries) {
   for (const int shared : {0, 3}) {
     Watched population(4, shared);
-    PopulationBasedTrainer trainer(population, {.population = 4, .rounds = 2}, {{"learner.rate", 0.001}}, Rng(1));
+    PopulationBasedTrainer trainer(population, {.population = 4, .rounds = 2},
+                                   {{"learner.rate", 0.001}}, Rng(1));
     finish_a_generation(trainer);
     for (int member = 0; member < 4; ++member) {
       EXPECT_EQ(population.save(member).optimiser.steps, 2 * (1 + shared));
@@ -50,11 +51,16 @@ TEST(PopulationBased, WithPooledGamesEachMemberHasAnUpdateForEverySeries) {
 
 TEST(PopulationBased, TheWorstBecomesTheBestWithAChangedValue) {
   Watched population(4);
-  PopulationBasedTrainer trainer(population, {.population = 4, .spread = 8, .factor = 2, .rounds = 3}, {{"learner.rate", 0.001}}, Rng(1));
+  PopulationBasedTrainer trainer(population,
+                                 {.population = 4, .spread = 8, .factor = 2, .rounds = 3},
+                                 {{"learner.rate", 0.001}}, Rng(1));
   finish_a_generation(trainer);
   const Json ranking = trainer.file_contents()["generations"][0]["ranking"];
-  const auto rate_of = [](const Json& member) { return member["values"]["learner.rate"].get<double>(); };
-  EXPECT_THAT(mapped(ranking, rate_of), testing::UnorderedElementsAre(0.000125, 0.0005, 0.002, 0.008));
+  const auto rate_of = [](const Json& member) {
+    return member["values"]["learner.rate"].get<double>();
+  };
+  EXPECT_THAT(mapped(ranking, rate_of),
+              testing::UnorderedElementsAre(0.000125, 0.0005, 0.002, 0.008));
   const int best = ranking[0]["id"];
   const int worst = ranking[3]["id"];
   EXPECT_TRUE(population.save(worst) == population.after_round[best]);
@@ -62,21 +68,28 @@ TEST(PopulationBased, TheWorstBecomesTheBestWithAChangedValue) {
 
   finish_a_generation(trainer);
   const Json next = trainer.file_contents()["generations"][1]["ranking"];
-  const Json child = *std::ranges::find(next, 4, [](const Json& member) { return member["id"].get<int>(); });
+  const Json child =
+      *std::ranges::find(next, 4, [](const Json& member) { return member["id"].get<int>(); });
   EXPECT_EQ(child["parent"], best);
   EXPECT_THAT(rate_of(child) / rate_of(ranking[0]), testing::AnyOf(2, 0.5));
 }
 
 TEST(PopulationBased, WithAveragingAllGoOnFromTheMeanOfTheBest) {
   Watched population(4);
-  PopulationBasedTrainer trainer(population, {.population = 4, .rounds = 3, .average = 2}, {{"learner.rate", 0.001}}, Rng(1));
+  PopulationBasedTrainer trainer(population, {.population = 4, .rounds = 3, .average = 2},
+                                 {{"learner.rate", 0.001}}, Rng(1));
   finish_a_generation(trainer);
   const Json ranking = trainer.file_contents()["generations"][0]["ranking"];
-  const auto bias_of = [&](int place) { return population.after_round[ranking[place]["id"].get<int>()].weights.at("policy.bias").values[3]; };
+  const auto bias_of = [&](int place) {
+    return population.after_round[ranking[place]["id"].get<int>()]
+        .weights.at("policy.bias")
+        .values[3];
+  };
 
   EXPECT_NE(bias_of(0), bias_of(1));
   for (int member = 0; member < 4; ++member) {
-    EXPECT_NEAR(population.save(member).weights.at("policy.bias").values[3], (bias_of(0) + bias_of(1)) / 2, 1e-7);
+    EXPECT_NEAR(population.save(member).weights.at("policy.bias").values[3],
+                (bias_of(0) + bias_of(1)) / 2, 1e-7);
   }
 }
 

@@ -9,7 +9,8 @@ namespace c4 {
 namespace {
 
 TEST(CentredRanks, SpanAUnitAndShareTies) {
-  EXPECT_THAT(centred_ranks(std::array{0.9, -3.0, 0.2, 0.2, 100.0}), testing::ElementsAre(0.25, -0.5, -0.125, -0.125, 0.5));
+  EXPECT_THAT(centred_ranks(std::array{0.9, -3.0, 0.2, 0.2, 100.0}),
+              testing::ElementsAre(0.25, -0.5, -0.125, -0.125, 0.5));
   EXPECT_THAT(centred_ranks(std::array{0.4, 0.4}), testing::Each(0));
 }
 
@@ -76,13 +77,16 @@ TEST(Strategies, OnlyTheChosenLayerChanges) {
 
 TEST(Strategies, ThePoolHoldsTheLatestChampionsThatWereDue) {
   Watched population(7);
-  StrategiesTrainer trainer(population, {.pairs = 2, .opponents = Rivals::pool, .pool_size = 2, .pool_every = 3}, Rng(1));
+  StrategiesTrainer trainer(
+      population, {.pairs = 2, .opponents = Rivals::pool, .pool_size = 2, .pool_every = 3}, Rng(1));
   std::vector<Tensors> champions(1);
   for (int step = 1; step <= 10; ++step) {
     EXPECT_EQ(trainer.step().games, 4U * 2 * 50);
     champions.push_back(trainer.champion().weights);
   }
-  EXPECT_TRUE(std::ranges::is_permutation(std::array{population.save(1).weights, population.save(2).weights}, std::array{champions[6], champions[9]}));
+  EXPECT_TRUE(std::ranges::is_permutation(
+      std::array{population.save(1).weights, population.save(2).weights},
+      std::array{champions[6], champions[9]}));
 }
 
 }  // namespace

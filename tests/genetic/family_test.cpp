@@ -14,8 +14,11 @@ struct Drift {
     const std::vector<std::uint64_t> wins(size);
     const Ranking ranking{.members = rank_by_wins(wins, rng)};
     winner = family[ranking.members.front()].id;
-    family.end_generation({.ranking = ranking, .wins = wins, .replacements = plan_cull(ranking, 3, {.kind = SelectionKind::random}, rng.stream(1))},
-                          [&](const Lineage& child) { parents[child.id] = *child.parent; });
+    family.end_generation(
+        {.ranking = ranking,
+         .wins = wins,
+         .replacements = plan_cull(ranking, 3, {.kind = SelectionKind::random}, rng.stream(1))},
+        [&](const Lineage& child) { parents[child.id] = *child.parent; });
   }
 
   [[nodiscard]] std::vector<std::uint64_t> true_line() const {

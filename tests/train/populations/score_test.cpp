@@ -63,7 +63,8 @@ TEST_P(Scoring, InAMatchEqualMembersAreLevelWhateverTheirTrainingMoves) {
   population->load(1, population->save(0));
   population->set_values(1, {{"learner.explore", 1}});
 
-  const SeriesResult result = population->play(std::array{match_between(0, 1, MatchRules())}, Rng(2)).front();
+  const SeriesResult result =
+      population->play(std::array{match_between(0, 1, MatchRules())}, Rng(2)).front();
 
   EXPECT_EQ(result.tally.wins, result.tally.losses);
   EXPECT_EQ(result.margin, 0);

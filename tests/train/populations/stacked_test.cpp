@@ -12,7 +12,7 @@ namespace {
 void expect_same_results(const SeriesResult& stacked, const SeriesResult& separate) {
   EXPECT_EQ(stacked.tally, separate.tally);
   EXPECT_EQ(stacked.margin, separate.margin);
-EXPECT_EQ(stacked.moves, separate.moves);
+  EXPECT_EQ(stacked.moves, separate.moves);
   EXPECT_EQ(stacked.evaluations, separate.evaluations);
   EXPECT_EQ(stacked.loss.positions, separate.loss.positions);
   EXPECT_NEAR(stacked.loss.mean(), separate.loss.mean(), 1e-4);
@@ -96,12 +96,10 @@ TEST_P(AnyStacked, MembersWithTheirOwnValuesLearnAsSeparateOnesDo) {
     const auto both = twins(any_small_population(network, learner, rng), rng);
     std::vector<Pairing> round;
     for (int member = 0; member < 3; ++member) {
-      const LearnerValues values{{"learner.rate", rng.uniform(0, 0.003)},
-                                 {"learner.table_boost", rng.uniform(0, 9)},
-                                 {"learner.explore", rng.uniform()},
-                                 {"learner.lambda", rng.uniform()},
-                                 {"learner.good_moves", rng.below(21)},
-                                 {"learner.opening.plies", 1 + rng.below(30)}};
+      const LearnerValues values{
+          {"learner.rate", rng.uniform(0, 0.003)}, {"learner.table_boost", rng.uniform(0, 9)},
+          {"learner.explore", rng.uniform()},      {"learner.lambda", rng.uniform()},
+          {"learner.good_moves", rng.below(21)},   {"learner.opening.plies", 1 + rng.below(30)}};
       both[0]->set_values(member, values);
       both[1]->set_values(member, values);
       round.push_back({.a = member, .b = member, .number = member});
@@ -121,7 +119,9 @@ TEST_P(AnyStacked, NoisyCopiesPlayMatchesAsSeparateOnesDo) {
     SCOPED_TRACE(seed);
     Rng rng(seed);
     const auto both = twins(any_small_population(network, learner, rng), rng);
-    const std::vector sizes = mapped(both[0]->save(0).weights, [&](const auto&) { return static_cast<float>(rng.uniform(0, 0.2)); });
+    const std::vector sizes = mapped(both[0]->save(0).weights, [&](const auto&) {
+      return static_cast<float>(rng.uniform(0, 0.2));
+    });
     const std::array copies{NoisyCopy{.place = 3, .offset = noise_offsets - 1},
                             NoisyCopy{.place = 2, .offset = rng.below(noise_offsets), .sign = -1}};
     const MatchRules rules{.opening_plies = 5, .explore_of_a = 0.2 * seed, .explore_of_b = 0.5};
@@ -256,7 +256,7 @@ class FaultyLauncher final : public Launcher {
   }
 
  private:
-    static std::vector<Entrant> misinformed(const kernels::Batch& batch, std::int64_t seats) {
+  static std::vector<Entrant> misinformed(const kernels::Batch& batch, std::int64_t seats) {
     std::vector<Entrant> entrants(batch.entrants, batch.entrants + (seats / batch.count));
     for (Entrant& entrant : entrants) {
       entrant.learner.opening.plies = 5;
