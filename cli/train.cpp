@@ -171,7 +171,7 @@ Command experiment_command() {
 
 Command train_command() {
   return start_command(RunKind::train, "Train one arm",
-                       "strong, gpu-strong, alphazero, normal, genetic, best",
+                       "strong, gpu-strong, alphazero, normal, genetic, es, best",
                        {"train strong --out runs/second",
                         "train genetic --set genetic.population=10 --set budget.time=5m"});
 }

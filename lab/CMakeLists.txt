@@ -1,5 +1,5 @@
 # The presets are built into the binary.
-foreach(name alphazero best genetic gpu gpu-strong normal original polish quick strong study)
+foreach(name alphazero best es genetic gpu gpu-strong normal original polish quick strong study)
   set(file "${PROJECT_SOURCE_DIR}/configs/${name}.yaml")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
   file(READ "${file}" text)
