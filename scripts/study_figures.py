@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 RESULTS = ROOT / "results/study"
 CONFIGS = RESULTS / "configs"
 NUMBERS = RESULTS / "numbers"
-BUDGETS = ("1s", "4s", "15s", "1m", "4m", "20m")
+BUDGETS = ("1s", "4s", "15s", "1m", "6m", "20m")
 STUDENTS_T_FOR_10 = 2.262
 
 
@@ -135,6 +135,17 @@ def many_cores(lab: Lab) -> None:
     lab.publish("many-cores", ["many-cores"], "".join(lines) + lab.text("status", "many-cores"))
 
 
+def es_from_nothing(lab: Lab) -> None:
+    name = "es-from-nothing"
+    lab.run("experiment", CONFIGS / f"{name}.yaml", name)
+    matches = [
+        lab.text("compare", f"{name}/{seed}/es", "random", "--games=10000", f"--opening-plies={n}")
+        for n in (4, 0)
+        for seed in ("seed-611", "seed-612", "seed-613")
+    ]
+    lab.publish(name, [name], "\n".join([lab.text("status", name), *matches]))
+
+
 def compute(lab: Lab, last_budget: str) -> None:
     """Each budget is a run of its own, since a falling rate must fit its budget."""
     runs = []
@@ -157,9 +168,7 @@ def main() -> None:
         "pbt": lambda lab: lab.study("pbt", CONFIGS / "pbt.yaml"),
         "unknown-rate": unknown_rate,
         "many-cores": many_cores,
-        "es-from-nothing": lambda lab: lab.study(
-            "es-from-nothing", CONFIGS / "es-from-nothing.yaml"
-        ),
+        "es-from-nothing": es_from_nothing,
         "controls": lambda lab: lab.study("controls", "study"),
         "compute": lambda lab: compute(lab, options.up_to),
     }
