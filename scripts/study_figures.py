@@ -139,9 +139,11 @@ def es_from_nothing(lab: Lab) -> None:
     name = "es-from-nothing"
     lab.run("experiment", CONFIGS / f"{name}.yaml", name)
     matches = [
-        lab.text("compare", f"{name}/{seed}/es", "random", "--games=10000", f"--opening-plies={n}")
+        lab.text(
+            "compare", f"{name}/seed-{i}/es", "random", "--games=10000", f"--opening-plies={n}"
+        )
         for n in (4, 0)
-        for seed in ("seed-611", "seed-612", "seed-613")
+        for i in (1, 2, 3)
     ]
     lab.publish(name, [name], "\n".join([lab.text("status", name), *matches]))
 
