@@ -133,7 +133,8 @@ for (const [name, { command, ...capabilities }] of Object.entries(browsers)) {
       await driver.get(addressOf("run/report.html"));
       assert.equal(await find("h1").getText(), verdict);
       await press("Games played");
-      await holds("document.querySelectorAll('.plot .xtitle').length === 17");
+      await holds("!document.querySelector('.plot:empty')");
+      await holds("document.querySelectorAll('.plot .xtitle').length === 19");
       assert.equal(await find(".xtitle").getAttribute("textContent"), "Games played");
       const { name: file, width, coloured } = await save("Rating", "PNG");
       assert.deepEqual([file, width], ["quick-rating-by-games-played.png", 4500]);
