@@ -1,10 +1,15 @@
 #include "engine/solver/search.hpp"
 
+#include <cmath>
+
 #include "engine/solver/follow_up.hpp"
 #include "engine/solver/move_order.hpp"
 
 namespace c4::solver {
 namespace {
+
+/// Later searches are too short to pay for a network.
+constexpr int last_guided_ply = 16;
 
 Range turned(Range range, bool flipped) { return flipped ? range.negated() : range; }
 
@@ -101,6 +106,9 @@ Range Search::expand(const Node& node, int target) {
     for (int i = 0; i < count; ++i) {
       promises[i] = order.promise(moves[i], threats[i]);
     }
+    if (guide_ != nullptr && node.ply() <= last_guided_ply) {
+      add_guides_opinion(std::span(branches).first(count), promises);
+    }
   }
 
   std::array<Branch*, column_count> open;
@@ -121,6 +129,22 @@ Range Search::expand(const Node& node, int target) {
     open[place] = &branches[i];
   }
   return search_in_order(std::span(open).first(open_count), target, high);
+}
+
+void Search::add_guides_opinion(std::span<const Branch> branches, std::span<int> promises) const {
+  constexpr float weight = 15;  // of a value's logit, against MoveOrder's points
+  constexpr float surest = 0.9999999F;
+  std::array<Board, column_count> boards{};
+  std::array<Evaluation, column_count> answers{};
+  std::ranges::transform(branches, boards.begin(), [](const Branch& branch) {
+    return Board::from_key(branch.node.mine + branch.node.taken());
+  });
+  guide_->evaluate(std::span(boards).first(branches.size()),
+                   std::span(answers).first(branches.size()));
+  for (std::size_t i = 0; i < branches.size(); ++i) {
+    const float value = branches[i].flipped ? -answers[i].value : answers[i].value;
+    promises[i] += static_cast<int>(weight * std::atanh(std::clamp(value, -surest, surest)));
+  }
 }
 
 inline Range Search::search_in_order(std::span<Branch*> branches, int target, int high) {

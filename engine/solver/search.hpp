@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
+#include "engine/evaluator.hpp"
 #include "engine/solver/book.hpp"
 #include "engine/solver/table.hpp"
 
@@ -19,8 +20,8 @@ struct Team {
 /// One thread's null-window alpha-beta search.
 class Search {
  public:
-  Search(Table& table, const Book& book, Team* team = nullptr)
-      : table_(table), book_(book), team_(team) {}
+  Search(Table& table, const Book& book, const Evaluator* guide, Team* team = nullptr)
+      : table_(table), book_(book), guide_(guide), team_(team) {}
 
   /// A range that decides whether the score is at least `target`, unless the team answered first.
   Range probe(const Node& node, int target);
@@ -41,6 +42,7 @@ class Search {
   void look_up(Branch& branch) const;
   void descend(Branch& branch, int target);
   Range expand(const Node& node, int target);
+  void add_guides_opinion(std::span<const Branch> branches, std::span<int> promises) const;
   Range search_in_order(std::span<Branch*> branches, int target, int high);
   [[nodiscard]] std::atomic<std::uint64_t>* team_slot(const Branch& branch) const;
   [[nodiscard]] bool is_called_off() const {
@@ -49,6 +51,7 @@ class Search {
 
   Table& table_;
   const Book& book_;
+  const Evaluator* guide_;
   Team* team_;
   std::uint64_t nodes_ = 0;
 };

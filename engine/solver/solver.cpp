@@ -29,7 +29,7 @@ Range Solver::probe(const Board& board, int target) {
     return Range::exactly(win_with(board.ply() + 1));
   }
   if (workers_ == nullptr || workers_->threads() == 1) {
-    Search search(table_, book_);
+    Search search(table_, book_, guide_);
     const Range range = search.probe(Node::of(board), target);
     nodes_ += search.nodes();
     return range;
@@ -37,7 +37,7 @@ Range Solver::probe(const Board& board, int target) {
   Team team;
   Range answer;
   workers_->for_each(workers_->threads(), [&](std::size_t /*thread*/) {
-    Search search(table_, book_, &team);
+    Search search(table_, book_, guide_, &team);
     const Range range = search.probe(Node::of(board), target);
     nodes_ += search.nodes();
     if (range.decides(target) && !team.answered.exchange(true)) {

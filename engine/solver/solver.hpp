@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/workers.hpp"
+#include "engine/evaluator.hpp"
 #include "engine/move_scores.hpp"
 #include "engine/solver/book.hpp"
 #include "engine/solver/table.hpp"
@@ -23,6 +24,10 @@ class Solver {
   Solver(Table& table, const Book& book, Workers* workers = nullptr)
       : table_(table), book_(book), workers_(workers) {}
 
+  /// A strong network's values then help to order the moves of the opening. They change how long
+  /// an answer takes, and never the answer.
+  void guide_by(const Evaluator& network) { guide_ = &network; }
+
   int score(const Board& board, Precision precision = Precision::score);
   MoveScores move_scores(const Board& board, Precision precision = Precision::score);
 
@@ -38,6 +43,7 @@ class Solver {
   Table& table_;
   const Book& book_;
   Workers* workers_;
+  const Evaluator* guide_ = nullptr;
   std::atomic<std::uint64_t> nodes_ = 0;
 };
 
