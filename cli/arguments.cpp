@@ -95,6 +95,16 @@ void Arguments::take_positions(Openness openness, const TakePositions& take) con
   pass_on();
 }
 
+Parameter start_parameter() {
+  return {"--from", "Cover only what follows this position", Takes::at_most_one, "POSITION"};
+}
+
+Game Arguments::start_position() const {
+  const Game game = parsed("--from", parse_position).value_or(Game());
+  require_playing(game);
+  return game;
+}
+
 Parameter memory_parameter(int default_megabytes) {
   return {"--memory",
           fmt::format("Megabytes for the solver's table (default {})", default_megabytes),

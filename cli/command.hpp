@@ -59,6 +59,7 @@ class Arguments {
   /// For the shared parameters below.
   [[nodiscard]] std::uint64_t seed() const;
   [[nodiscard]] int threads() const;
+  [[nodiscard]] Game start_position() const;
   [[nodiscard]] std::size_t table_bytes(int default_megabytes) const;
 
   /// Passes on the positions in batches, some of which may be empty. Without `--json`, a batch ends
@@ -90,6 +91,7 @@ Parameter seed_parameter();
 Parameter threads_parameter();
 Parameter memory_parameter(int default_megabytes);
 Parameter positions_parameter();
+Parameter start_parameter();
 Parameter set_parameter();
 
 /// Commands are plain data, so that only command_line.cpp pays for compiling CLI11.

@@ -8,28 +8,30 @@
 namespace c4::solver {
 
 /// Adds to a book the slow positions that a perfect player can meet. It walks the game tree depth
-/// first, so that each search finds its neighbours' work in the table.
+/// first, so that each search finds its neighbours' work in the table. A position goes in after all
+/// that follows it, so a later walk can pass over whatever the book has.
 class BookBuilder {
  public:
-  /// `keep_going` is called after each position that had to be searched.
-  BookBuilder(Book& book, Table& table, Workers& workers, std::uint64_t slow_nodes,
+  /// The solver must use this book and table. `keep_going` is called after each search.
+  BookBuilder(Book& book, const Table& table, Solver& solver, std::uint64_t slow_nodes,
               std::function<bool()> keep_going)
       : book_(book),
         table_(table),
-        solver_(table, book, &workers),
+        solver_(solver),
         slow_nodes_(slow_nodes),
         keep_going_(std::move(keep_going)) {}
 
-  /// From every position `plies` moves on, follows each best move and every reply to it for as
-  /// long as positions are slow. Returns false if it was told to stop.
+  /// From every position up to `plies` moves on, follows each best move and every reply to it for
+  /// as long as positions are slow. Returns false if it was told to stop.
   bool cover(const Board& board, int plies);
 
  private:
-  bool follow(const Board& board);
+  /// An opening is followed however quick it is, since that may be thanks to the book.
+  bool follow(const Board& board, bool is_opening);
 
   Book& book_;
-  Table& table_;
-  Solver solver_;
+  const Table& table_;
+  Solver& solver_;
   std::uint64_t slow_nodes_;
   std::function<bool()> keep_going_;
   std::unordered_set<std::uint64_t> followed_;

@@ -121,8 +121,8 @@ TEST(Book, AStoppedBuildGoesOnAndServesMirrorImages) {
   const Game root = parse_position("547125662261");
   const auto build = [&](Book& book, int searches) {
     Table table(16U << 20U);
-    Workers workers(1);
-    return BookBuilder(book, table, workers, 2000, [&] { return --searches > 0; })
+    Solver solver(table, book);
+    return BookBuilder(book, table, solver, 2000, [&] { return --searches > 0; })
         .cover(root.board(), 1);
   };
   Book partial;
