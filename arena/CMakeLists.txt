@@ -1,4 +1,5 @@
 add_library(c4_arena STATIC
+  exploits/hunt.cpp exploits/hunt_state.cpp exploits/scout.cpp
   grading/diagnosis.cpp grading/grade.cpp grading/graded_set.cpp
   matches/match.cpp matches/openings.cpp matches/play_games.cpp matches/saved_games.cpp
   matches/tournament.cpp
@@ -7,7 +8,7 @@ add_library(c4_arena STATIC
   players/outside/function_players.cpp players/outside/outside_player.cpp
   players/outside/program_players.cpp
   ratings/bradley_terry.cpp ratings/elo.cpp ratings/ratings.cpp ratings/scale.cpp)
-target_link_libraries(c4_arena PUBLIC c4_nn PRIVATE Eigen3::Eigen)
+target_link_libraries(c4_arena PUBLIC c4_nn PRIVATE Crc32c::crc32c Eigen3::Eigen)
 find_path(C4LAB_BOOST boost/math/distributions.hpp REQUIRED)
 target_include_directories(c4_arena SYSTEM PRIVATE "${C4LAB_BOOST}")
 target_compile_definitions(c4_arena PRIVATE BOOST_MATH_STANDALONE)

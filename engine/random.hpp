@@ -49,6 +49,8 @@ class Rng {
     }
   }
 
+  constexpr bool operator==(const Rng&) const = default;
+
  private:
   static constexpr std::uint64_t increment = 0x9e3779b97f4a7c15;
 
