@@ -25,6 +25,12 @@ void add_input_gradient(Encoding encoding, std::span<const Board> boards, const 
 
 // A pattern layer's weights have a column for each row of its tables.
 
+/// Where a row's numbers from `start` on go among the outputs: its halves swap with the turn.
+inline Eigen::Index turned(const Board& board, Eigen::Index start, Eigen::Index width) {
+  const Eigen::Index shifted = start + ((board.ply() % 2) * (width / 2));
+  return shifted < width ? shifted : shifted - width;
+}
+
 void sum_patterns(const Patterns& patterns, const LayerArrays& layer, std::span<const Board> boards,
                   Batch& out);
 

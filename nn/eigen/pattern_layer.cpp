@@ -12,12 +12,6 @@ constexpr int half = step / 2;
 using Piece = Eigen::Array<float, step, 1>;
 using Half = Eigen::Array<float, half, 1>;
 
-/// Where a row's numbers from `start` on go among the outputs: its halves swap with the turn.
-Eigen::Index turned(const Board& board, Eigen::Index start, Eigen::Index width) {
-  const Eigen::Index shifted = start + ((board.ply() % 2) * (width / 2));
-  return shifted < width ? shifted : shifted - width;
-}
-
 }  // namespace
 
 void sum_patterns(const Patterns& patterns, const LayerArrays& layer, std::span<const Board> boards,
