@@ -2,9 +2,9 @@
 add_library(c4_commands STATIC
   command_line.cpp answers.cpp arguments.cpp matches.cpp page_players.cpp signals.cpp
   terminal_board.cpp terminal_game.cpp watcher.cpp
-  bench.cpp book.cpp compare.cpp completion.cpp devices.cpp evaluate.cpp export.cpp grade.cpp
-  init.cpp keys.cpp move.cpp perft.cpp photo.cpp play.cpp rate.cpp replay.cpp report.cpp sample.cpp
-  show.cpp solve.cpp status.cpp tournament.cpp train.cpp tune.cpp)
+  bench.cpp book.cpp compare.cpp completion.cpp devices.cpp evaluate.cpp exploit.cpp export.cpp
+  grade.cpp harden.cpp init.cpp keys.cpp move.cpp perft.cpp photo.cpp play.cpp rate.cpp replay.cpp
+  report.cpp sample.cpp show.cpp solve.cpp status.cpp tournament.cpp train.cpp tune.cpp)
 target_link_libraries(c4_commands PUBLIC c4_grid c4_lab PRIVATE CLI11::CLI11)
 target_compile_definitions(c4_commands PUBLIC C4LAB_ARCH="${C4LAB_ARCH}")
 c4_light_work(c4_commands)

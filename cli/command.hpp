@@ -114,6 +114,8 @@ Command compare_command();
 Command tournament_command();
 Command rate_command();
 Command grade_command();
+Command exploit_command();
+Command harden_command();
 Command move_command();
 Command evaluate_command();
 Command play_command();

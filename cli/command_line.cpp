@@ -52,13 +52,13 @@ void refuse_unknown_command(std::span<const Command> commands, std::string_view 
 
 int run_command_line(int argc, const char* const* argv) {
   const std::array commands{
-      experiment_command(), train_command(),     tune_command(),   resume_command(),
-      status_command(),     report_command(),    init_command(),   compare_command(),
-      tournament_command(), rate_command(),      grade_command(),  move_command(),
-      evaluate_command(),   play_command(),      export_command(), photo_command(),
-      solve_command(),      replay_command(),    sample_command(), book_command(),
-      devices_command(),    bench_command(),     show_command(),   perft_command(),
-      keys_command(),       completion_command()};
+      experiment_command(), train_command(),  tune_command(),     resume_command(),
+      status_command(),     report_command(), init_command(),     compare_command(),
+      tournament_command(), rate_command(),   grade_command(),    exploit_command(),
+      harden_command(),     move_command(),   evaluate_command(), play_command(),
+      export_command(),     photo_command(),  solve_command(),    replay_command(),
+      sample_command(),     book_command(),   devices_command(),  bench_command(),
+      show_command(),       perft_command(),  keys_command(),     completion_command()};
 
   if (argc > 2 && argv[1] == completion_request) {
     fmt::print("{}", complete(commands, std::vector<std::string>(argv + 2, argv + argc)));

@@ -8,7 +8,7 @@ import sys
 
 from . import _core
 from ._core import InputError
-from .arena import compare, export, grade, move, rate, solve, tournament
+from .arena import compare, exploit, export, grade, move, rate, solve, tournament
 from .environment import Environment
 from .players import Player
 from .results import Result
@@ -25,6 +25,7 @@ __all__ = [
     "Run",
     "compare",
     "experiment",
+    "exploit",
     "export",
     "grade",
     "move",

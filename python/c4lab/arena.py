@@ -98,6 +98,24 @@ def grade(
     return _play("grade", [player], options, progress, [os.fspath(file) for file in files])
 
 
+def exploit(
+    player: AnyPlayer,
+    side: str = "first",
+    *,
+    time: str | None = None,
+    start: str | None = None,
+    checkpoint: File | None = None,
+    save_games: File | None = None,
+    memory: int | None = None,
+    threads: int = 0,
+    progress: bool = True,
+) -> Result:
+    """Looks for a game that beats a player who has that side: `.result` and `.game`."""
+    options = flags(**{"as": side, "from": start or None}, time=time, checkpoint=checkpoint)
+    options += flags(save_games=save_games, memory=memory, threads=threads)
+    return _play("exploit", [player], options, progress)
+
+
 def move(
     player: AnyPlayer,
     *positions: str | Iterable[str],
