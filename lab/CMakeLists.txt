@@ -19,7 +19,7 @@ add_library(c4_lab STATIC
   output/live_files.cpp output/study_tables.cpp output/summary_record.cpp output/summary_text.cpp
   output/tuning_output.cpp output/verdict_text.cpp
   output/report/champions.cpp output/report/comparison_plot.cpp output/report/comparisons.cpp
-  output/report/numbers.cpp output/report/opening.cpp output/report/plot_data.cpp
+  output/report/losses.cpp output/report/numbers.cpp output/report/opening.cpp output/report/plot_data.cpp
   output/report/report.cpp
   run/arm.cpp run/comparison.cpp run/launch.cpp run/memory.cpp run/placement.cpp run/publisher.cpp
   run/ranks.cpp run/run.cpp run/run_start.cpp run/status.cpp run/users_code.cpp

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "arena/exploits/hunt.hpp"
 #include "arena/players/players.hpp"
 #include "arena/ratings/scale.hpp"
+#include "engine/notation.hpp"
 
 namespace c4 {
 namespace {
@@ -51,6 +53,12 @@ double share_right(const Player& player, Question question, Workers& workers) {
   return right / probe_size;
 }
 
+std::string loss_as(Side side, const Player& player, Workers& workers) {
+  constexpr std::uint64_t positions = 30'000;
+  const std::optional<Game> game = game_that_beats(player, side, positions, workers);
+  return game ? position_text(*game) : "";
+}
+
 }  // namespace
 
 Column Habits::top_column() const {
@@ -82,7 +90,9 @@ Diagnosis diagnose(const Player& player, const MatchSettings& matches, Workers& 
           .scale = scale_version,
           .against_random = play_match(player, RandomPlayer(), matches, workers).all,
           .habits = measure_habits(player, workers),
-          .grade = grade(player, built_in_set(), matches.seed, workers)};
+          .grade = grade(player, built_in_set(), matches.seed, workers),
+          .loss_as_first = loss_as(Side::first, player, workers),
+          .loss_as_second = loss_as(Side::second, player, workers)};
 }
 
 }  // namespace c4

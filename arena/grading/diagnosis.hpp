@@ -31,7 +31,9 @@ struct Diagnosis {
 
   Tally against_random;
   Habits habits;
-  Grade grade;  ///< on the built-in set
+  Grade grade;                ///< on the built-in set
+  std::string loss_as_first;  ///< the moves of a game that beats it, if a short hunt found one
+  std::string loss_as_second;
 
   [[nodiscard]] double mistake_rate() const {
     return grade.total().of_all().value_or(MistakeRate{}).rate;

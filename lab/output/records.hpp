@@ -144,6 +144,8 @@ void fields(auto& io, Is<ArmDiagnosis> auto& arm) {
   io.required("against_random", arm.against_random);
   fields(io, arm.habits);
   io.required("grade", arm.grade);
+  io.maybe("loss_as_first", arm.loss_as_first);
+  io.maybe("loss_as_second", arm.loss_as_second);
   io.required("against_earlier_self", arm.against_earlier_self);
   io.maybe("against_first_champion", arm.against_first_champion);
   cycle_field(io, arm.cycles);

@@ -24,6 +24,9 @@ Json study_results(const Summary& status);
 /// arm is. They are plain HTML, which needs no script. Among others, the headline has the name.
 std::string opening_of(const Summary& status, const std::string& name, bool is_among_others);
 
+/// For each of a run's arms, pictures of the games that beat its champion. Plain HTML too.
+std::string losses_of(const Summary& status, const std::string& name, bool is_among_others);
+
 /// Text that stays text in HTML or SVG.
 inline std::string html(std::string_view text) {
   return escaped(text, {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}});

@@ -59,7 +59,7 @@ constexpr std::string_view page = R"(<!doctype html>
 </head>
 <body>
 {openings}<main></main>
-<noscript>The plots need JavaScript.</noscript>
+{losses}<noscript>The plots need JavaScript.</noscript>
 <script type="application/json" id="runs">{runs}</script>
 <script type="application/json" id="landmarks">{landmarks}</script>
 <script>{plotly}</script>
@@ -75,13 +75,15 @@ std::string report_page(std::span<const fs::path> folders) {
   const std::vector<std::string> names = run_names(folders, statuses);
   Json runs = Json::array();
   std::string openings;
+  std::string losses;
   for (std::size_t i = 0; i < folders.size(); ++i) {
     runs.push_back(plot_data(folders[i], statuses[i], names[i]));
     openings += opening_of(statuses[i], names[i], folders.size() > 1);
+    losses += losses_of(statuses[i], names[i], folders.size() > 1);
   }
   return fmt::format(
       page, fmt::arg("title", html(listed(names))), fmt::arg("openings", without_home(openings)),
-      fmt::arg("runs", without_home(json_for_script(runs))),
+      fmt::arg("losses", losses), fmt::arg("runs", without_home(json_for_script(runs))),
       fmt::arg("landmarks", json_for_script(landmarks())),
       fmt::arg("style", embedded::report_style()), fmt::arg("plotly", embedded::plotly()),
       fmt::arg("script", embedded::report_script()));
