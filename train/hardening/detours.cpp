@@ -2,6 +2,9 @@
 
 #include <cmath>
 #include <unordered_map>
+#include <unordered_set>
+
+#include "base/lists.hpp"
 
 namespace c4 {
 namespace {
@@ -11,49 +14,111 @@ namespace {
 constexpr double impossible = 1e30;
 
 /// An edit also tips close calls elsewhere.
-double cost_of_edit(double gap) { return 600 * gap * gap; }
+double cost_of_edit(double gap) { return 30 * gap; }
 
-/// A move that was never played opens a tree of new positions, the larger the earlier it comes.
-double cost_of_new_ground(int ply) { return 3e-5 * std::pow(1.7, 38 - ply); }
+/// A guess, until it is tried. A new move opens a tree that is the larger the earlier it comes.
+double cost_of_new_ground(int ply) { return 1e-5 * std::pow(1.7, 38 - ply); }
 
-/// A move with this logit is taken for a win, which the next round checks.
-constexpr float trusted = 2;
+/// A move with this logit is taken for a win, until it is tried.
+constexpr float trusted = 1.5F;
+/// With more mistakes, trying the detours takes longer than the next round, which tries them all.
+constexpr std::size_t most_mistakes_to_try = 700;
+constexpr int most_tries = 12;
 
 class Planner {
  public:
-  Planner(const TableEditor& network, const Strategy& strategy, const Strategy& before,
-          const Preferences& taught, solver::Solver& solver)
-      : network_(network), strategy_(strategy), before_(before), taught_(taught), solver_(solver) {}
+  Planner(const TableEditor& network, const Strategy& strategy, const Preferences& taught,
+          solver::Solver& solver)
+      : network_(network), strategy_(strategy), taught_(taught), solver_(solver) {
+    for (const Move& mistake : strategy.mistakes()) {
+      std::unordered_set<std::uint64_t> seen;
+      count_mistake_after(mistake, seen);
+      steps_.at(mistake.key()).is_mistake = true;
+    }
+  }
 
-  std::vector<Preference> all() {
-    for (const Move& mistake : strategy_.mistakes()) {
-      plan(mistake, true);
+  std::vector<Preference> cheapest() {
+    for (auto& [key, step] : steps_) {
+      step.plan.reset();
     }
     std::vector<Preference> chosen;
+    std::unordered_set<std::uint64_t> seen;
     for (const Move& mistake : strategy_.mistakes()) {
-      carry_out(mistake, chosen);
+      carry_out(mistake, seen, chosen);
     }
     return chosen;
   }
 
+  /// Counts the mistakes after each better move. Returns false if none is news.
+  bool try_out(std::span<const Preference> chosen, Workers& workers) {
+    std::vector<Move> untried;
+    for (const Preference& preference : chosen) {
+      if (const Move move{preference.board, preference.better}; !tried_.contains(move.key())) {
+        untried.push_back(move);
+      }
+    }
+    std::vector<double> costs(untried.size());
+    workers.for_each(untried.size(), [&](std::size_t i) {
+      Workers alone = workers.alone();
+      costs[i] = mistakes_after(untried[i], alone);
+    });
+    for (std::size_t i = 0; i < untried.size(); ++i) {
+      tried_[untried[i].key()] = costs[i];
+    }
+    return std::ranges::any_of(costs, [](double cost) { return cost > 0; });
+  }
+
  private:
   struct Plan {
-    double cost = impossible;
+    double cost = impossible;       // for each of the mistakes that it avoids
     std::optional<Column> instead;  // or else it never comes here
-    bool is_carried_out = false;
   };
 
-  Plan play_otherwise(const Move& move, bool is_mistake) {
+  /// A move of the strategy that can lead to a mistake.
+  struct Step {
+    std::vector<Move> ways;
+    int mistakes = 0;
+    bool is_mistake = false;
+    std::optional<Plan> plan;
+  };
+
+  void count_mistake_after(const Move& move, std::unordered_set<std::uint64_t>& seen) {
+    if (seen.insert(move.key()).second) {
+      Step& step = steps_[move.key()];
+      if (step.mistakes++ == 0) {
+        step.ways = strategy_.ways_to(move.board);
+      }
+      for (const Move& way : step.ways) {
+        count_mistake_after(way, seen);
+      }
+    }
+  }
+
+  double mistakes_after(const Move& move, Workers& workers) const {
+    if (!keeps_the_win(solver_, move)) {
+      return impossible;
+    }
+    std::vector<Board> replies;
+    for_each_column(move.after().safe_moves(),
+                    [&](Column reply) { replies.push_back(move.after().after(reply)); });
+    const Strategy sequel(network_, replies, solver_, workers, [](auto... /*progress*/) {});
+    return static_cast<double>(sequel.mistakes().size());
+  }
+
+  Plan play_otherwise(const Move& move, const Step& step) {
     const ColumnScores logits = move_logits(network_, move.board);
     Plan best;
     for_each_column(move.board.safe_moves() & ~column_cells(move.column), [&](Column column) {
       const Move other{move.board, column};
-      const bool is_known = strategy_.covers(other) || before_.covers(other);
-      const double gap = std::max(0.0F, logits[move.column] - logits[column]) + close_call;
-      const double cost = cost_of_edit(gap) + (is_known ? 0 : cost_of_new_ground(move.board.ply()));
+      const auto tried = tried_.find(other.key());
+      const double gap = std::max(0.0F, logits[move.column] - logits[column]) + (2 * close_call);
+      const double risk =
+          tried != tried_.end() ? tried->second : cost_of_new_ground(move.board.ply());
+      const double cost = (cost_of_edit(gap) + risk) / step.mistakes;
       // Only a mistake is reason to go back on what was taught, or two moves would take turns.
       const bool seems_good = logits[column] > trusted && !taught_.contains(other.key());
-      if (cost < best.cost && (is_mistake ? keeps_the_win(solver_, other) : seems_good)) {
+      if (risk < impossible && cost < best.cost &&
+          (step.is_mistake ? keeps_the_win(solver_, other) : seems_good)) {
         best = {.cost = cost, .instead = column};
       }
     });
@@ -61,47 +126,53 @@ class Planner {
   }
 
   /// The cheapest way never to make this move.
-  double plan(const Move& move, bool is_mistake) {
-    if (const auto known = plans_.find(move.key()); known != plans_.end() && !is_mistake) {
-      return known->second.cost;
+  const Plan& plan(const Move& move) {
+    Step& step = steps_.at(move.key());
+    if (!step.plan) {
+      const Plan here = play_otherwise(move, step);
+      double earlier = step.ways.empty() ? impossible : 0;
+      for (const Move& way : step.ways) {
+        earlier += earlier < here.cost ? plan(way).cost : 0;
+      }
+      step.plan = earlier < here.cost ? Plan{.cost = earlier} : here;
     }
-    const Plan here = play_otherwise(move, is_mistake);
-    const std::vector<Move> ways = strategy_.ways_to(move.board);
-    double earlier = ways.empty() ? impossible : 0;
-    for (const Move& way : ways) {
-      earlier += earlier < here.cost ? plan(way, false) : 0;
-    }
-    return (plans_[move.key()] = earlier < here.cost ? Plan{.cost = earlier} : here).cost;
+    return *step.plan;
   }
 
-  void carry_out(const Move& move, std::vector<Preference>& chosen) {
-    Plan& plan = plans_.at(move.key());
-    if (std::exchange(plan.is_carried_out, true)) {
+  void carry_out(const Move& move, std::unordered_set<std::uint64_t>& seen,
+                 std::vector<Preference>& chosen) {
+    if (!seen.insert(move.key()).second) {
       return;
     }
-    if (plan.instead) {
-      chosen.push_back({.board = move.board, .better = *plan.instead, .worse = move.column});
+    if (const std::optional<Column> instead = plan(move).instead) {
+      chosen.push_back({.board = move.board, .better = *instead, .worse = move.column});
       return;
     }
-    for (const Move& way : strategy_.ways_to(move.board)) {
-      carry_out(way, chosen);
+    for (const Move& way : steps_.at(move.key()).ways) {
+      carry_out(way, seen, chosen);
     }
   }
 
   const TableEditor& network_;
   const Strategy& strategy_;
-  const Strategy& before_;
   const Preferences& taught_;
   solver::Solver& solver_;
-  std::unordered_map<std::uint64_t, Plan> plans_;
+  std::unordered_map<std::uint64_t, Step> steps_;
+  std::unordered_map<std::uint64_t, double> tried_;
 };
 
 }  // namespace
 
 std::vector<Preference> detours(const TableEditor& network, const Strategy& strategy,
-                                const Strategy& before, const Preferences& taught,
-                                solver::Solver& solver) {
-  return Planner(network, strategy, before, taught, solver).all();
+                                const Preferences& taught, solver::Solver& solver,
+                                Workers& workers) {
+  Planner planner(network, strategy, taught, solver);
+  std::vector<Preference> chosen = planner.cheapest();
+  const int tries = strategy.mistakes().size() <= most_mistakes_to_try ? most_tries : 0;
+  for (int i = 0; i < tries && planner.try_out(chosen, workers); ++i) {
+    chosen = planner.cheapest();
+  }
+  return chosen;
 }
 
 }  // namespace c4

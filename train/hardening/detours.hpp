@@ -18,9 +18,9 @@ using Preferences = std::map<std::uint64_t, Preference>;
 
 /// The smallest changes of mind that keep a network from all of its strategy's mistakes. It can
 /// play better there, or turn off on each way that leads there, which costs least at a close call.
-/// `before` is its strategy before the last edits, and `taught` what those and earlier ones asked.
+/// `taught` is what earlier rounds asked.
 std::vector<Preference> detours(const TableEditor& network, const Strategy& strategy,
-                                const Strategy& before, const Preferences& taught,
-                                solver::Solver& solver);
+                                const Preferences& taught, solver::Solver& solver,
+                                Workers& workers);
 
 }  // namespace c4

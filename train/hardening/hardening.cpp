@@ -11,7 +11,7 @@ constexpr float least_lead = 1.5F * close_call;
 /// The slopes hold only so far.
 constexpr float largest_step = 0.3F;
 constexpr int most_sweeps = 200;
-constexpr int most_holds = 20;
+constexpr int most_holds = 8;
 /// A move that changes by then opens a large tree of new positions.
 constexpr int last_early_ply = 18;
 
@@ -48,16 +48,16 @@ Hardening::Hardening(const Model& model, const Board& start, solver::Solver& sol
 }
 
 const Strategy& Hardening::examine(Workers& workers, const Strategy::Progress& progress) {
-  before_ = std::move(strategy_);
-  strategy_ = Strategy(network_, start_, solver_, workers, progress);
+  strategy_ = {};  // for its memory
+  strategy_ = Strategy(network_, {&start_, 1}, solver_, workers, progress);
   return strategy_;
 }
 
-void Hardening::correct(const Workers& workers) {
+void Hardening::correct(Workers& workers) {
   if (taught_.empty()) {
     network_.spare(usual_positions(strategy_));
   }
-  for (const Preference& preference : detours(network_, strategy_, before_, taught_, solver_)) {
+  for (const Preference& preference : detours(network_, strategy_, taught_, solver_, workers)) {
     teach(preference);
   }
   int holds = 0;
@@ -91,7 +91,7 @@ void Hardening::edit_until_taught(const Workers& workers) {
       if (const float lead = logits[1] - logits[0]; lead < least_lead) {
         is_taught = false;
         network_.separate(children[0], children[1],
-                          std::min(largest_step, least_lead + close_call - lead));
+                          std::min(largest_step, least_lead + (close_call / 2) - lead));
       }
     }
   }

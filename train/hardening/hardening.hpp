@@ -15,7 +15,7 @@ class Hardening {
 
   /// Steers it clear of the mistakes that examine() found. The edits may bring new ones, but those
   /// follow from tipped close calls, which smaller edits tip back.
-  void correct(const Workers& workers);
+  void correct(Workers& workers);
 
   [[nodiscard]] Model model() const;
   [[nodiscard]] const Preferences& taught() const { return taught_; }
@@ -30,7 +30,6 @@ class Hardening {
   solver::Solver& solver_;
   TableEditor network_;
   Strategy strategy_;
-  Strategy before_;
   Preferences taught_;
 };
 

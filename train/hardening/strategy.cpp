@@ -105,17 +105,26 @@ bool keeps_the_win(solver::Solver& solver, const Move& move) {
   return solver.score(move.after(), solver::Precision::outcome) < 0;
 }
 
-Strategy::Strategy(const TableEditor& network, const Board& start, solver::Solver& solver,
-                   Workers& workers, const Progress& progress) {
+Strategy::Strategy(const TableEditor& network, std::span<const Board> starts,
+                   solver::Solver& solver, Workers& workers, const Progress& progress) {
   constexpr std::size_t batch = 256;
   std::vector<Move> failures;
   std::mutex mutex;
-  levels_.at(start.ply()) = {entry_of(start)};
-  for (int ply = start.ply(); ply < cell_count; ply += 2) {
+  for (const Board& start : starts) {
+    levels_.at(start.ply()).push_back(entry_of(start));
+  }
+  for (int ply = 0; ply < cell_count; ++ply) {
+    Level& level = levels_.at(ply);
+    if (level.empty()) {
+      continue;
+    }
+    sort_with(workers, std::span(level));
+    level.erase(std::ranges::unique(level).begin(), level.end());
+    level.shrink_to_fit();
     progress(ply, size());
-    Level next;
-    workers.for_each_batch(levels_.at(ply).size(), batch, [&](std::size_t at, std::size_t count) {
-      const Sequel sequel = play_on(network, std::span(levels_.at(ply)).subspan(at, count), solver);
+    Level& next = levels_.at(std::min(ply + 2, cell_count));
+    workers.for_each_batch(level.size(), batch, [&](std::size_t at, std::size_t count) {
+      const Sequel sequel = play_on(network, std::span(level).subspan(at, count), solver);
       const std::scoped_lock lock(mutex);
       append(next, sequel.entries);
       append(failures, sequel.failures);
@@ -124,10 +133,6 @@ Strategy::Strategy(const TableEditor& network, const Board& start, solver::Solve
                          with_commas(most_in_a_level), ply + 2);
       }
     });
-    if (!next.empty()) {
-      sort_with(workers, std::span(next));
-      levels_.at(ply + 2).assign(next.begin(), std::ranges::unique(next).begin());
-    }
   }
 
   // A failure is the mistake itself, or comes after one.

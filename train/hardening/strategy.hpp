@@ -23,7 +23,7 @@ ColumnScores move_logits(const TableEditor& network, const Board& board);
 /// Another processor's rounding might choose any move within this of the top logit.
 inline constexpr float close_call = 0.001F;
 
-/// All that can happen when a value network, looking one move ahead, plays on from a position that
+/// All that can happen when a value network, looking one move ahead, plays on from positions that
 /// it can win. Where the rules alone show it the win, it is not followed.
 class Strategy {
  public:
@@ -31,8 +31,8 @@ class Strategy {
   using Progress = std::function<void(int ply, std::size_t positions)>;
 
   /// Follows every reply, and every move of a close call. Throws InputError if that is too many.
-  Strategy(const TableEditor& network, const Board& start, solver::Solver& solver, Workers& workers,
-           const Progress& progress);
+  Strategy(const TableEditor& network, std::span<const Board> starts, solver::Solver& solver,
+           Workers& workers, const Progress& progress);
   Strategy() = default;
 
   /// The positions in which it is to move.
