@@ -88,6 +88,10 @@ struct Architecture {
 
   [[nodiscard]] bool has_patterns() const { return !layers.empty() && layers.front().patterns; }
 
+  [[nodiscard]] bool has_convolutions() const {
+    return !layers.empty() && layers.front().kind == LayerKind::convolution;
+  }
+
   /// Whether its layers are those of a user's module.
   [[nodiscard]] bool is_a_users() const { return graph || has_top_row_first(encoding); }
 

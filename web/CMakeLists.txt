@@ -15,7 +15,8 @@ set(rules
   web/engine/platform)
 set(networks
   nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward
-  nn/eigen/input_layer nn/eigen/pattern_layer nn/eigen/products
+  nn/eigen/convolution nn/eigen/input_layer nn/eigen/pattern_layer nn/eigen/products
+  nn/eigen/winograd
   web/engine/entry web/engine/graphs)
 # With -msse4.2, Eigen's intrinsics become WebAssembly SIMD.
 set(flags -std=c++20 -O3 -DNDEBUG -DFMT_HEADER_ONLY -msimd128 -msse4.2 -Wno-psabi

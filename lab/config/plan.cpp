@@ -14,8 +14,9 @@ std::optional<std::string> objection_to_a_gpu(const Config& config) {
   if (config.backend == BackendKind::eigen) {
     return "backend is eigen";
   }
-  if (!eigen_can_train(config.architecture())) {
-    return std::nullopt;  // far too slow on a CPU
+  if (const Architecture network = config.architecture();
+      network.has_convolutions() || !eigen_can_train(network)) {
+    return std::nullopt;  // far slower on a CPU
   }
   if (config.backend == BackendKind::automatic &&
       !has_kernels(config.learner().kind, config.architecture(), config)) {

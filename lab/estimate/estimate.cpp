@@ -45,7 +45,7 @@ double comparison_seconds(const Plan& run, const Config& config, double move, Tr
 /// run takes about three quarters of the time that its first steps promise.
 Spent as_trained(Spent trial, const Config& config) {
   if (config.budget.games && !config.architecture().has_patterns() &&
-      config.learner().update == UpdateAfter::series &&
+      !config.architecture().has_convolutions() && config.learner().update == UpdateAfter::series &&
       place(config).backend == BackendKind::eigen) {
     const double tried = Budget{.games = config.budget.games}.share_used(trial);
     const double factor = std::clamp(std::pow(tried, 0.1), 0.75, 1.0);

@@ -40,6 +40,10 @@ double value_errors(const Lesson& lesson, std::size_t start, float share, Batch 
 /// Adds the gradients of a layer that is not the first, and the errors of its inputs.
 void pass_down(const Layer& layer, const LayerArrays& weights, const Batch& error,
                const Batch& inputs, LayerArrays& gradients, Batch& input_errors) {
+  if (layer.kind == LayerKind::convolution) {
+    pass_down_convolution(layer, weights, error, inputs, gradients, &input_errors);
+    return;
+  }
   gradients.bias += error.rowwise().sum();
   if (is_narrow(layer)) {
     add_product_with_transposed(gradients.weight, inputs, error);
@@ -76,11 +80,19 @@ double add_gradients(const Architecture& architecture, const Arrays& weights, co
         pass_down(architecture.layers[above], weights[above], outputs[above].batch(), below,
                   gradients[above], passed_down);
       }
+      if (architecture.layers[above].skip == layer) {
+        passed_down += outputs[above].batch();
+      }
     }
     below = (below.array() > 0).select(passed_down, 0.0F);
   }
 
   const Batch error = outputs[0].batch();
+  if (const Layer& first = architecture.layers[0]; first.kind == LayerKind::convolution) {
+    pass_down_convolution(first, weights[0], error, encoded_cells(architecture, boards),
+                          gradients[0], nullptr);
+    return loss;
+  }
   gradients[0].bias += error.rowwise().sum();
   if (architecture.layers[0].patterns) {
     table_errors.middleCols(static_cast<Eigen::Index>(start), error.cols()) = error;

@@ -6,6 +6,7 @@
 #include "nn/eigen/backend.hpp"
 #include "nn/eigen/layers.hpp"
 #include "nn/eigen/products.hpp"
+#include "nn/eigen/winograd.hpp"
 #include "nn/flush_denormals.hpp"
 
 namespace c4 {
@@ -26,40 +27,23 @@ Layout layout_of(const Layer& layer) {
                           : Layout{layer.outputs, layer.fan_in(), false};
 }
 
-/// Lays out, for each cell, the window around it. Entries beyond the edge are left as they are.
-void gather_windows(const Layer& layer, const float* planes, Batch& windows) {
-  const int reach = layer.kernel / 2;
-  Eigen::Index tap = 0;
-  for (int channel = 0; channel < layer.inputs; ++channel, planes += cell_count) {
-    for (int up = -reach; up <= reach; ++up) {
-      for (int right = -reach; right <= reach; ++right, ++tap) {
-        for (int row = std::max(0, -up); row < row_count - std::max(0, up); ++row) {
-          const int first = (row * column_count) + std::max(0, -right);
-          const int shifted = first + (up * column_count) + right;
-          std::copy_n(planes + shifted, column_count - std::abs(right), &windows(first, tap));
-        }
-      }
-    }
+/// A tensor has a channel's cells or taps together, and we a cell's or a tap's channels. For a
+/// layer that reads those, this is how many each channel has.
+int places_read(const Architecture& architecture, const Layer& layer) {
+  if (layer.kind == LayerKind::convolution) {
+    return layer.kernel * layer.kernel;
   }
+  return layer.source ? architecture.layers[*layer.source].cells() : 1;
 }
 
-void convolve(const Layer& layer, const LayerArrays& arrays, const Batch& in, Batch& out) {
-  thread_local Buffer buffer;
-  Batch windows = buffer.reshape(cell_count, layer.fan_in());
-  windows.setZero();
-  for (Eigen::Index i = 0; i < out.cols(); ++i) {
-    gather_windows(layer, in.col(i).data(), windows);
-    Eigen::Map<Eigen::MatrixXf> planes(out.col(i).data(), cell_count, layer.outputs);
-    planes.rowwise() = arrays.bias.transpose();
-    add_product_with_transposed(planes, windows, arrays.weight);
+/// Transposes each output's weights, which are `groups` runs of equal length.
+void regroup(float* weight, const Layer& layer, int groups) {
+  const int length = layer.fan_in() / groups;
+  for (int output = 0; std::min(groups, length) > 1 && output < layer.outputs; ++output) {
+    float* const own = weight + (std::int64_t{output} * layer.fan_in());
+    Eigen::MatrixXf::Map(own, groups, length) =
+        Eigen::MatrixXf::Map(own, length, groups).transpose().eval();
   }
-}
-
-Batch encoded_planes(const Architecture& architecture, std::span<const Board> boards) {
-  thread_local Buffer buffer;
-  Batch planes = buffer.reshape(architecture.layers.front().input_width(), std::ssize(boards));
-  encode(boards, architecture.encoding, std::span(planes.data(), planes.size()));
-  return planes;
 }
 
 void activate(Activation activation, Batch& out) {
@@ -73,7 +57,9 @@ void activate(Activation activation, Batch& out) {
 class FrozenNetwork final : public Evaluator {
  public:
   FrozenNetwork(Architecture architecture, const Tensors& weights)
-      : architecture_(std::move(architecture)), weights_(to_arrays(architecture_, weights)) {}
+      : architecture_(std::move(architecture)), weights_(to_arrays(architecture_, weights)) {
+    prepare(architecture_, weights_);
+  }
 
   void evaluate(std::span<const Board> boards, std::span<Evaluation> results) const override {
     eigen::evaluate(architecture_, weights_, boards, results);
@@ -90,6 +76,12 @@ Arrays to_arrays(const Architecture& architecture, const Tensors& tensors) {
   Arrays arrays;
   for (const Layer& layer : architecture.layers) {
     const float* weight = tensors.at(layer.weight_name()).values.data();
+    std::vector<float> regrouped;
+    if (const int places = places_read(architecture, layer); places > 1) {
+      regrouped.assign(weight, weight + layer.weight_count());
+      regroup(regrouped.data(), layer, layer.fan_in() / places);
+      weight = regrouped.data();
+    }
     const float* bias = tensors.at(layer.bias_name()).values.data();
     LayerArrays& added = arrays.emplace_back();
     added.bias = Eigen::VectorXf::Map(bias, layer.outputs);
@@ -115,9 +107,18 @@ Tensors to_tensors(const Architecture& architecture, const Arrays& arrays) {
     } else {
       set_transposed(Eigen::MatrixXf::Map(weight, columns, rows), arrays[i].weight);
     }
+    regroup(weight, layer, places_read(architecture, layer));
     Eigen::VectorXf::Map(tensors[layer.bias_name()].values.data(), layer.outputs) = arrays[i].bias;
   }
   return tensors;
+}
+
+void prepare(const Architecture& architecture, Arrays& weights) {
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    if (winograd::suits(architecture.layers[i])) {
+      weights[i].at_points = winograd::at_points(weights[i].weight);
+    }
+  }
 }
 
 Batch Buffer::reshape(Eigen::Index rows, Eigen::Index columns) {
@@ -140,13 +141,15 @@ std::span<Buffer> forward(const Architecture& architecture, const Arrays& weight
   for (std::size_t i = 0; i < weights.size(); ++i) {
     const Layer& layer = architecture.layers[i];
     Batch out = outputs[i].reshape(layer.output_width(), std::ssize(boards));
-    const bool is_fused =
-        layer.kind == LayerKind::dense && !layer.skip && layer.activation == Activation::relu;
+    const bool is_convolution = layer.kind == LayerKind::convolution;
+    const bool is_fused = layer.activation == Activation::relu &&
+                          (is_convolution || (layer.kind == LayerKind::dense && !layer.skip));
     const Finish finish{.bias = weights[i].bias.data(), .floor = is_fused ? 0 : Finish().floor};
-    if (layer.kind == LayerKind::convolution) {
+    if (is_convolution) {
+      const Batch skip = outputs[layer.skip.value_or(0)].batch();
       convolve(layer, weights[i],
-               layer.source ? outputs[*layer.source].batch() : encoded_planes(architecture, boards),
-               out);
+               layer.source ? outputs[*layer.source].batch() : encoded_cells(architecture, boards),
+               layer.skip ? &skip : nullptr, finish.floor, out);
     } else if (layer.patterns) {
       sum_patterns(*layer.patterns, weights[i], boards, out);
     } else if (!layer.source) {
@@ -156,7 +159,7 @@ std::span<Buffer> forward(const Architecture& architecture, const Arrays& weight
     } else {
       set_product(out, weights[i].weight, outputs[*layer.source].batch(), finish);
     }
-    if (layer.skip) {
+    if (layer.skip && !is_convolution) {
       out += outputs[*layer.skip].batch();
     }
     activate(is_fused ? Activation::none : layer.activation, out);

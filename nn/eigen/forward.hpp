@@ -10,7 +10,7 @@
 
 namespace c4::eigen {
 
-/// One column for each position of a batch.
+/// One column for each position of a batch. A convolution's has each cell's channels together.
 using Batch = Eigen::Map<Eigen::MatrixXf, Eigen::AlignedMax>;
 
 /// A head has too few outputs to fill a register, so its sums run along its inputs.
@@ -22,11 +22,15 @@ inline bool is_narrow(const Layer& layer) {
 struct LayerArrays {
   Eigen::MatrixXf weight;  ///< a column for each input, or in a narrow layer for each output
   Eigen::VectorXf bias;
+  Eigen::MatrixXf at_points;  ///< for Winograd's method; prepare() makes it from the weights
 };
 using Arrays = std::vector<LayerArrays>;
 
 Arrays to_arrays(const Architecture& architecture, const Tensors& tensors);
 Tensors to_tensors(const Architecture& architecture, const Arrays& arrays);
+
+/// Weights need this after each change, before forward().
+void prepare(const Architecture& architecture, Arrays& weights);
 
 /// Room for a batch that only ever grows, so that the training loop does not allocate.
 class Buffer {

@@ -23,6 +23,18 @@ void sum_active_inputs(Encoding encoding, const LayerArrays& layer, std::span<co
 void add_input_gradient(Encoding encoding, std::span<const Board> boards, const Batch& errors,
                         Eigen::MatrixXf& gradient);
 
+// Convolutions.
+
+Batch encoded_cells(const Architecture& architecture, std::span<const Board> boards);
+
+/// out = max(floor, convolution + bias + skip).
+void convolve(const Layer& layer, const LayerArrays& arrays, const Batch& in, const Batch* skip,
+              float floor, Batch& out);
+
+/// Adds the gradients, and the errors of the inputs if it has any.
+void pass_down_convolution(const Layer& layer, const LayerArrays& weights, const Batch& errors,
+                           const Batch& in, LayerArrays& gradients, Batch* input_errors);
+
 // A pattern layer's weights have a column for each row of its tables.
 
 /// Where a row's numbers from `start` on go among the outputs: its halves swap with the turn.

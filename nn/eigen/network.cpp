@@ -76,6 +76,7 @@ class Network final : public TrainableNetwork {
       const FlushDenormals flush;
       step.apply(slices[i]);
     });
+    prepare(architecture_, weights_);
   }
 
   [[nodiscard]] NetworkState save() const override {
@@ -88,6 +89,7 @@ class Network final : public TrainableNetwork {
   void load(const NetworkState& state) override {
     const OptimiserState& optimiser = state.optimiser;
     weights_ = to_arrays(architecture_, state.weights);
+    prepare(architecture_, weights_);
     steps_ = optimiser.steps;
     if (steps_ == 0) {
       first_ = second_ = to_arrays(architecture_, zero_tensors(architecture_));
@@ -160,8 +162,7 @@ bool eigen_can_train(const Architecture& architecture) {
   for (int i = 0; i < std::ssize(architecture.layers); ++i) {
     const Layer& layer = architecture.layers[i];
     const Activation of_head = i == architecture.value ? Activation::tanh : Activation::none;
-    if (layer.kind == LayerKind::convolution || layer.skip ||
-        layer.source.value_or(-1) != std::min(i, trunk) - 1 ||
+    if ((layer.skip && i >= trunk) || layer.source.value_or(-1) != std::min(i, trunk) - 1 ||
         layer.activation != (i < trunk ? Activation::relu : of_head)) {
       return false;
     }

@@ -139,10 +139,12 @@ void multiply_sparse(const Product p, const std::uint64_t* marks) {
   }
 }
 
-void multiply_pass(const Product& p, Index rows) {
+enum class Zeros : bool { few, maybe_many };
+
+void multiply_pass(const Product& p, Index rows, Zeros zeros) {
   thread_local std::vector<std::uint64_t> marks;
   const Index all = p.terms * p.columns;
-  const bool is_tall = rows >= 4 * lanes;
+  const bool is_tall = zeros == Zeros::maybe_many && rows >= 4 * lanes;
   const Index nonzeros = is_tall ? mark_nonzeros(p, marks) : all;
   // A sparse term costs about two dense ones, since no other column shares the load of its weights.
   // A dense product pays for those loads once, as if it had two more columns.
@@ -160,7 +162,7 @@ void multiply_pass(const Product& p, Index rows) {
 }
 
 void multiply(Matrix& out, const ConstMatrix& left, const float* right, Index term_stride,
-              Index column_stride, Finish finish) {
+              Index column_stride, Finish finish, Zeros zeros = Zeros::maybe_many) {
   for (Index term = 0; term < left.cols(); term += terms_per_pass) {
     const bool from_bias = term == 0 && finish.bias != nullptr;
     const bool is_last = term + terms_per_pass >= left.cols();
@@ -176,7 +178,7 @@ void multiply(Matrix& out, const ConstMatrix& left, const float* right, Index te
                    .terms = std::min(terms_per_pass, left.cols() - term),
                    .columns = out.cols(),
                    .floor = is_last ? finish.floor : Finish().floor},
-                  out.rows());
+                  out.rows(), zeros);
   }
 }
 
@@ -234,6 +236,17 @@ void add_product(Matrix out, const ConstMatrix& left, const ConstMatrix& right) 
 
 void add_product_with_transposed(Matrix out, const ConstMatrix& left, const ConstMatrix& right) {
   multiply(out, left, right.data(), right.outerStride(), 1, {});
+}
+
+void set_dense_product(Matrix out, const ConstMatrix& left, const ConstMatrix& right) {
+  thread_local std::vector<float> no_bias;
+  no_bias.resize(std::max<std::size_t>(no_bias.size(), out.rows()));
+  multiply(out, left, right.data(), 1, right.outerStride(), {.bias = no_bias.data()}, Zeros::few);
+}
+
+void add_dense_product_with_transposed(Matrix out, const ConstMatrix& left,
+                                       const ConstMatrix& right) {
+  multiply(out, left, right.data(), right.outerStride(), 1, {}, Zeros::few);
 }
 
 void set_transposed(Matrix out, const ConstMatrix& in) {

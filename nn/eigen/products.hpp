@@ -29,6 +29,12 @@ void add_product(Matrix out, const ConstMatrix& left, const ConstMatrix& right);
 /// out += left * right.transpose().
 void add_product_with_transposed(Matrix out, const ConstMatrix& left, const ConstMatrix& right);
 
+// Two more for a `right` with few zeros, which are then not looked for.
+
+void set_dense_product(Matrix out, const ConstMatrix& left, const ConstMatrix& right);
+void add_dense_product_with_transposed(Matrix out, const ConstMatrix& left,
+                                       const ConstMatrix& right);
+
 /// out = in.transpose().
 void set_transposed(Matrix out, const ConstMatrix& in);
 

@@ -31,6 +31,11 @@ inline std::uint64_t nonzero_lanes(Register value) {
   return simd::BitsFromMask(floats, simd::Not(value == simd::Zero(floats)));
 }
 
+/// Keeps a NaN.
+inline Register raised_to(float floor, Register value) {
+  return simd::IfThenElse(simd::Set(floats, floor) > value, simd::Set(floats, floor), value);
+}
+
 /// A stretch of a column that stays in registers while terms are added to it.
 template <int Height>
 class Strip {
@@ -48,10 +53,9 @@ class Strip {
     }
   }
 
-  /// Raises what is below the floor, and keeps a NaN.
   void raise_to(float floor) {
     for (Register& sum : sums_) {
-      sum = simd::IfThenElse(simd::Set(floats, floor) > sum, simd::Set(floats, floor), sum);
+      sum = raised_to(floor, sum);
     }
   }
 

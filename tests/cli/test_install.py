@@ -48,7 +48,7 @@ def test_it_runs_an_experiment_and_plays_and_exports_its_models(installed):
 
 
 def test_it_has_libtorch_and_opencv(installed):
-    shape = ("network.kind=residual", "network.channels=2", "series.games=4", "budget.games=4")
+    shape = ("backend=torch", "series.games=4", "budget.games=4")
     sets = installed.sets(*shape, "compare.games=2")
     assert installed.json("train", "normal", *sets)["backend"] == "torch"
     Image.new("RGB", (400, 300)).save(installed.folder / "dark.png")

@@ -120,6 +120,27 @@ RC_GTEST_PROP(EigenAgainstTorch, PoliciesValuesAndPatternsAgree, (std::uint64_t 
   RC_ASSERT(largest_gap(twins.eigen->gradients(), zero_tensors(twins.architecture)) > 1e-4);
 }
 
+TEST(EigenAgainstTorch, ResidualNetworksAgreeAndLearnAlike) {
+  // Channels that fill registers go by Winograd's method, and the others the plain way.
+  for (const int channels : {3, 16, 48}) {
+    const Heads heads{.value = channels != 3};
+    const Twins twins({.kind = "residual", .inputs = Encoding::threats, .channels = channels},
+                      Rng(channels), heads);
+    for (const std::size_t size : {1, 20}) {
+      const Lesson lesson = lesson_for(heads, size, Rng(size));
+      EXPECT_NEAR(twins.eigen->backward(lesson, one_thread()),
+                  twins.torch->backward(lesson, one_thread()), 1e-5);
+      EXPECT_LT(largest_gap(twins.eigen->gradients(), twins.torch->gradients()), 1e-5);
+      const Tensors gradients = twins.eigen->gradients();
+      EXPECT_GT(std::ranges::max(gradients.at("block1.first.weight").values), 1e-4);
+      for (TrainableNetwork* network : {twins.eigen.get(), twins.torch.get()}) {
+        network->update({.rate = 0.01, .epsilon = 1e-2}, one_thread());
+      }
+    }
+    EXPECT_LT(largest_gap(twins.eigen->save().weights, twins.torch->save().weights), 1e-5);
+  }
+}
+
 TEST(EigenAgainstTorch, LargeLessonsOnSeveralThreadsMoveTheTablesAlike) {
   const Twins twins({.kind = "patterns", .inputs = Encoding::threats, .hidden = {8}}, Rng(1),
                     {.value = true});

@@ -62,8 +62,7 @@ BackendKind choose_backend(BackendKind wanted, const Architecture& architecture,
     throw InputError("eigen computes only in float32; use auto for bfloat16");
   }
   if (wanted == BackendKind::eigen && !eigen_can_train(architecture)) {
-    throw InputError(
-        "eigen trains only perceptrons and pattern networks; use auto or torch for this network");
+    throw InputError("eigen trains only chains of ReLU layers; use auto or torch for this network");
   }
   if (wanted == BackendKind::eigen && device.gpu) {
     throw InputError("eigen runs only on the CPU; use auto for a GPU");
@@ -93,7 +92,8 @@ int lots_in_a_series(BackendKind kind, const PopulationSettings& settings) {
   }
   // Each call to Python has a cost of its own, and holds up the other threads.
   int most_games = settings.architecture.graph ? 256 : 32;
-  if (!settings.architecture.value && eigen_can_train(settings.architecture)) {
+  if (!settings.architecture.value && !settings.architecture.has_convolutions() &&
+      eigen_can_train(settings.architecture)) {
     if (settings.members >= 4) {
       return 1;  // the threads take whole series, which are quickest in one piece
     }

@@ -120,7 +120,6 @@ TEST(Config, EachFaultIsNamedWithItsLine) {
            {"compare.games: 101", "odd"},
            {"network.hidden: 64, 64", "in brackets"},
            {"network.hidden: [8192, 8192, 8192]", "the limit is"},
-           {"backend: eigen\nnetwork.kind: residual", "eigen trains only perceptrons"},
            {"learner:\n\trate: 1", "line 2: a tab"},
            {"seed: 1\nseed: 2", "line 2: duplicate key"},
            {"learner.rate: 1\nlearner:\n  rate: 2", "line 3: duplicate key"},

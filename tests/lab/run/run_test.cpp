@@ -119,13 +119,13 @@ TEST(Run, TheStackedPathLearnsAsWellAsTheTunedOne) {
   EXPECT_NEAR(takes("stacked"), tuned, 0.08);
 }
 
-TEST(Run, TorchTrainsAResidualNetwork) {
+TEST(Run, EigenTrainsAResidualNetwork) {
   const TemporaryFolder runs;
   const Json summary =
       run_preset("normal", runs / "run",
                  {"network={kind: residual, inputs: threats, blocks: 1, channels: 8}",
                   "budget.games=8000", "compare.every=never"});
-  EXPECT_EQ(summary["backend"], "torch");
+  EXPECT_EQ(summary["backend"], "eigen");
   EXPECT_GT(summary["diagnosis"]["beats_random"], 0.85);
 }
 

@@ -146,6 +146,7 @@ TEST(Devices, EachGetsItsFastestBackEnd) {
   const Architecture residual = build_architecture({.kind = "residual"});
   const Device gpu{.gpu = 0};
   EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, {}), BackendKind::eigen);
+  EXPECT_EQ(choose_backend(BackendKind::automatic, residual, {}), BackendKind::eigen);
   EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, gpu), BackendKind::stacked);
   EXPECT_EQ(choose_backend(BackendKind::automatic, perceptron, gpu, "alphazero"),
             BackendKind::torch);
