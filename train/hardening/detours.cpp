@@ -17,12 +17,12 @@ constexpr double impossible = 1e30;
 double cost_of_edit(double gap) { return 30 * gap; }
 
 /// A guess, until it is tried. A new move opens a tree that is the larger the earlier it comes.
-double cost_of_new_ground(int ply) { return 1e-5 * std::pow(1.7, 38 - ply); }
+double cost_of_new_ground(int ply) { return 3e-5 * std::pow(1.7, 38 - ply); }
 
 /// A move with this logit is taken for a win, until it is tried.
 constexpr float trusted = 1.5F;
 /// With more mistakes, trying the detours takes longer than the next round, which tries them all.
-constexpr std::size_t most_mistakes_to_try = 700;
+constexpr std::size_t most_mistakes_to_try = 1500;
 constexpr int most_tries = 12;
 
 class Planner {
@@ -35,6 +35,10 @@ class Planner {
       count_mistake_after(mistake, seen);
       steps_.at(mistake.key()).is_mistake = true;
     }
+  }
+
+  [[nodiscard]] bool will_try() const {
+    return strategy_.mistakes().size() <= most_mistakes_to_try;
   }
 
   std::vector<Preference> cheapest() {
@@ -107,14 +111,15 @@ class Planner {
 
   Plan play_otherwise(const Move& move, const Step& step) {
     const ColumnScores logits = move_logits(network_, move.board);
+    // A detour around a cluster of mistakes tends to meet another, so it is cheap only if tried.
+    const double guess = cost_of_new_ground(move.board.ply()) / (will_try() ? 3 : 1);
     Plan best;
     for_each_column(move.board.safe_moves() & ~column_cells(move.column), [&](Column column) {
       const Move other{move.board, column};
       const auto tried = tried_.find(other.key());
       const double gap = std::max(0.0F, logits[move.column] - logits[column]) + (2 * close_call);
-      const double risk =
-          tried != tried_.end() ? tried->second : cost_of_new_ground(move.board.ply());
-      const double cost = (cost_of_edit(gap) + risk) / step.mistakes;
+      const double risk = tried != tried_.end() ? tried->second : guess;
+      const double cost = (cost_of_edit(gap) + risk) / (will_try() ? step.mistakes : 1);
       // Only a mistake is reason to go back on what was taught, or two moves would take turns.
       const bool seems_good = logits[column] > trusted && !taught_.contains(other.key());
       if (risk < impossible && cost < best.cost &&
@@ -168,8 +173,7 @@ std::vector<Preference> detours(const TableEditor& network, const Strategy& stra
                                 Workers& workers) {
   Planner planner(network, strategy, taught, solver);
   std::vector<Preference> chosen = planner.cheapest();
-  const int tries = strategy.mistakes().size() <= most_mistakes_to_try ? most_tries : 0;
-  for (int i = 0; i < tries && planner.try_out(chosen, workers); ++i) {
+  for (int i = 0; i < most_tries && planner.will_try() && planner.try_out(chosen, workers); ++i) {
     chosen = planner.cheapest();
   }
   return chosen;
