@@ -20,7 +20,7 @@ void sum_patterns(const Patterns& patterns, const LayerArrays& layer, std::span<
   const PatternIndex index = patterns.index();
   const int blocks = patterns.block_count();
   multiply_adds_on_this_thread() += out.size() * patterns.table_count();
-  // Each position's rows are found a turn early, so that the sums need not wait for them.
+  // Each position's rows are found and fetched a turn early, so that the sums need not wait.
   const int tables = patterns.table_count();
   const int room = blocks * PatternIndex::block_size;
   thread_local std::vector<int> storage;
@@ -47,6 +47,8 @@ void sum_patterns(const Patterns& patterns, const LayerArrays& layer, std::span<
       const float* table = layer.weight.data() + start;
       std::array<Piece, 2> sums{Piece::Zero(), Piece::Zero()};
       for (int k = 0; k < tables; ++k) {
+        __builtin_prefetch(table + next[k]);
+        __builtin_prefetch(table + next[room + k]);
         sums[0] += Piece::Map(table + current[k]);
         sums[1] += Piece::Map(table + current[room + k]);
       }
