@@ -6,6 +6,7 @@ include(GoogleTest)
 configure_file(.clang-tidy .clang-tidy COPYONLY)
 
 add_executable(c4lab_tests
+  arena/exploits/hunt_test.cpp
   arena/grading/grade_test.cpp
   arena/matches/match_test.cpp arena/matches/tournament_test.cpp
   arena/ratings/ratings_test.cpp arena/ratings/scale_test.cpp
@@ -22,6 +23,7 @@ add_executable(c4lab_tests
   lab/study/starting_line_test.cpp lab/study/verdict_test.cpp
   nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp nn/products_test.cpp
   train/devices/devices_test.cpp
+  train/hardening/hardening_test.cpp
   train/learners/experience_test.cpp train/learners/last_move_test.cpp
   train/populations/score_test.cpp train/populations/shared_rounds_test.cpp
   train/populations/stacked_test.cpp
@@ -53,8 +55,8 @@ set_target_properties(c4lab_fuzz PROPERTIES UNITY_BUILD OFF)
 add_library(c4lab_faulty_files MODULE support/faulty_files.cpp)
 target_link_libraries(c4lab_faulty_files PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(name bench caveats commands completion conversations devices estimates evolution export folders help
-             install interrupts keys launcher learners mishaps numbers opponents outputs
+foreach(name bench caveats commands completion conversations devices estimates evolution exploit export
+             folders help install interrupts keys launcher learners mishaps numbers opponents outputs
              outside_players photo play players ranks rate resume runs search seeds stages
              starting_models stored study tune)
   add_test(NAME cli.${name}

@@ -117,6 +117,26 @@ TEST(Book, ItsEntriesAgreeWithASearchWithoutIt) {
   EXPECT_EQ(checked, 2);
 }
 
+TEST(Solver, AGuideChangesTheWorkButNoAnswer) {
+  struct Whim final : Evaluator {
+    void evaluate(std::span<const Board> boards, std::span<Evaluation> results) const override {
+      std::ranges::transform(boards, results.begin(), [](const Board& board) {
+        return Evaluation{.value = static_cast<float>(Rng(board.key()).uniform(-1, 1))};
+      });
+    }
+  } const whim;
+  for (const char* position : {"45221333362324", "45221333533444", "4522132415343"}) {
+    Table table(16U << 20U);
+    Solver plain(table, no_book);
+    const Solution expected = plain.solve(board_of(position));
+    table.clear();
+    Solver guided(table, no_book);
+    guided.guide_by(whim);
+    EXPECT_EQ(guided.solve(board_of(position)), expected);
+    EXPECT_NE(guided.nodes(), plain.nodes());
+  }
+}
+
 TEST(Book, AStoppedBuildGoesOnAndServesMirrorImages) {
   const Game root = parse_position("547125662261");
   const auto build = [&](Book& book, int searches) {

@@ -23,6 +23,14 @@ def games_of(player):
     return [line.split()[0] for line in Path("games.txt").read_text().splitlines()]
 
 
+def test_exploit_beats_a_function():
+    def leftmost(boards):
+        return boards[:, :, 0].sum(axis=1).argmin(axis=1)
+
+    found = c4lab.exploit(leftmost, "second", progress=False)
+    assert (found.result, found.game[1::2], len(found.game)) == ("beaten", "111", 7)
+
+
 def test_a_function_sees_the_movers_discs_first_and_the_top_row_first():
     seen = []
 
