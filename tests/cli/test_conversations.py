@@ -27,10 +27,8 @@ def test_each_line_is_answered_before_the_next_and_as_in_a_batch(lab, command):
     lines = ["4453\n", "44444\r\n\n# then a pause\n", "1212\n", "4453\n", "-\n"]
     process = lab.start(*command)
     answers = [ask(process, line) for line in lines]
-    more, messages = process.communicate(timeout=60)
-    assert (more, process.returncode) == ("", 0)
-    # A slow processor takes long enough for progress to be shown.
-    assert all(" positions in " in line for line in messages.splitlines())
+    assert process.communicate(timeout=60) == ("", "")
+    assert process.returncode == 0
     assert "".join(answers) == lab.run(*command, stdin="".join(lines)).stdout
 
 
