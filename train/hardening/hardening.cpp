@@ -74,11 +74,14 @@ Model Hardening::model() const {
 
 void Hardening::teach(const Preference& preference) {
   taught_.erase(Move{preference.board, preference.better}.key());
-  taught_[Move{preference.board, preference.worse}.key()] = preference;
+  const std::uint64_t key = Move{preference.board, preference.worse}.key();
+  taught_[key] = preference;
+  given_up_.erase(key);
 }
 
 void Hardening::edit_until_taught(const Workers& workers) {
   bool is_taught = false;
+  std::set<std::uint64_t> restless;
   for (int sweep = 0; sweep < most_sweeps && !is_taught; ++sweep) {
     workers.check_interruption();
     is_taught = true;
@@ -88,12 +91,19 @@ void Hardening::edit_until_taught(const Workers& workers) {
                                 preference.board.after(preference.worse)};
       std::array<float, 2> logits{};
       network_.logits(children, logits);
-      if (const float lead = logits[1] - logits[0]; lead < least_lead) {
+      if (const float lead = logits[1] - logits[0]; lead < least_lead && !given_up_.contains(key)) {
         is_taught = false;
+        if (sweep >= most_sweeps / 2) {
+          restless.insert(key);
+        }
         network_.separate(children[0], children[1],
                           std::min(largest_step, least_lead + (close_call / 2) - lead));
       }
     }
+  }
+  // Lessons can contradict each other in a circle. Any that is still needed will come again alone.
+  if (!is_taught) {
+    given_up_.merge(restless);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "train/hardening/detours.hpp"
 
 namespace c4 {
@@ -31,6 +33,7 @@ class Hardening {
   TableEditor network_;
   Strategy strategy_;
   Preferences taught_;
+  std::set<std::uint64_t> given_up_;  // keys of those
 };
 
 }  // namespace c4
