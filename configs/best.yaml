@@ -1,7 +1,7 @@
 # The recipe of the model that comes with c4lab:   c4lab train best
 #
-# `strong` with as large a network as fits in 8 MB. The budget is in games, so that one build repeats
-# the run exactly. results/best/README.md has its cost and grades.
+# It has as large a network as fits in 8 MB. The budget is in games, so that one build repeats the run
+# exactly. `c4lab harden` then finishes the model; results/best/README.md has its cost and grades.
 
 trainer: normal
 seed: 1

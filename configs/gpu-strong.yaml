@@ -1,8 +1,8 @@
-# The recipe `strong`, in batches large enough for a GPU:
+# The learner of `strong`, in batches large enough for a GPU:
 #
 #   C4LAB_TORCH=cuda scripts/c4lab train gpu-strong
 #
-# Only the budget, the batch and Adam's settings differ. docs/gpu.md has the set-up.
+# Its network is smaller, and its settings are its own. docs/gpu.md has the set-up.
 
 trainer: normal
 seed: 1

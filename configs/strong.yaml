@@ -14,25 +14,26 @@ network:
   inputs: threats
   patterns:
     groups: 24       # each a line of four and its neighbours
-    cells: 6
+    cells: 7
     width: 16        # numbers in a row of a table
-  hidden: [32]
+  hidden: [64, 32]
 
 learner:
   kind: td
-  rate: 0.002
-  table_boost: 10    # the tables learn so many times as fast
+  rate: 0.0025
+  table_boost: 15    # the tables learn so many times as fast
   decay: {to: 0.01}  # of the rate, by the end of the budget
-  lambda: 0.9
+  adam: {beta1: 0.5, beta2: 0.9999}
+  lambda: 0.7
   explore: 0.2       # this share of moves is random,
-  handicap:          # and far more while the mover's value is above `lead`
-    lead: 0.6
-    explore: 0.9
+  handicap:          # and all of them while the mover's value is above `lead`
+    lead: 0.3
+    explore: 1
   opening:           # most games begin with up to so many random moves
-    share: 0.75
+    share: 0.9
     plies: 24
   main_line:         # the other games have no handicap, and fewer random moves
     explore: 0.1
 
 series:
-  games: 256         # for each update; raise it to use more than 8 threads
+  games: 512         # for each update; raise it to use more than 16 threads

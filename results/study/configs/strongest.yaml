@@ -1,4 +1,4 @@
-# The best self-play, which is the preset `strong`, against the winner of tune-strongest.yaml.
+# The td learner on a small pattern network, against the winner of tune-strongest.yaml.
 network: {kind: patterns, patterns.cells: 6, hidden: [32]}
 learner: {kind: td, table_boost: 10, handicap.lead: 0.6, main_line.explore: 0.1}
 

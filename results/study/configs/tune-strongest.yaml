@@ -1,4 +1,4 @@
-# Which kind of evolution does best with the best learner, that of the preset `strong`.
+# Which kind of evolution does best with the best learner, `td`.
 budget: {cpu: 10s}
 network: {kind: patterns, patterns.cells: 6, hidden: [32]}
 learner:
