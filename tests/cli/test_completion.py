@@ -7,7 +7,7 @@ import pytest
 @pytest.mark.parametrize(
     ("typed", "offers"),
     [
-        ("ex", ["experiment", "export"]),
+        ("ex", ["experiment", "exploit", "export"]),
         ("--json tr", ["train"]),
         ("train s", ["strong"]),
         ("experiment s", ["study"]),

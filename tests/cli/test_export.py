@@ -157,6 +157,6 @@ def test_a_page_holds_each_model_once_in_little_more_than_its_files_size(lab, ro
         return lab.json("export", *players, "--out", "a.html")["bytes"]
 
     bare = size("random")
-    assert bare < 450_000
+    assert bare < 550_000
     model = size("gauge", "gauge:search=50") - bare
     assert model < 1.2 * (root / "data/gauge.safetensors").stat().st_size

@@ -125,7 +125,7 @@ TEST(Solver, AGuideChangesTheWorkButNoAnswer) {
       });
     }
   } const whim;
-  for (const char* position : {"45221333362324", "45221333533444", "4522132415343"}) {
+  for (const char* position : {"45221333362324", "45221333533444", "45221324153436"}) {
     Table table(16U << 20U);
     Solver plain(table, no_book);
     const Solution expected = plain.solve(board_of(position));
