@@ -80,10 +80,9 @@ std::vector<Option> lab_keys() {
              AlsoCalled{{"workers", "num_workers", "num_threads", "cores", "cpus", "n_jobs"}}),
       option("device", C4_FIELD(Config, device), device(), "Where to train; see [GPUs](gpu.md).",
              AlsoCalled{{"gpu", "cuda", "accelerator"}}),
-      option(
-          "backend", C4_FIELD(Config, backend), one_of(backend_names),
-          "`torch` trains any network anywhere. `eigen` is the CPU's fast path for perceptrons and "
-          "pattern networks, and `stacked` a GPU's for `last-move` and `td`. `auto` takes those."),
+      option("backend", C4_FIELD(Config, backend), one_of(backend_names),
+             "`torch` trains any network anywhere. `eigen` is the CPU's fast path for the built-in "
+             "networks, and `stacked` a GPU's for `last-move` and `td`. `auto` takes those."),
       option("precision", C4_FIELD(Config, precision), one_of(precision_names),
              "Of the network's products in training. `auto` is `bfloat16` on a GPU that is made "
              "for it, and otherwise `float32`."),
