@@ -37,8 +37,7 @@ std::string picture_of(const Game& game) {
 }
 
 std::string loss_figure(const std::string& arm, bool is_first, const std::string& moves) {
-  const std::string title =
-      fmt::format("{} as {}", html(arm), is_first ? "Red, who begins" : "Yellow, who moves second");
+  const std::string title = fmt::format("{} as {}", html(arm), is_first ? "Red" : "Yellow");
   const Reading reading = read_position(moves);
   if (reading.game.moves().empty()) {
     return fmt::format(
@@ -70,7 +69,8 @@ std::string losses_of(const Summary& status, const std::string& name, bool is_am
              : fmt::format(
                    "<aside>\n<h2>How to beat the champions{}</h2>\n<p>A model always answers a "
                    "position with the same move, so these games beat it every time. The numbers "
-                   "give the order of the discs.</p>\n<div class=\"losses\">\n{}</div>\n</aside>\n",
+                   "give the order of the discs, and Red begins.</p>\n<div "
+                   "class=\"losses\">\n{}</div>\n</aside>\n",
                    is_among_others ? " of " + html(name) : "", figures);
 }
 
