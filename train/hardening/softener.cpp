@@ -6,7 +6,7 @@ namespace c4 {
 namespace {
 
 constexpr std::string_view softener_name = "softener";
-constexpr float knee = 2;
+constexpr float knee = 3;
 constexpr float slope_past_the_knee = 0.1F;
 
 /// Gives relu(sign * logit - start), which counts `share` times.

@@ -4,7 +4,7 @@
 
 /// A sure network's values round to exactly 1, and then rounding chooses among its winning moves.
 /// The softener is a last hidden layer of four units that flattens large logits, so that their
-/// order survives the tanh. Values from -0.96 to 0.96 stay as they were.
+/// order survives the tanh. Values from -0.995 to 0.995 stay, which a search needs.
 namespace c4 {
 
 /// The model's last layer must be its only head, a value.

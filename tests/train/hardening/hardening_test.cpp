@@ -39,7 +39,7 @@ TEST(Softener, KeepsDoubtfulValuesAndTheOrderOfSureOnes) {
   TableEditor(plain).logits(boards, logits);
   EXPECT_GT(std::ranges::max(logits), 5);
   for (std::size_t i = 1; i < boards.size(); ++i) {
-    if (std::abs(logits[i]) < 2) {
+    if (std::abs(logits[i]) < 3) {
       EXPECT_NEAR(after[i], std::tanh(logits[i]), 1e-6);
     }
     if (logits[i] > logits[i - 1] + close_call) {
