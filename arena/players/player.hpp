@@ -52,6 +52,9 @@ class Player {
   /// Whether it thinks long over each board, so that a batch gains nothing and only delays results.
   [[nodiscard]] virtual bool is_slow() const { return false; }
 
+  /// Whether it is somebody else's code. That is handed a seed, whether it uses it or not.
+  [[nodiscard]] virtual bool is_outside() const { return false; }
+
   [[nodiscard]] virtual Faults faults() const { return {}; }
 };
 

@@ -29,6 +29,7 @@ class OutsidePlayer : public Player {
   /// 1 for its move, and 0 for the others.
   [[nodiscard]] MoveScores scores(const Board& board) const final;
   [[nodiscard]] bool looks_ahead() const final { return false; }
+  [[nodiscard]] bool is_outside() const final { return true; }
   [[nodiscard]] Faults faults() const final;
 
  protected:
