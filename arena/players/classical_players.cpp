@@ -45,17 +45,20 @@ std::unique_ptr<Player> make_lookahead_player(const PlayerSpec& spec) {
 }
 
 /// Wins soonest and loses latest.
-std::unique_ptr<Player> make_perfect_player(const PlayerSpec& /*spec*/) {
-  return std::make_unique<SearchPlayer>(cell_count, [](const Board& board, Exact exact) {
-    solver::Solver solver = solver::shared_solver();
-    if (exact == Exact::all) {
-      return solver.move_scores(board);
+class PerfectPlayer final : public Player {
+ public:
+  void choose(std::span<const Board> boards, std::span<Rng> rngs,
+              std::span<Column> moves) const override {
+    for (std::size_t i = 0; i < boards.size(); ++i) {
+      moves[i] = solver::shared_solver().draw_best_move(boards[i], rngs[i]);
     }
-    const solver::Solution solution = solver.solve(board);
-    return score_each_move(
-        board, [&](Column column) { return solution.score - (solution.is_best(column) ? 0 : 1); });
-  });
-}
+  }
+
+  [[nodiscard]] MoveScores scores(const Board& board) const override {
+    return solver::shared_solver().move_scores(board);
+  }
+  [[nodiscard]] bool is_slow() const override { return true; }
+};
 
 }  // namespace
 
@@ -91,7 +94,9 @@ extern PlayerKind lookahead_player() {
 
 extern PlayerKind perfect_player() {
   return {.name = "perfect",
-          .make = make_perfect_player,
+          .make = [](const PlayerSpec&) -> std::unique_ptr<Player> {
+            return std::make_unique<PerfectPlayer>();
+          },
           .is_proof = [](const PlayerSpec&, double) { return true; }};
 }
 

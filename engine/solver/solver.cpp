@@ -62,18 +62,34 @@ MoveScores Solver::move_scores(const Board& board, Precision precision) {
                          [&](Column column) { return -score(board.after(column), precision); });
 }
 
+bool Solver::keeps_score(const Board& board, Column column, int score) {
+  const int too_good = 1 - score;  // for the opponent
+  return probe(board.after(column), too_good).high < too_good;
+}
+
 Solution Solver::solve(const Board& board) {
   if (const std::optional<Solution> known = book_.find(board.key())) {
     return *known;
   }
   Solution solution{.score = score(board)};
   for (const Column column : centre_first) {
-    const int too_good = 1 - solution.score;  // for the opponent
-    if (board.can_play(column) && probe(board.after(column), too_good).high < too_good) {
+    if (board.can_play(column) && keeps_score(board, column, solution.score)) {
       solution.best_columns |= 1U << column;
     }
   }
   return solution;
+}
+
+Column Solver::draw_best_move(const Board& board, Rng& rng) {
+  const std::optional<Solution> known = book_.find(board.key());
+  const int best = known ? known->score : score(board);
+  for (Bitboard untried = board.playable();;) {
+    const Column column = random_column(untried, rng);
+    untried &= ~column_cells(column);
+    if (untried == 0 || (known ? known->is_best(column) : keeps_score(board, column, best))) {
+      return column;
+    }
+  }
 }
 
 Solver shared_solver() {

@@ -6,6 +6,7 @@
 #include "base/workers.hpp"
 #include "engine/evaluator.hpp"
 #include "engine/move_scores.hpp"
+#include "engine/random.hpp"
 #include "engine/solver/book.hpp"
 #include "engine/solver/table.hpp"
 
@@ -34,11 +35,15 @@ class Solver {
   /// Cheaper than the scores of all moves.
   Solution solve(const Board& board);
 
+  /// Cheaper still. Each best move is as likely as the others.
+  Column draw_best_move(const Board& board, Rng& rng);
+
   /// Positions searched so far, forced moves included.
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
 
  private:
   Range probe(const Board& board, int target);
+  bool keeps_score(const Board& board, Column column, int score);
 
   Table& table_;
   const Book& book_;

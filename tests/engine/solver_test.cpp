@@ -70,6 +70,25 @@ RC_GTEST_PROP(Solver, AgreesWithTheDefinition, (std::uint64_t seed)) {
   }
 }
 
+RC_GTEST_PROP(Solver, DrawsEachBestMoveEquallyOftenAndNoOther, (std::uint64_t seed)) {
+  constexpr int draws = 700;
+  Rng rng(seed);
+  for (const Board& board :
+       {quiet_position(24 + rng.below(16), rng).board(), Board().after(rng.below(column_count))}) {
+    Solver solver(shared_table(), opening_book());
+    std::array<int, column_count> counts{};
+    for (int draw = 0; draw < draws; ++draw) {
+      ++counts.at(solver.draw_best_move(board, rng));
+    }
+    const Solution solution = solver.solve(board);
+    for (Column column = 0; column < column_count; ++column) {
+      const int expected =
+          solution.is_best(column) ? draws / std::popcount(solution.best_columns) : 0;
+      RC_ASSERT(std::abs(counts.at(column) - expected) <= 5 * std::sqrt(expected));
+    }
+  }
+}
+
 TEST(Solver, TheFollowUpBoundHoldsAndOftenBitesForBothSides) {
   std::array<int, 2> bounded{};
   for (int seed = 0; seed < 1500; ++seed) {
