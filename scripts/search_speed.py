@@ -48,10 +48,11 @@ def cold_moves(positions: list[str]) -> list[Answer]:
 
 def player_table(samples: int) -> None:
     print("\n| Player | Moves | Mean | Slowest |\n|---|---|---|---|")
-    with tempfile.NamedTemporaryFile("r") as saved:
+    with tempfile.TemporaryDirectory() as folder:
+        saved = Path(folder) / "games.txt"
         match = ("perfect", "minimax:depth=8,blunder=0.1", "--games", "400", "--opening-plies", "0")
-        c4lab("compare", *match, "--save-games", saved.name)
-        games = [line.split() for line in saved]
+        c4lab("compare", *match, "--save-games", str(saved))
+        games = [line.split() for line in saved.read_text().splitlines()]
     positions = []
     for side, word in enumerate(("first", "second")):
         own = [game for game in games if game[2 + side] == '"perfect"']
