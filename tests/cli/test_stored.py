@@ -79,6 +79,13 @@ def test_a_model_for_another_board_is_refused(lab, stored):
     assert 'is for the board "7x7, 4 in a row"' in lab.refusal("move", "new.safetensors", "4")
 
 
+def test_a_stored_hunt_goes_on_to_the_end_of_an_unbroken_one(lab, stored):
+    hunt = ("exploit", "gauge", "--as", "second")
+    saved = ("--checkpoint", "exploit-v1.bin")
+    assert lab.json(*hunt, *saved, "--time", "0.001s")["positions"] >= 49
+    assert lab.json(*hunt, *saved)["game"] == lab.json(*hunt)["game"] is not None
+
+
 def test_a_stored_run_reports_and_goes_on_from_the_middle_of_a_generation(lab, stored):
     assert lab.json("status", "run-v1")["status"] == "finished"
     lab.run("report", "run-v1")
