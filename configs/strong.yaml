@@ -20,18 +20,18 @@ network:
 
 learner:
   kind: td
-  rate: 0.0025
+  rate: 0.002
   table_boost: 15    # the tables learn so many times as fast
   decay: {to: 0.01}  # of the rate, by the end of the budget
   adam: {beta1: 0.5, beta2: 0.9999}
-  lambda: 0.7
+  lambda: 0.88
   explore: 0.2       # this share of moves is random,
-  handicap:          # and all of them while the mover's value is above `lead`
-    lead: 0.3
-    explore: 1
+  handicap:          # and more of them while the mover's value is above `lead`
+    lead: 0.45
+    explore: 0.9
   opening:           # most games begin with up to so many random moves
     share: 0.9
-    plies: 24
+    plies: 16
   main_line:         # the other games have no handicap, and fewer random moves
     explore: 0.1
 
