@@ -16,10 +16,11 @@ def _play(
     options: list[str],
     progress: bool,
     more: Iterable[str] = (),
+    saves: bool = False,
 ) -> Result:
     with Loans() as loans:
         names = [player_name(player, loans) for player in players]
-        return run_command(command, [*names, *more], options, progress)
+        return run_command(command, [*names, *more], options, progress, saves)
 
 
 def _positions(given: Sequence[str | Iterable[str]]) -> list[str]:
@@ -113,7 +114,7 @@ def exploit(
     """Looks for a game that beats a player who has that side: `.result` and `.game`."""
     options = flags(**{"as": side, "from": start or None}, time=time, checkpoint=checkpoint)
     options += flags(save_games=save_games, memory=memory, threads=threads)
-    return _play("exploit", [player], options, progress)
+    return _play("exploit", [player], options, progress, saves=checkpoint is not None)
 
 
 def move(

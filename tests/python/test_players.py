@@ -1,6 +1,8 @@
 """Functions, modules and their files as players."""
 
 import itertools
+import os
+import signal
 import time
 from pathlib import Path
 
@@ -29,6 +31,21 @@ def test_exploit_beats_a_function():
 
     found = c4lab.exploit(leftmost, "second", progress=False)
     assert (found.result, found.game[1::2], len(found.game)) == ("beaten", "111", 7)
+
+
+def test_ctrl_c_waits_until_a_hunt_is_saved():
+    pressed = []
+
+    def leftmost(boards):
+        if not pressed:
+            pressed.append(True)
+            os.kill(os.getpid(), signal.SIGINT)
+            time.sleep(2)
+        return boards[:, :, 0].sum(axis=1).argmin(axis=1)
+
+    with pytest.raises(KeyboardInterrupt):
+        c4lab.exploit(leftmost, checkpoint="hunt.bin", progress=False)
+    assert Path("hunt.bin").exists()
 
 
 def test_a_function_sees_the_movers_discs_first_and_the_top_row_first():
