@@ -25,20 +25,6 @@ std::string kaggle_agent(const std::string& name) {
   return onnx_module().write_agent(*spec.model, spec.level);
 }
 
-/// A run's champion or milestone may be the only copy of days of work.
-void refuse_a_runs_own(const fs::path& file) {
-  if (!fs::is_regular_file(file)) {
-    return;
-  }
-  const fs::path real = fs::canonical(file);
-  const bool is_champion =
-      real.filename() == first_champion_file_name || real.filename() == model_file_name;
-  if ((is_champion && fs::exists(real.parent_path() / config_file_name)) ||
-      real.parent_path().filename() == milestones_folder_name) {
-    throw InputError("--out: {} belongs to a run; choose another name", file.string());
-  }
-}
-
 std::string encoded(const Arguments& arguments, const fs::path& file) {
   const std::string kind = lower_case(file.extension().string());
   if (kind == ".html" || kind == ".htm") {

@@ -6,6 +6,7 @@
 #include "engine/history.hpp"
 #include "engine/notation.hpp"
 #include "lab/store/players.hpp"
+#include "lab/store/run_folder.hpp"
 #include "train/hardening/hardening.hpp"
 
 namespace c4::cli {
@@ -28,6 +29,7 @@ int harden(const Arguments& arguments) {
   if (!file) {
     throw InputError("--out is required");
   }
+  refuse_a_runs_own(*file);
   const std::optional<fs::path> lessons = arguments.output_file("--lessons", {".txt"});
   const int most_rounds = arguments.whole("--rounds", 1, 10'000).value_or(default_rounds);
   const Game start = arguments.start_position();
@@ -50,7 +52,7 @@ int harden(const Arguments& arguments) {
                                    counted(positions, "position")));
       });
       left = strategy.mistakes().size();
-      save_model(hardening.model(), *file);
+      write_file(*file, encode_model(hardening.model()));
       if (lessons) {
         write_file(*lessons, lessons_text(hardening.taught()));
       }

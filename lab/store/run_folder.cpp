@@ -145,6 +145,19 @@ void link_first_seed(const Plan& study, const fs::path& folder, Console& console
   }
 }
 
+void refuse_a_runs_own(const fs::path& file) {
+  if (!fs::is_regular_file(file)) {
+    return;
+  }
+  const fs::path real = fs::canonical(file);
+  const bool is_champion =
+      real.filename() == first_champion_file_name || real.filename() == model_file_name;
+  if ((is_champion && fs::exists(real.parent_path() / config_file_name)) ||
+      real.parent_path().filename() == milestones_folder_name) {
+    throw InputError("--out: {} belongs to a run; choose another name", file.string());
+  }
+}
+
 bool is_run(const fs::path& folder) {
   return was_started(folder) && fs::exists(folder / config_file_name);
 }

@@ -55,6 +55,10 @@ HeldFolder claim_folder(const Plan& plan, const std::optional<fs::path>& wanted)
 /// experiment. A copy in a link's place would go stale, so it is set aside with a warning.
 void link_first_seed(const Plan& study, const fs::path& folder, Console& console);
 
+/// Throws InputError if `--out` names a run's champion or milestone, which may be the only copy of
+/// days of work.
+void refuse_a_runs_own(const fs::path& file);
+
 /// Whether a run was started in this folder. If not, require_run() throws InputError.
 bool is_run(const fs::path& folder);
 void require_run(const fs::path& folder);
