@@ -27,7 +27,7 @@ solver::Book open_book(const fs::path& file) {
 
 int grow_book(const Arguments& arguments) {
   const std::string& file = arguments.text("FILE");
-  const int plies = arguments.whole("--plies", 0, 12).value_or(5);
+  const int plies = arguments.whole("--plies", 0, 12).value_or(4);
   const int slow_nodes = arguments.whole("--nodes", 1, 2'000'000'000).value_or(1'000'000);
   const Game root = arguments.start_position();
   Workers workers(arguments.threads());
@@ -65,7 +65,7 @@ Command book_command() {
           .examples = {"book my-book.bin --from 4453445 --plies 0"},
           .parameters = {{"FILE", "The book", Takes::one},
                          {"--plies",
-                          "Cover perfect play after any opening up to this long (default 5)"},
+                          "Cover perfect play after any opening up to this long (default 4)"},
                          {"--nodes", "Follow positions that take this many (default 1000000)"},
                          start_parameter(),
                          memory_parameter(default_megabytes),

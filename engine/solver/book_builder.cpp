@@ -22,10 +22,11 @@ bool BookBuilder::cover(const Board& board, int plies) {
 }
 
 bool BookBuilder::follow(const Board& board, bool is_opening) {
-  if (board.is_over() || board.winning_moves() != 0 || book_.find(board.key()) ||
+  if (board.is_over() || board.winning_moves() != 0 ||
       !(followed_.insert(board.symmetric_key()).second || is_opening)) {
     return true;
   }
+  const bool is_known = book_.find(board.key()).has_value();
   // A player's table will be cold, so the work that earlier searches did here counts too.
   const std::uint64_t earlier = std::uint64_t{1} << table_.find(Key::of(Node::of(board))).effort;
   const std::uint64_t before = solver_.nodes();
@@ -36,13 +37,14 @@ bool BookBuilder::follow(const Board& board, bool is_opening) {
     return !solution.is_best(column) ||
            all_moves(next, [&](Column reply) { return follow(next.after(reply), false); });
   };
-  if ((is_opening || work >= slow_nodes_) && !all_moves(board, follow_replies)) {
-    return false;
-  }
-  if (is_opening || work * still_worth_keeping >= slow_nodes_) {
+  if (!is_known && (is_opening || work * still_worth_keeping >= slow_nodes_)) {
     book_.add(board, solution);
   }
-  return keep_going_();
+  if (!is_known && !keep_going_()) {
+    return false;
+  }
+  const bool goes_deeper = is_opening || is_known || work >= slow_nodes_;
+  return !goes_deeper || all_moves(board, follow_replies);
 }
 
 }  // namespace c4::solver

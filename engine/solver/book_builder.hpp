@@ -8,8 +8,8 @@
 namespace c4::solver {
 
 /// Adds to a book the slow positions that a perfect player can meet. It walks the game tree depth
-/// first, so that each search finds its neighbours' work in the table. A position goes in after all
-/// that follows it, so a later walk can pass over whatever the book has.
+/// first, so that each search finds its neighbours' work in the table. What the book has already is
+/// followed too, since an earlier walk may have stopped there.
 class BookBuilder {
  public:
   /// The solver must use this book and table. `keep_going` is called after each search.

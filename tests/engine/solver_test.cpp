@@ -186,6 +186,20 @@ TEST(Book, AStoppedBuildGoesOnAndServesMirrorImages) {
               HasSubstr("cut short"));
 }
 
+TEST(Book, ABuildFollowsAPositionThatTheBookHasAlready) {
+  const Board root = board_of("547125662261");
+  const auto size_after = [&](Book book) {
+    Table table(16U << 20U);
+    Solver solver(table, book);
+    EXPECT_TRUE(BookBuilder(book, table, solver, 2000, [] { return true; }).cover(root, 0));
+    return book.size();
+  };
+  Book only_the_root;
+  only_the_root.add(root, Solver(shared_table(), no_book).solve(root));
+  EXPECT_GT(size_after(only_the_root), size_after({}) / 2);
+  EXPECT_GT(size_after({}), 4);
+}
+
 RC_GTEST_PROP(Advice, HintsKeepTheScore, (std::uint64_t seed)) {
   const Board board = open_position(28, 38, Rng(seed)).board();
   Solver solver(shared_table(), no_book);
