@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "arena/exploits/hunt_state.hpp"
 #include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
@@ -189,6 +190,21 @@ void read_book(const std::string& input) {
           "it loses an entry");
 }
 
+Samples hunt_samples() {
+  HuntState state = HuntState::at({}, Side::first);
+  state.lost = parse_position("41");
+  const TemporaryFolder folder;
+  save_hunt(state, "player", folder / "hunt");
+  return {read_file(folder / "hunt", 1U << 20U)};
+}
+
+void read_hunt(const std::string& input) {
+  const TemporaryFolder folder;
+  replace_file(folder / "hunt", input, Flush::to_system);
+  const HuntState fresh = HuntState::at({}, Side::first);
+  require(load_hunt(fresh, "player", folder / "hunt").waiting == fresh.waiting, "it is changed");
+}
+
 void read_grid(const std::string& input) {
   const vision::Grid grid = vision::parse_grid(input);
   if (const std::optional<Game> game = vision::position_of(grid).game) {
@@ -211,7 +227,7 @@ bool Parser::accepts(const std::string& input) const {
 }
 
 std::span<const Parser> parsers() {
-  static constexpr std::array<Parser, 8> all{{
+  static constexpr std::array<Parser, 9> all{{
       {"position", [] { return Samples{"4453 a note\r\n# b\n-\n", "1212121"}; },
        read_position_lines},
       {"model", model_samples, read_model},
@@ -225,6 +241,7 @@ std::span<const Parser> parsers() {
       {"duration", [] { return Samples{"1h30m", "1.5 hours", "20_000 ms"}; }, read_duration},
       {"config", config_samples, read_yaml},
       {"book", book_samples, read_book},
+      {"hunt", hunt_samples, read_hunt},
       {"grid", [] { return Samples{"......./......./...R.../...Y.../..RYY../..YRR.."}; },
        read_grid},
   }};
