@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "nn/eigen/backend.hpp"
+#include "nn/eigen/distinct_boards.hpp"
 #include "nn/eigen/layers.hpp"
 #include "nn/eigen/products.hpp"
 #include "nn/eigen/winograd.hpp"
@@ -131,7 +132,7 @@ Batch Buffer::reshape(Eigen::Index rows, Eigen::Index columns) {
 }
 
 std::size_t chunk_size(const Architecture& architecture) {
-  return std::min<std::size_t>(192, architecture.positions_within(1'000'000));
+  return std::min<std::size_t>(DistinctBoards::most, architecture.positions_within(1'000'000));
 }
 
 std::span<Buffer> forward(const Architecture& architecture, const Arrays& weights,
@@ -171,13 +172,18 @@ void evaluate(const Architecture& architecture, const Arrays& weights,
               std::span<const Board> boards, std::span<Evaluation> results) {
   const FlushDenormals flush;
   const std::size_t chunk = chunk_size(architecture);
+  // A value's tanh may round by its place in the batch, and the searches that use it repeat little.
+  const bool merges = !architecture.value;
+  thread_local DistinctBoards distinct;
   for (std::size_t start = 0; start < boards.size(); start += chunk) {
     const auto part = boards.subspan(start, std::min(chunk, boards.size() - start));
-    const std::span<Buffer> outputs = forward(architecture, weights, part);
+    const std::span<Buffer> outputs =
+        forward(architecture, weights, merges ? distinct.of(part) : part);
     for (Eigen::Index i = 0; i < std::ssize(part); ++i) {
       Evaluation& result = results[start + i] = {};
       if (architecture.policy) {
-        std::copy_n(outputs[*architecture.policy].batch().col(i).data(), column_count,
+        const Eigen::Index place = merges ? distinct.place_of(i) : i;
+        std::copy_n(outputs[*architecture.policy].batch().col(place).data(), column_count,
                     result.scores.begin());
       }
       if (architecture.value) {

@@ -1,4 +1,5 @@
 #include <numeric>
+#include <utility>
 
 #include "engine/softmax.hpp"
 #include "nn/eigen/backend.hpp"
@@ -37,6 +38,25 @@ RC_GTEST_PROP(Products, APositionsOutputsDoNotDependOnItsBatch, (std::uint64_t s
     RC_ASSERT(alone.scores == together[i].scores);
     RC_ASSERT(std::abs(alone.value - together[i].value) < 1e-6);  // a batch's tanh is vectorised
   }
+}
+
+RC_GTEST_PROP(Products, RepeatsInABatchGetTheirOwnScoresAndCostLess, (std::uint64_t seed)) {
+  Rng rng(seed);
+  const Architecture architecture = build_architecture({.hidden = {32}}, {.policy = true});
+  const auto network = make_eigen_evaluator(architecture, initial_weights(architecture, rng));
+  const std::vector<Board> pool = random_boards(1 + rng.below(100), rng);
+  std::vector<Board> boards(200 + rng.below(400));
+  std::ranges::generate(boards, [&] { return pool[rng.below(pool.size())]; });
+  std::vector<Evaluation> together(boards.size());
+  std::uint64_t& work = multiply_adds_on_this_thread() = 0;
+  network->evaluate(boards, together);
+  const std::uint64_t merged = std::exchange(work, 0);
+  for (std::size_t i = 0; i < boards.size(); ++i) {
+    Evaluation alone;
+    network->evaluate({&boards[i], 1}, {&alone, 1});
+    RC_ASSERT(alone.scores == together[i].scores);
+  }
+  RC_ASSERT(merged < work);
 }
 
 TEST(Products, SkippingZerosGivesLibTorchsGradients) {
