@@ -85,7 +85,7 @@ Backend open_backend(BackendKind kind) {
   return torch_module().make_network;
 }
 
-int lots_in_a_series(BackendKind kind, const PopulationSettings& settings) {
+int lots_in_a_series(BackendKind kind, const PopulationSettings& settings, int threads) {
   if (kind == BackendKind::stacked || settings.device.gpu ||
       settings.learner.update == UpdateAfter::game) {
     return 1;
@@ -96,6 +96,9 @@ int lots_in_a_series(BackendKind kind, const PopulationSettings& settings) {
       eigen_can_train(settings.architecture)) {
     if (settings.members >= 4) {
       return 1;  // the threads take whole series, which are quickest in one piece
+    }
+    if (threads == 1 && kind == BackendKind::eigen) {
+      return 1;  // its scores do not depend on the batch, so the games are the same
     }
     // A series takes a millisecond, so small lots matter to let threads finish together. But a call
     // to LibTorch costs more than a small network's work on a few dozen positions.
@@ -132,7 +135,7 @@ std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSe
                          : open_backend(kind)(settings.architecture, first, settings.device),
                      settings.learner, settings.config);
   }
-  const int lots = lots_in_a_series(kind, settings);
+  const int lots = lots_in_a_series(kind, settings, workers.threads());
   ConfigParts config = settings.config;
   config.of<LearnerSettings>() = settings.learner;
   return std::make_unique<HostPopulation>(std::move(members), settings.series_games,

@@ -26,7 +26,7 @@ const TorchModule& torch_module();
 Backend open_backend(BackendKind kind);
 
 /// The games of a series are played in so many lots, each on a thread of its own if there is one.
-int lots_in_a_series(BackendKind kind, const PopulationSettings& settings);
+int lots_in_a_series(BackendKind kind, const PopulationSettings& settings, int threads);
 
 /// Gives each member its own random weights, unless the config has a model to start from.
 void load_first_weights(Population& population, const Architecture& architecture, Rng weights,
