@@ -37,11 +37,13 @@ bool BookBuilder::follow(const Board& board, bool is_opening) {
     return !solution.is_best(column) ||
            all_moves(next, [&](Column reply) { return follow(next.after(reply), false); });
   };
-  if (!is_known && (is_opening || work * still_worth_keeping >= slow_nodes_)) {
-    book_.add(board, solution);
-  }
-  if (!is_known && !keep_going_()) {
-    return false;
+  if (!is_known) {
+    if (is_opening || work * still_worth_keeping >= slow_nodes_) {
+      book_.add(board, solution);
+    }
+    if (!keep_going_()) {
+      return false;
+    }
   }
   const bool goes_deeper = is_opening || is_known || work >= slow_nodes_;
   return !goes_deeper || all_moves(board, follow_replies);
