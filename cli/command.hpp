@@ -135,12 +135,6 @@ Command completion_command();
 /// `resume`, for the folder of a `tune`.
 int resume_tuning(const Arguments& arguments, const fs::path& folder);
 
-/// Runs the command that the arguments name, or prints help, and returns the exit status.
-int run_command_line(int argc, const char* const* argv);
-
-/// The same as a process's only job: it prints any error, and that has a status too.
-int run_program(int argc, const char* const* argv);
-
 /// The hidden first argument with which the scripts in shells/ ask.
 inline constexpr std::string_view completion_request = "__complete";
 

@@ -1,3 +1,5 @@
+#include "cli/command_line.hpp"
+
 #include <algorithm>
 #include <array>
 #include <csignal>

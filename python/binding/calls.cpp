@@ -4,7 +4,8 @@
 
 #include "arena/players/outside/outside_player.hpp"
 #include "base/caller.hpp"
-#include "cli/command.hpp"
+#include "base/json.hpp"
+#include "cli/command_line.hpp"
 #include "python/binding/binding.hpp"
 
 namespace c4::python {
