@@ -14,7 +14,7 @@
 namespace c4::cli {
 namespace {
 
-constexpr int default_games = 200;
+constexpr int default_games_a_pair = 200;
 
 using PlayerNames = std::span<const std::string>;
 
@@ -163,7 +163,7 @@ int hold_tournament(const Arguments& arguments) {
   if (names.size() < 2 || names.size() > max_tournament_players) {
     throw InputError("a tournament takes from 2 to {} players", max_tournament_players);
   }
-  const MatchSettings settings = match_settings(arguments, default_games);
+  const MatchSettings settings = match_settings(arguments, default_games_a_pair);
   const auto csv_file = arguments.output_file("--csv", {".csv"});
   const auto games_file = arguments.output_file("--save-games", {".txt"});
   if (csv_file && games_file &&
@@ -202,7 +202,7 @@ Command tournament_command() {
                 "Rate this player 0, in place of the average; it joins the field if need be",
                 Takes::at_most_one, "PLAYER"},
                {"--csv", "Write the ratings and the cross-table here", Takes::at_most_one, "FILE"}},
-              default_games),
+              default_games_a_pair),
           .run = hold_tournament};
 }
 

@@ -17,7 +17,7 @@ using Sentences = std::vector<std::string>;
 using Seeds = std::span<const SeedResult>;
 
 /// One arm may have so many times the share of another, and still count as its equal.
-constexpr double tolerance = 1.15;
+constexpr double fair_ratio = 1.15;
 
 SeedResult results_of(const std::string& arm, Seeds seeds) {
   SeedResult results;
@@ -103,9 +103,9 @@ std::optional<Ratio> excess(const Cost& own, const Cost& rival, const Budget& bu
                             double times) {
   const Ratio seconds = seconds_ratio(own, rival);
   if (budget.time || budget.cpu) {
-    return seconds.times > tolerance * times ? std::optional(seconds) : std::nullopt;
+    return seconds.times > fair_ratio * times ? std::optional(seconds) : std::nullopt;
   }
-  if (own.games > tolerance * times * rival.games) {
+  if (own.games > fair_ratio * times * rival.games) {
     return Ratio{own.games / rival.games, "many games"};
   }
   // Whoever asks for equal games accepts that they cost somewhat different times.
@@ -125,7 +125,7 @@ void add_unequal_batches(Sentences& all, std::span<const ArmPlan> arms, Seeds se
     if ((budget.time || budget.cpu) && cost_of(a, b, seeds).is_on_gpu &&
         cost_of(b, a, seeds).is_on_gpu &&
         static_cast<double>(std::max(of_a, of_b)) >
-            tolerance * static_cast<double>(std::min(of_a, of_b))) {
+            fair_ratio * static_cast<double>(std::min(of_a, of_b))) {
       unequal.push_back(fmt::format("{} played {} at once and {} {}", a, counted(of_a, "game"), b,
                                     with_commas(of_b)));
     }
