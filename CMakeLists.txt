@@ -5,6 +5,7 @@ endif()
 project(c4lab VERSION 0.1.0 LANGUAGES CXX)
 
 set(C4LAB_ARCH native CACHE STRING "The processor to build for, as -march takes it")
+option(C4LAB_LIBTORCH "Train with LibTorch, as a GPU needs, and play TorchScript files" ON)
 option(C4LAB_MPI "Run on several ranks with Open MPI" ON)
 option(C4LAB_ONNX "Export models to ONNX" ON)
 option(C4LAB_PAGE "Export the play page; its target, c4lab_page, needs Emscripten" ON)
@@ -38,13 +39,9 @@ find_package(yaml-cpp REQUIRED)
 target_compile_definitions(Eigen3::Eigen INTERFACE EIGEN_MAX_ALIGN_BYTES=64)
 
 include(cmake/embed.cmake)
-include(cmake/libtorch.cmake)
-
-# For code that only reads, writes and prints, where compiling quickly matters more.
-function(c4_light_work target)
-  target_compile_options(${target} PRIVATE -O1)
-  target_precompile_headers(${target} PRIVATE <nlohmann/json.hpp> <fmt/format.h> <filesystem>)
-endfunction()
+if(C4LAB_LIBTORCH)
+  include(cmake/libtorch.cmake)
+endif()
 
 # A trainer's folder adds its library to this one.
 add_library(c4_trainers INTERFACE)
@@ -54,6 +51,19 @@ foreach(folder base engine nn nn/torch nn/onnx arena train train/kernels train/t
                evolution climbing lab vision web cli python)
   add_subdirectory(${folder})
 endforeach()
+
+# The first command waits for these to compile. They share the work on their common headers, and
+# code that only reads, writes and prints is optimised less.
+set(common_headers <filesystem> <fmt/ranges.h> <functional> <mutex> <ranges> <set> <thread>
+                   base/keys/registry.hpp base/record.hpp)
+target_precompile_headers(c4_base PRIVATE ${common_headers})
+foreach(name nn arena train genetic evolution climbing)
+  target_precompile_headers(c4_${name} REUSE_FROM c4_base)
+endforeach()
+target_precompile_headers(c4_lab PRIVATE ${common_headers} lab/output/records.hpp)
+target_precompile_headers(c4_commands REUSE_FROM c4_lab)
+target_compile_options(c4_lab PRIVATE -O1)
+target_compile_options(c4_commands PRIVATE -O1)
 
 if(SKBUILD)
   include(cmake/wheel.cmake)

@@ -1,10 +1,10 @@
 add_library(c4_base STATIC
-  child_process.cpp files.cpp loans.cpp numbers.cpp program.cpp ranks.cpp text.cpp workers.cpp
-  keys/codecs.cpp)
+  child_process.cpp files.cpp loans.cpp modules.cpp numbers.cpp program.cpp ranks.cpp text.cpp
+  workers.cpp keys/codecs.cpp)
 target_link_libraries(c4_base
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS} PRIVATE TBB::tbb)
 
-# What modules.hpp loads. A program that may need one depends on this target.
+# What modules.hpp loads. The page's module is apart, since it needs Emscripten.
 add_custom_target(c4_modules)
 
 if(C4LAB_MPI)

@@ -29,8 +29,7 @@ std::string encoded(const Arguments& arguments, const fs::path& file) {
   const std::string kind = lower_case(file.extension().string());
   if (kind == ".html" || kind == ".htm") {
     const auto players = page_players(arguments.all("PLAYER"), arguments.all("--name"));
-    constexpr std::string_view remedy = ". Run this export with scripts/c4lab, which builds it";
-    return load_module<decltype(c4lab_page_module)>("page", remedy)()->write(players);
+    return load_module<decltype(c4lab_page_module)>("page")()->write(players);
   }
   if (kind == ".onnx") {
     return onnx_module().encode(*parse_model(only_player(arguments)));

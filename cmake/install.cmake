@@ -1,31 +1,41 @@
 # The program and its modules. Presets, book, page and model are built into those.
 set(private lib/c4lab)
+set(names mpi onnx page script torch vision)
 set(modules)
-foreach(name mpi onnx page script torch vision)
+foreach(name ${names})
   if(TARGET c4lab_${name})
     list(APPEND modules c4lab_${name})
   endif()
 endforeach()
 
 set(search_path "$ORIGIN" "$ORIGIN/../${private}")
-if(C4LAB_BUNDLE)
-  set(bundle RUNTIME_DEPENDENCY_SET libraries)
-else()
+if(NOT C4LAB_BUNDLE)
   # One search path serves before and after installing. For a path that it must rewrite, CMake
   # leaves room with empty entries, which the loader takes for the current folder.
-  list(APPEND search_path ${CMAKE_BUILD_RPATH} "${torch_libraries}")
+  list(APPEND search_path ${CMAKE_BUILD_RPATH} ${torch_libraries})
   list(REMOVE_ITEM search_path "${PROJECT_BINARY_DIR}")
   set_target_properties(c4lab ${modules} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
                                                     INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 set_target_properties(c4lab ${modules} PROPERTIES INSTALL_RPATH "${search_path}")
 
-# The page's module is no part of `all`, and must match the program that loads it.
-if(TARGET c4lab_page)
-  install(CODE "execute_process(COMMAND [[${CMAKE_COMMAND}]] --build [[${PROJECT_BINARY_DIR}]]
-                                        --target c4lab c4lab_page COMMAND_ERROR_IS_FATAL ANY)")
+# A module that has not been used yet may not have been built. The launcher's script can also fetch
+# what it needs, and so add modules that were turned off when this list was made.
+if(C4LAB_BUNDLE)
+  install(TARGETS c4lab ${modules} RUNTIME_DEPENDENCY_SET libraries
+          RUNTIME DESTINATION bin LIBRARY DESTINATION ${private})
+else()
+  list(JOIN modules " " targets)
+  install(CODE "
+    execute_process(COMMAND [[${CMAKE_COMMAND}]] --build [[${PROJECT_BINARY_DIR}]]
+                            --target c4lab ${targets} COMMAND_ERROR_IS_FATAL ANY)
+    if(EXISTS [[${PROJECT_BINARY_DIR}/build-module]])
+      execute_process(COMMAND [[${PROJECT_BINARY_DIR}/build-module]] COMMAND_ERROR_IS_FATAL ANY)
+    endif()")
+  install(TARGETS c4lab DESTINATION bin)
+  list(TRANSFORM names REPLACE .+ "${PROJECT_BINARY_DIR}/libc4lab_\\0.so")
+  install(PROGRAMS ${names} DESTINATION ${private} OPTIONAL)
 endif()
-install(TARGETS c4lab ${modules} ${bundle} RUNTIME DESTINATION bin LIBRARY DESTINATION ${private})
 
 install(FILES cli/shells/c4lab.bash DESTINATION share/bash-completion/completions RENAME c4lab)
 install(FILES cli/shells/c4lab.zsh DESTINATION share/zsh/site-functions RENAME _c4lab)

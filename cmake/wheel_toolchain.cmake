@@ -11,7 +11,8 @@ set(C4LAB_TORCH "${own_torch}" CACHE PATH "")
 
 execute_process(
   COMMAND "${CMAKE_COMMAND}" -E env "C4LAB_TORCH=${C4LAB_TORCH}" bash -c
-          [[source scripts/setup.sh && enter_environment && install_emscripten && echo "$CONDA_PREFIX"]]
+          [[source scripts/setup.sh && enter_environment torch onnx page python &&
+            emscripten_folder >/dev/null && echo "$CONDA_PREFIX"]]
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" OUTPUT_VARIABLE pinned
   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 set(CMAKE_CXX_COMPILER "${pinned}/bin/clang++-22")

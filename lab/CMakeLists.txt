@@ -33,7 +33,6 @@ add_library(c4_lab STATIC
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" PROPERTIES
                             SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(c4_lab PUBLIC c4_trainers PRIVATE yaml-cpp::yaml-cpp Crc32c::crc32c)
-c4_light_work(c4_lab)
 target_compile_definitions(c4_lab PUBLIC C4LAB_VERSION="${PROJECT_VERSION}")
 
 # So is the report's page.

@@ -10,7 +10,6 @@ pybind11_add_module(c4lab_python MODULE NO_EXTRAS EXCLUDE_FROM_ALL
   binding/networks.cpp ../cli/processor_check.cpp)
 target_link_libraries(c4lab_python PRIVATE c4_commands)
 target_compile_options(c4lab_python PRIVATE -O2)
-add_dependencies(c4lab_python c4_modules)
 
 # With this folder of the build on PYTHONPATH, the checkout's package can be imported.
 set(package "${CMAKE_CURRENT_BINARY_DIR}/c4lab")

@@ -5,8 +5,8 @@ set(checksum 41d4f9f34f0d98a4ca2866da3838c0b0a8ab7f7787a331dad7409438fbfd0c06)
 cmake_path(GET esbuild PARENT_PATH tools)
 set(ENV{PATH} "${tools}:$ENV{PATH}")
 set(archive onnxruntime-web-${version}.tgz)
-execute_process(COMMAND npm pack --loglevel=error onnxruntime-web@${version} OUTPUT_QUIET
-                COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND npm pack --loglevel=error --no-update-notifier onnxruntime-web@${version}
+                OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)
 file(SHA256 ${archive} found)
 if(NOT found STREQUAL checksum)
   message(FATAL_ERROR "${archive} does not have the pinned checksum")

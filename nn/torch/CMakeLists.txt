@@ -1,3 +1,6 @@
+if(NOT C4LAB_LIBTORCH)
+  return()
+endif()
 add_library(c4_nn_torch OBJECT network.cpp)
 target_link_libraries(c4_nn_torch PUBLIC c4_nn libtorch)
 # The arithmetic is inside LibTorch, so compiling quickly matters more.

@@ -1,14 +1,24 @@
-"""The set-up's logic, against stand-ins for the installers. Nothing is downloaded."""
+"""The set-up's logic, against stand-ins for the installers and a server on this machine."""
 
+import hashlib
 import shutil
 import subprocess
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-TOOLS = "bash dirname readlink uname getconf flock mkdir rm touch sed sha256sum realpath"
+TOOLS = """bash dirname readlink uname getconf flock mkdir rm touch sed sha256sum realpath tail
+chmod mv"""
 INSTALLER = """echo "$@" >> "$C4LAB_HOME/calls"
+for line in {1..800}; do echo "Linking package $line"; done
 while [[ $1 != --prefix ]]; do shift; done
-mkdir "$2" && [[ ! -e $C4LAB_HOME/interrupt ]]"""
+mkdir -p "$2" && [[ ! -e $C4LAB_HOME/interrupt ]]"""
+
+
+def script(text):
+    return f"#!{shutil.which('bash')}\n{text}\n"
 
 
 @pytest.fixture
@@ -16,16 +26,17 @@ def machine(tmp_path, root):
     class Machine:
         home = tmp_path / "a home"
         bin = tmp_path / "bin"
+        checkout = tmp_path / "a checkout"
 
-        def install(self, name, script):
+        def install(self, name, text):
             (self.bin / name).unlink(missing_ok=True)
-            (self.bin / name).write_text(f"#!{shutil.which('bash')}\n{script}\n")
+            (self.bin / name).write_text(script(text))
             (self.bin / name).chmod(0o755)
 
-        def set_up(self, then="", **variables):
-            script = f'set -euo pipefail; source "$0"; enter_environment; {then}'
+        def set_up(self, then="", parts="core", **variables):
+            commands = f'set -euo pipefail; source "$0"; enter_environment {parts}; {then}'
             return subprocess.run(
-                [self.bin / "bash", "-c", script, root / "scripts/setup.sh"],
+                [self.bin / "bash", "-c", commands, self.checkout / "scripts/setup.sh"],
                 env={"PATH": str(self.bin), "C4LAB_HOME": str(self.home)} | variables,
                 capture_output=True,
                 text=True,
@@ -35,6 +46,8 @@ def machine(tmp_path, root):
         def calls(self):
             return (self.home / "calls").read_text().splitlines()
 
+    shutil.copytree(root / "scripts", Machine.checkout / "scripts")
+    shutil.copy(root / "environment.yml", Machine.checkout)
     Machine.bin.mkdir()
     for tool in TOOLS.split():
         (Machine.bin / tool).symlink_to(shutil.which(tool))
@@ -44,11 +57,34 @@ def machine(tmp_path, root):
 @pytest.mark.parametrize("installer", ["micromamba", "mamba", "conda"])
 def test_any_installer_makes_the_environment_once(machine, installer):
     machine.install(installer, INSTALLER)
-    assert machine.set_up().returncode == 0
+    first = machine.set_up()
+    assert (first.returncode, first.stdout, first.stderr.count("\n")) == (0, "", 1)
     again = machine.set_up()
     assert (again.returncode, again.stdout, again.stderr) == (0, "", "")
     [call] = machine.calls()
-    assert "--channel conda-forge libtorch=2.10.0=cpu_mkl* eigen=" in call
+    assert "--channel conda-forge eigen=" in call
+
+
+def test_the_environment_grows_by_the_parts_that_are_asked_for(machine):
+    machine.install("micromamba", INSTALLER)
+    for parts in ("core", "vision", "vision", "torch torch mpi", "core mpi", ""):
+        assert machine.set_up(parts=parts).returncode == 0
+    marks = ("eigen=", "libopencv=", "libtorch=", "openmpi=", "nodejs=", "pytest=", "ruff=")
+    calls = machine.calls()
+    assert [call.split()[0] for call in calls] == ["create", "install", "install", "install"]
+    assert [[mark for mark in marks if mark in call] for call in calls] == [
+        list(marks[:count]) for count in (1, 2, 4, 7)
+    ]
+
+
+def test_an_arm_machine_gets_packages_for_arm(machine):
+    machine.install("micromamba", INSTALLER)
+    machine.install("uname", "[[ $1 == -s ]] && echo Linux || echo aarch64")
+    assert machine.set_up(parts="").returncode == 0
+    [call] = machine.calls()
+    assert " sysroot_linux-aarch64=" in call
+    assert "linux-64" not in call
+    assert "mkl" not in call
 
 
 def test_one_variable_chooses_the_libtorch(machine, tmp_path):
@@ -57,11 +93,11 @@ def test_one_variable_chooses_the_libtorch(machine, tmp_path):
     torch = tmp_path / "lib/python3.12/site-packages/torch"
     for folder in ("include/torch", "lib/libtorch.so"):
         (torch / folder).mkdir(parents=True)
-    for choice in ("cuda", str(tmp_path), str(torch)):
-        assert machine.set_up(C4LAB_TORCH=choice).returncode == 0
-    cuda, own = machine.calls()
+    for choice, parts in (("cuda", "core"), ("cuda", ""), (str(tmp_path), ""), (str(torch), "")):
+        assert machine.set_up(parts=parts, C4LAB_TORCH=choice).returncode == 0
+    cuda, with_python, own = machine.calls()
     assert " libtorch=2.10.0=cuda129_mkl* " in cuda
-    assert "pytorch=" not in cuda
+    assert "pytorch=" not in with_python
     assert "torch=" not in own
 
 
@@ -79,37 +115,69 @@ def test_a_wheels_own_libraries_come_before_the_systems(machine, tmp_path):
     assert machine.set_up(then).stdout == "unset\n"
 
 
-@pytest.mark.parametrize(
-    ("arguments", "downloads"),
-    [
-        ("train strong --out a.html", False),
-        ("export best --out a.onnx", False),
-        ("export a.html.d/genetic --out a.safetensors", False),
-        ("export best --out=A.HTML", True),
-        ("export --out 'a b.htm' best", True),
-    ],
-)
-def test_only_exporting_a_page_downloads_emscripten(machine, arguments, downloads):
-    machine.install("micromamba", INSTALLER)
-    then = f"if exports_a_page {arguments}; then install_emscripten; fi"
-    assert machine.set_up(then).returncode == 0
-    assert ["emscripten=" in call for call in machine.calls()] == [False] + [True] * downloads
-
-
-def test_an_interrupted_set_up_recovers(machine):
+@pytest.mark.parametrize("earlier_parts", [[], ["core"]])
+def test_a_failed_set_up_shows_why_and_recovers(machine, earlier_parts):
     machine.install("micromamba", INSTALLER)
     machine.home.mkdir()
+    for parts in earlier_parts:
+        machine.set_up(parts=parts)
     (machine.home / "interrupt").touch()
-    assert machine.set_up().returncode == 1
+    failed = machine.set_up("echo went on", parts="mpi")
+    assert (failed.returncode, failed.stdout) == (1, "")
+    assert "Linking package 800" in failed.stderr
+    assert failed.stderr.count("\n") < 30
     (machine.home / "interrupt").unlink()
-    assert machine.set_up().returncode == 0
+    assert machine.set_up(parts="mpi").returncode == 0
+    assert sum("openmpi=" in call for call in machine.calls()) == 2
+
+
+@pytest.fixture
+def releases(machine, tmp_path):
+    """The served file, whose checksum the checkout pins, and the variables that lead to it."""
+    file = tmp_path / "served/1.0/micromamba-linux-64"
+    file.parent.mkdir(parents=True)
+    file.write_text(script(INSTALLER))
+    pin = f"{hashlib.sha256(file.read_bytes()).hexdigest()}  1.0/{file.name}\n"
+    (machine.checkout / "scripts/setup/micromamba.sha256").write_text(pin)
+    machine.install("uname", "[[ $1 == -s ]] && echo Linux || echo x86_64")
+    handler = partial(SimpleHTTPRequestHandler, directory=file.parents[1])
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield file, {"C4LAB_MICROMAMBA_RELEASES": f"http://127.0.0.1:{server.server_port}"}
+        server.shutdown()
+
+
+@pytest.fixture(params=["curl", "wget"])
+def downloader(request, machine):
+    path = shutil.which(request.param) or pytest.skip(f"there is no {request.param}")
+    (machine.bin / request.param).symlink_to(path)
+
+
+@pytest.mark.usefixtures("downloader")
+def test_with_no_installer_micromamba_is_downloaded_once(machine, releases):
+    file, variables = releases
+    first = machine.set_up(**variables)
+    assert (first.returncode, first.stdout) == (0, "")
+    assert "downloading micromamba from http://127.0.0.1" in first.stderr
+    file.unlink()
+    assert machine.set_up(parts="mpi", **variables).returncode == 0
     assert len(machine.calls()) == 2
 
 
-def test_with_no_installer_one_message_says_how_to_get_one(machine):
-    result = machine.set_up()
-    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
-    assert "To get micromamba" in result.stderr
+@pytest.mark.usefixtures("downloader")
+def test_a_wrong_download_is_neither_run_nor_kept(machine, releases):
+    file, variables = releases
+    right = file.read_text()
+    file.write_text(right + "# changed\n")
+    changed = machine.set_up(**variables)
+    file.unlink()
+    missing = machine.set_up(**variables)
+    assert (changed.returncode, missing.returncode) == (1, 1)
+    assert "checksum" in changed.stderr
+    assert "could not download" in missing.stderr
+    assert [path.suffix for path in machine.home.rglob("*") if path.is_file()] == [".lock"]
+    file.write_text(right)
+    assert machine.set_up(**variables).returncode == 0
 
 
 @pytest.mark.parametrize(("tool", "answer"), [("uname", "Darwin"), ("getconf", "glibc 2.17")])
@@ -120,3 +188,19 @@ def test_an_unsupported_system_is_told_before_any_download(machine, tool, answer
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert "not supported" in result.stderr
     assert not machine.home.exists()
+
+
+def test_the_program_asks_for_a_module_when_it_first_needs_it(lab, build_folder):
+    """In a copy whose search path cannot reach the modules that are built."""
+    lab.binary = shutil.copy(lab.binary, lab.folder)
+    builder = lab.folder / "build-module"
+    export = ("export", "best", "--out", "best.onnx")
+    assert "cannot load c4lab's onnx module" in lab.run(*export, status=1).stderr
+    builder.write_text(script("echo no network >&2; exit 1"))
+    builder.chmod(0o755)
+    assert "no network" in lab.run(*export, status=1).stderr
+    builder.write_text(script(f'echo "$1" >> asked; cp "{build_folder}/libc4lab_$1.so" .'))
+    lab.run("solve", "4455")
+    for _ in range(2):
+        assert lab.json(*export)["bytes"] > 100_000
+    assert (lab.folder / "asked").read_text() == "onnx\n"

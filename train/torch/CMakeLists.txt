@@ -1,3 +1,6 @@
+if(NOT C4LAB_LIBTORCH)
+  return()
+endif()
 # A module that is loaded on first use, because LibTorch takes over half a second to start.
 add_library(c4lab_torch MODULE
   launch_count.cpp module.cpp round.cpp round_networks.cpp stacked_population.cpp)

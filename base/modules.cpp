@@ -1,0 +1,62 @@
+#include "base/modules.hpp"
+
+#include <array>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+
+#include <fmt/format.h>
+#include <link.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace c4 {
+namespace {
+
+/// Of the program, or of the Python extension.
+std::filesystem::path own_folder() {
+  Dl_info symbol{};
+  link_map* file = nullptr;
+  dladdr1(reinterpret_cast<void*>(&own_folder), &symbol, reinterpret_cast<void**>(&file),
+          RTLD_DL_LINKMAP);
+  const bool is_program = *file->l_name == '\0';
+  return (is_program ? std::filesystem::read_symlink("/proc/self/exe") : file->l_name)
+      .parent_path();
+}
+
+/// The launcher leaves this script in its build folder. An installed c4lab has none.
+void build_module(std::string name) {
+  std::string script = own_folder() / "build-module";
+  if (access(script.c_str(), X_OK) != 0) {
+    return;
+  }
+  const std::array<char*, 3> arguments{script.data(), name.data(), nullptr};
+  pid_t child = 0;
+  int status = posix_spawn(&child, script.c_str(), nullptr, nullptr, arguments.data(), environ);
+  while (child != 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (status != 0) {
+    throw std::runtime_error(fmt::format("the {} module could not be set up", name));
+  }
+}
+
+}  // namespace
+
+void* module_entry(std::string_view name, std::string_view remedy, int scope) {
+  const std::string file = fmt::format("libc4lab_{}.so", name);
+  void* module = dlopen(file.c_str(), RTLD_LAZY | scope);
+  if (module == nullptr) {
+    build_module(std::string(name));
+    module = dlopen(file.c_str(), RTLD_LAZY | scope);
+  }
+  void* entry =
+      module != nullptr ? dlsym(module, fmt::format("c4lab_{}_module", name).c_str()) : nullptr;
+  if (entry == nullptr) {
+    throw std::runtime_error(
+        fmt::format("cannot load c4lab's {} module: {}{}", name, dlerror(), remedy));
+  }
+  return entry;
+}
+
+}  // namespace c4

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Builds with whatever parts the environment has.
+
+# The program loads each of these modules on first use. Each needs one part of the environment.
+declare -A part_of_module=(
+  [mpi]=mpi [onnx]=onnx [page]=page [script]=torch [torch]=torch [vision]=vision
+)
+
+configure() {
+  local preset=$1 part options=(-DC4LAB_TORCH="$torch_folder") stamp=$build_folder/.configured wanted
+  for part in torch:LIBTORCH onnx:ONNX vision:VISION mpi:MPI page:PAGE python:PYTHON tests:TESTS; do
+    has_part "${part%:*}" || options+=("-DC4LAB_${part#*:}=OFF")
+  done
+  wanted="$root $environment ${options[*]} $(sha256sum <"$root/CMakePresets.json")"
+  [[ -e $stamp && $(<"$stamp") == "$wanted" && -e $build_folder/build.ninja ]] && return
+  rm -f "$stamp"
+  quietly "$build_folder/configure.log" \
+    cmake -S "$root" --preset "$preset" --fresh "${options[@]}" || return
+  echo "$wanted" >"$stamp"
+}
+
+# The program runs this file when it lacks a module, whoever has started it and with whatever variables.
+write_module_builder() {
+  local file=$build_folder/build-module
+  printf '#!/usr/bin/env bash\nC4LAB_HOME=%q C4LAB_TORCH=%q exec %q --for-program "$@"\n' \
+    "${environment%/*}" "${torch_folder:-${C4LAB_TORCH:-cpu}}" "$root/scripts/prepare" >"$file.new"
+  chmod +x "$file.new"
+  mv "$file.new" "$file"
+}
+
+# A module that has been built must keep up with the program that loads it.
+add_built_modules() {
+  local module
+  for module in "${!part_of_module[@]}"; do
+    if ! has_part "${part_of_module[$module]}"; then
+      rm -f "$build_folder/libc4lab_$module.so"
+    elif [[ -e $build_folder/libc4lab_$module.so ]]; then
+      targets+=("c4lab_$module")
+    fi
+  done
+}
+
+is_built() { [[ $(ninja -C "$build_folder" -n "$@" 2>&1) == *"no work to do"* ]]; }
+
+# build PRESET TARGET...: brings the targets up to date and sets build_folder. Silent if they are.
+build() {
+  local preset=$1 targets=("${@:2}")
+  build_folder=$root/build
+  [[ $preset == release ]] || build_folder+=-$preset
+  mkdir -p "$build_folder"
+  (
+    wait_for_lock build
+    # Flags meant for another toolchain would mix its libraries with ours.
+    unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CPATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_LIBRARY_PATH
+    configure "$preset" || exit
+    [[ $preset != release ]] || write_module_builder
+    [[ ${targets[0]} != c4lab ]] || add_built_modules
+    is_built "${targets[@]}" && exit
+    [[ " ${targets[*]} " != *" c4lab_page "* ]] || emscripten_folder >/dev/null
+    say "building ${*:2} (this can take a few minutes)"
+    # On a terminal, Ninja's progress is one line.
+    local flags=()
+    [[ -t 2 ]] || flags+=(--quiet)
+    # Huge pages and larger free lists make the compiler quicker.
+    export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=2000:glibc.malloc.top_pad=0x4000000
+    cd "$build_folder" && ninja "${flags[@]}" "${targets[@]}"
+  ) 9>"$build_folder/.lock" >&2 </dev/null || fail "the build failed; the cause is above."
+}
