@@ -192,7 +192,7 @@ void set_dot_products(Matrix& out, const ConstMatrix& left, const ConstMatrix& r
     const float* weights = left.col(row).data();
     for (Index column = 0; column < out.cols(); ++column) {
       const float* in = right.col(column).data();
-      std::array<Register, Count> sums{};
+      std::array<Register, Count> sums = zeros<Count>();
       Index term = 0;
       for (; term + lanes <= terms; term += lanes) {
         for (int y = 0; y < Count; ++y) {

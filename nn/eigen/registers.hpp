@@ -19,6 +19,14 @@ using Register = simd::Vec<decltype(floats)>;
 
 inline Register load(const float* from) { return simd::LoadU(floats, from); }
 
+/// Empty braces would leave NEON's registers as they are.
+template <int Count>
+std::array<Register, Count> zeros() {
+  std::array<Register, Count> registers;
+  registers.fill(simd::Zero(floats));
+  return registers;
+}
+
 /// In Eigen's order, which stored runs were trained with.
 inline float sum_of_lanes(Register value) {
   Eigen::Array<float, lanes, 1> numbers;
@@ -66,7 +74,7 @@ class Strip {
   }
 
  private:
-  std::array<Register, Height> sums_{};
+  std::array<Register, Height> sums_ = zeros<Height>();
 };
 
 /// So many independent sums keep the adders busy.
