@@ -37,7 +37,7 @@ std::optional<Lent> find_loan(const std::string& name) {
   auto found = std::ranges::find(all_loans(), name, &Lent::name);
   if (found == all_loans().end()) {
     found = std::ranges::find(all_loans(), without_digest(name),
-                              [](const Lent& lent) { return without_digest(lent.name); });
+                              [](const Lent& each) { return without_digest(each.name); });
   }
   return found == all_loans().end() ? std::nullopt : std::optional(*found);
 }

@@ -1,6 +1,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#ifdef __x86_64__
 namespace {
 
 /// A build for a newer processor would die of an illegal instruction, with no word of why. This
@@ -23,3 +24,4 @@ namespace {
 }
 
 }  // namespace
+#endif

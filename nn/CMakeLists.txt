@@ -10,3 +10,5 @@ find_path(C4LAB_HIGHWAY hwy/highway.h REQUIRED)
 target_include_directories(c4_nn SYSTEM PRIVATE "${C4LAB_HIGHWAY}")
 # Without the second, Highway takes x86-64-v3 for a processor with no AVX2.
 target_compile_definitions(c4_nn PRIVATE HWY_HEADER_ONLY HWY_DISABLE_PCLMUL_AES)
+# Arm's scalable registers have no size, so no array can hold them. NEON's do.
+target_compile_definitions(c4_nn PRIVATE HWY_DISABLED_TARGETS=HWY_ALL_SVE)

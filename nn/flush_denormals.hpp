@@ -8,7 +8,7 @@ namespace c4 {
 
 /// While it lives, this thread treats denormal floats as zero. The Adam moments of unused weights
 /// decay into that range, where x86 processors can be a hundred times slower.
-class FlushDenormals {
+class [[maybe_unused]] FlushDenormals {
 #ifdef __x86_64__
  public:
   FlushDenormals() { _mm_setcsr(previous_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }

@@ -176,7 +176,7 @@ class Spread final : public Population {
  private:
   /// A helper, or else this rank.
   using Holder = std::optional<int>;
-  static constexpr Holder here;
+  static constexpr Holder here = std::nullopt;
 
   template <class Item>
   struct Part {
