@@ -6,6 +6,7 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "base/lists.hpp"
 #include "engine/game.hpp"
 
 namespace c4::vision {
@@ -52,7 +53,7 @@ cv::Mat3b room(const Scene& scene, Rng rng) {
     }
   }
   cv::blur(picture, picture, {5, 5});
-  return picture;
+  return picture * scene.room_light;
 }
 
 cv::Point on_layer(int column, int row_from_top) {
@@ -84,14 +85,22 @@ cv::Mat4b plate(const Scene& scene, double brightness) {
 cv::Mat4b discs(const Scene& scene, Rng rng) {
   cv::Mat4b layer = empty_layer(scene);
   const double embossing = rng.uniform(0.7, 1);
+  const int rays = rng.below(3) == 0 ? 4 : 0;  // of a pattern, which each disc has at its own angle
   for (int cell = 0; cell < cell_count; ++cell) {
     if (scene.grid[cell] != Cell::empty) {
       const cv::Scalar colour = scene.grid[cell] == Cell::red ? scene.red : scene.yellow;
+      const cv::Point play{cvRound(rng.uniform(-2, 2)), cvRound(rng.uniform(-2, 2))};
       const cv::Point middle =
-          on_layer(cell % column_count, scene.holes.height - 1 - (cell / column_count));
+          on_layer(cell % column_count, scene.holes.height - 1 - (cell / column_count)) + play;
       const double brightness = rng.uniform(0.85, 1.05);
       cv::circle(layer, middle, pixels_per_step / 2, opaque(colour, brightness), cv::FILLED);
       cv::circle(layer, middle, pixels_per_step / 4, opaque(colour, brightness * embossing), 3);
+      for (int ray = 0; ray < rays; ++ray) {
+        const double way = rng.uniform(0, 2 * CV_PI);
+        const cv::Point2d reach = cv::Point2d(std::cos(way), std::sin(way)) * pixels_per_step / 4;
+        cv::line(layer, middle, middle + cv::Point(reach),
+                 opaque(colour, brightness * rng.uniform(0.55, 1.3)), 3);
+      }
       if (scene.middles) {
         cv::circle(layer, middle, pixels_per_step / 4,
                    opaque(scene.middles->at(scene.grid[cell] == Cell::red ? 0 : 1), brightness),
@@ -113,6 +122,13 @@ cv::Mat4b loose_discs(const Scene& scene, Rng rng) {
     cv::ellipse(layer, middle, {pixels_per_step / 2, pixels_per_step / 5}, 0, 0, 360,
                 opaque(disc % 2 == 0 ? scene.red : scene.yellow, 0.8), cv::FILLED);
   }
+  return layer;
+}
+
+cv::Mat4b tray(const Scene& scene, Rng rng) {
+  cv::Mat4b layer = empty_layer(scene);
+  layer.rowRange(layer.rows - cvRound(scene.tray * pixels_per_step), layer.rows)
+      .setTo(opaque(scene.frame, rng.uniform(0.4, 1.4)));
   return layer;
 }
 
@@ -167,6 +183,11 @@ void photograph(cv::Mat3b& picture, const Scene& scene, Rng rng) {
       .fill(haze, cv::RNG::UNIFORM, cv::Scalar::all(-2 * scene.noise),
             cv::Scalar::all(2 * scene.noise));
   cv::Mat(light + haze).convertTo(picture, CV_8U);
+  if (scene.is_grey) {
+    cv::Mat grey;
+    cv::cvtColor(picture, grey, cv::COLOR_BGR2GRAY);
+    cv::cvtColor(grey, picture, cv::COLOR_GRAY2BGR);
+  }
   std::vector<unsigned char> bytes;
   cv::imencode(".jpg", picture, bytes, {cv::IMWRITE_JPEG_QUALITY, 80});
   picture = cv::imdecode(bytes, cv::IMREAD_COLOR);
@@ -185,7 +206,9 @@ Scene random_scene(Rng rng) {
       {{{40, 200, 240}, red, {170, 80, 20}}},
       {{{115, 165, 205}, {190, 110, 30}, yellow}},
       {{{232, 235, 235}, red, {170, 80, 20}}},
-      {{{35, 32, 32}, red, yellow}}};
+      {{{35, 32, 32}, red, yellow}},
+      {{{200, 105, 35}, red, {35, 32, 32}}},
+      {{{232, 235, 235}, {75, 35, 25}, yellow}}};
   const auto [frame, first, second] = makes[rng.below(makes.size())];
   Scene scene{.frame = frame,
               .red = first,
@@ -213,6 +236,10 @@ Scene random_scene(Rng rng) {
     };
     scene.middles = {any(), any()};
   }
+  scene.back = rng.below(3) == 0 ? rng.uniform(0.3, 1.4) : scene.back;
+  scene.tray = rng.below(6) == 0 ? rng.uniform(0.8, 2.5) : 0;
+  scene.room_light = rng.below(8) == 0 ? rng.uniform(0.25, 0.6) : 1;
+  scene.is_grey = rng.below(40) == 0;
   Game game;
   std::array<int, column_count> heights{};
   const Cell opener = rng.below(2) == 0 ? Cell::red : Cell::yellow;
@@ -229,10 +256,17 @@ Scene random_scene(Rng rng) {
   return scene;
 }
 
+bool is_right(const Grid& reading, const Scene& scene) {
+  const bool has_both = contains(scene.grid, Cell::red) && contains(scene.grid, Cell::yellow);
+  return reading == scene.grid || ((scene.is_grey || scene.middles || !has_both) &&
+                                   std::ranges::equal(reading, scene.grid, {}, opposite));
+}
+
 cv::Mat3b render(const Scene& scene) {
   cv::Mat3b picture = room(scene, scene.rng.stream("room"));
   place(picture, loose_discs(scene, scene.rng.stream("loose")), scene, 1);
-  place(picture, plate(scene, 0.55), scene, scene.thickness);
+  place(picture, tray(scene, scene.rng.stream("tray")), scene, 0.8);
+  place(picture, plate(scene, scene.back), scene, scene.thickness);
   place(picture, discs(scene, scene.rng.stream("discs")), scene, 0.35 * scene.thickness);
   place(picture, plate(scene, 0.65), scene, 0.2 * scene.thickness);
   place(picture, plate(scene, 1), scene, 0);
