@@ -102,32 +102,52 @@ Answer describe_reading(const vision::Reading& reading, bool is_confident) {
   return answer;
 }
 
+/// The player's move in the game, or one that it likes as much, if that also suits the others.
+std::optional<Column> move_for_all(const Player& player, const Game& game,
+                                   std::span<const Game> others, Rng rng) {
+  const auto choices = [&](const Board& board) {
+    Rng same = rng;
+    std::vector<Column> columns{player.move(board, same)};
+    const MoveScores scores = others.empty() ? MoveScores() : player.scores(board);
+    std::ranges::copy_if(centre_first, std::back_inserter(columns), [&](Column column) {
+      return scores[column] && scores[column] == scores[columns.front()];
+    });
+    return columns;
+  };
+  std::vector<Column> suitable = choices(game.board());
+  for (const Game& other : others) {
+    const auto there = other.board().is_over() ? std::vector<Column>() : choices(other.board());
+    std::erase_if(suitable, [&](Column column) { return !contains(there, column); });
+    if (suitable.empty()) {
+      return std::nullopt;
+    }
+  }
+  return suitable.front();
+}
+
 /// Adds the position and the player's advice to the answer.
-std::optional<Column> advise(Answer& answer, const vision::Position& position, const Player& player,
-                             Rng rng) {
+void add_advice(Answer& answer, const vision::Position& position, const Player& player,
+                std::optional<Column> column) {
   const auto& [game, first, to_move, is_assumed, why_no_move] = position;
   answer.fields.update({{"position", game ? Json(position_text(*game)) : Json()},
                         {"first", game ? Json(cell_names.of(first)) : Json()},
                         {"to_move", to_move ? Json(cell_names.of(*to_move)) : Json()},
                         {"to_move_assumed", is_assumed},
-                        {"column", nullptr},
+                        {"column", column ? Json(*column + 1) : Json()},
                         {"scores", nullptr},
-                        {"reason", to_move ? Json() : Json(why_no_move)}});
+                        {"reason", column ? Json() : Json(why_no_move)}});
   answer.text +=
       game ? fmt::format("Position: {} ({} began)\n", position_text(*game), cell_names.of(first))
            : "";
-  if (!to_move) {
+  if (!column) {
     answer.text += fmt::format("There is no move: {}.\n", why_no_move);
-    return std::nullopt;
+    return;
   }
-  const Column column = player.move(game->board(), rng);
-  answer.fields["column"] = column + 1;
   answer.text +=
       fmt::format("To move: {}{}\nScores:", cell_names.of(*to_move),
                   is_assumed ? " (assumed, since the counts are equal; see --to-move)" : "");
   answer.add_scores(player.scores(game->board()));
-  answer.text += fmt::format("\nPlay column {}.\n", column + 1);
-  return column;
+  answer.text += fmt::format("\nPlay column {}.\n", *column + 1);
 }
 
 int advise_on_photo(const Arguments& arguments) {
@@ -148,10 +168,20 @@ int advise_on_photo(const Arguments& arguments) {
     reading.grid[cell] = value;
     std::erase(reading.doubtful, cell);
   }
-  const vision::Position position = vision::position_of(reading.grid, to_move);
+  vision::Position position = vision::position_of(reading.grid, to_move);
+  std::optional<Column> column;
+  if (position.to_move) {
+    const auto others = vision::other_games(reading.grid, reading.doubtful, to_move);
+    column = others ? move_for_all(*player, *position.game, *others, rng) : std::nullopt;
+    if (!column) {
+      position = {.game = position.game,
+                  .first = position.first,
+                  .why_no_move = "the best one depends on the cells that are in doubt"};
+    }
+  }
   // A board that no game leads to was filled by hand, or else misread.
   Answer answer = describe_reading(reading, reading.doubtful.empty() && (given || position.game));
-  const std::optional<Column> column = advise(answer, position, *player, rng);
+  add_advice(answer, position, *player, column);
   if (file) {
     write_file(*file, photo->with_hint(reading, column, lower_case(file->extension().string())));
   }

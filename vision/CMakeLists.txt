@@ -1,4 +1,4 @@
-add_library(c4_grid STATIC grid.cpp position.cpp)
+add_library(c4_grid STATIC grid.cpp other_games.cpp position.cpp)
 target_link_libraries(c4_grid PUBLIC c4_engine)
 target_compile_options(c4_grid PRIVATE -O1)
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -59,5 +60,10 @@ struct Position {
 
 /// Either side may have begun. Where the grid and `to_move` leave that open, Red has.
 Position position_of(const Grid& grid, std::optional<Cell> to_move = std::nullopt);
+
+/// The other games that the board may show, if its doubtful cells could hold anything. Nothing if
+/// there are too many to weigh.
+std::optional<std::vector<Game>> other_games(const Grid& grid, std::span<const int> doubtful,
+                                             std::optional<Cell> to_move);
 
 }  // namespace c4::vision

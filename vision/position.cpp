@@ -17,20 +17,27 @@ Bitboard discs_of(const Grid& grid, Cell side) {
   return discs;
 }
 
-/// What shows, without trying orders of moves, that the game cannot go on.
-std::string plain_obstacle(const Grid& grid, std::optional<Cell> to_move) {
+std::string counts_text(const Grid& grid) {
+  return fmt::format("red has {} and yellow {}",
+                     counted(std::ranges::count(grid, Cell::red), "disc"),
+                     std::ranges::count(grid, Cell::yellow));
+}
+
+/// What shows at a glance that no game leads here.
+std::string plain_fault(const Grid& grid) {
   for (int cell = column_count; cell < cell_count; ++cell) {
     if (grid[cell] != Cell::empty && grid[cell - column_count] == Cell::empty) {
       return fmt::format("the disc at {} has nothing under it", cell_text(cell));
     }
   }
+  const auto lead = std::ranges::count(grid, Cell::red) - std::ranges::count(grid, Cell::yellow);
+  return std::abs(lead) > 1 ? counts_text(grid) + ", which no game leads to" : "";
+}
+
+/// What shows, without trying orders of moves, that the game cannot go on.
+std::string plain_obstacle(const Grid& grid, std::optional<Cell> to_move) {
   const auto reds = std::ranges::count(grid, Cell::red);
   const auto yellows = std::ranges::count(grid, Cell::yellow);
-  const std::string counts =
-      fmt::format("red has {} and yellow {}", counted(reds, "disc"), yellows);
-  if (std::abs(reds - yellows) > 1) {
-    return counts + ", which no game leads to";
-  }
   const bool red_won = has_four(discs_of(grid, Cell::red));
   const bool yellow_won = has_four(discs_of(grid, Cell::yellow));
   if (red_won || yellow_won) {
@@ -41,7 +48,7 @@ std::string plain_obstacle(const Grid& grid, std::optional<Cell> to_move) {
     return "the board is full";
   }
   if (to_move && reds != yellows && (reds > yellows) == (to_move == Cell::red)) {
-    return fmt::format("{}, so {} cannot be to move", counts, cell_names.of(*to_move));
+    return fmt::format("{}, so {} cannot be to move", counts_text(grid), cell_names.of(*to_move));
   }
   return "";
 }
@@ -49,6 +56,9 @@ std::string plain_obstacle(const Grid& grid, std::optional<Cell> to_move) {
 }  // namespace
 
 Position position_of(const Grid& grid, std::optional<Cell> to_move) {
+  if (const std::string fault = plain_fault(grid); !fault.empty()) {
+    return {.why_no_move = fault};
+  }
   Position position{.why_no_move = plain_obstacle(grid, to_move)};
   const bool is_first_to_move = (cell_count - std::ranges::count(grid, Cell::empty)) % 2 == 0;
   for (const Cell first : {Cell::yellow, Cell::red}) {

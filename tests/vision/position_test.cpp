@@ -22,6 +22,20 @@ Grid low_grid(std::string rows) {
   return parse_grid(rows);
 }
 
+RC_GTEST_PROP(Position, TheTrueGameIsAmongTheOthersWhenOnlyDoubtfulCellsAreMisread,
+              (std::uint64_t seed)) {
+  Rng rng(seed);
+  const Game game = random_position(rng.stream("game"));
+  const Grid truth = grid_of(game, Cell::red);
+  const std::array doubtful{static_cast<int>(rng.below(7)), 7 + static_cast<int>(rng.below(35))};
+  Grid misread = truth;
+  for (const int cell : doubtful) {
+    misread[cell] = truth[cell] == Cell::empty ? Cell::red : Cell::empty;
+  }
+  const auto others = other_games(misread, doubtful, std::nullopt);
+  RC_ASSERT(contains(others.value(), game.board(), &Game::board));
+}
+
 RC_GTEST_PROP(Position, AnyGameOfEitherOpenerComesBackAsLegalMovesToTheSameBoard,
               (std::uint64_t seed, bool is_over, bool red_opens)) {
   const Game game = is_over ? random_game(Rng(seed)) : random_position(Rng(seed));
