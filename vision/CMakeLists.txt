@@ -5,10 +5,11 @@ target_compile_options(c4_grid PRIVATE -O1)
 # The rest is a module that is loaded on first use, because OpenCV brings some forty libraries.
 if(C4LAB_VISION)
   find_package(OpenCV REQUIRED COMPONENTS calib3d imgcodecs imgproc)
+  find_package(JPEG REQUIRED)
   add_library(c4_vision STATIC
     blobs.cpp board_finder.cpp cell_looks.cpp disc_model.cpp hint.cpp labelling.cpp lattice.cpp
-    picture.cpp reader.cpp)
-  target_link_libraries(c4_vision PUBLIC c4_grid ${OpenCV_LIBS})
+    jpeg_check.cpp picture.cpp reader.cpp)
+  target_link_libraries(c4_vision PUBLIC c4_grid ${OpenCV_LIBS} PRIVATE JPEG::JPEG)
   target_compile_options(c4_vision PRIVATE -O2)
   add_library(c4lab_vision MODULE module.cpp)
   target_link_libraries(c4lab_vision PRIVATE c4_vision)

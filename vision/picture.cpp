@@ -10,7 +10,7 @@
 namespace c4::vision {
 namespace {
 
-/// The codecs print their complaints, and say them in no other way.
+/// While it lives, the complaints that the codecs print go nowhere.
 class Complaints {
  public:
   Complaints() { dup2(kept_, STDERR_FILENO); }
@@ -21,15 +21,6 @@ class Complaints {
   }
   Complaints(const Complaints&) = delete;
   Complaints& operator=(const Complaints&) = delete;
-
-  /// libjpeg fills in what is missing, and only warns. Spare bytes between its parts do no harm.
-  [[nodiscard]] bool tell_of_damage() const {
-    std::string text(4096, '\0');
-    text.resize(std::max<ssize_t>(0, pread(kept_, text.data(), text.size(), 0)));
-    return text.find("Corrupt JPEG data: premature") != std::string::npos ||
-           text.find("Corrupt JPEG data: bad") != std::string::npos ||
-           text.find("instead of RST") != std::string::npos;
-  }
 
  private:
   int real_ = dup(STDERR_FILENO);
@@ -55,18 +46,17 @@ std::string why_unreadable(std::string_view bytes) {
 cv::Mat3b decode_picture(const std::string& bytes) {
   cv::Mat picture;
   try {
-    const Complaints complaints;
+    const Complaints unwanted;
     picture = cv::imdecode(
         {reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size())},
         cv::IMREAD_COLOR);
-    picture = complaints.tell_of_damage() ? cv::Mat() : picture;
   } catch (const cv::Exception& error) {
     if (error.err.find("CV_IO_MAX_IMAGE") != std::string::npos) {
       throw InputError("the picture is past the limit of {} megapixels; scale it down",
                        max_megapixels);
     }
   }
-  if (picture.empty()) {
+  if (picture.empty() || (bytes.starts_with("\xFF\xD8") && is_damaged_jpeg(bytes))) {
     throw InputError("{}", why_unreadable(bytes));
   }
   return picture;

@@ -24,6 +24,10 @@ cv::Mat3b draw_hint(const cv::Mat3b& picture, const ReadBoard& board, std::optio
 /// Upright, as its EXIF data says. Throws InputError with the cause.
 cv::Mat3b decode_picture(const std::string& bytes);
 
+/// Whether part of the picture is missing. libjpeg fills that in and only warns, and OpenCV lets it
+/// print no warning but the first.
+bool is_damaged_jpeg(std::string_view bytes);
+
 std::string encode_picture(const cv::Mat3b& picture, const std::string& extension);
 
 }  // namespace c4::vision

@@ -54,6 +54,54 @@ def test_the_user_has_the_last_word(lab):
         assert (typed["grid"], typed["column"]) == (ROWS, 5)
 
 
+def covered(rows, column):
+    """With a thumb over the column's lowest hole."""
+    picture = board(rows)
+    ImageDraw.Draw(picture).rectangle((column * 100 - 5, 655, column * 100 + 105, 800), "#d2a082")
+    return picture
+
+
+def test_there_is_a_move_only_if_the_doubtful_cells_cannot_change_it(lab):
+    # Red wins in column 5, unless the thumb hides a disc there.
+    rows = [".......", ".......", ".......", ".......", "..Y....", "YRRR..Y"]
+    covered(rows, 5).save(lab.folder / "b.png")
+    advice = ["photo", "b.png", "--player", "negamax:depth=4"]
+    unsure = lab.json(*advice, "--out", "hint.png")
+    assert unsure["doubtful"] == [{"column": 5, "row": 1}]
+    assert (unsure["grid"], unsure["column"], unsure["scores"]) == (rows, None, None)
+    assert "in doubt" in unsure["reason"]
+    assert lab.json(*advice, "--cell", "5,1=empty")["column"] == 5
+
+    # Whatever is in the corner, either side must play in column 5.
+    covered(ROWS, 7).save(lab.folder / "b.png")
+    unmoved = lab.json(*advice)
+    assert (unmoved["confident"], unmoved["column"]) == (False, 5)
+
+
+def test_a_grey_picture_gets_no_move(lab):
+    board().convert("L").save(lab.folder / "grey.jpg")
+    answer = lab.json("photo", "grey.jpg")
+    assert (answer["confident"], answer["column"]) == (False, None)
+
+
+def with_spare_bytes(jpeg):
+    """libjpeg warns of them, but they do no harm."""
+    tables = jpeg.index(b"\xff\xdb")
+    return jpeg[:tables] + b"spare" + jpeg[tables:]
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_harmless_warning_neither_stops_a_jpeg_nor_hides_damage(lab, options):
+    file = lab.folder / "b.jpg"
+    board().save(file, **options)
+    jpeg = with_spare_bytes(file.read_bytes())
+    file.write_bytes(jpeg + b"a video, as some phones add")
+    assert lab.json("photo", file, "--player", "random")["grid"] == ROWS
+    for end in (b"", b"\xff\xd9"):
+        file.write_bytes(jpeg[:-1500] + end)
+        assert "cut short" in lab.refusal("photo", file)
+
+
 def png_header(width, height):
     def chunk(kind, data):
         return (
