@@ -7,8 +7,8 @@ if(C4LAB_VISION)
   find_package(OpenCV REQUIRED COMPONENTS calib3d imgcodecs imgproc)
   find_package(JPEG REQUIRED)
   add_library(c4_vision STATIC
-    blobs.cpp board_finder.cpp cell_looks.cpp disc_model.cpp hint.cpp labelling.cpp lattice.cpp
-    jpeg_check.cpp picture.cpp reader.cpp)
+    blobs.cpp board_finder.cpp cell_looks.cpp densities.cpp disc_model.cpp doubt.cpp hint.cpp
+    jpeg_check.cpp labelling.cpp lattice.cpp lighting.cpp picture.cpp reader.cpp)
   target_link_libraries(c4_vision PUBLIC c4_grid ${OpenCV_LIBS} PRIVATE JPEG::JPEG)
   target_compile_options(c4_vision PRIVATE -O2)
   add_library(c4lab_vision MODULE module.cpp)

@@ -3,6 +3,8 @@
 #include <numeric>
 #include <optional>
 
+#include "vision/lighting.hpp"
+
 namespace c4::vision {
 namespace {
 
@@ -13,6 +15,20 @@ std::optional<Colour> colour_besides(const Colour& frame, std::vector<Colour> sa
   const std::size_t all = samples.size();
   std::erase_if(samples, [&](const Colour& colour) { return is_same_surface(colour, frame); });
   return samples.size() * 4 > all ? std::optional(median(samples)) : std::nullopt;
+}
+
+/// Whether a sample has that colour, or that with up to a share of a neighbouring one blurred in.
+bool belongs_to(const Colour& colour, const Colour& sample, const Colour& neighbour,
+                double share = 0.3) {
+  const cv::Vec3d weights(0.3, 1, 1);  // shade changes the light most
+  const auto from_colour = [&](const Colour& other) {
+    return (cv::Vec3d(other.lab()) - cv::Vec3d(colour.lab())).mul(weights);
+  };
+  const cv::Vec3d line = from_colour(neighbour);
+  const cv::Vec3d offset = from_colour(sample);
+  const double along = std::clamp(offset.dot(line) / (line.dot(line) + 1), 0.0, share);
+  return cv::norm(offset - (line * along)) <
+         8 + (0.2 * cv::norm(from_colour({colour.light - 0.3, 0, 0})));
 }
 
 /// A little wall counts for little, since a disc has some in front of it too.
@@ -33,8 +49,9 @@ double patchiness_at(const BoardView& view, cv::Point2d place, const Colour& fra
       all += 1;
       if (is_same_surface(sample, frame)) {
         wall += 1;
-      } else if (std::ranges::none_of(
-                     usual, [&](const Colour& one) { return is_same_surface(sample, one); })) {
+      } else if (std::ranges::none_of(usual, [&](const Colour& one) {
+                   return is_same_surface(sample, one) || belongs_to(one, sample, frame);
+                 })) {
         odd += 1;
       }
     }
@@ -50,17 +67,32 @@ bool is_blend(const Colour& colour, const Colour& from, const Colour& to) {
   return cv::norm(offset - (line * along)) < 16;
 }
 
+std::bitset<Look::shape_places> shape_of(const Look& look, const std::vector<Colour>& samples,
+                                         const Colour& frame) {
+  std::bitset<Look::shape_places> shape;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    shape[i] = belongs_to(look.middle, samples[i], frame) ||
+               belongs_to(look.rim, samples[i], frame) ||
+               belongs_to(look.rim, samples[i], look.middle, 1);
+  }
+  return shape;
+}
+
 Look look_at(const BoardView& view, cv::Point2d place, const Colour& frame) {
   const std::vector<Colour> middle = view.ring(place, 0, 0.45 * view.radius, 50);
   const std::vector<Colour> rim = view.ring(place, 0.65 * view.radius, 0.92 * view.radius, 80);
   const std::optional<Colour> in_middle = colour_besides(frame, middle);
   const std::optional<Colour> at_rim = colour_besides(frame, rim);
-  Look look{.middle = in_middle.value_or(at_rim.value_or(frame)),
-            .rim = at_rim.value_or(in_middle.value_or(frame)),
-            .patchiness = patchiness_at(view, place, frame)};
-  if (is_blend(look.rim, look.middle, frame)) {
+  const Colour plain = middle.empty() ? frame : median(middle);
+  Look look{.middle = in_middle.value_or(at_rim.value_or(plain)),
+            .rim = at_rim.value_or(in_middle.value_or(plain)),
+            .patchiness = patchiness_at(view, place, frame),
+            .patch = view.ring(place, 0, 0.88 * view.radius, Look::patch_places)};
+  if (is_blend(look.rim, look.middle, frame) &&
+      look.rim.light > std::min(look.middle.light, frame.light) - 0.35) {
     look.rim = look.middle;
   }
+  look.shape = shape_of(look, view.ring(place, 0, view.radius, Look::shape_places), frame);
   const auto is_middle = [&](const Colour& colour) { return is_same_surface(colour, look.middle); };
   const auto is_other = [&](const Colour& colour) {
     return !is_middle(colour) && !is_blend(colour, look.middle, frame);
@@ -107,29 +139,50 @@ void fit_to_openings(BoardView& view, std::span<const Colour> frames) {
   }
 }
 
+/// Whether something that is not the frame, in any likely light, lies around a hole.
+bool is_covered(const BoardView& view, int cell, const Colour& frame) {
+  const auto is_not_frame = [&](const Colour& corner) {
+    const Lighting lighting = Lighting::at(corner, frame);
+    return unlikeness(corner, relit(frame, {}, lighting)) > 7 || lighting.gain < 0.5 ||
+           lighting.glare > 0.45;
+  };
+  return std::ranges::count_if(view.corners(place_of(cell)), is_not_frame) >= 2;
+}
+
+bool shows_beside(const BoardView& view, int cell, const Colour& colour, const Colour& frame) {
+  const auto is_that = [&](const Colour& sample) {
+    return unlikeness(sample, colour, 2) < 6 && !is_same_surface(sample, frame);
+  };
+  for (int way = 0; way < 9; ++way) {
+    const cv::Point step((way % 3) - 1, (way / 3) - 1);
+    const cv::Point2d beyond = place_of(cell) + (cv::Point2d(step) * 1.2);
+    if (!cv::Rect(0, 0, column_count, row_count).contains(cv::Point(place_of(cell)) + step) &&
+        std::ranges::count_if(view.ring(beyond, 0, 0.3, 40), is_that) > 4) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 BoardLooks looks_of(BoardView view) {
-  std::array<Colour, cell_count> frames;
+  BoardLooks looks{.has_narrow_holes = view.radius < 0.7 * usual_radius};
   for (int cell = 0; cell < cell_count; ++cell) {
-    frames[cell] = median(view.corners(place_of(cell)));
-  }
-  BoardLooks looks{.obscured = view.unseen};
-  if (view.radius < 0.7 * usual_radius) {
-    looks.obscured.set();
+    looks.frames[cell] = median(view.corners(place_of(cell)));
   }
   if (view.radius < usual_radius) {
-    fit_to_openings(view, frames);
+    fit_to_openings(view, looks.frames);
   }
-  const Colour frame = median(frames);
+  const Colour frame = median(looks.frames);
   for (int cell = 0; cell < cell_count; ++cell) {
-    looks.cells[cell] = look_at(view, place_of(cell), frames[cell]);
-    looks.lighting[cell] = frames[cell].light - frame.light;
+    looks.cells[cell] = look_at(view, place_of(cell), looks.frames[cell]);
+    looks.covered[cell] = view.unseen[cell] && is_covered(view, cell, frame);
+    looks.also_beside[cell] =
+        shows_beside(view, cell, looks.cells[cell].middle, looks.frames[cell]);
   }
   const auto is_grey = [](const Colour& colour) { return colour.vividness() < 8; };
-  if (is_grey(frame) && std::ranges::all_of(looks.cells, is_grey, &Look::rim)) {
-    looks.obscured.set();
-  }
+  looks.is_grey = is_grey(frame) && std::ranges::all_of(looks.cells, is_grey, &Look::rim);
   const auto look_outside = [&](cv::Point2d place) {
     if (view.shows(place)) {
       looks.surroundings.push_back(look_at(view, place, frame));

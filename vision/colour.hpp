@@ -22,6 +22,12 @@ struct Colour {
     return {std::log(level), (lab[1] - 128) * scale, (lab[2] - 128) * scale};
   }
 
+  [[nodiscard]] cv::Vec3b lab() const {
+    const double level = std::exp(light);
+    const double scale = std::max(level, 35.0) / 100;
+    return cv::Vec3d((level - 16) * 2.55, (a * scale) + 128, (b * scale) + 128);
+  }
+
   /// About 15 for a beige table, and 50 to 130 for coloured plastic.
   [[nodiscard]] double vividness() const { return std::sqrt((a * a) + (b * b)); }
   /// In degrees: red is near 35, yellow 95, green 140 and blue -75.

@@ -1,137 +1,156 @@
 #include "vision/disc_model.hpp"
 
-#include <numbers>
 #include <utility>
+
+#include "vision/densities.hpp"
+#include "vision/lighting.hpp"
 
 namespace c4::vision {
 namespace {
 
-constexpr double pi = std::numbers::pi;
-constexpr double range_of_light = 2;
+constexpr double density_of_a_grey = 5e-3;  // in a picture with no colour
+constexpr double freedom_of_discs = 20;
+constexpr double freedom_of_scenery = 3.2;
 
-/// Student's t in three dimensions, whose long tail allows for surprises.
-double density(const Colour& seen, const Colour& usual) {
-  constexpr double freedom = 7;
-  const Tolerance tolerance = Tolerance::around(usual);
-  const double base = 1 + (unlikeness(seen, usual) / freedom);
-  return 0.07 /
-         (tolerance.light * tolerance.vividness * tolerance.hue * base * base * base * base * base);
-}
-
-/// Middle and rim are mostly one colour, so together they count once.
-double density(const Look& seen, const Look& usual) {
-  return std::sqrt(density(seen.middle, usual.middle) * density(seen.rim, usual.rim));
-}
-
-double vividness(const Look& look) {
-  return std::max(look.middle.vividness(), look.rim.vividness());
-}
-
-/// Of the colours in rooms.
-double room_density(const Look& look) {
-  constexpr double scale = 22;
-  return std::pow(1 + std::pow(vividness(look) / scale, 2), -2) /
-         (pi * scale * scale * range_of_light);
-}
-
-/// From 0 for the colour of no game's discs to 1 for bright plastic. Black is in between.
-double disc_appeal(const Look& look) {
-  const double if_black = look.middle.light < 3.7 ? 0.4 : 0;
-  return std::clamp((vividness(look) - 20) / 35, if_black, 1.0);
-}
-
-/// Of the colours that discs are made in.
-double disc_colour_density(const Look& look) { return 2e-5 * (0.02 + disc_appeal(look)); }
-
-/// Players take turns, but boards are also filled by hand.
-double cost_of_counts(const Grid& grid) {
-  const auto gap =
-      std::abs(std::ranges::count(grid, Cell::red) - std::ranges::count(grid, Cell::yellow));
-  return gap <= 1 ? 0 : 1 + (0.8 * static_cast<double>(gap));
+double unlikeness_of(const Look& seen, const Look& usual) {
+  return (unlikeness(seen.middle, usual.middle) + unlikeness(seen.rim, usual.rim)) / 2;
 }
 
 double nearness(int cell, int other) {
   const int across = (cell % column_count) - (other % column_count);
   const int up = (cell / column_count) - (other / column_count);
-  return 1.0 / ((across * across) + (up * up));
+  return std::pow(std::hypot(across, up), -3);
 }
 
 }  // namespace
 
-double unlikeness(const Look& seen, const Look& usual) {
-  return (unlikeness(seen.middle, usual.middle) + unlikeness(seen.rim, usual.rim)) / 2;
+double cost_of_counts(const Grid& grid) {
+  const auto gap =
+      std::abs(std::ranges::count(grid, Cell::red) - std::ranges::count(grid, Cell::yellow));
+  return gap <= 1 ? 0 : 2.4 + (0.8 * static_cast<double>(gap));
 }
 
-DiscModel::DiscModel(BoardLooks looks) : looks_(std::move(looks)), evenly_lit_(looks_.cells) {
+DiscModel::DiscModel(BoardLooks looks) : looks_(std::move(looks)) {
+  const Colour frame = median(looks_.frames);
+  // The light at each cell, and last the usual light.
+  std::array<Lighting, cell_count + 1> lights;
+  std::ranges::transform(looks_.frames, lights.begin(),
+                         [&](const Colour& there) { return Lighting::at(there, frame); });
+  for (int other = 0; other < cell_count; ++other) {
+    const std::vector<Colour> middles = relit(look(other).middle, lights[other], lights);
+    const std::vector<Colour> rims = relit(look(other).rim, lights[other], lights);
+    const double appeal = looks_.is_grey ? 0.7 : disc_appeal({middles.back(), rims.back()}, frame);
+    for (int cell = 0; cell < cell_count; ++cell) {
+      pairs_[cell][other] = pair_of(cell, other, {middles[cell], rims[cell]}, appeal);
+    }
+  }
   for (int cell = 0; cell < cell_count; ++cell) {
-    // Only in part, since a glossy frame also mirrors the light.
-    evenly_lit_[cell].middle.light -= 0.6 * looks_.lighting[cell];
-    evenly_lit_[cell].rim.light -= 0.6 * looks_.lighting[cell];
-    const Look& seen = looks_.cells[cell];
-    for (int other = 0; other < cell_count; ++other) {
-      likeness_[cell][other] = density(seen, looks_.cells[other]);
-    }
-    // Of the surroundings too, a room is expected: as if five more samples were of one.
-    double sum = 5 * room_density(seen);
-    for (const Look& outside : looks_.surroundings) {
-      sum += 0.3 * density(seen, outside);
-    }
-    as_scenery_[cell] = sum / (5 + (0.3 * static_cast<double>(looks_.surroundings.size())));
+    as_scenery_[cell] = density_as_scenery(cell);
   }
 }
 
-std::optional<Look> DiscModel::typical(const Grid& grid, Cell side) const {
-  std::vector<Colour> middles;
-  std::vector<Colour> rims;
-  std::vector<double> patchiness;
+DiscModel::Pair DiscModel::pair_of(int cell, int other, const Look& other_in_this_light,
+                                   double appeal) const {
+  const Look& seen = look(cell);
+  const Look& usual = look(other);
+  // A glossy frame also mirrors light that does not reach the holes, so both are allowed for.
+  const auto of_colours = [&](double freedom) {
+    return std::lerp(density(seen, usual, freedom), density(seen, other_in_this_light, freedom),
+                     0.8);
+  };
+  const double distance =
+      patch_distance(seen, usual, 0.7 * (looks_.frames[cell].light - looks_.frames[other].light));
+  const double patch_odds = std::exp(0.19 * (7.5 - distance));
+  const double shapes = shape_odds(seen, usual);
+  Pair pair{
+      .unlikeness = std::min(unlikeness_of(seen, usual), unlikeness_of(seen, other_in_this_light)),
+      .patch_distance = distance,
+      .cost_as_disc = 0.75 * (1.9 - appeal),
+      .density_of_colours = of_colours(freedom_of_scenery)};
+  pair.density_as_empty = pair.density_of_colours * std::lerp(1.0, shapes * patch_odds, 0.9);
+  if (cell == other) {
+    pair.cost_as_disc +=
+        (20 * std::max(0.0, seen.patchiness - 0.1)) -
+        std::log(looks_.is_grey ? density_of_a_grey : disc_colour_density(seen, appeal));
+  } else {
+    // Patches that match show twins even where their colours were badly summed up.
+    const double as_twin =
+        0.6 * density(usual, usual, freedom_of_discs) * std::exp(-0.55 * distance);
+    pair.cost_as_disc +=
+        (8 * std::max(0.0, seen.patchiness - 0.1 - std::min(0.15, usual.patchiness))) -
+        std::log(((0.85 * of_colours(freedom_of_discs) * shapes) + as_twin) * patch_odds);
+  }
+  return pair;
+}
+
+double DiscModel::density_as_scenery(int cell) const {
+  const Look& seen = look(cell);
+  double sum = (1.5 * (looks_.is_grey ? density_of_a_grey : room_density(seen))) +
+               (2 * plastic_density(seen, looks_.frames[cell], freedom_of_scenery));
+  double weights = 1.5 + 2;
+  for (const Look& outside : looks_.surroundings) {
+    sum += 0.3 * density(seen, outside, freedom_of_scenery);
+    weights += 0.3;
+  }
+  // Part of a hole may show a disc that lies behind the board.
+  double as_any_other = 0;
+  for (int other = 0; other < cell_count; ++other) {
+    as_any_other += other == cell ? 0 : pairs_[cell][other].density_of_colours / cell_count;
+  }
+  return (sum / weights) +
+         (0.25 * std::clamp((seen.patchiness - 0.17) / 0.15, 0.0, 1.0) * as_any_other);
+}
+
+std::pair<std::optional<int>, double> DiscModel::explain(const Grid& grid, Cell side) const {
+  std::array<int, cell_count> room{};
+  std::size_t count = 0;
   for (int cell = 0; cell < cell_count; ++cell) {
     if (grid[cell] == side) {
-      middles.push_back(look(cell).middle);
-      rims.push_back(look(cell).rim);
-      patchiness.push_back(look(cell).patchiness);
+      room[count++] = cell;
     }
   }
-  if (middles.empty()) {
-    return std::nullopt;
+  const std::span discs(room.data(), count);
+  std::pair<std::optional<int>, double> best;
+  for (const int candidate : discs) {
+    double total = 0;
+    for (const int cell : discs) {
+      total += cost_as_disc(cell, candidate);
+    }
+    if (!best.first || total < best.second) {
+      best = {candidate, total};
+    }
   }
-  std::ranges::sort(patchiness);
-  return Look{median(middles), median(rims), patchiness[(patchiness.size() - 1) / 2]};
+  return best;
 }
 
-double DiscModel::cost_as_disc(int cell, const Look& typical) const {
-  return -std::log(density(look(cell), typical) / 2) +
-         (9 * std::max(0.0, look(cell).patchiness - 0.1 - std::min(0.15, typical.patchiness))) +
-         (1.5 * (0.7 - disc_appeal(typical)));
+std::optional<int> DiscModel::typical(const Grid& grid, Cell side) const {
+  return explain(grid, side).first;
 }
 
 double DiscModel::cost_as_empty(int cell, const Grid& grid) const {
-  double weights = 1;
-  double sum = as_scenery_[cell];
+  double weights = 0.22;
+  double sum = weights * as_scenery_[cell];
   for (int other = cell + 1; other < cell_count; ++other) {
     if (grid[other] == Cell::empty) {
       weights += nearness(cell, other);
-      sum += nearness(cell, other) * likeness_[cell][other];
+      sum += nearness(cell, other) * pairs_[cell][other].density_as_empty;
     }
   }
-  return -std::log(sum / weights) + (look(cell).is_ringed ? 3 : 0);
+  return -std::log(sum / weights) + (look(cell).is_ringed ? 8 : 0);
 }
 
 double DiscModel::cost(const Grid& grid) const {
-  const std::array sides{typical(grid, Cell::red), typical(grid, Cell::yellow)};
-  double total = cost_of_counts(grid);
-  for (const std::optional<Look>& side : sides) {
-    // The typical disc was fitted to these cells, so its colour has to be paid for once.
-    total += side ? std::log(density(*side, *side) / disc_colour_density(*side)) : 0;
-  }
-  if (sides[0] && sides[1]) {
-    constexpr double plainly_different = 25;
-    const double gap = std::min(unlikeness(*sides[0], *sides[1]), unlikeness(*sides[1], *sides[0]));
-    total += 0.5 * std::max(0.0, plainly_different - gap);
+  const auto [red, of_reds] = explain(grid, Cell::red);
+  const auto [yellow, of_yellows] = explain(grid, Cell::yellow);
+  double total = cost_of_counts(grid) + of_reds + of_yellows;
+  if (red && yellow) {
+    const double plainly_different = looks_.is_grey ? 6 : 20;
+    const double gap = std::min(unlikeness(*red, *yellow), unlikeness(*yellow, *red));
+    total += (0.5 * std::max(0.0, plainly_different - gap)) -
+             std::log(std::lerp(1.0, shape_odds(look(*red), look(*yellow)), 0.9));
   }
   for (int cell = 0; cell < cell_count; ++cell) {
-    total += grid[cell] == Cell::empty
-                 ? cost_as_empty(cell, grid)
-                 : cost_as_disc(cell, *sides[grid[cell] == Cell::red ? 0 : 1]);
+    total += grid[cell] == Cell::empty ? cost_as_empty(cell, grid) : 0;
   }
   return total;
 }

@@ -2,15 +2,15 @@
 #include <map>
 #include <ranges>
 
+#include "base/lists.hpp"
 #include "vision/disc_model.hpp"
 
 namespace c4::vision {
 namespace {
 
-constexpr std::size_t starts_refined = 6;
-constexpr double doubt = 3;  // a rival that is at least a twentieth as probable
+constexpr std::size_t starts_refined = 10;
 
-using Sides = std::array<std::optional<Look>, 2>;
+using Sides = std::array<std::optional<int>, 2>;  // the cells with their typical discs
 
 class Labeller {
  public:
@@ -19,13 +19,14 @@ class Labeller {
   Labelling best() {
     Grid best{};
     for (const Grid& start : starts()) {
-      const Grid end = refined(start);
+      const Grid end = refined(start, 0);
       best = cost(end) < cost(best) ? end : best;
     }
-    best = refined(best);
+    best = refined(best, 6);
     Labelling labelling{.grid = best, .cost = cost(best)};
+    const auto leads = leads_of(best);
     for (int cell = 0; cell < cell_count; ++cell) {
-      if (has_rival(best, cell) || is_odd(best, cell) || is_hidden(best, cell)) {
+      if (leads[cell] <= lead_needed(model_, best, cell)) {
         labelling.doubtful.push_back(cell);
       }
     }
@@ -44,9 +45,8 @@ class Labeller {
 
   /// A side that has no discs yet takes any that the other cannot explain.
   [[nodiscard]] std::pair<double, Cell> as_disc(int cell, const Sides& sides) const {
-    constexpr double cost_of_a_new_colour = 13;
     const auto as = [&](int side) {
-      return std::pair(sides[side] ? model_.cost_as_disc(cell, *sides[side]) : cost_of_a_new_colour,
+      return std::pair(model_.cost_as_disc(cell, sides[side].value_or(cell)),
                        side == 0 ? Cell::red : Cell::yellow);
     };
     return std::min(as(0), as(1));
@@ -61,12 +61,11 @@ class Labeller {
   }
 
   /// Stacks each column for as long as its cells look like one of two samples.
-  [[nodiscard]] Grid stacked_like(int sample, int other_sample) const {
-    constexpr double alike = 12;
+  [[nodiscard]] Grid stacked_like(int sample, int other_sample, double alike) const {
     Grid grid{};
     for (int cell = 0; cell < cell_count; ++cell) {
-      const double red = unlikeness(model_.look(cell), model_.look(sample));
-      const double yellow = unlikeness(model_.look(cell), model_.look(other_sample));
+      const double red = model_.unlikeness(cell, sample);
+      const double yellow = model_.unlikeness(cell, other_sample);
       if (std::min(red, yellow) < alike &&
           (cell < column_count || grid[cell - column_count] != Cell::empty)) {
         grid[cell] = red <= yellow ? Cell::red : Cell::yellow;
@@ -80,10 +79,11 @@ class Labeller {
     std::vector<Grid> grids;
     for (int sample = 0; sample < column_count; ++sample) {
       for (int other = sample; other < 3 * column_count; ++other) {
-        if (const Grid grid = stacked_like(sample, other);
-            std::ranges::count(grids, grid) + std::ranges::count(grids, with_sides_swapped(grid)) ==
-            0) {
-          grids.push_back(grid);
+        for (const double alike : {4, 12}) {
+          const Grid grid = stacked_like(sample, other, alike);
+          if (!contains(grids, grid) && !contains(grids, with_sides_swapped(grid))) {
+            grids.push_back(grid);
+          }
         }
       }
     }
@@ -92,61 +92,61 @@ class Labeller {
     return grids;
   }
 
-  /// Changes the height of a column, or the side of a disc, for as long as that helps.
-  Grid refined(Grid grid) {
+  /// The grids with another height of one column, or with the other side's disc in one cell.
+  [[nodiscard]] std::vector<Grid> neighbours(const Grid& grid) const {
+    const Sides sides = sides_of(grid);
+    std::vector<Grid> grids;
+    for (Column column = 0; column < column_count; ++column) {
+      for (int height = 0; height <= row_count; ++height) {
+        grids.push_back(with_height(grid, column, height, sides));
+      }
+    }
+    for (int cell = 0; cell < cell_count; ++cell) {
+      if (grid[cell] != Cell::empty) {
+        grids.emplace_back(grid)[cell] = opposite(grid[cell]);
+      }
+    }
+    std::erase(grids, grid);
+    return grids;
+  }
+
+  /// Steps to a neighbour for as long as that helps. It looks on from the `breadth` most promising,
+  /// since one step often upsets the counts and a second mends them.
+  Grid refined(Grid grid, std::size_t breadth) {
+    const auto by_cost = [&](const Grid& each) { return cost(each); };
     for (;;) {
-      const Sides sides = sides_of(grid);
-      Grid best = grid;
-      const auto consider = [&](const Grid& other) {
-        best = cost(other) < cost(best) ? other : best;
-      };
-      for (Column column = 0; column < column_count; ++column) {
-        for (int height = 0; height <= row_count; ++height) {
-          consider(with_height(grid, column, height, sides));
-        }
+      std::vector<Grid> grids = neighbours(grid);
+      std::ranges::sort(grids, {}, by_cost);
+      for (std::size_t i = 0; i < breadth; ++i) {
+        grids.push_back(std::ranges::min(neighbours(grids[i]), {}, by_cost));
       }
-      for (int cell = 0; cell < cell_count; ++cell) {
-        Grid flipped = grid;
-        flipped[cell] = opposite(grid[cell]);
-        consider(flipped);
-      }
-      if (best == grid) {
+      const Grid best = std::ranges::min(grids, {}, by_cost);
+      if (cost(best) >= cost(grid)) {
         return grid;
       }
       grid = best;
     }
   }
 
-  bool has_rival(const Grid& best, int cell) {
+  /// For each cell, how much more the best of the grids that were tried costs if it differs there.
+  std::array<double, cell_count> leads_of(const Grid& best) {
     const auto agreement = [&](const Grid& grid) {
       return std::ranges::count_if(std::views::iota(0, cell_count),
                                    [&](int each) { return grid[each] == best[each]; });
     };
-    return std::ranges::any_of(costs_, [&, limit = cost(best) + doubt](const auto& entry) {
-      const auto& [grid, its_cost] = entry;
-      return its_cost < limit &&
-             std::ranges::max({grid, with_sides_swapped(grid)}, {}, agreement)[cell] != best[cell];
-    });
-  }
-
-  /// A disc that is unlike its side, or an empty hole that looks more like a disc.
-  [[nodiscard]] bool is_odd(const Grid& grid, int cell) const {
-    const auto [as_a_disc, side] = as_disc(cell, sides_of(grid));
-    const double preference = model_.cost_as_empty(cell, grid) - as_a_disc;
-    return grid[cell] == Cell::empty
-               ? preference > doubt && model_.typical(grid, side)
-               : unlikeness(model_.look(cell), *model_.typical(grid, grid[cell])) > 25;
-  }
-
-  /// The lowest empty cell of a column, when a disc in it might not show. With no discs read, it
-  /// also might be of a colour too pale to be taken for one.
-  [[nodiscard]] bool is_hidden(const Grid& grid, int cell) const {
-    if (grid[cell] != Cell::empty ||
-        (cell >= column_count && grid[cell - column_count] == Cell::empty)) {
-      return false;
+    const double least = cost(best);
+    std::array<double, cell_count> leads{};
+    leads.fill(INFINITY);
+    for (const auto& [grid, its_cost] : costs_) {
+      // The rules count for more against a grid that the picture alone speaks against too.
+      const double of_rules = cost_of_counts(grid) - cost_of_counts(best);
+      const double lead = its_cost - least + (of_rules > 0 && its_cost - least > of_rules ? 5 : 0);
+      const Grid rival = std::ranges::max({grid, with_sides_swapped(grid)}, {}, agreement);
+      for (int cell = 0; cell < cell_count; ++cell) {
+        leads[cell] = rival[cell] == best[cell] ? leads[cell] : std::min(leads[cell], lead);
+      }
     }
-    const Look& top = model_.look(cell_index(cell % column_count, row_count - 1));
-    return model_.is_obscured(cell) || (grid == Grid{} && unlikeness(model_.look(cell), top) > 4);
+    return leads;
   }
 
   const DiscModel& model_;

@@ -11,12 +11,12 @@ namespace {
 
 constexpr double dull = 25;
 
-std::string colour_word(const std::optional<Look>& look) {
-  if (!look) {
+std::string colour_word(const std::optional<Colour>& colour) {
+  if (!colour) {
     return "";
   }
-  if (look->rim.vividness() < dull) {
-    return look->rim.light < 4 ? "black" : "white";
+  if (colour->vividness() < dull) {
+    return colour->light < 4 ? "black" : "white";
   }
   constexpr std::array<std::pair<double, const char*>, 7> up_to_hue{{{-165, "green"},
                                                                      {-55, "blue"},
@@ -26,30 +26,41 @@ std::string colour_word(const std::optional<Look>& look) {
                                                                      {112, "yellow"},
                                                                      {181, "green"}}};
   return std::ranges::find_if(up_to_hue,
-                              [&](const auto& range) { return look->rim.hue() < range.first; })
+                              [&](const auto& range) { return colour->hue() < range.first; })
       ->second;
 }
 
 /// The side for which this is higher is called red: a reddish one, or else the darker.
-double claim_to_red(const std::optional<Look>& look) {
+double claim_to_red(const std::optional<Colour>& colour) {
   constexpr double of_no_discs = -4.2;  // between a dark colour and yellow
-  if (!look) {
+  if (!colour) {
     return of_no_discs;
   }
-  const double from_red = std::abs(look->rim.hue() - 25);
-  return look->rim.vividness() >= dull && from_red < 45 ? 45 - from_red : -look->rim.light;
+  const double from_red = std::abs(colour->hue() - 25);
+  return colour->vividness() >= dull && from_red < 45 ? 45 - from_red : -colour->light;
 }
 
 Reading named(const Labelling& labelling, const DiscModel& model) {
   Grid grid = labelling.grid;
-  if (claim_to_red(model.typical(grid, Cell::yellow)) >
-      claim_to_red(model.typical(grid, Cell::red))) {
+  const auto colour_of = [&](Cell side) {
+    std::vector<Colour> rims;
+    for (int cell = 0; cell < cell_count; ++cell) {
+      if (grid[cell] == side) {
+        rims.push_back(model.look(cell).rim);
+      }
+    }
+    // Strong light shifts a hue, so the darker half tells it.
+    std::ranges::sort(rims, {}, &Colour::light);
+    rims.resize((rims.size() + 1) / 2);
+    return rims.empty() ? std::nullopt : std::optional(median(rims));
+  };
+  if (claim_to_red(colour_of(Cell::yellow)) > claim_to_red(colour_of(Cell::red))) {
     grid = with_sides_swapped(grid);
   }
   return {.grid = grid,
           .doubtful = labelling.doubtful,
-          .red_looks = colour_word(model.typical(grid, Cell::red)),
-          .yellow_looks = colour_word(model.typical(grid, Cell::yellow))};
+          .red_looks = colour_word(colour_of(Cell::red)),
+          .yellow_looks = colour_word(colour_of(Cell::yellow))};
 }
 
 cv::Mat3b scaled_lab(const cv::Mat3b& picture, double scale) {

@@ -17,17 +17,27 @@ std::vector<std::string> rows_read(const cv::Mat3b& picture) {
   return grid_rows(read_board(picture).reading.grid);
 }
 
-/// C4LAB_SCENES asks for more of them.
+int variable(const char* name, int fallback) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::stoi(text) : fallback;
+}
+
+/// As `photo` decides it.
+bool is_confident(const Reading& reading) {
+  return reading.doubtful.empty() && position_of(reading.grid).game;
+}
+
+/// C4LAB_SCENES asks for more of them, and C4LAB_FIRST_SCENE for others.
 TEST(Reader, ReadsMostRenderedBoardsAndDoubtsThoseThatItGetsWrong) {
-  const char* wanted = std::getenv("C4LAB_SCENES");
-  const int scenes = wanted != nullptr ? std::stoi(wanted) : 20;
+  const int first = variable("C4LAB_FIRST_SCENE", 0);
+  const int scenes = variable("C4LAB_SCENES", 30);
   std::map<std::string, int> counts;
-  for (int number = 0; number < scenes; ++number) {
+  for (int number = first; number < first + scenes; ++number) {
     const Scene scene = random_scene(Rng(number));
     try {
       const Reading reading = read_board(render(scene)).reading;
-      ++counts[fmt::format("{} and {}", reading.grid == scene.grid ? "right" : "wrong",
-                           reading.doubtful.empty() ? "sure" : "in doubt")];
+      ++counts[fmt::format("{} and {}", is_right(reading.grid, scene) ? "right" : "wrong",
+                           is_confident(reading) ? "sure" : "in doubt")];
     } catch (const InputError&) {
       ++counts["refused"];
     }
@@ -36,8 +46,40 @@ TEST(Reader, ReadsMostRenderedBoardsAndDoubtsThoseThatItGetsWrong) {
     std::cout << outcome << ": " << count << '\n';
   }
   EXPECT_GE(counts["right and sure"] + counts["right and in doubt"], 0.8 * scenes);
-  EXPECT_GE(counts["right and sure"], 0.5 * scenes);
-  EXPECT_LE(counts["wrong and sure"], 0.05 * scenes);
+  EXPECT_GE(counts["right and sure"], 0.6 * scenes);
+  EXPECT_LE(counts["wrong and sure"], 0.01 * scenes);
+}
+
+TEST(Reader, TheBoardsOwnPlasticBehindEmptyHolesIsNoDisc) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    Rng rng(seed);
+    const Scene scene{.grid = parse_grid("......./......./......./......./...Y.../..RRY.."),
+                      .back = rng.uniform(0.3, 1.4),
+                      .tray = rng.uniform(1.3, 2.4),
+                      .yaw = rng.uniform(-25, 25),
+                      .clutter = 10,
+                      .rng = rng};
+    EXPECT_EQ(rows_read(render(scene)), grid_rows(scene.grid)) << seed;
+  }
+}
+
+TEST(Reader, DarkDiscsAreNeverSurelyEmpty) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    Scene scene{.yellow = {35, 32, 32}, .clutter = 15, .room_light = 0.6, .rng = Rng(seed)};
+    scene.grid[seed % column_count] = Cell::yellow;
+    scene.grid[(seed + 3) % column_count] = seed % 2 == 0 ? Cell::red : Cell::empty;
+    const Reading reading = read_board(render(scene)).reading;
+    EXPECT_TRUE(is_right(reading.grid, scene) || !is_confident(reading)) << seed;
+  }
+}
+
+TEST(Reader, DoubtsADiscOfAThirdColour) {
+  cv::Mat3b picture = render({.grid = middle_game()});
+  const cv::Matx33d board = read_board(picture).to_picture;
+  const cv::Point2d place = mapped(board, {5, 0});
+  cv::circle(picture, place, cvRound(cv::norm(mapped(board, {5.38, 0}) - place)), {60, 170, 40},
+             cv::FILLED);
+  EXPECT_THAT(read_board(picture).reading.doubtful, testing::Contains(cell_index(5, 0)));
 }
 
 TEST(Reader, TellsRedAndBlackDiscsInAYellowFrameFromADarkTable) {
