@@ -28,7 +28,9 @@ def test_it_gives_the_same_answers(command, key):
         assert one[key] == pytest.approx(other[key], abs=1e-4)
 
 
-@pytest.mark.parametrize(("preset", "games"), [("quick", 20_000), ("normal", 20_000), ("strong", 3_000)])
+@pytest.mark.parametrize(
+    ("preset", "games"), [("quick", 20_000), ("normal", 20_000), ("strong", 3_000)]
+)
 def test_it_trains_a_model_that_plays_well_on_the_other_processor(tmp_path, preset, games):
     command = "experiment" if preset == "quick" else "train"
     sets = (f"--set=budget.games={games}", "--set=compare.every=never")
