@@ -71,6 +71,16 @@ double lead_for_disc(const DiscModel& model, const Grid& grid, int cell) {
              : usual_lead;
 }
 
+/// Whether it is covered, and so is every empty hole under it.
+bool is_out_of_sight(const DiscModel& model, const Grid& grid, int cell) {
+  for (; cell >= 0 && grid[cell] == Cell::empty; cell -= column_count) {
+    if (!model.looks().covered[cell]) {
+      return false;
+    }
+  }
+  return true;
+}
+
 double lead_for_empty(const DiscModel& model, const Grid& grid, int cell) {
   const std::vector<int> higher_up = cells_where(
       [&](int each) { return each >= column_count && grid[each - column_count] == Cell::empty; });
@@ -81,12 +91,15 @@ double lead_for_empty(const DiscModel& model, const Grid& grid, int cell) {
       model.cost_as_empty(cell, grid) > model.cost_as_disc(cell, cell) + 3.5) {
     return never_enough;
   }
+  if (model.looks().is_grey || is_out_of_sight(model, grid, cell)) {
+    return never_enough;
+  }
   if (std::ranges::binary_search(higher_up, cell)) {
     return usual_lead;
   }
   const bool may_be_a_dark_disc = look.is_dark() && look.patchiness < 0.15 &&
                                   to_nearest(model, &DiscModel::unlikeness, cell, higher_up) > 16;
-  if (model.looks().is_grey || model.looks().covered[cell] || may_be_a_dark_disc) {
+  if (may_be_a_dark_disc) {
     return never_enough;
   }
   if (model.cost_as_empty(cell, grid) > 13) {

@@ -82,6 +82,8 @@ def test_a_grey_picture_gets_no_move(lab):
     board().convert("L").save(lab.folder / "grey.jpg")
     answer = lab.json("photo", "grey.jpg")
     assert (answer["confident"], answer["column"]) == (False, None)
+    lowest_row = [f"--cell={x + 1},1={letter}" for x, letter in enumerate(ROWS[-1])]
+    assert not lab.json("photo", "grey.jpg", *lowest_row)["confident"]
 
 
 def with_spare_bytes(jpeg):
