@@ -19,19 +19,19 @@ if(NOT C4LAB_BUNDLE)
 endif()
 set_target_properties(c4lab ${modules} PROPERTIES INSTALL_RPATH "${search_path}")
 
-# A module that has not been used yet may not have been built. The launcher's script can also fetch
-# what it needs, and so add modules that were turned off when this list was made.
+# A module that has not been used yet may not have been built.
+list(JOIN modules " " targets)
+install(CODE "execute_process(COMMAND [[${CMAKE_COMMAND}]] --build [[${PROJECT_BINARY_DIR}]]
+                                      --target c4lab ${targets} COMMAND_ERROR_IS_FATAL ANY)")
 if(C4LAB_BUNDLE)
   install(TARGETS c4lab ${modules} RUNTIME_DEPENDENCY_SET libraries
           RUNTIME DESTINATION bin LIBRARY DESTINATION ${private})
 else()
-  list(JOIN modules " " targets)
-  install(CODE "
-    execute_process(COMMAND [[${CMAKE_COMMAND}]] --build [[${PROJECT_BINARY_DIR}]]
-                            --target c4lab ${targets} COMMAND_ERROR_IS_FATAL ANY)
-    if(EXISTS [[${PROJECT_BINARY_DIR}/build-module]])
-      execute_process(COMMAND [[${PROJECT_BINARY_DIR}/build-module]] COMMAND_ERROR_IS_FATAL ANY)
-    endif()")
+  # The launcher turns off what it has not installed yet. So these modules go by name, not by target.
+  if(C4LAB_PARTS_TO_COME)
+    install(CODE "execute_process(COMMAND [[${PROJECT_BINARY_DIR}/build-module]]
+                                  COMMAND_ERROR_IS_FATAL ANY)")
+  endif()
   install(TARGETS c4lab DESTINATION bin)
   list(TRANSFORM names REPLACE .+ "${PROJECT_BINARY_DIR}/libc4lab_\\0.so")
   install(PROGRAMS ${names} DESTINATION ${private} OPTIONAL)

@@ -6,16 +6,21 @@ declare -A part_of_module=(
   [mpi]=mpi [onnx]=onnx [page]=page [script]=torch [torch]=torch [vision]=vision
 )
 
+# A new part keeps the settings that the user has given CMake. A new toolchain starts afresh.
 configure() {
-  local preset=$1 part options=(-DC4LAB_TORCH="$torch_folder") stamp=$build_folder/.configured wanted
+  local preset=$1 stamp=$build_folder/.configured part toolchain options=() last=
   for part in torch:LIBTORCH onnx:ONNX vision:VISION mpi:MPI page:PAGE python:PYTHON tests:TESTS; do
-    has_part "${part%:*}" || options+=("-DC4LAB_${part#*:}=OFF")
+    options+=("-DC4LAB_${part#*:}=$(has_part "${part%:*}" && echo ON || echo OFF)")
   done
-  wanted="$root $environment ${options[*]} $(sha256sum <"$root/CMakePresets.json")"
-  [[ -e $stamp && $(<"$stamp") == "$wanted" && -e $build_folder/build.ninja ]] && return
+  [[ ${options[*]:0:5} == *=OFF* ]] && options+=(-DC4LAB_PARTS_TO_COME=ON) || options+=(-UC4LAB_PARTS_TO_COME)
+  toolchain="$root $environment $torch_folder $(sha256sum <"$root/CMakePresets.json")"
+  local wanted="$toolchain ${options[*]}"
+  [[ -e $stamp && -e $build_folder/build.ninja ]] && last=$(<"$stamp")
+  [[ $last == "$wanted" ]] && return
+  [[ $last == "$toolchain "* ]] || options+=(--fresh)
   rm -f "$stamp"
   quietly "$build_folder/configure.log" \
-    cmake -S "$root" --preset "$preset" --fresh "${options[@]}" || return
+    cmake -S "$root" --preset "$preset" -DC4LAB_TORCH="$torch_folder" "${options[@]}" || return
   echo "$wanted" >"$stamp"
 }
 

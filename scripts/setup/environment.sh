@@ -43,6 +43,10 @@ install_parts() {
       packages+=("$package")
     fi
   done <<<"$pins"
+  # CUDA's LibTorch is there already, whether or not this machine has a driver.
+  if [[ ${C4LAB_TORCH:-} == cuda ]] && has_part torch; then
+    local -x CONDA_OVERRIDE_CUDA=${CONDA_OVERRIDE_CUDA:-12.9}
+  fi
   install_packages "$environment" "$what" "${packages[@]}"
   touch "${missing[@]/#/$environment/.has-}"
 }
