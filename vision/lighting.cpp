@@ -16,9 +16,9 @@ cv::Vec3d channels_of(const Colour& colour) {
 
 }  // namespace
 
-Lighting Lighting::at(const Colour& frame_there, const Colour& usual_frame) {
-  const cv::Vec3d there = channels_of(frame_there);
-  const cv::Vec3d usual = channels_of(usual_frame);
+Lighting Lighting::at(const Colour& seen, const Colour& elsewhere) {
+  const cv::Vec3d there = channels_of(seen);
+  const cv::Vec3d usual = channels_of(elsewhere);
   // Least squares over the channels, with a pull towards no change.
   cv::Matx22d normal = cv::Matx22d::diag({0.003, 0.05});
   cv::Vec2d moments;

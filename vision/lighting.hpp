@@ -12,8 +12,8 @@ struct Lighting {
   double gain = 1;
   double glare = 0;  ///< white that is added, out of 1
 
-  /// From how the frame looks there. A grey frame cannot tell the two apart, and splits the change.
-  static Lighting at(const Colour& frame_there, const Colour& usual_frame);
+  /// From how the frame looks there and elsewhere. In a grey frame, gain and glare look the same.
+  static Lighting at(const Colour& seen, const Colour& elsewhere);
 };
 
 /// How something that has this colour in one light looks in each of the others.

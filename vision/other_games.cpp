@@ -14,7 +14,9 @@ std::optional<std::vector<Game>> other_games(const Grid& grid, std::span<const i
     for (std::size_t i = 0, count = grids.size(); i < count; ++i) {
       for (const Cell value : {Cell::empty, Cell::red, Cell::yellow}) {
         if (value != grid[cell]) {
-          grids.emplace_back(Grid(grids[i]))[cell] = value;
+          Grid changed = grids[i];
+          changed[cell] = value;
+          grids.push_back(changed);
         }
       }
     }

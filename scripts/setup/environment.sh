@@ -6,6 +6,7 @@ declare -A part_names=(
   [mpi]="Open MPI" [page]=Node.js [python]=PyTorch [tests]="the test tools" [checks]="the linters"
 )
 program_parts=(core torch onnx vision mpi page)
+all_parts=("${program_parts[@]}" python tests checks)
 
 # Prints "PART PACKAGE" for each dependency in an environment file, after the caller's edits.
 read_pins() {
@@ -55,7 +56,7 @@ install_parts() {
 enter_environment() {
   require_supported_system
   local edits='' pins part parts=(core "$@")
-  (($#)) || parts=("${program_parts[@]}" python tests checks)
+  (($#)) || parts=("${all_parts[@]}")
   [[ $platform == linux-64 ]] || edits="; s/_linux-64=/_$platform=/; s/_mkl\*/_generic*/"
   choose_torch
   # The program is built for the kind of GPU that its LibTorch has.
