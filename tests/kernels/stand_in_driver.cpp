@@ -3,6 +3,7 @@
 // would.
 
 #include <algorithm>
+#include <cstdlib>
 #include <string_view>
 
 #include "train/kernels/launch.hpp"
@@ -64,6 +65,13 @@ hipError_t hipDeviceGetName(char* name, int size, hipDevice_t device) {
 hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int gpu) {
   *value = gpu == card ? 0 : 1;
   return status(attribute == hipDeviceAttributeIntegrated);
+}
+hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int gpu) {
+  *properties = {};
+  const char* asked = std::getenv("STAND_IN_CHIP");
+  const std::string_view of_card = asked != nullptr ? asked : "gfx1201";
+  (gpu == card ? of_card : "gfx1036").copy(properties->gcnArchName, 100);
+  return status(true);
 }
 hipError_t hipSetDevice(int gpu) { return status((current_gpu = gpu) <= card); }
 hipError_t hipModuleLoadData(hipModule_t*, const void* image) {

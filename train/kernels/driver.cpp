@@ -1,5 +1,6 @@
 #include "train/kernels/driver.hpp"
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <stdexcept>
@@ -57,6 +58,17 @@ int Driver::device(int gpu) const {
   return handle;
 }
 
+/// CDNA chips have them, and RDNA from its third generation on.
+bool Driver::amd_chip_has_matrix_units(int gpu) const {
+  // Where this struct keeps the chip's name differs between versions of ROCm.
+  alignas(std::max_align_t) std::array<char, 8192> properties{};
+  function<void*, int>(nullptr, "hipGetDeviceProperties")(properties.data(), gpu);
+  const std::string_view bytes(properties.data(), properties.size());
+  return std::ranges::any_of(
+      std::array{"gfx908", "gfx90a", "gfx94", "gfx95", "gfx11", "gfx12"},
+      [&](const char* family) { return bytes.find(family) != std::string_view::npos; });
+}
+
 Gpu Driver::describe(int gpu) const {
   constexpr int hip_integrated = 16;
   constexpr int cuda_integrated = 18;
@@ -73,7 +85,8 @@ Gpu Driver::describe(int gpu) const {
                                                                    device(gpu));
   return {.name = name.data(),
           .is_integrated = attribute(is_hip_ ? hip_integrated : cuda_integrated) != 0,
-          .has_bfloat16 = is_hip_ || attribute(cuda_generation) >= first_with_bfloat16};
+          .has_bfloat16 = is_hip_ ? amd_chip_has_matrix_units(gpu)
+                                  : attribute(cuda_generation) >= first_with_bfloat16};
 }
 
 class Driver::Loaded final : public Launcher {

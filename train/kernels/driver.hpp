@@ -27,6 +27,7 @@ class Driver {
   auto function(const char* of_cuda, const char* of_hip) const;
   void require(int status, std::string_view what) const;
   [[nodiscard]] int device(int gpu) const;
+  [[nodiscard]] bool amd_chip_has_matrix_units(int gpu) const;
 
   bool is_hip_;
   void* library_;
