@@ -12,6 +12,7 @@ def test_devices_holds_libtorch_and_the_kernels_to_the_tuned_path(lab):
     assert checks["the rules in 100,000 random games"]["error"] == 0
     assert checks["a stacked update of 40 members"]["error"] < 1e-5
     assert checks["perceptron gradients"]["passed"]
+    assert 0 < checks["bfloat16 gradients of 8 members"]["error"] < 0.05
     assert checks["waits in a round of td"]["error"] == 1
 
 

@@ -107,25 +107,36 @@ struct Gaps {
 };
 
 /// Every move is random, so that the games are the same however a network's sums are rounded.
-Gaps gaps_in_random_games(int games, Device device) {
+Gaps gaps_in_random_games(int members, int games, Device device) {
   Workers one_thread(1);
-  PopulationSettings settings = round_of("perceptron", "last-move", 1, games);
+  PopulationSettings settings = round_of("perceptron", "last-move", members, games);
   settings.learner.explore = 1;
   const auto separate = make_population(BackendKind::eigen, settings, Rng(3), one_thread);
   settings.device = device;
   settings.lesson_floats /= 12;
   const auto stacked = make_population(BackendKind::stacked, settings, Rng(3), one_thread);
-  const SeriesResult one = stacked->play(std::array{Pairing{}}, Rng(4)).front();
-  const SeriesResult other = separate->play(std::array{Pairing{}}, Rng(4)).front();
+  std::vector<Pairing> round(members);
+  for (int member = 0; member < members; ++member) {
+    round[member] = {.a = member, .b = member, .number = member};
+  }
+  const std::vector<SeriesResult> found = stacked->play(round, Rng(4));
+  const std::vector<SeriesResult> wanted = separate->play(round, Rng(4));
   const auto gap = [](std::uint64_t a, std::uint64_t b) {
     return static_cast<double>(std::max(a, b) - std::min(a, b));
   };
-  const Tensors gradients = separate->save(0).optimiser.first_moments;
-  return {.counts = gap(one.tally.wins, other.tally.wins) +
-                    gap(one.tally.losses, other.tally.losses) + gap(one.moves, other.moves) +
-                    gap(one.loss.positions, other.loss.positions),
-          .gradients = largest_gap(stacked->save(0).optimiser.first_moments, gradients) /
-                       largest_gap(gradients, zero_tensors(settings.architecture))};
+  Gaps gaps;
+  for (int member = 0; member < members; ++member) {
+    const SeriesResult& one = found[member];
+    const SeriesResult& other = wanted[member];
+    gaps.counts += gap(one.tally.wins, other.tally.wins) +
+                   gap(one.tally.losses, other.tally.losses) + gap(one.moves, other.moves) +
+                   gap(one.loss.positions, other.loss.positions);
+    const Tensors gradients = separate->save(member).optimiser.first_moments;
+    gaps.gradients = std::max(
+        gaps.gradients, largest_gap(stacked->save(member).optimiser.first_moments, gradients) /
+                            largest_gap(gradients, zero_tensors(settings.architecture)));
+  }
+  return gaps;
 }
 
 void check_launches(std::string_view learner, const CheckReport& report) {
@@ -167,15 +178,19 @@ void check_device(Device device, const CheckReport& report) {
     report({.name = "the check before a run"});
   }
   report({.name = "the rules in 100,000 random games",
-          .error = gaps_in_random_games(100'000, device).counts});
+          .error = gaps_in_random_games(1, 100'000, device).counts});
   report(check_stacked_round("a stacked update of 40 members",
                              round_of("perceptron", "last-move", 40, 20), device));
   report(check_stacked_round("a stacked update by td", round_of("patterns", "td", 8, 20), device));
   report(check_stacked_round("a stacked update of residual networks",
                              round_of("residual", "last-move", 4, 20), device));
   if (has_bfloat16) {
+    // A card's library takes other paths for one product than for a batch of them.
     report({.name = "bfloat16 gradients",
-            .error = gaps_in_random_games(2000, as_in_a_run).gradients,
+            .error = gaps_in_random_games(1, 20'000, as_in_a_run).gradients,
+            .limit = 0.05});
+    report({.name = "bfloat16 gradients of 8 members",
+            .error = gaps_in_random_games(8, 2000, as_in_a_run).gradients,
             .limit = 0.05});
   }
   if (!device.gpu) {

@@ -18,6 +18,7 @@ struct LabelGames {
   int offset = 0;
   Position* positions = nullptr;
   Aim* aims = nullptr;
+  int empty_games = 0;  ///< that pad each row
 
   void operator()(std::int64_t thread) const {
     const int places = batch.places_in_a_lesson();
@@ -25,14 +26,15 @@ struct LabelGames {
     for (int i = 0; i < places; ++i) {
       positions[start + i] = Position();
     }
-    const std::int64_t row = thread / batch.count;
+    const std::int64_t row = thread / (batch.count + empty_games);
+    const std::int64_t number = thread % (batch.count + empty_games);
     const Entrant& entrant = batch.entrants[row];
-    if (!entrant.learns || offset >= entrant.round_size) {
+    if (number >= batch.count || !entrant.learns || offset >= entrant.round_size) {
       return;
     }
     const std::int64_t series =
         (row / batch.seats) - entrant.series + ((entrant.series + offset) % entrant.round_size);
-    const GameInPlay& played = batch.game(series, thread % batch.count);
+    const GameInPlay& played = batch.game(series, number);
     const bool takes_both =
         batch.seats == 1 || offset > 0 || entrant.learner.learn_from == LearnFrom::both;
     const auto counts = [&](int ply) {

@@ -102,13 +102,20 @@ torch::Tensor Round::learn(const Batch& batch, int offset) {
 }
 
 torch::Tensor Round::add_gradients(const Batch& part, int offset) {
-  const std::int64_t count = std::int64_t{part.count} * part.places_in_a_lesson();
+  const auto rounded_up = [](int dividend, int divisor) {
+    return (dividend + divisor - 1) / divisor;
+  };
+  const int slices =
+      rounded_up(part.count, RoundNetworks::longest_slice / part.places_in_a_lesson());
+  const int games = slices * rounded_up(part.count, slices);
+  const std::int64_t count = std::int64_t{games} * part.places_in_a_lesson();
   const std::int64_t total = rows_ * count;
   const auto positions = card_.room_for<Position>(total);
   const auto aims = card_.room_for<kernels::Aim>(total);
-  card_.run(kernels::LabelGames{part, offset, positions.data(), aims.data()}, rows_ * part.count);
+  card_.run(kernels::LabelGames{part, offset, positions.data(), aims.data(), games - part.count},
+            rows_ * games);
   const torch::Tensor tally = torch::empty({2, rows_, count}, card_.of(torch::kFloat));
-  networks_.add_gradients(positions, count, [&](const torch::Tensor& sums) {
+  networks_.add_gradients(positions, count, slices, [&](const torch::Tensor& sums) {
     torch::Tensor errors = torch::empty_like(sums);
     card_.run(kernels::FindErrors{.positions = positions.data(),
                                   .aims = aims.data(),

@@ -31,6 +31,16 @@ kernels::Matrix matrix_of_bias(const Layer& layer) {
           .padded_width = layer.kind == LayerKind::dense ? padded(layer.outputs) : layer.outputs};
 }
 
+/// From [row, position, inputs] and [row, outputs, inputs], with a product for each slice of a row.
+torch::Tensor product(const torch::Tensor& in, const torch::Tensor& weights, int slices) {
+  if (slices == 1) {
+    return torch::bmm(in, weights.transpose(1, 2));
+  }
+  const torch::Tensor copies = weights.unsqueeze(1).expand({-1, slices, -1, -1}).flatten(0, 1);
+  return product(in.reshape({copies.size(0), -1, in.size(2)}), copies, 1)
+      .view({in.size(0), in.size(1), -1});
+}
+
 }  // namespace
 
 RoundNetworks::RoundNetworks(const Architecture& architecture, const Card& card)
@@ -96,11 +106,11 @@ torch::Tensor RoundNetworks::inputs(const Positions& positions, std::int64_t cou
 }
 
 /// Takes planes as [position, row and channel, 6, 7], or else [row, position, inputs].
-torch::Tensor RoundNetworks::dense(std::size_t layer, const torch::Tensor& in) const {
+torch::Tensor RoundNetworks::dense(std::size_t layer, const torch::Tensor& in, int slices) const {
   const bool has_relu = architecture_.layers[layer].activation == Activation::relu;
   torch::Tensor out = in.dim() == 4 ? in.reshape({in.size(0), rows_, -1}).transpose(0, 1) : in;
   if (!architecture_.layers[layer].patterns) {
-    out = torch::bmm(out, weight(layer).transpose(1, 2));
+    out = product(out, weight(layer), slices);
   }
   if (out.requires_grad()) {
     out = out + bias(layer);
@@ -138,7 +148,7 @@ torch::Tensor RoundNetworks::convolution(std::size_t layer, const torch::Tensor&
   return (skip.defined() ? out + skip : out).relu_();
 }
 
-torch::Tensor RoundNetworks::forward(const torch::Tensor& inputs) const {
+torch::Tensor RoundNetworks::forward(const torch::Tensor& inputs, int slices) const {
   const std::vector<Layer>& layers = architecture_.layers;
   std::vector<torch::Tensor> outputs(layers.size());
   for (std::size_t i = 0; i < layers.size(); ++i) {
@@ -146,7 +156,7 @@ torch::Tensor RoundNetworks::forward(const torch::Tensor& inputs) const {
     const torch::Tensor& in = layer.source ? outputs[*layer.source] : inputs;
     outputs[i] = layer.kind == LayerKind::convolution
                      ? convolution(i, in, layer.skip ? outputs[*layer.skip] : torch::Tensor())
-                     : dense(i, in);
+                     : dense(i, in, slices);
     // No layer that build_architecture() makes reads further back, so the memory can go.
     if (constexpr std::size_t reach = 2; i >= reach) {
       outputs[i - reach].reset();
@@ -157,11 +167,11 @@ torch::Tensor RoundNetworks::forward(const torch::Tensor& inputs) const {
 
 torch::Tensor RoundNetworks::sums(const Positions& positions, std::int64_t count) const {
   const torch::NoGradGuard no_gradients;
-  return forward(inputs(positions, count));
+  return forward(inputs(positions, count), /*slices=*/1);
 }
 
 void RoundNetworks::add_gradients(
-    const Positions& positions, std::int64_t count,
+    const Positions& positions, std::int64_t count, int slices,
     const std::function<torch::Tensor(const torch::Tensor&)>& errors_of) {
   // LibTorch follows the errors as far as a pattern layer's sums, and a kernel from there.
   const torch::Tensor first = inputs(positions, count);
@@ -170,7 +180,7 @@ void RoundNetworks::add_gradients(
   for (const Parameter& parameter : parameters_) {
     leaves.push_back(is_table(parameter) ? first.requires_grad_() : parameter.copies);
   }
-  const torch::Tensor out = forward(first);
+  const torch::Tensor out = forward(first, slices);
   const std::vector<torch::Tensor> found = torch::autograd::grad({out}, leaves, {errors_of(out)});
   for (std::size_t i = 0; i < found.size(); ++i) {
     torch::Tensor& so_far = parameters_[i].gradients;

@@ -13,6 +13,11 @@ class RoundNetworks {
  public:
   using Positions = DeviceArray<kernels::Position>;
 
+  /// A weight's gradient is a sum over positions. A card's batched product may add the parts of a
+  /// long sum in bfloat16, whatever LibTorch is told. So each product takes only a slice of the
+  /// positions, and the slices are added in float32.
+  static constexpr int longest_slice = 2048;
+
   /// The architecture must outlive it.
   RoundNetworks(const Architecture& architecture, const Card& card);
 
@@ -22,8 +27,9 @@ class RoundNetworks {
   /// For `count` positions of each row.
   [[nodiscard]] torch::Tensor sums(const Positions& positions, std::int64_t count) const;
 
-  /// Adds the gradients for the errors that `errors_of` finds in the sums.
-  void add_gradients(const Positions& positions, std::int64_t count,
+  /// Adds the gradients for the errors that `errors_of` finds in the sums. `slices` divides
+  /// `count`.
+  void add_gradients(const Positions& positions, std::int64_t count, int slices,
                      const std::function<torch::Tensor(const torch::Tensor&)>& errors_of);
 
   /// Updates the entrants from those gradients, which were of so many positions of each row. Their
@@ -42,8 +48,8 @@ class RoundNetworks {
   [[nodiscard]] kernels::PatternPass pattern_pass(const Positions& positions,
                                                   const torch::Tensor& tables,
                                                   const torch::Tensor& sums) const;
-  [[nodiscard]] torch::Tensor forward(const torch::Tensor& inputs) const;
-  [[nodiscard]] torch::Tensor dense(std::size_t layer, const torch::Tensor& in) const;
+  [[nodiscard]] torch::Tensor forward(const torch::Tensor& inputs, int slices) const;
+  [[nodiscard]] torch::Tensor dense(std::size_t layer, const torch::Tensor& in, int slices) const;
   [[nodiscard]] torch::Tensor convolution(std::size_t layer, const torch::Tensor& in,
                                           const torch::Tensor& skip) const;
 

@@ -88,6 +88,22 @@ TEST_P(AnyStacked, DoesWhatSeparateMembersDoUnderAnyOptions) {
   }
 }
 
+TEST_P(AnyStacked, ALessonInSeveralSlicesTeachesWhatAWholeOneDoes) {
+  const auto [network, learner] = GetParam();
+  Rng rng(1);
+  PopulationSettings settings = any_small_population(network, learner, rng);
+  settings.learner.update = UpdateAfter::series;
+  settings.learner.explore = 1;
+  settings.learner.extra_good_moves = 20;
+  settings.series_games = 101;  // no number of slices divides it
+  settings.shared_series = 0;
+  settings.lesson_floats = PopulationSettings().lesson_floats;
+  const auto both = twins(settings, rng);
+  const std::vector round = round_pairings(5, 0);
+  expect_same_results(both[0]->play(round, rng).back(), both[1]->play(round, rng).back());
+  expect_same_members(*both[0], *both[1]);
+}
+
 TEST_P(AnyStacked, MembersWithTheirOwnValuesLearnAsSeparateOnesDo) {
   const auto [network, learner] = GetParam();
   for (int seed = 0; seed < 4; ++seed) {
@@ -222,13 +238,14 @@ TEST(Stacked, ARoundIsAtMost400LaunchesAndOneWaitForAnyNumberOfGames) {
         one_thread());
     return torch_module().count_launches([&] { population->play(round_pairings(40, 0), Rng(2)); });
   };
-  const LaunchCount usual = count(100);
-  EXPECT_THAT(usual.launches, AllOf(testing::Gt(7 * cell_count), testing::Le(400)));
-  EXPECT_EQ(usual.waits, 1);
-  for (const int games : {1, 1000}) {
-    const LaunchCount other = count(games);
-    EXPECT_EQ(other.launches, usual.launches);
-    EXPECT_EQ(other.waits, 1);
+  // The larger two learn in slices, whose gradients take a few launches to add.
+  for (const auto& [games, more_games] : {std::pair(1, 100), {400, 1000}}) {
+    const LaunchCount fewer = count(games);
+    const LaunchCount more = count(more_games);
+    EXPECT_THAT(fewer.launches, AllOf(testing::Gt(7 * cell_count), testing::Le(400)));
+    EXPECT_EQ(more.launches, fewer.launches);
+    EXPECT_EQ(fewer.waits, 1);
+    EXPECT_EQ(more.waits, 1);
   }
 }
 
