@@ -1,6 +1,6 @@
 add_library(c4_base STATIC
-  child_process.cpp files.cpp loans.cpp modules.cpp numbers.cpp program.cpp ranks.cpp text.cpp
-  workers.cpp keys/codecs.cpp)
+  files.cpp loans.cpp modules.cpp numbers.cpp program.cpp ranks.cpp text.cpp workers.cpp
+  keys/codecs.cpp)
 target_link_libraries(c4_base
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS} PRIVATE TBB::tbb)
 

@@ -151,6 +151,20 @@ Program::Reply Program::listen(double seconds) {
   return {.silence = Silence::too_long};
 }
 
+std::optional<std::string> Program::wait() {
+  int status = 0;
+  while (waitpid(program_, &status, 0) < 0 && errno == EINTR) {
+  }
+  program_ = 0;
+  if (WIFSIGNALED(status)) {
+    return fmt::format("its process died ({})", strsignal(WTERMSIG(status)));
+  }
+  if (status != 0) {
+    return fmt::format("its process exited with status {}", WEXITSTATUS(status));
+  }
+  return std::nullopt;
+}
+
 bool Program::read_more() {
   std::array<char, 4096> bytes{};
   const ssize_t count = read(output_.reader, bytes.data(), bytes.size());

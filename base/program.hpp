@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -33,6 +34,9 @@ class Program {
 
   /// The next line that is not blank. A very long one is cut.
   Reply listen(double seconds);
+
+  /// Waits for a program that has ended its output. Returns how it failed, if it did.
+  std::optional<std::string> wait();
 
  private:
   class Pipe {

@@ -11,6 +11,7 @@
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "train/devices/probe.hpp"
 
 namespace c4::cli {
 namespace {
@@ -65,6 +66,9 @@ int run_command_line(int argc, const char* const* argv) {
   if (argc > 2 && argv[1] == completion_request) {
     fmt::print("{}", complete(commands, std::vector<std::string>(argv + 2, argv + argc)));
     return 0;
+  }
+  if (argc > 1 && argv[1] == probe_request) {
+    return be_a_probe(std::vector<std::string>(argv + 2, argv + argc));
   }
   CLI::App app("Trains Connect Four networks by self-play and by evolution, and compares them.",
                "c4lab");

@@ -1,46 +1,25 @@
 #include "train/devices/devices.hpp"
 
-#include "base/child_process.hpp"
-#include "base/clocks.hpp"
 #include "cli/command.hpp"
-#include "train/devices/device_checks.hpp"
+#include "train/devices/backends.hpp"
+#include "train/devices/probe.hpp"
 
 namespace c4::cli {
 namespace {
 
-/// This process never touches a card, since the children could then not use it.
 Json list_devices() {
+  const Hardware& hardware = this_machine();
+  if (const auto warning = hardware.unused_card_warning()) {
+    fmt::print(stderr, "Warning: {}\n", *warning);
+  }
   Json devices;
-  const auto look = [](const SendJson& send) {
-    const Hardware& hardware = this_machine();
-    if (const auto warning = hardware.unused_card_warning()) {
-      fmt::print(stderr, "Warning: {}\n", *warning);
-    }
-    send({{"device", "cpu"}, {"name", "LibTorch on one core"}});
-    for (int index = 0; index < std::ssize(hardware.gpus); ++index) {
-      send({{"device", hardware.name_of({.gpu = index})},
-            {"name", hardware.gpus[index].name},
-            {"integrated", hardware.gpus[index].is_integrated}});
-    }
-  };
-  if (const auto failure =
-          in_child_process(look, [&](const Json& device) { devices.push_back(device); })) {
-    throw std::runtime_error("cannot list the GPUs: " + *failure);
+  devices.push_back({{"device", "cpu"}, {"name", "LibTorch on one core"}});
+  for (int index = 0; index < std::ssize(hardware.gpus); ++index) {
+    devices.push_back({{"device", hardware.name_of({.gpu = index})},
+                       {"name", hardware.gpus[index].name},
+                       {"integrated", hardware.gpus[index].is_integrated}});
   }
   return devices;
-}
-
-void send_checks(Device device, const SendJson& send) {
-  double start = wall_clock();
-  check_device(device, [&](const DeviceCheck& check) {
-    send({{"name", check.name},
-          {"passed", check.passed()},
-          {"error", check.error},
-          {"limit", check.limit},
-          {"speed", check.speed ? Json(*check.speed) : Json()},
-          {"seconds", wall_clock() - start}});
-    start = wall_clock();
-  });
 }
 
 constexpr std::string_view check_columns = "{:<44}{:>9}{:>8}{:>9}  {}\n";
@@ -59,6 +38,7 @@ int check_devices(const Arguments& arguments) {
     fmt::print("{}", arguments.has("--json") ? "" : text);
     static_cast<void>(std::fflush(stdout));
   };
+  torch_module();  // if it must be built first, that is not on a probe's time
   Json devices = list_devices();
   bool all_passed = true;
   for (int index = 0; index < std::ssize(devices); ++index) {
@@ -71,14 +51,11 @@ int check_devices(const Arguments& arguments) {
       device["checks"].push_back(check);
       all_passed &= check["passed"] || is_integrated;
     };
-    const auto failure = in_child_process(
-        [&](const SendJson& send) {
-          send_checks(index == 0 ? Device{} : Device{.gpu = index - 1}, send);
-        },
-        [&](const Json& check) {
-          note(check);
-          show(check_line(check));
-        });
+    const auto failure = run_probe(Probe::checks, index == 0 ? Device{} : Device{.gpu = index - 1},
+                                   [&](const Json& check) {
+                                     note(check);
+                                     show(check_line(check));
+                                   });
     if (failure) {
       note({{"name", *failure}, {"passed", false}});
       show(fmt::format("  FAILED: {}\n", *failure));

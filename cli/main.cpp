@@ -1,3 +1,7 @@
+#include "base/installation.hpp"
 #include "cli/command_line.hpp"
 
-int main(int argc, char** argv) { return c4::cli::run_program(argc, argv); }
+int main(int argc, char** argv) {
+  c4::installation().command = {"/proc/self/exe"};
+  return c4::cli::run_program(argc, argv);
+}

@@ -4,6 +4,7 @@
 
 #include "arena/players/outside/outside_player.hpp"
 #include "base/caller.hpp"
+#include "base/installation.hpp"
 #include "base/json.hpp"
 #include "cli/command_line.hpp"
 #include "python/binding/binding.hpp"
@@ -66,6 +67,8 @@ void bind_calls(py::module_& module) {
     const std::vector<const char*> arguments = arguments_of(words);
     return cli::run_program(static_cast<int>(arguments.size()), arguments.data());
   });
+  module.def("start_again_with",
+             [](const std::vector<std::string>& command) { installation().command = command; });
   module.def("run_agents_with", [](const std::string& python) { python_for_agents() = python; });
 }
 

@@ -38,4 +38,6 @@ __all__ = [
     "tune",
 ]
 
+# With -P, nothing is imported from the current folder.
+_core.start_again_with([os.fsencode(sys.executable), b"-P", b"-m", b"c4lab"])
 _core.run_agents_with(os.environ.get("C4LAB_PYTHON", sys.executable))

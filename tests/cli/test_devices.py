@@ -1,5 +1,6 @@
 """The command `devices`, and runs on the back end for cards, with the CPU in a card's place."""
 
+import json
 import os
 import signal
 from pathlib import Path
@@ -20,11 +21,17 @@ def test_a_device_that_aborts_is_named_after_what_it_had_passed(lab):
     process = lab.start("devices")
     assert "cpu" in process.stdout.readline()
     assert "ok" in process.stdout.readline()
-    child = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
-    os.kill(int(child), signal.SIGABRT)
+    _watchdog, probe = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    os.kill(int(probe), signal.SIGABRT)
     out, _ = process.communicate(timeout=60)
     assert "FAILED: its process died (Aborted)" in out
     assert process.returncode == 1
+
+
+def test_a_probe_of_the_kernels_says_whether_it_reached_the_device(lab):
+    assert json.loads(lab.run("__probe", "kernels", "cpu", "bfloat16").stdout)["passed"]
+    missing = lab.run("__probe", "kernels", "99", "float32", status=1)
+    assert list(json.loads(missing.stdout)) == ["failure"]
 
 
 def test_the_gpu_presets_arms_play_equal_batches(lab):

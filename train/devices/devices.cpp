@@ -10,7 +10,7 @@
 #include "base/ranks.hpp"
 #include "base/text.hpp"
 #include "train/devices/backends.hpp"
-#include "train/devices/device_checks.hpp"
+#include "train/devices/probe.hpp"
 
 namespace c4 {
 namespace {
@@ -37,7 +37,7 @@ std::optional<std::string> remembered_kernel_fault(Device device) {
   static std::map<Device, std::optional<std::string>> faults;
   const std::scoped_lock lock(mutex);
   if (!faults.contains(device)) {
-    faults[device] = find_kernel_fault(device, torch_module().launcher_of);
+    faults[device] = probe_for_kernel_fault(device);
   }
   return faults[device];
 }

@@ -1,11 +1,13 @@
 #include "train/devices/devices.hpp"
 
 #include "base/files.hpp"
+#include "base/installation.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/run/placement.hpp"
 #include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/devices/backends.hpp"
+#include "train/devices/probe.hpp"
 
 namespace c4 {
 namespace {
@@ -101,6 +103,23 @@ TEST(Devices, KernelsThatFailTheirCheckGiveWayToTorch) {
   const std::string keys = "device: rocm:1, backend: stacked";
   EXPECT_EQ(placed(keys, faulty), "rocm:1 torch bfloat16");
   EXPECT_THAT(place(config_with(keys), faulty).warning, HasSubstr("rocm:1: a wrong sum"));
+}
+
+TEST(Devices, KernelsThatFaultInAProbeAreNotLaunchedHere) {
+  const auto fault_if_it = [](const std::string& script) {
+    installation().command = {"/bin/sh", "-c", script};
+    std::optional<std::string> fault;
+    const LaunchCount here =
+        torch_module().count_launches([&] { fault = probe_for_kernel_fault({}); });
+    installation() = {};
+    EXPECT_EQ(here.launches == 0, fault.has_value());
+    return fault;
+  };
+  const std::string reaches = R"(echo chatter; echo '{"passed": true}'; )";
+  EXPECT_EQ(fault_if_it(reaches + "kill -s KILL $$"), "its process died (Killed)");
+  EXPECT_EQ(fault_if_it(reaches + R"(echo '{"failure": "illegal address"}')"), "illegal address");
+  EXPECT_EQ(fault_if_it(reaches), std::nullopt);
+  EXPECT_EQ(fault_if_it(R"(echo '{"failure": "the card is busy"}')"), std::nullopt);
 }
 
 TEST(Devices, SeedsShareABatchWhileItFitsOnTheCard) {
