@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,10 @@ namespace c4 {
 /// What differs between the program and the Python package. Each sets it before any command runs.
 struct Installation {
   std::vector<std::string> command;  ///< starts c4lab in a new process; empty if nothing does
+
+  /// Makes LibTorch ready, and returns the folder of the modules that use it. They are looked for
+  /// as other modules are if that is empty.
+  std::function<std::string()> prepare_libtorch;
 };
 
 inline Installation& installation() {

@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/installation.hpp"
+
 namespace c4 {
 namespace {
 
@@ -41,10 +43,8 @@ void build_module(std::string name) {
   }
 }
 
-}  // namespace
-
-void* module_entry(std::string_view name, std::string_view remedy, int scope) {
-  const std::string file = fmt::format("libc4lab_{}.so", name);
+void* entry_in(const std::filesystem::path& folder, std::string_view name, int scope) {
+  const std::string file = folder / fmt::format("libc4lab_{}.so", name);
   void* module = dlopen(file.c_str(), RTLD_LAZY | scope);
   if (module == nullptr) {
     build_module(std::string(name));
@@ -53,10 +53,18 @@ void* module_entry(std::string_view name, std::string_view remedy, int scope) {
   void* entry =
       module != nullptr ? dlsym(module, fmt::format("c4lab_{}_module", name).c_str()) : nullptr;
   if (entry == nullptr) {
-    throw std::runtime_error(
-        fmt::format("cannot load c4lab's {} module: {}{}", name, dlerror(), remedy));
+    throw std::runtime_error(fmt::format("cannot load c4lab's {} module: {}", name, dlerror()));
   }
   return entry;
+}
+
+}  // namespace
+
+void* module_entry(std::string_view name, int scope) { return entry_in("", name, scope); }
+
+void* libtorch_module_entry(std::string_view name) {
+  const auto& prepare = installation().prepare_libtorch;
+  return entry_in(prepare ? prepare() : "", name, RTLD_GLOBAL);
 }
 
 }  // namespace c4

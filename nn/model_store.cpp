@@ -16,7 +16,7 @@ constexpr std::size_t largest_file = std::size_t{512} << 20U;
 const OnnxModule& onnx_module() {
   // Kept to itself, since Python's packages bring other builds of the same libraries.
   static const OnnxModule* const module =
-      load_module<decltype(c4lab_onnx_module)>("onnx", "", RTLD_LOCAL)();
+      load_module<decltype(c4lab_onnx_module)>("onnx", RTLD_LOCAL)();
   return *module;
 }
 

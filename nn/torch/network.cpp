@@ -67,25 +67,25 @@ torch::Tensor policy_loss(const Lesson& lesson, std::size_t start, const torch::
         mask([&](std::size_t i, Column /*any*/) { return lesson.targets[i].good; });
     torch::Tensor losses = position_losses(lesson.loss, scores, legal, played, good.select(1, 0));
     if (!lesson.strengths.empty()) {
-      losses = losses * torch::tensor(torch::ArrayRef(&lesson.strengths[start], losses.numel()))
-                            .to(scores.device());
+      losses = losses *
+               to_torch(torch::ArrayRef(&lesson.strengths[start], losses.numel()), scores.device());
     }
     loss = loss + losses.sum();
   }
   if (!lesson.policies.empty()) {
     const torch::Tensor shares =
-        torch::tensor(torch::ArrayRef(lesson.policies[start].data(), scores.numel()));
-    loss = loss -
-           (shares.to(scores.device()).view_as(scores) * legal_log_softmax(scores, legal)).sum();
+        to_torch(torch::ArrayRef(lesson.policies[start].data(), scores.numel()), scores.device());
+    loss = loss - (shares.view_as(scores) * legal_log_softmax(scores, legal)).sum();
   }
   return loss;
 }
 
 /// From the sums before the tanh, since (1 + tanh(x)) / 2 is the logistic function of 2x.
 torch::Tensor value_loss(const Lesson& lesson, std::size_t start, const torch::Tensor& sums) {
-  const torch::Tensor targets = torch::tensor(torch::ArrayRef(&lesson.values[start], sums.numel()));
-  return torch::binary_cross_entropy_with_logits(
-      2 * sums.flatten(), (1 + targets.to(sums.device())) / 2, {}, {}, at::Reduction::Sum);
+  const torch::Tensor targets =
+      to_torch(torch::ArrayRef(&lesson.values[start], sums.numel()), sums.device());
+  return torch::binary_cross_entropy_with_logits(2 * sums.flatten(), (1 + targets) / 2, {}, {},
+                                                 at::Reduction::Sum);
 }
 
 /// A pattern layer before its bias, for so many positions. Those past the boards are empty.
@@ -211,7 +211,7 @@ class TorchNetwork final : public TrainableNetwork {
     const std::size_t total = lesson.boards.size();
     const Pass pass =
         forward(std::span(lesson.boards).subspan(start, std::min(chunk_, total - start)));
-    torch::Tensor sum = torch::zeros({}, device_);
+    torch::Tensor sum = torch::zeros({}, torch::device(device_).dtype(torch::kFloat));
     if (architecture_.policy) {
       sum = sum + policy_loss(lesson, start, pass.outputs[*architecture_.policy]);
     }
@@ -304,8 +304,8 @@ class TorchNetwork final : public TrainableNetwork {
 
   [[nodiscard]] torch::Tensor inputs(std::span<const Board> boards, std::int64_t padded) const {
     const std::int64_t width = architecture_.input_width();
-    const torch::Tensor all =
-        has_fixed_shapes_ ? torch::zeros({padded, width}) : torch::empty({padded, width});
+    const torch::Tensor all = has_fixed_shapes_ ? torch::zeros({padded, width}, torch::kFloat)
+                                                : torch::empty({padded, width}, torch::kFloat);
     encode(boards, architecture_.encoding, std::span(all.data_ptr<float>(), boards.size() * width));
     return all.to(device_);
   }

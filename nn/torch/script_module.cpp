@@ -32,7 +32,7 @@ class ScriptedNetwork final : public Evaluator {
 
   void evaluate(std::span<const Board> boards, std::span<Evaluation> results) const override {
     const std::int64_t count = std::ssize(boards);
-    const torch::Tensor planes = torch::empty({count, 2, row_count, column_count});
+    const torch::Tensor planes = torch::empty({count, 2, row_count, column_count}, torch::kFloat);
     encode(boards, Encoding::discs, std::span(planes.data_ptr<float>(), planes.numel()));
     const torch::IValue returned = forward(planes);
     const torch::IValue first =

@@ -43,8 +43,13 @@ auto with_torch(const char* keys, Work work) {
   }
 }
 
+/// Every tensor names its type, since Python's user may have changed LibTorch's default.
+inline torch::Tensor to_torch(torch::ArrayRef<float> values, torch::Device device) {
+  return torch::tensor(values, torch::kFloat).to(device);
+}
+
 inline torch::Tensor to_torch(const Tensor& tensor, torch::Device device) {
-  return torch::tensor(tensor.values).reshape(tensor.shape).to(device);
+  return to_torch(tensor.values, device).reshape(tensor.shape);
 }
 
 inline Tensor from_torch(const torch::Tensor& tensor) {

@@ -55,6 +55,19 @@ class Call {
   std::string progress_;
 };
 
+void describe_installation(const std::vector<std::string>& command, py::function prepare_libtorch) {
+  // The function is never freed, since the installation outlives the interpreter.
+  const auto prepare = [function = prepare_libtorch.release()] {
+    const py::gil_scoped_acquire lock;
+    try {
+      return function().cast<std::string>();
+    } catch (const py::error_already_set& error) {
+      throw std::runtime_error(py::str(error.value()));
+    }
+  };
+  installation() = {.command = command, .prepare_libtorch = prepare};
+}
+
 }  // namespace
 
 void bind_calls(py::module_& module) {
@@ -65,10 +78,10 @@ void bind_calls(py::module_& module) {
       .def("take_progress", &Call::take_progress);
   module.def("run_program", [](const std::vector<std::string>& words) {
     const std::vector<const char*> arguments = arguments_of(words);
+    const py::gil_scoped_release unlocked;
     return cli::run_program(static_cast<int>(arguments.size()), arguments.data());
   });
-  module.def("start_again_with",
-             [](const std::vector<std::string>& command) { installation().command = command; });
+  module.def("describe_installation", describe_installation);
   module.def("run_agents_with", [](const std::string& python) { python_for_agents() = python; });
 }
 

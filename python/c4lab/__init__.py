@@ -3,10 +3,7 @@
 Columns are 0 to 6 here. A position is its moves, as a string of columns 1 to 7.
 """
 
-import os
-import sys
-
-from . import _core
+from . import _core, _installation
 from ._core import InputError
 from .arena import compare, exploit, export, grade, move, rate, solve, tournament
 from .environment import Environment
@@ -38,6 +35,4 @@ __all__ = [
     "tune",
 ]
 
-# With -P, nothing is imported from the current folder.
-_core.start_again_with([os.fsencode(sys.executable), b"-P", b"-m", b"c4lab"])
-_core.run_agents_with(os.environ.get("C4LAB_PYTHON", sys.executable))
+_installation.describe()

@@ -5,11 +5,11 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import Future, wait
 from typing import Any
 
-from . import _core
+from . import _core, _settings
 from .results import Result, from_json
 
 File = str | os.PathLike[str]
@@ -44,21 +44,6 @@ def _can_redraw() -> bool:
     return "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
 
 
-@contextlib.contextmanager
-def _one_thread_each() -> Iterator[None]:
-    """The lab's own threads share the cores, and its clocks would not see PyTorch's."""
-    torch = sys.modules.get("torch")
-    before = torch.get_num_threads() if torch else 1
-    try:
-        if torch:
-            torch.set_num_threads(1)
-        yield
-    finally:
-        if torch:
-            torch.set_num_threads(before)
-
-
-@_one_thread_each()
 def run_command(
     name: str, arguments: Iterable[str], options: list[str], progress: bool, saves: bool = False
 ) -> Result:
@@ -72,7 +57,9 @@ def run_command(
 
     def work() -> None:
         try:
-            answer.set_result(call.run([os.fsencode(word) for word in words]))
+            with _settings.for_a_command():
+                printed = call.run([os.fsencode(word) for word in words])
+            answer.set_result(printed)
         except BaseException as error:
             answer.set_exception(error)
 

@@ -13,7 +13,7 @@ from ._tracing import SAMPLES, are_close, as_graph, as_perceptron, outputs_of
 
 
 def _build(network: Callable[[], torch.nn.Module], seed: int) -> torch.nn.Module:
-    """On the CPU and in eval mode, having run once, which a lazy layer needs."""
+    """On the CPU, in float32 and in eval mode, having run once, which a lazy layer needs."""
     with seeded(seed):
         try:
             made = network if isinstance(network, torch.nn.Module) else network()
@@ -23,7 +23,7 @@ def _build(network: Callable[[], torch.nn.Module], seed: int) -> torch.nn.Module
             ) from error
         if not isinstance(made, torch.nn.Module):
             raise _core.InputError(f"{name_of(network)} made {made!r:.60}, not a torch.nn.Module")
-        module = copy_of(made).cpu().eval()
+        module = copy_of(made).cpu().float().eval()
         try:
             outputs_of(module, torch.zeros(2, 2, 6, 7))
         except _core.InputError:
@@ -63,7 +63,6 @@ def _rehearse(member: Member, weights: Weights) -> None:
     member.update(0, 0.9, 0.999, 1e-8)
 
 
-@torch.enable_grad()
 def lend_network(network: Callable[[], torch.nn.Module]) -> _core.Loan:
     module = _build(network, 0)
     if not any(parameter.requires_grad for parameter in module.parameters()):
@@ -84,7 +83,6 @@ def lend_network(network: Callable[[], torch.nn.Module]) -> _core.Loan:
     return _core.lend_network(name, architecture, first_weights, make_member)
 
 
-@torch.enable_grad()
 def lend_model(trained: torch.nn.Module) -> _core.Loan:
     module = _build(trained, 0)
     return _core.lend_model(f"python:{name_of(trained)}", _describe(module), weights_of(module))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core
+from . import _core, _settings
 from ._loans import Loans, name_of
 
 
@@ -38,7 +38,7 @@ def _moves_of_module(original: Any) -> Moves:
 
     from ._member import copy_of, heads_of
 
-    module = copy_of(original).eval()
+    module = copy_of(original).float().eval()
     device = next(module.parameters(), torch.empty(0)).device
 
     def moves(boards: NDArray[np.float32]) -> ArrayLike:
@@ -58,7 +58,7 @@ def _has_scores(module: Any) -> bool:
     from ._member import copy_of, heads_of
 
     try:
-        returned = copy_of(module).cpu().eval()(torch.zeros(2, 2, 6, 7))
+        returned = copy_of(module).cpu().float().eval()(torch.zeros(2, 2, 6, 7))
     except RuntimeError as error:
         raise _core.InputError(
             f"a module must take boards of shape (N, 2, 6, 7): {error}"
@@ -70,6 +70,7 @@ def model_name(module: Any, loans: Loans) -> str:
     """What a command calls the module's network as a model."""
     from .networks import lend_model
 
+    loans.enter_context(_settings.for_modules())
     return loans.name(module, lend_model)
 
 
@@ -110,8 +111,10 @@ def player_name(player: AnyPlayer, loans: Loans) -> str:
         raise _core.InputError(
             f"a player is a name, a path, a function or a module, not {player!r:.60}"
         )
-    if is_module(moves) and not _has_scores(moves):
-        return model_name(moves, loans)  # which looks one move ahead
+    if is_module(moves):
+        loans.enter_context(_settings.for_modules())
+        if not _has_scores(moves):
+            return model_name(moves, loans)  # which looks one move ahead
     name = loans.name(player, _lend_player)
     seconds = player.timeout if isinstance(player, Player) else Player.timeout
     return name if seconds == Player.timeout else f"{name}:timeout={min(seconds, 10**8)}s"

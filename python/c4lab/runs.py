@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _core
+from . import _core, _settings
 from ._calls import File, flags, run_command
 from ._loans import Loans, name_of
 from .mutations import Mutation, lend_mutation
@@ -73,6 +73,12 @@ _LENDERS: dict[str, Callable[[Any], _core.Loan]] = {
 }
 
 
+def _lend(key: str, function: Any, loans: Loans) -> str:
+    if key == "network.module":
+        loans.enter_context(_settings.for_modules())
+    return loans.name(function, _LENDERS[key])
+
+
 def _plain(key: str, value: Any, loans: Loans) -> Any:
     """The value as JSON can hold it, which is YAML too."""
     if isinstance(value, Mapping):
@@ -87,9 +93,9 @@ def _plain(key: str, value: Any, loans: Loans) -> Any:
         return "none" if value is None else value
     if key.endswith("compare.against") or isinstance(value, Player):
         return player_name(value, loans)
-    for ending, lend in _LENDERS.items():
+    for ending in _LENDERS:
         if key.endswith(ending) and callable(value):
-            return loans.name(value, lend)
+            return _lend(ending, value, loans)
     raise _core.InputError(f"settings: {key} cannot be {value!r:.60}")
 
 
@@ -202,7 +208,7 @@ def resume(
     config = Path(_path(folder), "config.yaml")
     with Loans() as loans:
         for key, function in _functions(network, reward, mutate).items():
-            name = loans.name(function, _LENDERS[key]).rpartition("#")[0]
+            name = _lend(key, function, loans).rpartition("#")[0]
             if config.is_file() and f'"{name}#'.encode() not in config.read_bytes():
                 raise _core.InputError(
                     f"{name_of(function)} is not this run's {key}. Resuming needs the same "

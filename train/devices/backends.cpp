@@ -72,7 +72,7 @@ BackendKind choose_backend(BackendKind wanted, const Architecture& architecture,
 
 const TorchModule& torch_module() {
   static const TorchModule* const module =
-      load_module<decltype(c4lab_torch_module)>("torch", for_another_torch)();
+      load_libtorch_module<decltype(c4lab_torch_module)>("torch")();
   return *module;
 }
 

@@ -51,8 +51,10 @@ const Launcher& launcher_of(std::optional<int> gpu) {
 }  // namespace c4
 
 const c4::TorchModule* c4lab_torch_module() {
-  // Convolutions in float32 would otherwise round to three digits on recent cards.
+  // These are for the program. Python sets them for each call, and puts back the user's after it.
+  // Products in float32 could otherwise round to three digits on recent cards.
   at::globalContext().setAllowTF32CuDNN(false);
+  at::globalContext().setAllowTF32CuBLAS(false);
   // A gradient is a long sum, whose parts must not be added in bfloat16.
   at::globalContext().setAllowBF16ReductionCuBLAS(false);
   static const c4::TorchModule module{c4::find_gpus, c4::make_torch_network, c4::launcher_of,

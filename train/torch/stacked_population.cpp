@@ -94,7 +94,7 @@ class StackedPopulation final : public Population {
     }
     soundness_.reset();
     on_card([&] {
-      numbers_[member].copy_(torch::from_blob(numbers.data(), {3, weight_count_}));
+      numbers_[member].copy_(torch::from_blob(numbers.data(), {3, weight_count_}, torch::kFloat));
       steps_[member].fill_(optimiser.steps);
     });
   }

@@ -80,7 +80,7 @@ std::unique_ptr<Player> make_python_player(const PlayerSpec& spec) {
 
 std::unique_ptr<Player> make_torchscript_player(const PlayerSpec& spec) {
   const std::shared_ptr network =
-      load_module<decltype(c4lab_script_module)>("script", for_another_torch)()->load(spec.source);
+      load_libtorch_module<decltype(c4lab_script_module)>("script")()->load(spec.source);
   const auto moves = [network](std::span<const Board> boards) {
     std::vector<Evaluation> answers(boards.size());
     network->evaluate(boards, answers);
