@@ -4,9 +4,12 @@ import contextlib
 import io
 import itertools
 import logging
+import shlex
+import sys
 import warnings
 from collections.abc import Iterator
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import torch
@@ -132,13 +135,15 @@ def _exported(module: torch.nn.Module, takes_batches: bool) -> bytes:
 def _traced(module: torch.nn.Module, takes_batches: bool) -> bytes:
     """The same by PyTorch's older exporter, which alone takes recurrent layers and TorchScript."""
     file: Any = io.BytesIO()
-    with _quietly():
+    # On a failure it would print the whole graph, whatever it is told.
+    with _quietly(), mock.patch.object(torch._C, "_jit_onnx_log", create=True):
         torch.onnx.export(
             module,
             (_example(takes_batches),),
             file,
             dynamo=False,
             export_params=False,
+            keep_initializers_as_inputs=True,  # or tensors that start equal would become one
             do_constant_folding=False,
             input_names=["boards.in"],
             dynamic_axes={"boards.in": {0: "batch"}} if takes_batches else None,
@@ -158,6 +163,25 @@ def _plays_as(architecture: _core.Architecture, module: torch.nn.Module) -> bool
     )
 
 
+def _branches_on_a_value(module: torch.nn.Module) -> bool:
+    try:
+        with _quietly():
+            torch.export.export(module, (_example(takes_batches=False),))
+    except Exception as error:
+        return "data-dependent" in str(error)
+    return False
+
+
+def _in_words(cause: BaseException) -> str:
+    words = (str(cause).strip() or repr(cause)).splitlines()[0][:300]
+    if isinstance(cause, AttributeError | ImportError):
+        return (
+            f"PyTorch's exporter does not work with this onnxscript ({words}). Run "
+            f"`{shlex.quote(sys.executable)} -m pip install --upgrade onnxscript onnx-ir`"
+        )
+    return words
+
+
 def as_graph(module: torch.nn.Module) -> _core.Architecture:
     causes: list[BaseException] = []
     # Code such as len(boards) ties a graph to one size of batch.
@@ -167,12 +191,13 @@ def as_graph(module: torch.nn.Module) -> _core.Architecture:
             if _plays_as(graph, module):
                 return graph
             causes.append(ValueError("its graph gives other outputs than it does"))
-        except (RuntimeError, ValueError) as error:
+        except Exception as error:
             causes.append(error.__cause__ or error)
-        if "data-dependent" in str(causes[0]):  # the older exporter would keep only one branch
+        # The older exporter would keep only one branch.
+        if len(causes) == 1 and _branches_on_a_value(module):
             causes = [ValueError("it has an `if` on a tensor's value; use torch.where for that")]
             break
     raise _core.InputError(
         "a saved model plays from an ONNX graph, and the network cannot be made into one: "
-        + str(causes[0]).strip().splitlines()[0][:300]
+        + _in_words(causes[0])
     ) from causes[0]

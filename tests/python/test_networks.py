@@ -247,6 +247,24 @@ class Branching(nn.Linear):
         return scores if boards.max() >= 0 else -scores
 
 
+def test_with_an_onnxscript_that_does_not_fit_pytorch_the_older_exporter_serves(monkeypatch, capfd):
+    export = torch.onnx.export
+
+    def mismatched(*arguments, dynamo, **options):
+        if dynamo:
+            raise AttributeError("module 'onnx_ir' has no attribute 'schemas'")
+        return export(*arguments, dynamo=False, **options)
+
+    monkeypatch.setattr(torch.onnx, "export", mismatched)
+    c4lab.train("normal", "run", SHORT, network=normalised)
+    assert_plays_as("run", loaded(normalised(), "run"))
+    with pytest.raises(c4lab.InputError, match="pip install --upgrade onnxscript"):
+        c4lab.export(Attention(), "model.onnx")
+    assert not capfd.readouterr().out
+    with pytest.raises(c4lab.InputError, match=r"use torch\.where"):
+        c4lab.export(Branching(84, 7), "model.onnx")
+
+
 @pytest.mark.parametrize(
     ("network", "cause"),
     [
