@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-if(SKBUILD)
-  include(cmake/wheel_toolchain.cmake)
+if(C4LAB_WHEEL)
+  include(cmake/wheel_settings.cmake)
 endif()
 project(c4lab VERSION 0.1.0 LANGUAGES CXX)
 
@@ -47,8 +47,9 @@ endif()
 add_library(c4_trainers INTERFACE)
 
 # Each folder includes only the folders before it.
-foreach(folder base engine nn nn/torch nn/onnx arena train train/kernels train/torch genetic
-               evolution climbing lab vision web cli python)
+set(folders base engine nn nn/torch nn/onnx arena train train/kernels train/torch genetic evolution
+            climbing lab vision web cli python)
+foreach(folder ${folders})
   add_subdirectory(${folder})
 endforeach()
 
@@ -65,7 +66,7 @@ target_precompile_headers(c4_commands REUSE_FROM c4_lab)
 target_compile_options(c4_lab PRIVATE -O1)
 target_compile_options(c4_commands PRIVATE -O1)
 
-if(SKBUILD)
+if(C4LAB_WHEEL)
   include(cmake/wheel.cmake)
 else()
   include(cmake/install.cmake)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ struct Installation {
   /// Makes LibTorch ready, and returns the folder of the modules that use it. They are looked for
   /// as other modules are if that is empty.
   std::function<std::string()> prepare_libtorch;
+
+  /// If c4lab was installed with pip: `cuda`, `rocm`, or empty for a PyTorch that is for the CPU.
+  std::optional<std::string> pytorchs_platform;
 };
 
 inline Installation& installation() {

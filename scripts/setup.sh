@@ -36,3 +36,5 @@ source "$root/scripts/setup/torch.sh"
 source "$root/scripts/setup/environment.sh"
 # shellcheck source=scripts/setup/build.sh
 source "$root/scripts/setup/build.sh"
+# shellcheck source=scripts/setup/wheel.sh
+source "$root/scripts/setup/wheel.sh"

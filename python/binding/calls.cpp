@@ -55,7 +55,8 @@ class Call {
   std::string progress_;
 };
 
-void describe_installation(const std::vector<std::string>& command, py::function prepare_libtorch) {
+void describe_installation(const std::vector<std::string>& command, py::function prepare_libtorch,
+                           const std::optional<std::string>& gpu_platform) {
   // The function is never freed, since the installation outlives the interpreter.
   const auto prepare = [function = prepare_libtorch.release()] {
     const py::gil_scoped_acquire lock;
@@ -65,7 +66,8 @@ void describe_installation(const std::vector<std::string>& command, py::function
       throw std::runtime_error(py::str(error.value()));
     }
   };
-  installation() = {.command = command, .prepare_libtorch = prepare};
+  installation() = {
+      .command = command, .prepare_libtorch = prepare, .pytorchs_platform = gpu_platform};
 }
 
 }  // namespace

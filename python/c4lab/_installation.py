@@ -1,19 +1,46 @@
-"""Tells the C++ how to start c4lab again, and how to reach LibTorch."""
+"""Tells the C++ how to start c4lab again, and how to reach LibTorch.
 
+Two of the modules must be compiled for one exact PyTorch. A wheel has them for the PyTorch that it
+was built beside, if there was one. For any other, it builds them from the sources that it carries.
+"""
+
+import hashlib
 import os
+import subprocess
 import sys
+from pathlib import Path
 
-from . import _core, _settings
+from . import _core, _pytorch, _settings
+
+_PACKAGE = Path(__file__).parent
+_BUILDER = _PACKAGE / "source/scripts/setup/libtorch-modules"
+
+
+def _modules_for(pytorch: _pytorch.PyTorch) -> bytes:
+    if (shipped := _PACKAGE / "lib" / pytorch.name).exists():
+        return os.fsencode(shipped)
+    own = hashlib.sha256(Path(_core.__file__).read_bytes()).hexdigest()[:12]
+    command = ["bash", str(_BUILDER), str(pytorch.libtorch), f"{own}-{pytorch.name}"]
+    built = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=False)
+    if built.returncode != 0:
+        raise RuntimeError(
+            "c4lab could not be built for this PyTorch; the cause is above. If this machine has "
+            f"no network, run `{sys.executable} -m c4lab devices` once where it has"
+        )
+    return built.stdout.removesuffix(b"\n")
 
 
 def _prepare_libtorch() -> bytes:
     """Importing PyTorch also loads the CUDA or ROCm libraries that pip keeps beside it."""
     _settings.import_pytorch()
-    return b""
+    pytorch = _pytorch.find()
+    return _modules_for(pytorch) if pytorch and _BUILDER.exists() else b""
 
 
 def describe() -> None:
     # With -P, nothing is imported from the current folder.
     command = [os.fsencode(sys.executable), b"-P", b"-m", b"c4lab"]
-    _core.describe_installation(command, _prepare_libtorch)
+    pytorch = _pytorch.find() if _BUILDER.exists() else None
+    platform = pytorch.gpu_platform if pytorch else None
+    _core.describe_installation(command, _prepare_libtorch, platform)
     _core.run_agents_with(os.environ.get("C4LAB_PYTHON", sys.executable))

@@ -45,6 +45,13 @@ add_built_modules() {
   done
 }
 
+prepare_to_compile() {
+  # Flags meant for another toolchain would mix its libraries with ours.
+  unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CPATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_LIBRARY_PATH
+  # Huge pages and larger free lists make the compiler quicker.
+  export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=2000:glibc.malloc.top_pad=0x4000000
+}
+
 is_built() { [[ $(ninja -C "$build_folder" -n "$@" 2>&1) == *"no work to do"* ]]; }
 
 # build PRESET TARGET...: brings the targets up to date and sets build_folder. Silent if they are.
@@ -55,8 +62,7 @@ build() {
   mkdir -p "$build_folder"
   (
     wait_for_lock build
-    # Flags meant for another toolchain would mix its libraries with ours.
-    unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CPATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_LIBRARY_PATH
+    prepare_to_compile
     configure "$preset" || exit
     [[ $preset != release ]] || write_module_builder
     [[ ${targets[0]} != c4lab ]] || add_built_modules
@@ -66,8 +72,6 @@ build() {
     # On a terminal, Ninja's progress is one line.
     local flags=()
     [[ -t 2 ]] || flags+=(--quiet)
-    # Huge pages and larger free lists make the compiler quicker.
-    export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=2000:glibc.malloc.top_pad=0x4000000
     cd "$build_folder" && ninja "${flags[@]}" "${targets[@]}"
   ) 9>"$build_folder/.lock" >&2 </dev/null || fail "the build failed; the cause is above."
 }

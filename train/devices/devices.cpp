@@ -5,8 +5,11 @@
 #include <map>
 #include <mutex>
 
+#include <dlfcn.h>
+
 #include "base/files.hpp"
 #include "base/input_error.hpp"
+#include "base/installation.hpp"
 #include "base/ranks.hpp"
 #include "base/text.hpp"
 #include "train/devices/backends.hpp"
@@ -23,13 +26,20 @@ std::string first_word(const fs::path& file) {
 
 std::string remedy(const Hardware& hardware, std::string_view platform) {
   if (hardware.platform == platform) {
-    return "LibTorch finds no card; check the driver, and any *_VISIBLE_DEVICES variable";
+    return !hardware.failure.empty()
+               ? hardware.failure
+               : "LibTorch finds no card; check the driver, and any *_VISIBLE_DEVICES variable";
+  }
+  const std::string made_for = hardware.platform.empty() ? "the CPU only" : hardware.platform;
+  if (hardware.is_from_pip) {
+    return fmt::format("your PyTorch is for {}; run `pip uninstall torch`, and then {}", made_for,
+                       platform == "cuda" ? "`pip install torch`"
+                                          : "the command for ROCm from pytorch.org/get-started");
   }
   return fmt::format(
       "this build's LibTorch is for {}; run scripts/c4lab with C4LAB_TORCH={} "
       "(see docs/gpu.md)",
-      hardware.platform.empty() ? "the CPU only" : hardware.platform,
-      platform == "cuda" ? "cuda" : "PATH, the folder of a PyTorch for ROCm");
+      made_for, platform == "cuda" ? "cuda" : "PATH, the folder of a PyTorch for ROCm");
 }
 
 std::optional<std::string> remembered_kernel_fault(Device device) {
@@ -43,11 +53,18 @@ std::optional<std::string> remembered_kernel_fault(Device device) {
 }
 
 Hardware look_at_machine() {
-  Hardware hardware{.platform = std::string(gpu_platform()),
+  Hardware hardware{.platform = gpu_platform(),
                     .rank_on_machine = this_launch().rank_on_machine,
+                    .is_from_pip = installation().pytorchs_platform.has_value(),
                     .kernel_fault = remembered_kernel_fault};
-  if (!hardware.platform.empty()) {
-    hardware.gpus = torch_module().find_gpus();
+  // pip's usual PyTorch is for CUDA, also on a machine with no card, where it need not be loaded.
+  if (hardware.platform == "rocm" ||
+      (hardware.platform == "cuda" && dlopen("libcuda.so.1", RTLD_LAZY) != nullptr)) {
+    try {
+      hardware.gpus = torch_module().find_gpus();
+    } catch (const std::runtime_error& error) {
+      hardware.failure = error.what();  // a run on the CPU can do without
+    }
   }
   const fs::path pci = "/sys/bus/pci/devices";
   std::error_code hidden;
@@ -59,7 +76,7 @@ Hardware look_at_machine() {
 
 }  // namespace
 
-std::string_view gpu_platform() { return C4LAB_GPU_PLATFORM; }
+std::string gpu_platform() { return installation().pytorchs_platform.value_or(C4LAB_GPU_PLATFORM); }
 
 bool has_pci_card(const fs::path& pci_devices, std::string_view vendor) {
   std::error_code no_bus;

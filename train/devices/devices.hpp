@@ -12,7 +12,7 @@
 namespace c4 {
 
 /// `cuda`, `rocm`, or empty for a CPU-only LibTorch.
-std::string_view gpu_platform();
+std::string gpu_platform();
 
 /// The GPUs as this build sees them.
 struct Hardware {
@@ -21,6 +21,8 @@ struct Hardware {
   bool has_nvidia_card = false;  ///< usable or not
   bool has_amd_card = false;
   int rank_on_machine = 0;
+  bool is_from_pip = false;  ///< and so uses whichever PyTorch is beside it
+  std::string failure;       ///< why LibTorch could not be asked
 
   /// Why the kernels cannot be trusted on a GPU, if they cannot.
   std::function<std::optional<std::string>(Device)> kernel_fault = [](Device /*gpu*/) {
@@ -38,7 +40,7 @@ struct Hardware {
   [[nodiscard]] std::optional<std::string> unused_card_warning() const;
 };
 
-/// Loads LibTorch only in a build for GPUs.
+/// Loads LibTorch only if that is made for GPUs.
 const Hardware& this_machine();
 
 /// Whether a graphics or compute card of this PCI vendor (`0x10de`) is among the devices.

@@ -145,6 +145,18 @@ TEST(Devices, ANamedGpuNeverFallsBack) {
   EXPECT_EQ(choose_device("cuda:1", two_radeons, "ignored").device.gpu, 1);
 }
 
+TEST(Devices, WhoeverInstalledWithPipIsToldWhatToGivePip) {
+  const Hardware cpu_pytorch{.has_nvidia_card = true, .is_from_pip = true};
+  for (const std::string& advice :
+       {*cpu_pytorch.unused_card_warning(), refusal([&] { choose_device("cuda", cpu_pytorch); })}) {
+    EXPECT_THAT(advice,
+                AllOf(HasSubstr("`pip install torch`"), testing::Not(HasSubstr("scripts/"))));
+  }
+  const Hardware offline{.platform = "cuda", .has_nvidia_card = true, .failure = "no network"};
+  EXPECT_THAT(*offline.unused_card_warning(), HasSubstr("no network"));
+  EXPECT_EQ(choose_device("auto", offline).device.gpu, std::nullopt);
+}
+
 TEST(Devices, ACardThatTheBuildCannotUseIsNamed) {
   EXPECT_THAT(*cpu_build.unused_card_warning(), AllOf(HasSubstr("NVIDIA"), HasSubstr("=cuda")));
   EXPECT_EQ(two_radeons.unused_card_warning(), std::nullopt);

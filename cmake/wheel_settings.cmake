@@ -1,0 +1,12 @@
+# For a wheel, and for the modules that it builds later. scripts/setup/wheel.sh has the tools.
+set(CMAKE_CXX_COMPILER "$ENV{CONDA_PREFIX}/bin/clang++-22")
+set(CMAKE_PREFIX_PATH "$ENV{CONDA_PREFIX}")
+set(CMAKE_BUILD_RPATH "$ENV{CONDA_PREFIX}/lib")
+set(CMAKE_BUILD_TYPE Release CACHE STRING "")
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 36)
+set(C4LAB_ARCH x86-64-v3 CACHE STRING "")
+set(C4LAB_EMSCRIPTEN "${CMAKE_CURRENT_SOURCE_DIR}/scripts/em++" CACHE STRING "")
+foreach(part MPI TESTS VISION)
+  set(C4LAB_${part} OFF CACHE BOOL "")
+endforeach()
