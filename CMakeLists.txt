@@ -25,6 +25,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 list(APPEND CMAKE_BUILD_RPATH "${PROJECT_BINARY_DIR}")
 add_link_options(LINKER:--disable-new-dtags)
 add_compile_options(-march=${C4LAB_ARCH} -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # Its own AVX-512 header sets these off, in thousands of lines that would bury an error.
+  add_compile_options(-Wno-uninitialized -Wno-maybe-uninitialized)
+endif()
 include_directories("${PROJECT_SOURCE_DIR}")
 
 find_package(CLI11 REQUIRED)
