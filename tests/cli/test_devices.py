@@ -43,7 +43,7 @@ def test_the_gpu_presets_arms_play_equal_batches(lab):
 def test_td_in_bfloat16_resumes_exactly_and_moves_to_eigen(lab, trainer):
     sets = lab.sets("device=cpu", "backend=stacked", "precision=bfloat16", f"trainer={trainer}")
     sets += lab.sets("series.games=8", "learner.decay.games=600", "compare.games=2")
-    sets += lab.sets("compare.every=never")
+    sets += lab.sets("compare.every=never", "genetic.population=4")
     whole = lab.json("train", "strong", *sets, "--set", "budget.games=512", "--out", "whole")
     assert (whole["backend"], whole["precision"]) == ("stacked", "bfloat16")
     lab.run("train", "strong", *sets, "--set", "budget.games=288", "--out", "parts")

@@ -24,14 +24,16 @@ EARLIER_RUNS = {
 
 # What cannot run from inside a test, and where it is run instead.
 ELSEWHERE = {
-    r"scripts/(test|kernel-check)|build/c4lab_\w*tests|python -m pytest|C4LAB_(DATA|SCENES)": "CI",
+    r"scripts/(test|(kernel|gpu)-check)|build/c4lab_\w*tests|python -m pytest": "CI",
+    r"C4LAB_(DATA|SCENES)": "CI",
     r"scripts/(install|package|prepare)|source |export C4LAB_TORCH|C4LAB_TORCH=": "test_install.py"
     " and test_launcher.py test their steps, since they download and build",
     r"scripts/python examples/": "test_examples.py",
     r"#!/bin/bash\n#SBATCH --ntasks=1": "test_resume.py, with stand-ins for Slurm",
     r"c4lab completion fish": "test_completion.py",
+    r"(scripts/)?c4lab devices$": "test_devices.py",
     r"pip |python -c|python3 -m http|loginctl |systemctl |journalctl ": "not c4lab's",
-    r"scripts/(arm-check|fuzz|gpu-check|study|python )|scripts/(?!opening_m)\w+\.py": (
+    r"scripts/(arm-check|fuzz|pip-check|study|python )|scripts/(?!opening_m)\w+\.py": (
         "by hand: they need other machines or outside files, or take minutes at their smallest"
     ),
 }
@@ -59,7 +61,7 @@ SHRINKING = {
     r"(c4lab exploit .*)": r"\1 --time 0.5s",
     r"(c4lab harden [^-].*)": r"\1 --from 444444333333222222",
     r"(c4lab bench( [a-z]+)?).*": r"\1 --seconds 0.01",
-    r"--plies 5 --memory 9000": "--plies 0 --nodes 2e9",
+    r"--plies 5 --memory 9000": "--plies 0 --nodes 2e9 --memory 64",
     r"runs/long --resume": "runs/again --resume",
     r"@5d": "@2000games",
     r"--discs 16": "--discs 2",
@@ -133,7 +135,7 @@ def test_the_commands_of_a_page_work(page, earlier_files, measured, tmp_path):
     isolation = shlex.join([*UNSHARE, sys.executable, "-c", LOOPBACK_UP])
     variables = os.environ | {"PATH": f"{BINARY.parent}:{os.environ['PATH']}"}
     for command in commands:
-        if re.match(r"c4lab (bench|devices)", shrunken(command)):
+        if re.match("c4lab bench", shrunken(command)):
             if shrunken(command) in measured:
                 continue
             measured.add(shrunken(command))

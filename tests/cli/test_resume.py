@@ -165,7 +165,7 @@ def test_changes_take_effect_and_are_recorded_or_are_refused_by_name(lab):
     "stop", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU]
 )
 def test_a_live_run_has_a_status_and_a_lock_and_a_signal_saves_it(lab, stop):
-    process = lab.start("experiment", "original", "--out", "run", "--json")
+    process = lab.start("experiment", "original", *lab.sets(*SMALL), "--out", "run", "--json")
     wait_until(lambda: (lab.folder / "run/progress.json").exists())
     wait_until(lambda: lab.json("status", "run")["arms"]["normal"]["games"] > 0)
     assert "running" in lab.run("status", "run/genetic").stdout

@@ -32,12 +32,19 @@ def test_a_curve_is_the_matches_of_the_champions_at_each_share(lab, study):
     assert curve[1]["elo"] == pytest.approx(sum(elos) / 3)
 
 
-@STUDIES
+@pytest.fixture(scope="module", params=[PAIR, THREE], ids=["pair", "three"])
+def long_study(request, shared_lab):
+    """Its command, and its summary and its models if it is never stopped."""
+    command = (*request.param, "--set=budget.games=20000", "--set=compare.every=10%")
+    whole = shared_lab.json(*command)
+    return command, whole, models(shared_lab.folder / whole["folder"])
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_study_has_an_answer_over_all_its_seeds(lab, study, stop):
-    command = (*study, *lab.sets("budget.games=60000", "compare.every=10%"))
+def test_a_stopped_study_has_an_answer_over_all_its_seeds(lab, long_study, stop):
+    command, whole, its_models = long_study
     process = lab.start(*command, "--out=run")
-    wait_until(lambda: any(lab.folder.glob("run/seed-2/*/milestones/12000games*")))
+    wait_until(lambda: any(lab.folder.glob("run/seed-2/*/milestones/4000games*")))
     process.send_signal(stop)
     process.communicate()
     early = lab.json("status", "run")
@@ -46,10 +53,9 @@ def test_a_stopped_study_has_an_answer_over_all_its_seeds(lab, study, stop):
     assert all(means["seeds"] == 3 for means in early["means"].values())
     assert "An early lead may not last" in lab.run("status", "run").stdout
 
-    whole = lab.json(*command, "--out=whole")
     assert lab.json("resume", "run")["comparisons"] == whole["comparisons"]
     assert early["comparisons"][0]["curve"][0] == whole["comparisons"][0]["curve"][0]
-    assert models(lab.folder / "run") == models(lab.folder / "whole")
+    assert models(lab.folder / "run") == its_models
 
 
 def test_stages_change_no_weight(lab):
