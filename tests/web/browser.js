@@ -1,4 +1,5 @@
-// Chromium, which $CHROMIUM names.
+// Chromium's headless shell, which $CHROMIUM_SHELL names. It opens a page with half the work of the
+// whole browser, which browsers.test.js drives.
 import assert from "node:assert/strict";
 import { after, afterEach } from "node:test";
 
@@ -6,7 +7,7 @@ import { chromium } from "playwright-core";
 
 import { addressOf } from "./lab.js";
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM_SHELL });
 const troubles = [];
 
 /** No test's page may log an error or a warning, or ask for anything but itself. */
