@@ -40,7 +40,7 @@ endif()
 install(FILES cli/shells/c4lab.bash DESTINATION share/bash-completion/completions RENAME c4lab)
 install(FILES cli/shells/c4lab.zsh DESTINATION share/zsh/site-functions RENAME _c4lab)
 install(FILES cli/shells/c4lab.fish DESTINATION share/fish/vendor_completions.d)
-install(FILES LICENSE README.md DESTINATION share/doc/c4lab)
+install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/c4lab)
 install(DIRECTORY configs docs results DESTINATION share/doc/c4lab
         FILES_MATCHING REGEX "[.](md|png|svg|yaml)$")
 
