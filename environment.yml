@@ -35,7 +35,7 @@ dependencies:
   # [onnx] ONNX
   - onnx=1.21
   - onnxruntime-cpp=1.24.2=*cpu
-  - libprotobuf=6.33.5
+  - libprotobuf-static=6.33.5
   # [vision] OpenCV
   - libopencv=4.13.0=headless*
   # [mpi] Open MPI

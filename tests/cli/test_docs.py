@@ -12,7 +12,11 @@ from conftest import BINARY, ROOT
 from test_photo import board
 from test_ranks import LOOPBACK_UP, UNSHARE
 
-PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("results/*/*.md"))]
+PAGES = [
+    *sorted(ROOT.glob("*.md")),
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("results/*/*.md")),
+]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 # Runs that a page takes its reader to have, besides runs/first.

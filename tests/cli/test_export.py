@@ -69,6 +69,13 @@ def test_onnx_runtime_gives_the_native_outputs(lab, recipe):
             assert gap < 1e-4 < expected.std(axis=0).max() / 10
 
 
+def test_the_onnx_module_shares_nothing_with_another_version_of_protobuf(build_folder):
+    """PyTorch or Python's onnx may have loaded one, whose functions have the same names."""
+    symbols = subprocess.check_output(["nm", "-D", build_folder / "libc4lab_onnx.so"], text=True)
+    assert "c4lab_onnx_module" in symbols
+    assert not re.findall(r".*(?:protobuf|utf8_range).*", symbols)
+
+
 def test_the_python_in_the_docs_runs(lab, root):
     page = (root / "docs/export.md").read_text()
     for command in re.findall(r"^c4lab (export best --out best\.\w+)", page, re.MULTILINE):
