@@ -12,12 +12,13 @@ Json list_devices() {
   if (const auto warning = hardware.unused_card_warning()) {
     fmt::print(stderr, "Warning: {}\n", *warning);
   }
+  const std::vector<Gpu> gpus = hardware.gpus();
   Json devices;
   devices.push_back({{"device", "cpu"}, {"name", "LibTorch on one core"}});
-  for (int index = 0; index < std::ssize(hardware.gpus); ++index) {
+  for (int index = 0; index < std::ssize(gpus); ++index) {
     devices.push_back({{"device", hardware.name_of({.gpu = index})},
-                       {"name", hardware.gpus[index].name},
-                       {"integrated", hardware.gpus[index].is_integrated}});
+                       {"name", gpus[index].name},
+                       {"integrated", gpus[index].is_integrated}});
   }
   return devices;
 }

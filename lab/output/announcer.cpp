@@ -14,6 +14,7 @@
 #include "base/text.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/options.hpp"
+#include "lab/config/plan.hpp"
 #include "lab/output/caveats.hpp"
 
 namespace c4 {
@@ -42,7 +43,7 @@ std::string describe_placement(const Arm& arm, int threads) {
   const auto& [device, backend, reason, warning] = arm.placement();
   return fmt::format(
       "on {} ({}) with {}{}{}{}", this_machine().name_of(device),
-      device.gpu ? this_machine().gpus[*device.gpu].name
+      device.gpu ? this_machine().gpus()[*device.gpu].name
                  : counted(std::min(threads, useful_threads(arm.config())), "thread"),
       backend_names.of(backend), device.precision == Precision::bfloat16 ? " in bfloat16" : "",
       describe_ranks(arm.ranks()), reason.empty() ? "" : "; device auto: " + reason);
@@ -128,10 +129,15 @@ void Announcer::start(const fs::path& folder, int threads_on_offer, std::span<co
         "With budget.cpu, each takes what it can use.",
         counted(threads_per_arm, "thread")));
   }
-  const auto warning = this_machine().unused_card_warning();
-  if (warning &&
-      std::ranges::any_of(arms_, [](const Arm& arm) { return arm.config().device == "auto"; })) {
-    console_.warn(*warning);
+  // A run that stays on the CPU in any case does not wait for LibTorch to look for a card.
+  const auto may_miss_a_card = [](const Arm& arm) {
+    return arm.config().device == "auto" &&
+           (this_machine().platform.empty() || !objection_to_a_gpu(arm.config()));
+  };
+  if (std::ranges::any_of(arms_, may_miss_a_card)) {
+    if (const auto warning = this_machine().unused_card_warning()) {
+      console_.warn(*warning);
+    }
   }
   for (const Change& change : changes) {
     console_.say("  " + describe(change));

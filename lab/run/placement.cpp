@@ -10,8 +10,8 @@ Placement place(const Config& config, const Hardware& hardware) {
   auto [device, reason] = choose_device(config.device, hardware, objection_to_a_gpu(config));
   device.precision = config.precision;
   if (config.precision == Precision::automatic) {
-    device.precision = device.gpu && hardware.gpus[*device.gpu].has_bfloat16 ? Precision::bfloat16
-                                                                             : Precision::float32;
+    device.precision = device.gpu && hardware.gpus()[*device.gpu].has_bfloat16 ? Precision::bfloat16
+                                                                               : Precision::float32;
   }
   Placement placement{.device = device,
                       .backend = choose_backend(config.backend, config.architecture(), device,

@@ -168,7 +168,7 @@ void check_device(Device device, const CheckReport& report) {
   for (const std::string_view kind : networks().names()) {
     check_network(kind, device, report);
   }
-  const bool has_bfloat16 = !device.gpu || this_machine().gpus[*device.gpu].has_bfloat16;
+  const bool has_bfloat16 = !device.gpu || this_machine().gpus()[*device.gpu].has_bfloat16;
   const Device as_in_a_run{device.gpu, has_bfloat16 ? Precision::bfloat16 : Precision::float32};
   if (device.gpu) {
     if (const std::optional<std::string> fault =

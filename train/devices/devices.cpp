@@ -26,9 +26,7 @@ std::string first_word(const fs::path& file) {
 
 std::string remedy(const Hardware& hardware, std::string_view platform) {
   if (hardware.platform == platform) {
-    return !hardware.failure.empty()
-               ? hardware.failure
-               : "LibTorch finds no card; check the driver, and any *_VISIBLE_DEVICES variable";
+    return "LibTorch finds no card; check the driver, and any *_VISIBLE_DEVICES variable";
   }
   const std::string made_for = hardware.platform.empty() ? "the CPU only" : hardware.platform;
   if (hardware.is_from_pip) {
@@ -60,11 +58,10 @@ Hardware look_at_machine() {
   // pip's usual PyTorch is for CUDA, also on a machine with no card, where it need not be loaded.
   if (hardware.platform == "rocm" ||
       (hardware.platform == "cuda" && dlopen("libcuda.so.1", RTLD_LAZY) != nullptr)) {
-    try {
-      hardware.gpus = torch_module().find_gpus();
-    } catch (const std::runtime_error& error) {
-      hardware.failure = error.what();  // a run on the CPU can do without
-    }
+    hardware.gpus = [] {
+      static const std::vector<Gpu> found = torch_module().find_gpus();
+      return found;
+    };
   }
   const fs::path pci = "/sys/bus/pci/devices";
   std::error_code hidden;
@@ -94,9 +91,10 @@ const Hardware& this_machine() {
 }
 
 std::optional<int> Hardware::own_gpu() const {
+  const std::vector<Gpu> all = gpus();
   std::vector<int> cards;
-  for (int index = 0; index < std::ssize(gpus); ++index) {
-    if (!gpus[index].is_integrated) {
+  for (int index = 0; index < std::ssize(all); ++index) {
+    if (!all[index].is_integrated) {
       cards.push_back(index);
     }
   }
@@ -108,7 +106,7 @@ std::string Hardware::name_of(Device device) const {
 }
 
 std::optional<std::string> Hardware::unused_card_warning() const {
-  if (!gpus.empty() || (!has_nvidia_card && !has_amd_card)) {
+  if ((!has_nvidia_card && !has_amd_card) || !gpus().empty()) {
     return std::nullopt;
   }
   return fmt::format("this machine has an {} card, but {}.", has_nvidia_card ? "NVIDIA" : "AMD",
@@ -121,16 +119,20 @@ DeviceChoice choose_device(const std::string& wanted, const Hardware& hardware,
     return {};
   }
   if (wanted == "auto") {
-    if (hardware.gpus.empty()) {
-      return {.reason = hardware.platform.empty() ? "this build has no GPU support"
-                                                  : "LibTorch finds no GPU"};
+    if (hardware.platform.empty()) {
+      return {.reason = hardware.is_from_pip ? "your PyTorch has no GPU support"
+                                             : "this build has no GPU support"};
+    }
+    if (objection) {
+      return {.reason = *objection};
+    }
+    if (hardware.gpus().empty()) {
+      return {.reason = "LibTorch finds no GPU"};
     }
     if (!hardware.own_gpu()) {
       return {.reason = "the only GPU is part of the processor"};
     }
-    return objection ? DeviceChoice{.reason = *objection}
-                     : DeviceChoice{.device = {.gpu = hardware.own_gpu()},
-                                    .reason = "LibTorch finds a GPU"};
+    return {.device = {.gpu = hardware.own_gpu()}, .reason = "LibTorch finds a GPU"};
   }
   const std::size_t colon = wanted.find(':');
   const std::string platform = wanted.substr(0, colon);
@@ -139,7 +141,7 @@ DeviceChoice choose_device(const std::string& wanted, const Hardware& hardware,
   // PyTorch's users call an AMD card `cuda` too.
   const bool fits =
       platform == hardware.platform || (platform == "cuda" && hardware.platform == "rocm");
-  if (!fits || hardware.gpus.empty()) {
+  if (!fits || hardware.gpus().empty()) {
     throw InputError("there is no {} device: {}", platform,
                      remedy(hardware, fits ? hardware.platform : platform));
   }
@@ -148,9 +150,9 @@ DeviceChoice choose_device(const std::string& wanted, const Hardware& hardware,
         "the only GPU is part of the processor; to train on it all the same, name it as {}:0",
         platform);
   }
-  if (index >= std::ssize(hardware.gpus)) {
+  if (index >= std::ssize(hardware.gpus())) {
     throw InputError("there is no {}: LibTorch finds {}, numbered from 0", wanted,
-                     counted(hardware.gpus.size(), "card"));
+                     counted(hardware.gpus().size(), "card"));
   }
   return {.device = {.gpu = index}};
 }

@@ -17,12 +17,12 @@ std::string gpu_platform();
 /// The GPUs as this build sees them.
 struct Hardware {
   std::string platform;
-  std::vector<Gpu> gpus;         ///< those that LibTorch finds
+  /// Those that LibTorch finds. Asking loads it, and in a wheel may first build a module.
+  std::function<std::vector<Gpu>()> gpus = [] { return std::vector<Gpu>(); };
   bool has_nvidia_card = false;  ///< usable or not
   bool has_amd_card = false;
   int rank_on_machine = 0;
   bool is_from_pip = false;  ///< and so uses whichever PyTorch is beside it
-  std::string failure;       ///< why LibTorch could not be asked
 
   /// Why the kernels cannot be trusted on a GPU, if they cannot.
   std::function<std::optional<std::string>(Device)> kernel_fault = [](Device /*gpu*/) {
@@ -40,7 +40,6 @@ struct Hardware {
   [[nodiscard]] std::optional<std::string> unused_card_warning() const;
 };
 
-/// Loads LibTorch only if that is made for GPUs.
 const Hardware& this_machine();
 
 /// Whether a graphics or compute card of this PCI vendor (`0x10de`) is among the devices.

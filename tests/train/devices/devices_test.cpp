@@ -12,9 +12,14 @@
 namespace c4 {
 namespace {
 
+auto found(const std::vector<Gpu>& gpus) {
+  return [gpus] { return gpus; };
+}
+
 const Hardware cpu_build{.has_nvidia_card = true};
 const Hardware no_driver{.platform = "cuda", .has_nvidia_card = true};
-const Hardware two_radeons{.platform = "rocm", .gpus = {{"one"}, {"two"}}, .has_amd_card = true};
+const Hardware two_radeons{
+    .platform = "rocm", .gpus = found({{"one"}, {"two"}}), .has_amd_card = true};
 
 TEST(Devices, AutoSaysWhatItChoseAndWhy) {
   EXPECT_THAT(choose_device("auto", cpu_build).reason, HasSubstr("no GPU support"));
@@ -74,7 +79,7 @@ TEST(Devices, AutoKeepsAnExperimentsArmsTogether) {
 }
 
 TEST(Devices, ProductsAreBfloat16WhereACardIsMadeForItOrTheConfigAsks) {
-  const Hardware older{.platform = "cuda", .gpus = {{.has_bfloat16 = false}}};
+  const Hardware older{.platform = "cuda", .gpus = found({{.has_bfloat16 = false}})};
   EXPECT_EQ(placed("device: cuda", older), "cuda:0 stacked float32");
   EXPECT_EQ(placed("device: rocm, precision: float32"), "rocm:0 stacked float32");
   EXPECT_EQ(placed("device: cpu, precision: bfloat16"), "cpu torch bfloat16");
@@ -82,13 +87,13 @@ TEST(Devices, ProductsAreBfloat16WhereACardIsMadeForItOrTheConfigAsks) {
 
 TEST(Devices, NoRankIsGivenAnIntegratedGpu) {
   const Gpu integrated{.is_integrated = true};
-  Hardware ryzen{.platform = "rocm", .gpus = {integrated, {}, {}}};
+  Hardware ryzen{.platform = "rocm", .gpus = found({integrated, {}, {}})};
   for (const int expected : {1, 2, 1, 2}) {
     EXPECT_EQ(choose_device("auto", ryzen).device.gpu, expected);
     EXPECT_EQ(choose_device("rocm", ryzen).device.gpu, expected);
     ++ryzen.rank_on_machine;
   }
-  ryzen.gpus = {integrated};
+  ryzen.gpus = found({integrated});
   EXPECT_THAT(choose_device("auto", ryzen).reason, HasSubstr("part of the processor"));
   EXPECT_THAT(refusal([&] { choose_device("rocm", ryzen); }), HasSubstr("rocm:0"));
   EXPECT_EQ(choose_device("rocm:0", ryzen).device.gpu, 0);
@@ -152,9 +157,15 @@ TEST(Devices, WhoeverInstalledWithPipIsToldWhatToGivePip) {
     EXPECT_THAT(advice,
                 AllOf(HasSubstr("`pip install torch`"), testing::Not(HasSubstr("scripts/"))));
   }
-  const Hardware offline{.platform = "cuda", .has_nvidia_card = true, .failure = "no network"};
-  EXPECT_THAT(*offline.unused_card_warning(), HasSubstr("no network"));
-  EXPECT_EQ(choose_device("auto", offline).device.gpu, std::nullopt);
+}
+
+TEST(Devices, ARunThatStaysOnTheCpuDoesNotWaitForLibTorch) {
+  const Hardware offline{.platform = "cuda", .gpus = []() -> std::vector<Gpu> {
+                           throw std::runtime_error("the module cannot be built");
+                         }};
+  EXPECT_EQ(placed("", offline), "cpu eigen float32");
+  EXPECT_EQ(placed("device: cpu, series.games: 1000", offline), "cpu eigen float32");
+  EXPECT_THROW(placed("series.games: 1000", offline), std::runtime_error);
 }
 
 TEST(Devices, ACardThatTheBuildCannotUseIsNamed) {
