@@ -66,7 +66,7 @@ endforeach()
 
 # A sanitizer must be the first library to load, which it cannot be under Python.
 if(C4LAB_PYTHON AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
-  foreach(name calls examples networks players rules settings)
+  foreach(name calls examples installation networks players rules settings)
     add_test(NAME python.${name} COMMAND Python3::Interpreter -m pytest -q
                                          "${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py")
     set_tests_properties(python.${name} PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")

@@ -3,6 +3,8 @@
 Columns are 0 to 6 here. A position is its moves, as a string of columns 1 to 7.
 """
 
+import numpy  # noqa: F401  (first, since it may need a newer libstdc++ than _core would load)
+
 from . import _core, _installation
 from ._core import InputError
 from .arena import compare, exploit, export, grade, move, rate, solve, tournament

@@ -24,8 +24,8 @@ def _modules_for(pytorch: _pytorch.PyTorch) -> bytes:
     built = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=False)
     if built.returncode != 0:
         raise RuntimeError(
-            "c4lab could not be built for this PyTorch; the cause is above. If this machine has "
-            f"no network, run `{sys.executable} -m c4lab devices` once where it has"
+            "c4lab could not be built for this PyTorch; the cause is above. The first build "
+            "needs the network. On a cluster, run `c4lab devices` once on a login node"
         )
     return built.stdout.removesuffix(b"\n")
 

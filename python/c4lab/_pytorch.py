@@ -1,11 +1,12 @@
 """Finds the user's PyTorch without importing it, which takes seconds.
 
-pip's build runs this file alone, and reads the two lines that it prints.
+pip's build runs this file alone, and reads the three lines that it prints.
 """
 
 import dataclasses
 import hashlib
 import importlib.util
+import re
 from pathlib import Path
 
 
@@ -13,6 +14,7 @@ from pathlib import Path
 class PyTorch:
     libtorch: Path
     """The folder with LibTorch's `lib` and `include`."""
+    version: str
     name: str
     """It differs between versions, and between the builds for each kind of device."""
 
@@ -31,8 +33,10 @@ def find() -> PyTorch | None:
         return None
     # Under conda, PyTorch's folder only links to the libraries, and their headers are beside those.
     libtorch = (version.parent / "lib/libtorch.so").resolve().parents[1]
-    return PyTorch(libtorch, f"torch-{hashlib.sha256(version.read_bytes()).hexdigest()[:12]}")
+    text = version.read_bytes()
+    number = re.findall(rb"__version__ = .([\w.+]+)", text)[0].decode()
+    return PyTorch(libtorch, number, f"torch-{number}-{hashlib.sha256(text).hexdigest()[:8]}")
 
 
 if __name__ == "__main__" and (found := find()):
-    print(found.libtorch, found.name, sep="\n")
+    print(found.libtorch, found.version, found.name, sep="\n")

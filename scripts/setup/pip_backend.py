@@ -22,12 +22,12 @@ C4LAB_PYTHON_HEADERS=$headers env -0"""
 
 
 def _users_pytorch() -> list[str]:
-    """Its folder and its name, if there is one. With -E, Python looks past pip's isolation."""
+    """Its folder, version and name, if there is one. With -E, Python looks past pip's isolation."""
     for flags in (["-P"], ["-P", "-E"]):
         command = [sys.executable, *flags, str(ROOT / "python/c4lab/_pytorch.py")]
         if found := subprocess.check_output(command, text=True).splitlines():
             return found
-    return ["", ""]
+    return ["", "", ""]
 
 
 def _scikit_build_core() -> Any:
@@ -52,7 +52,13 @@ def prepare_metadata_for_build_wheel(folder: str, config_settings: Settings = No
 def build_wheel(
     folder: str, config_settings: Settings = None, metadata_directory: str | None = None
 ) -> str:
-    libtorch, name = _users_pytorch()
+    libtorch, version, name = _users_pytorch()
+    # pip would replace it with its usual PyTorch, which may not be for the user's card.
+    if version and [int(part) for part in version.split(".")[:2]] < [2, 10]:
+        sys.exit(
+            f"c4lab needs PyTorch 2.10 or later, and this is {version}. Upgrade it first, with the "
+            "pip command for your card from pytorch.org/get-started"
+        )
     backend = _scikit_build_core()
     defines = {
         "C4LAB_LIBTORCH": "ON" if libtorch else "OFF",
