@@ -42,7 +42,7 @@ struct CheckedSerializer<Whole> : nlohmann::adl_serializer<Whole> {
   }
 };
 
-template <template <class...> class Map>
+template <template <class, class, class...> class Map>
 using JsonWith = nlohmann::basic_json<Map, std::vector, std::string, bool, std::int64_t,
                                       std::uint64_t, double, std::allocator, CheckedSerializer>;
 
