@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,11 @@ class Lab:
         if SANITIZER_OPTIONS:
             pytest.skip("a sanitizer takes memory of its own")
         command = [sys.executable, "-c", script, self.binary, *map(str, arguments)]
-        return 1024 * int(subprocess.check_output(command, input=stdin, text=True, cwd=self.folder))
+        # From a pipe, its batches would be as large as the writer happens to be ahead.
+        with tempfile.TemporaryFile("w+") as source:
+            source.write(stdin)
+            source.seek(0)
+            return 1024 * int(subprocess.check_output(command, stdin=source, cwd=self.folder))
 
     def files(self):
         return {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}
