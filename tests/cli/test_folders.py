@@ -4,8 +4,8 @@ import json
 import os
 import shutil
 import signal
-import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from test_resume import SMALL, outcome, wait_until
@@ -22,6 +22,11 @@ RUNS = [
 ]
 
 
+def ticks_used(process):
+    """Of processor time, in hundredths of a second. On a busy machine the clock says little."""
+    return sum(map(int, Path(f"/proc/{process.pid}/stat").read_text().split()[13:15]))
+
+
 @contextmanager
 def paused(lab, *arguments, **options):
     """A run in `a`, held still in the middle of a long step."""
@@ -29,7 +34,8 @@ def paused(lab, *arguments, **options):
     process = lab.start(*arguments, *sets, "--out", "a", "--json", **options)
     try:
         wait_until(lambda: any((lab.folder / "a").glob("**/progress.json")))
-        time.sleep(0.02)  # past the writes at its start
+        begun = ticks_used(process)
+        wait_until(lambda: ticks_used(process) >= begun + 3)  # past the writes at its start
         process.send_signal(signal.SIGSTOP)
         os.waitid(os.P_PID, process.pid, os.WSTOPPED)
         yield process
