@@ -179,8 +179,7 @@ Command train_command() {
 Command resume_command() {
   return {.name = "resume",
           .help = "Go on with a run, or extend it with a larger budget",
-          .examples = {"resume runs/first",
-                       "resume runs/first --set budget.cpu=2m --set learner.decay.cpu=2m"},
+          .examples = {"resume runs/first", "resume runs/first --set budget.cpu=2m"},
           .parameters =
               {{"DIR", "The run's folder", Takes::one},
                set_parameter(),

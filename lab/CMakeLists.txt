@@ -10,7 +10,8 @@ configure_file(config/presets.cpp.in presets.cpp @ONLY)
 add_library(c4_lab STATIC
   trainers.cpp
   bench/parts.cpp
-  config/arm_pairs.cpp config/budget.cpp config/changes.cpp config/check.cpp config/config_text.cpp
+  config/arm_pairs.cpp config/budget.cpp config/budget_history.cpp config/changes.cpp
+  config/check.cpp config/config_text.cpp
   config/draft.cpp config/expand.cpp config/idle_keys.cpp config/key_hints.cpp config/lab_keys.cpp
   config/options.cpp config/plan.cpp config/read.cpp config/resolve.cpp config/settings.cpp
   config/sweep.cpp

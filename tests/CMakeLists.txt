@@ -56,7 +56,7 @@ add_library(c4lab_faulty_files MODULE support/faulty_files.cpp)
 target_link_libraries(c4lab_faulty_files PRIVATE ${CMAKE_DL_LIBS})
 
 foreach(name bench caveats ci commands completion conversations devices docs estimates evolution exploit
-             export folders gpu_check help install interrupts keys launcher learners mishaps numbers opponents
+             export extensions folders gpu_check help install interrupts keys launcher learners mishaps numbers opponents
              outputs outside_players photo play players ranks rate resume runs search seeds stages
              starting_models stored study tune)
   add_test(NAME cli.${name}

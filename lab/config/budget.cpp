@@ -1,5 +1,7 @@
 #include "lab/config/budget.hpp"
 
+#include <cmath>
+#include <sstream>
 #include <vector>
 
 #include <fmt/ranges.h>
@@ -56,6 +58,54 @@ std::string Budget::describe() const {
     limits.push_back(counted(*games, "game"));
   }
   return fmt::format("{}", fmt::join(limits, " or "));
+}
+
+std::string exact_budget(const Budget& budget) {
+  const std::string text = (budget.time ? " time=" + exact_duration(*budget.time) : "") +
+                           (budget.cpu ? " cpu=" + exact_duration(*budget.cpu) : "") +
+                           (budget.games ? fmt::format(" games={}", *budget.games) : "");
+  return std::string(trimmed(text));
+}
+
+Budget parse_budget(std::string_view text) {
+  Budget budget;
+  std::istringstream limits{std::string(text)};
+  for (std::string limit; limits >> limit;) {
+    const std::string amount = limit.substr(limit.find('=') + 1);
+    if (limit.starts_with("time=")) {
+      budget.time = parse_duration(amount);
+    } else if (limit.starts_with("cpu=")) {
+      budget.cpu = parse_duration(amount);
+    } else if (limit.starts_with("games=")) {
+      budget.games = parse_whole_number(amount, 1, largest_whole_number);
+    } else {
+      throw InputError("{} is not a limit such as time=1m, cpu=1m or games=5000", quote(limit));
+    }
+  }
+  return budget;
+}
+
+double Decay::rate_share(const Spent& spent, std::span<const Budget> budgets,
+                         Spent& fall_began) const {
+  if (!follows_the_budget()) {
+    return std::lerp(1.0, to, std::min(1.0, length.share_used(spent)));
+  }
+  if (std::ranges::any_of(budgets, [&](const Budget& budget) {
+        return budget.share_used(fall_began) < 1 && budget.share_used(spent) >= 1;
+      })) {
+    fall_began = spent;
+  }
+  double share = 1;
+  for (const Budget& budget : budgets) {
+    if (const double before = budget.share_used(fall_began); before < 1) {
+      const double done = (budget.share_used(spent) - before) / (1 - before);
+      // A short extension starts lower, so as not to shake what has settled, and stays there
+      // longer.
+      const double height = std::sqrt(1 - before) * std::pow(1 - done, 1 - (before / 2));
+      share = std::min(share, std::lerp(1.0, to, before > 0 ? 1 - height : done));
+    }
+  }
+  return share;
 }
 
 double Interval::elapsed(const Spent& spent, const Budget& budget) const {

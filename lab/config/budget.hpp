@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -42,14 +43,21 @@ struct Budget {
   bool operator==(const Budget&) const = default;
 };
 
-/// The learning rate falls in a straight line to a share of itself, and then stays there.
+/// `time=1m games=5000`, and back.
+std::string exact_budget(const Budget& budget);
+Budget parse_budget(std::string_view text);
+
+/// How the learning rate falls to a share of itself.
 struct Decay {
   double to = 1;
-  Budget length;
+  Budget length;  ///< if the user chose one: the rate falls once, and then stays low
 
-  [[nodiscard]] double rate_share(const Spent& spent) const {
-    return std::lerp(1.0, to, std::min(1.0, length.share_used(spent)));
-  }
+  /// Then the rate falls over the first budget, and again over each extension.
+  [[nodiscard]] bool follows_the_budget() const { return to < 1 && length == Budget{}; }
+
+  /// `budgets` are all that the run has had. `fall_began` moves up whenever one of them runs out.
+  [[nodiscard]] double rate_share(const Spent& spent, std::span<const Budget> budgets,
+                                  Spent& fall_began) const;
 };
 
 /// How often something happens in a run.

@@ -30,6 +30,9 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
     changes.push_back({.key = "arms." + arm.name, .from = "absent", .to = "present"});
   }
   for (const Option& option : all_options()) {
+    if (option.key == "budget.history") {
+      continue;  // it only follows the budget
+    }
     std::vector<Change> of_arms;
     of_arms.reserve(before.arms.size());
     for (std::size_t i = 0; i < before.arms.size(); ++i) {

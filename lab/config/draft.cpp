@@ -96,9 +96,6 @@ Config Draft::completed() const {
       }
     }
   }
-  if (config.decay.to < 1 && config.decay.length == Budget{}) {
-    config.decay.length = config.own_budget();
-  }
   return config;
 }
 
@@ -115,9 +112,6 @@ Draft Draft::without_defaults() const {
         draft = unset;
       }
     }
-  }
-  if (config_.decay.length == config_.budget) {
-    draft.config_.decay.length = {};
   }
   return draft;
 }

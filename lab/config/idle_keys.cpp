@@ -46,14 +46,6 @@ std::string idle_warning(const Setting& setting, const Plan& plan) {
   return cause;
 }
 
-/// Every resolved config lists these, and nobody would write them all.
-bool is_resolved(std::span<const Setting> settings) {
-  return std::ranges::all_of(
-      std::array{"name", "backend", "budget.cpu", "network.hidden", "network.blocks",
-                 "learner.adam.epsilon", "checkpoint.every"},
-      [&](const char* key) { return contains(settings, key, &Setting::key); });
-}
-
 /// Equal for arms that train in the same way.
 std::string method_of(const Config& config) {
   std::string method;

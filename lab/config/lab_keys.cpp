@@ -56,6 +56,14 @@ Codec<std::vector<std::string>> opponent_names() {
           }};
 }
 
+Codec<std::vector<Budget>> budgets() {
+  return {"a list of limits, such as `[games=5000, cpu=1m]`",
+          [](const Setting& setting) { return mapped(setting.values, parse_budget); },
+          [](const std::vector<Budget>& all) {
+            return fmt::format("[{}]", fmt::join(mapped(all, exact_budget), ", "));
+          }};
+}
+
 Codec<std::string> device() {
   return plain<std::string>("`auto`, `cpu`, `cuda`, `cuda:N`, `rocm`, `rocm:N`", parse_device,
                             std::identity());
@@ -101,6 +109,11 @@ std::vector<Option> lab_keys() {
       option("budget.times", C4_FIELD(Config, budget_times), number(0.001, 1000),
              "An experiment's arm gets so many times the budget.", fixed),
       option(
+          "budget.history", C4_FIELD(Config, budget_history), budgets(),
+          "The budgets that the run has had, which [a falling rate](learners.md#the-falling-rate) "
+          "follows. c4lab fills this in.",
+          run_wide),
+      option(
           "checkpoint.every", C4_FIELD(Config, checkpoint_every), interval(),
           "How often to save a checkpoint. A run also saves at each comparison and when it ends.",
           run_wide, AlsoCalled{{"save_every", "save_interval", "checkpoint_interval"}}),
@@ -125,10 +138,12 @@ std::vector<Option> pace_keys() {
                                    [](const auto& own) { return own.decay.to < 1; });
   return {
       option("learner.decay.to", C4_FIELD(Config, decay.to), share(),
-             "The rate falls in a straight line to this share of itself, and stays there.",
+             "The rate [falls](learners.md#the-falling-rate) to this share of itself by the end of "
+             "the budget.",
              for_updates, AlsoCalled{{"lr_decay", "learning_rate_decay", "scheduler"}}),
       option("learner.decay.time", C4_FIELD(Config, decay.length.time), or_none(duration()),
-             "The fall ends at the first of these three limits. With none, they are the budget's.",
+             "If one of these three limits is set, the fall ends there instead, and the rate stays "
+             "low.",
              for_updates, a_fall),
       option("learner.decay.cpu", C4_FIELD(Config, decay.length.cpu), or_none(duration()),
              "Processor time.", for_updates, a_fall),

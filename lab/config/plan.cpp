@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "lab/config/budget_history.hpp"
 #include "lab/store/starting_models.hpp"
 #include "nn/eigen/backend.hpp"
 
@@ -43,8 +44,9 @@ void share_objections(std::span<ArmPlan> arms) {
 }
 
 Plan make_plan(const ConfigSource& source, RunKind kind) {
-  const Outline outline = expand(source, kind);
+  const Outline outline = expand(with_budget_history(source), kind);
   Resolved resolved = resolve(outline);
+  note_budget(resolved.plan, source.is_stored);
   for (std::size_t i = 0; i < resolved.plan.arms.size() && !source.is_stored; ++i) {
     try {
       read_starting_model(resolved.plan.arms[i].config);

@@ -23,6 +23,14 @@ void set_tuning_aside(std::vector<Setting>& settings, std::vector<Setting>& tuni
 
 }  // namespace
 
+bool is_resolved(std::span<const Setting> settings) {
+  // Every resolved config lists these, and nobody would write them all.
+  return std::ranges::all_of(
+      std::array{"name", "backend", "budget.cpu", "network.hidden", "network.blocks",
+                 "learner.adam.epsilon", "checkpoint.every"},
+      [&](const char* key) { return contains(settings, key, &Setting::key); });
+}
+
 const std::string& preset_text(const std::string& name) {
   if (!presets().contains(name)) {
     throw InputError("there is no config {:?}; the presets are: {}", name,

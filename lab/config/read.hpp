@@ -18,6 +18,9 @@ std::vector<Setting> read_settings(const std::string& yaml, std::string_view sou
 /// A line for each key, with its last value. It reads back to the same settings.
 std::string settings_yaml(std::span<const Setting> settings);
 
+/// Whether c4lab wrote them, with every default filled in.
+bool is_resolved(std::span<const Setting> settings);
+
 /// Reads the KEY=VALUE of one `--set`.
 std::vector<Setting> read_override(std::string_view assignment);
 

@@ -37,6 +37,7 @@ Config bare(Config config) {
   config.seed = plain.seed;
   config.against = {};
   config.decay = {};
+  config.budget_history = {};
   config.budget_times = 1;
   config.of<LearnerSettings>().adam = {};
   return config;

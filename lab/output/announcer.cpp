@@ -49,17 +49,6 @@ std::string describe_placement(const Arm& arm, int threads) {
       describe_ranks(arm.ranks()), reason.empty() ? "" : "; device auto: " + reason);
 }
 
-std::string flags_to_match_decay(const Config& config) {
-  std::string flags;
-  for (const std::string limit : {"time", "cpu", "games"}) {
-    const std::string wanted = option_named("budget." + limit).write(config);
-    if (option_named("learner.decay." + limit).write(config) != wanted) {
-      flags += fmt::format(" --set learner.decay.{}={}", limit, wanted);
-    }
-  }
-  return flags;
-}
-
 }  // namespace
 
 std::optional<double> seconds_left(const Budget& budget, const Spent& spent) {
@@ -147,12 +136,13 @@ void Announcer::start(const fs::path& folder, int threads_on_offer, std::span<co
   }
   for (const Arm& arm : arms_) {
     const Decay& decay = arm.config().decay;
-    if (decay.to < 1 && !arm.is_finished() && decay.length != plan_.base.budget) {
-      console_.warn(fmt::format(
-          "the learning rate of {} falls over {}, but the budget is {}. To let it fall "
-          "over the whole budget, {}",
-          arm.name(), decay.length.describe(), plan_.base.budget.describe(),
-          is_in_a_study ? "start a new study" : "add" + flags_to_match_decay(arm.config())));
+    if (decay.to < 1 && !decay.follows_the_budget() && !arm.is_finished() &&
+        decay.length != plan_.base.budget) {
+      console_.warn(
+          fmt::format("the learning rate of {} falls over {}, but the budget is {}. To let it fall "
+                      "over the whole budget, {}set learner.decay.time, .cpu and .games to none.",
+                      arm.name(), decay.length.describe(), plan_.base.budget.describe(),
+                      is_in_a_study ? "start a new study, and " : ""));
     }
   }
   if (share_done() >= 1) {

@@ -70,6 +70,7 @@ SavedState Arm::save() const {
   saved.fields.update({{"spent", record(spent_)},
                        {"spent_when_compared", record(spent_when_compared_)},
 
+                       {"fall_began", record(fall_began_)},
                        {"unlogged_loss", {unlogged_loss_.sum, unlogged_loss_.positions}},
 
                        {"metrics_length", metrics_.flush()}});
@@ -93,6 +94,7 @@ bool Arm::open(std::optional<SavedState> saved) {
     spent_ = from_record<Spent>(fields.at("spent"));
     spent_when_compared_ = from_record<Spent>(fields.at("spent_when_compared"));
 
+    RecordReader{fields}.maybe("fall_began", fall_began_);
     unlogged_loss_ = {.sum = fields.at("unlogged_loss").at(0),
                       .positions = fields.at("unlogged_loss").at(1)};
     earlier_self_ = model_of(take_champion(*saved, "earlier_self", architecture_));
@@ -134,7 +136,8 @@ void Arm::timed_step() {
   const auto training_clock = [&] { return wall_clock() - population_->seconds_waited(); };
   const double wall_start = training_clock();
   const double cpu_start = cpu_clock();
-  const double rate_share = config().decay.rate_share(spent());
+  const double rate_share =
+      config().decay.rate_share(spent(), config().budget_history, fall_began_);
   population_->set_rate_share(rate_share);
   trainer_->set_rate_share(rate_share);
   const std::uint64_t cycles_before = trainer_->cycles();

@@ -88,6 +88,7 @@ class Arm {
   mutable std::mutex spent_mutex_;
   Spent spent_;
   Spent spent_when_compared_;
+  Spent fall_began_;  // the learning rate's latest
 
   LossTally unlogged_loss_;
 

@@ -140,7 +140,9 @@ RunStart resumed_run(const fs::path& place, const Plan& plan, Console& console) 
       fs::rename(file, file.string() + ".damaged");
     }
   }
-  if (plan_yaml(plan) != plan_yaml(stored)) {
+  // All that was worked out from the file's edits is kept too.
+  if (settings_yaml(read_settings(plan_yaml(plan), "")) !=
+      settings_yaml(read_config((folder / config_file_name).string(), {}).settings)) {
     replace_file(folder / config_file_name, plan_yaml(plan));
   }
   return {.plan = plan,

@@ -58,6 +58,7 @@ Plan job_plan(const Plan& study, Job job) {
   config.seed = arm.rng().next() % largest_seed;
   config.name = arm.name;
   config.budget = config.own_budget();
+  config.budget_history = config.own_budget_history();
   config.budget_times = 1;
   return training_plan(config);
 }

@@ -99,17 +99,6 @@ def test_a_learner_brings_its_own_defaults_which_yield_to_the_config(lab):
     assert all(line in b for line in ("population: 6", "kind: perceptron", "hidden: [128, 128]"))
 
 
-def test_the_rate_falls_over_the_first_budget_however_the_run_is_extended(lab):
-    sets = lab.sets(*TINY, "learner.decay.to=0", "budget.games=400")
-    lab.run("train", "strong", *sets, "--out", "run")
-    before = lab.run("move", "run", "4453", "--scores").stdout
-    warning = lab.run("resume", "run", *lab.sets("budget.games=800")).stderr
-    assert "add --set learner.decay.games=800\n" in warning
-    assert lab.run("move", "run", "4453", "--scores").stdout == before
-    lab.run("resume", "run", *lab.sets("budget.games=1200", "learner.decay.games=1200"))
-    assert lab.run("move", "run", "4453", "--scores").stdout != before
-
-
 @pytest.mark.parametrize("preset", ["strong", "alphazero"])
 def test_divergence_is_named(lab, preset):
     sets = lab.sets(*TINY, "learner.rate=1e30", "budget.games=2000")

@@ -1,0 +1,64 @@
+#include "lab/config/budget_history.hpp"
+
+#include <algorithm>
+
+#include "lab/config/plan.hpp"
+
+namespace c4 {
+namespace {
+
+/// A fall that outlasts the budget was the user's choice.
+bool was_filled_in(const Config& config, bool is_stored) {
+  const Budget& fall = config.decay.length;
+  const Budget budget = config.own_budget();
+  const auto outlasts = [](auto limit, auto other) { return other && limit > other; };
+  const bool is_longer = outlasts(fall.time, budget.time) || outlasts(fall.cpu, budget.cpu) ||
+                         outlasts(fall.games, budget.games);
+  return fall != Budget{} && (is_stored ? !is_longer : fall == budget);
+}
+
+}  // namespace
+
+void note_budget(Plan& plan, bool is_stored) {
+  std::vector<Budget>& history = plan.base.budget_history;
+  if (history.empty() || history.back() != plan.base.budget) {
+    if (!is_stored) {
+      history.clear();
+    }
+    if (std::ranges::any_of(
+            plan.arms, [](const ArmPlan& arm) { return arm.config.decay.follows_the_budget(); })) {
+      history.push_back(plan.base.budget);
+    }
+  }
+  for (ArmPlan& arm : plan.arms) {
+    arm.config.budget_history = history;
+  }
+}
+
+ConfigSource with_budget_history(ConfigSource source) {
+  if (!is_resolved(source.settings) || contains(source.settings, "budget.history", &Setting::key)) {
+    return source;
+  }
+  const Plan old = resolve(expand({.settings = source.settings}, kind_of(source.settings))).plan;
+  std::vector<Budget> firsts;
+  for (Setting& setting : source.settings) {
+    const auto arm = std::ranges::find(old.arms, arm_of(setting), &ArmPlan::name);
+    const Config& config = arm == old.arms.end() ? old.base : arm->config;
+    const std::string key = own_key(setting);
+    if (key.starts_with("learner.decay.") && key != "learner.decay.to" &&
+        was_filled_in(config, source.is_stored)) {
+      setting.values = {"none"};
+      const Budget first = config.decay.length == config.own_budget()
+                               ? config.budget
+                               : config.decay.length.times(1 / config.budget_times);
+      if (!contains(firsts, first)) {
+        firsts.push_back(first);
+      }
+    }
+  }
+  source.settings.push_back(
+      {.key = "budget.history", .values = mapped(firsts, exact_budget), .is_list = true});
+  return source;
+}
+
+}  // namespace c4
