@@ -96,7 +96,9 @@ extern TrainerKind climbing_trainer() {
   };
   return {
       .name = "climbing",
-      .keys = {.own = keys, .defaults = {{"network.inputs", "threats"}, {"network.hidden", "8"}}},
+      .keys = {.own = keys,
+               .defaults = {{"network.inputs", "threats"}, {"network.hidden", "8"}},
+               .defaults_from_a_model = {{"climbing.step", "0.001"}}},
       .method = "hill climbing",
       .manner = "by hill climbing",
       .champion =

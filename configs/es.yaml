@@ -1,7 +1,7 @@
 # Evolution strategies train a small network from nothing, with no gradients:   c4lab train es
 #
 # To try a change, copy this file and edit it, or add --set KEY=VALUE to the command.
-# docs/evolution.md explains the method, and what to change for a start from a trained model.
+# docs/evolution.md explains the method.
 
 trainer: es
 seed: 1

@@ -113,7 +113,9 @@ std::vector<std::string> short_searches(std::span<const CyclesDone> arms) {
 extern TrainerKind population_based_trainer() {
   return {
       .name = "pbt",
-      .keys = {.own = population_based_keys(), .check = check_population_based_keys},
+      .keys = {.own = population_based_keys(),
+               .defaults_from_a_model = {{"pbt.spread", "4"}},
+               .check = check_population_based_keys},
       .method = "population based training",
       .manner = "by population based training",
       .champion =

@@ -136,7 +136,12 @@ KindKeys genetic_keys() {
              number(0, 10), "The same for 1 / (1 - beta1), the span of Adam's mean gradient.",
              a_cull, for_updates),
   };
-  return {.own = keys, .shared = {"learner.learn_from"}, .check = check_genetic_keys};
+  return {.own = keys,
+          .shared = {"learner.learn_from"},
+          .defaults_from_a_model = {{"genetic.mutation.low", "0.9"},
+                                    {"genetic.mutation.high", "1.1"},
+                                    {"genetic.mutation.sigma", "0.005"}},
+          .check = check_genetic_keys};
 }
 
 std::vector<std::string> short_evolutions(std::span<const CyclesDone> arms) {

@@ -16,6 +16,7 @@ struct Setting {
   std::vector<std::string> values;  ///< one for a plain value, none for a key left empty
   bool is_list = false;             ///< in a sweep, its values may be lists too, as text
   std::string where;                ///< for messages: "run.yaml, line 4"
+  bool is_in_a_preset = false;
 };
 
 /// The values that a numeric key accepts.

@@ -20,6 +20,9 @@ struct KindKeys {
   std::vector<std::string> shared;
   /// For any keys, in place of their usual defaults.
   std::vector<std::pair<std::string, std::string>> defaults;
+  /// In place of those, with `network.from`: steps that suit a beginner would wreck a trained
+  /// model.
+  std::vector<std::pair<std::string, std::string>> defaults_from_a_model;
   /// Throws KeyClash.
   void (*check)(const ConfigParts&) = nullptr;
 };

@@ -66,13 +66,20 @@ std::string key_reference() {
                         option.is_fixed ? ", fixed" : "", option.help, fmt::join(needs, "; "));
   }
   page += "\n## Defaults that depend on other keys\n\n";
-  for (const auto& [key, name, keys] : all_kinds()) {
-    std::string line;
-    for (const auto& [other_key, value] : keys->defaults) {
-      line += fmt::format(", `{}` is `{}`", other_key, value);
+  const auto list = [&](auto defaults) {
+    for (const auto& [key, name, keys] : all_kinds()) {
+      std::string line;
+      for (const auto& [other_key, value] : keys->*defaults) {
+        line += fmt::format(", `{}` is `{}`", other_key, value);
+      }
+      page += line.empty() ? "" : fmt::format("- With `{}: {}`{}.\n", key, name, line);
     }
-    page += line.empty() ? "" : fmt::format("- With `{}: {}`{}.\n", key, name, line);
-  }
+  };
+  list(&KindKeys::defaults);
+  page +=
+      "\n### From a trained model\n\nWith `network.from`, these take the place of the defaults "
+      "above.\n\n";
+  list(&KindKeys::defaults_from_a_model);
   return page;
 }
 

@@ -43,7 +43,9 @@ void Draft::apply(const Setting& setting) {
     }
     return;
   }
-  places_.push_back({.key = key, .text = fmt::format("{}: {}", setting.where, setting.key)});
+  places_.push_back({.key = key,
+                     .text = fmt::format("{}: {}", setting.where, setting.key),
+                     .is_in_a_preset = setting.is_in_a_preset});
   if (!prefix.empty() && option->is_run_wide) {
     refuse({key}, "all arms share this key; set it outside `arms`");
   }
@@ -87,14 +89,29 @@ void Draft::settle_schedule() {
   settle_unit("compare.every", config_.compare_every);
 }
 
+bool Draft::is_in_a_preset(std::string_view key) const {
+  const auto last = std::ranges::find(places_.rbegin(), places_.rend(), key, &Place::key);
+  return last != places_.rend() && last->is_in_a_preset;
+}
+
 Config Draft::completed() const {
   Config config = config_;
-  for (const auto& [key, value, keys] : all_kinds()) {
-    for (const auto& [other_key, other_value] : keys->defaults) {
-      if (option_named(key).write(config) == value && !has(other_key)) {
-        option_named(other_key).read(config, {.key = other_key, .values = {other_value}});
+  const auto fill_in = [&](auto defaults, bool overrules_a_preset) {
+    for (const auto& [key, value, keys] : all_kinds()) {
+      for (const auto& [other_key, other_value] : keys->*defaults) {
+        if (option_named(key).write(config) == value &&
+            (!has(other_key) || (overrules_a_preset && is_in_a_preset(other_key)))) {
+          option_named(other_key).read(config, {.key = other_key, .values = {other_value}});
+        }
       }
     }
+  };
+  fill_in(&KindKeys::defaults, false);
+  if (config.of<NetworkSource>().from) {
+    // A preset that names no model has its values for an untrained network.
+    fill_in(&KindKeys::defaults_from_a_model, std::ranges::none_of(places_, [](const Place& place) {
+      return place.key == "network.from" && place.is_in_a_preset;
+    }));
   }
   return config;
 }
@@ -102,7 +119,9 @@ Config Draft::completed() const {
 Draft Draft::without_defaults() const {
   Draft draft = *this;
   for (const KindEntry& entry : all_kinds()) {
-    for (const auto& [name, value] : entry.keys->defaults) {
+    auto defaults = entry.keys->defaults;
+    append(defaults, entry.keys->defaults_from_a_model);
+    for (const auto& [name, value] : defaults) {
       const Option& option = option_named(name);
       const std::string& key = option.key;
       Draft unset = draft;

@@ -33,8 +33,11 @@ class Draft {
   struct Place {
     std::string key;
     std::string text;  ///< "run.yaml, line 4: arms.a.seed"
+    bool is_in_a_preset = false;
   };
 
+  /// Whether it was last set there.
+  [[nodiscard]] bool is_in_a_preset(std::string_view key) const;
   void settle_unit(std::string_view key, Interval& interval) const;
 
   Config config_;

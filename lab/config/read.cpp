@@ -50,6 +50,9 @@ ConfigSource read_config(const std::string& file_or_preset,
   source.settings = is_file
                         ? read_settings(read_file(path, 1U << 20U), shown(path))
                         : read_settings(preset_text(file_or_preset), "preset " + file_or_preset);
+  for (Setting& setting : source.settings) {
+    setting.is_in_a_preset = !is_file;
+  }
   for (const std::string& assignment : overrides) {
     append(source.overrides, read_override(assignment));
   }

@@ -256,7 +256,7 @@ std::vector<Setting> read_settings(const std::string& yaml, std::string_view sou
 
 std::string settings_yaml(std::span<const Setting> settings) {
   YAML::Node map(YAML::NodeType::Map);
-  for (const auto& [key, values, is_list, where] : settings) {
+  for (const auto& [key, values, is_list, where, is_in_a_preset] : settings) {
     if (is_list) {
       YAML::Node list(YAML::NodeType::Sequence);
       list.SetStyle(YAML::EmitterStyle::Flow);

@@ -63,3 +63,24 @@ def test_a_start_that_cannot_learn_here_is_refused_with_the_remedy(lab):
     }.items():
         assert cause in lab.refusal("train", "normal", "--set", f"network.from={player}")
     lab.run("train", "normal", *lab.sets(*SHORT, "network.from=gauge", "learner.kind=td"))
+
+
+@pytest.mark.parametrize("trainer", ["normal", "genetic", "es", "pbt", "climbing"])
+@pytest.mark.parametrize(("start", "learner"), [("plateau", "last-move"), ("gauge", "td")])
+def test_no_default_wrecks_a_trained_model(lab, trainer, start, learner):
+    games = 200_000 if start == "plateau" else 25_000
+    (lab.folder / "c.yaml").write_text(
+        f"{{trainer: {trainer}, network.from: {start}, learner.kind: {learner}, threads: 1,"
+        f" budget.games: {games}, compare: {{every: never, games: 2}}}}"
+    )
+    lab.run("train", "c.yaml", "--out", "run")
+    assert lab.json("compare", "run", start)["elo"] > -40
+
+
+def test_a_presets_values_give_way_to_those_for_a_model_and_the_users_do_not(lab):
+    def config(command, preset, *sets):
+        sets = lab.sets("network.from=plateau", "budget.games=64", *sets)
+        return lab.json(command, preset, "--dry-run", *sets)["config"]
+
+    assert "  noise: 0.04\n  rate: 0.3\n" in config("train", "es", "es.rate=0.3")
+    assert "noise: 0.0348" in config("experiment", "polish")

@@ -140,7 +140,8 @@ extern LearnerKind alphazero_learner() {
                                 {"learner.learn_from", "both"},
                                 {"learner.decay.to", "0.01"},
                                 {"series.games", "128"},
-                                {"genetic.population", "4"}}},
+                                {"genetic.population", "4"}},
+                   .defaults_from_a_model = {{"learner.rate", "0.0005"}}},
           .heads = {.policy = true, .value = true},
           .make = make_as<AlphaZeroLearner>,
           .appetite = alphazero_appetite};

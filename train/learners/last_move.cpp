@@ -99,7 +99,11 @@ extern LearnerKind last_move_learner() {
              "What a bad move of probability p costs: -log(1 - p), or log(p).", for_updates),
   };
   return {.name = "last-move",
-          .keys = {.own = keys, .shared = {"learner.moves"}},
+          .keys = {.own = keys,
+                   .shared = {"learner.moves"},
+                   .defaults_from_a_model = {{"learner.rate", "0.001"},
+                                             {"learner.explore", "0.05"},
+                                             {"learner.decay.to", "0.02"}}},
           .heads = {.policy = true},
           .has_kernels = true,
           .make = make_as<LastMoveLearner>};

@@ -67,7 +67,8 @@ extern LearnerKind td_learner() {
                                 {"learner.learn_from", "both"},
                                 {"learner.decay.to", "0.01"},
                                 {"series.games", "256"},
-                                {"genetic.population", "8"}}},
+                                {"genetic.population", "8"}},
+                   .defaults_from_a_model = {{"learner.rate", "0.0005"}}},
           .heads = {.policy = false, .value = true},
           .has_kernels = true,
           .make = make_as<TdLearner>};
