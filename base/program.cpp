@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <optional>
 #include <system_error>
@@ -11,6 +12,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,11 +27,13 @@ namespace {
 constexpr std::size_t longest_reply = 65'536;
 
 /// In the process group `group`, or for 0 in a new one.
-pid_t spawn(std::vector<std::string> words, pid_t group, int input, int output) {
+pid_t spawn(std::vector<std::string> words, pid_t group, std::array<int, 3> streams,
+            std::vector<std::string> variables = {}) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    posix_spawn_file_actions_adddup2(&files, streams.at(stream), stream);
+  }
   sigset_t ignored_by_us;
   sigemptyset(&ignored_by_us);
   sigaddset(&ignored_by_us, SIGPIPE);
@@ -40,11 +44,17 @@ pid_t spawn(std::vector<std::string> words, pid_t group, int input, int output) 
   posix_spawnattr_setpgroup(&settings, group);
   posix_spawnattr_setsigdefault(&settings, &ignored_by_us);
 
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  for (char* const* own = environ; *own != nullptr; ++own) {
+    variables.emplace_back(*own);
+  }
+  const auto pointers_to = [](std::vector<std::string>& texts) {
+    std::vector<char*> pointers(texts.size() + 1);
+    std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+    return pointers;
+  };
   pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, arguments[0], &files, &settings, arguments.data(), environ);
+  const int error = posix_spawnp(&child, words.front().c_str(), &files, &settings,
+                                 pointers_to(words).data(), pointers_to(variables).data());
   posix_spawn_file_actions_destroy(&files);
   posix_spawnattr_destroy(&settings);
   if (error != 0) {
@@ -53,9 +63,11 @@ pid_t spawn(std::vector<std::string> words, pid_t group, int input, int output) 
   return child;
 }
 
-bool becomes_readable(int descriptor, double seconds) {
-  pollfd wanted{.fd = descriptor, .events = POLLIN};
-  return poll(&wanted, 1, static_cast<int>(1000 * seconds)) > 0;
+/// Empty at its end.
+std::string read_from(int descriptor) {
+  std::array<char, longest_reply> bytes;  // NOLINT(*-member-init): too large to clear for each move
+  const ssize_t count = read(descriptor, bytes.data(), bytes.size());
+  return {bytes.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
 }
 
 }  // namespace
@@ -97,11 +109,13 @@ Program::Pipe::~Pipe() {
 }
 
 // The lifeline closes when our process ends, even by SIGKILL. The watchdog then kills its group.
-Program::Program(std::span<const std::string> words)
-    : watchdog_(spawn({"/bin/sh", "-c", "read -r line; kill -s KILL 0"}, 0, lifeline_.reader,
-                      STDERR_FILENO)) {
+Program::Program(std::span<const std::string> words, std::span<const std::string> variables)
+    : watchdog_(spawn({"/bin/sh", "-c", "read -r line; kill -s KILL 0"}, 0,
+                      {lifeline_.reader, errors_.writer, errors_.writer})) {
   try {
-    program_ = spawn({words.begin(), words.end()}, watchdog_, input_.reader, output_.writer);
+    program_ = spawn({words.begin(), words.end()}, watchdog_,
+                     {input_.reader, output_.writer, errors_.writer},
+                     {variables.begin(), variables.end()});
   } catch (const InputError&) {
     kill_all();
     throw;
@@ -110,7 +124,11 @@ Program::Program(std::span<const std::string> words)
   fcntl(input_.writer, F_SETFL, O_NONBLOCK);  // it may never read
 }
 
-Program::~Program() { kill_all(); }
+Program::~Program() {
+  kill_all();
+  double no_time = 0;
+  read_more(no_time, 0);  // for its last words on standard error
+}
 
 void Program::kill_all() const {
   kill(-watchdog_, SIGKILL);
@@ -122,20 +140,33 @@ void Program::kill_all() const {
   }
 }
 
-void Program::ask(std::string_view line) {
-  if (std::exchange(was_asked_, true) && becomes_readable(output_.reader, 0)) {
-    read_more();
-  }
-  heard_.clear();
-  const std::string text = fmt::format("{}\n", line);
+void Program::send(std::string_view text) const {
   [[maybe_unused]] const ssize_t sent = write(input_.writer, text.data(), text.size());
 }
 
+Program::Silence Program::wait_until_read(double seconds) {
+  for (int unread = 0; ioctl(input_.reader, FIONREAD, &unread) == 0 && unread > 0;) {
+    if (!read_more(seconds, 0.001)) {
+      return Silence::ended;
+    }
+    if (heard_.size() > longest_reply) {
+      break;
+    }
+    if (seconds <= 0) {
+      return Silence::too_long;
+    }
+  }
+  return Silence::none;
+}
+
+std::string Program::take_unheard() {
+  double no_time = 0;
+  read_more(no_time, 0);
+  return std::string(trimmed(std::exchange(heard_, {})));
+}
+
 Program::Reply Program::listen(double seconds) {
-  // Time counts in short waits, so that a pause of the whole job is not held against the program.
-  constexpr double longest_wait = 0.25;
-  while (seconds > 0) {
-    const double start = wall_clock();
+  while (true) {
     heard_.erase(0, heard_.find_first_not_of(" \t\r\n"));
     if (const std::size_t end = heard_.find('\n');
         end != std::string::npos || heard_.size() > longest_reply) {
@@ -143,12 +174,13 @@ Program::Reply Program::listen(double seconds) {
       heard_.erase(0, end);
       return reply;
     }
-    if (becomes_readable(output_.reader, std::min(seconds, longest_wait)) && !read_more()) {
+    if (seconds <= 0) {
+      return {.silence = Silence::too_long};
+    }
+    if (!read_more(seconds, 0.25)) {
       return {.silence = Silence::ended};
     }
-    seconds -= std::min(wall_clock() - start, 2 * longest_wait);
   }
-  return {.silence = Silence::too_long};
 }
 
 std::optional<std::string> Program::wait() {
@@ -165,11 +197,23 @@ std::optional<std::string> Program::wait() {
   return std::nullopt;
 }
 
-bool Program::read_more() {
-  std::array<char, 4096> bytes{};
-  const ssize_t count = read(output_.reader, bytes.data(), bytes.size());
-  heard_.append(bytes.data(), std::max<ssize_t>(count, 0));
-  return count > 0;
+bool Program::read_more(double& seconds, double longest_wait) {
+  const double start = wall_clock();
+  std::array<pollfd, 2> streams{
+      {{.fd = output_.reader, .events = POLLIN}, {.fd = errors_.reader, .events = POLLIN}}};
+  poll(streams.data(), streams.size(), static_cast<int>(1000 * std::min(seconds, longest_wait)));
+  // Time counts in short waits, so that a pause of the whole job is not held against the program.
+  seconds -= std::min(wall_clock() - start, 0.5);
+  if (streams[1].revents != 0) {
+    const std::string errors = read_from(errors_.reader);
+    static_cast<void>(std::fwrite(errors.data(), 1, errors.size(), stderr));
+  }
+  if (streams[0].revents == 0) {
+    return true;
+  }
+  const std::string more = read_from(output_.reader);
+  heard_ += more;
+  return !more.empty();
 }
 
 }  // namespace c4

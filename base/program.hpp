@@ -14,11 +14,13 @@ namespace c4 {
 std::vector<std::string> command_words(std::string_view command);
 
 /// Another program, which is spoken to a line at a time. It and all that it has started are killed
-/// when this ends, and also when our own process does, however that comes about.
+/// when this ends, and also when our own process does, however that comes about. Its standard error
+/// passes through us, so that nothing which escapes can hold ours open.
 class Program {
  public:
-  /// Looks for the first word on the PATH. Throws InputError if it cannot be started.
-  explicit Program(std::span<const std::string> words);
+  /// Looks for the first word on the PATH. Throws InputError if it cannot be started. Each of the
+  /// `variables` is a NAME=VALUE to add to our own.
+  explicit Program(std::span<const std::string> words, std::span<const std::string> variables = {});
   ~Program();
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
@@ -29,8 +31,13 @@ class Program {
     Silence silence = Silence::none;
   };
 
-  /// Drops whatever the program has said unasked, and then sends the line.
-  void ask(std::string_view line);
+  void send(std::string_view text) const;
+
+  /// Waits until it has read all that was sent. Whatever it printed before that has then arrived.
+  Silence wait_until_read(double seconds);
+
+  /// What it has printed that no listen() has returned, without the blanks around it.
+  std::string take_unheard();
 
   /// The next line that is not blank. A very long one is cut.
   Reply listen(double seconds);
@@ -50,17 +57,17 @@ class Program {
     int writer = -1;
   };
 
-  /// Returns false at the end of its output.
-  bool read_more();
+  /// Waits up to so long for more of its output, and takes the time off. Returns false at its end.
+  bool read_more(double& seconds, double longest_wait);
   void kill_all() const;
 
   Pipe lifeline_;
   Pipe input_;  // we keep the reading end too, so that no write raises SIGPIPE
   Pipe output_;
+  Pipe errors_;
   pid_t watchdog_ = 0;  // it leads the process group
   pid_t program_ = 0;
   std::string heard_;
-  bool was_asked_ = false;
 };
 
 }  // namespace c4

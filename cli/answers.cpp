@@ -74,7 +74,7 @@ void print_answers(const Arguments& arguments, int threads, Sharing sharing,
     Workers workers = command_workers(threads);
     Watcher watcher({"positions", 0, [&] { return answered.load(); }, hand_over});
     const auto answer_and_print = [&](const Game& game, std::size_t number, Workers& own) {
-      Answer found = answer({game.board(), number, own});
+      Answer found = answer({game, game.board(), number, own});
       watcher.keep([&] {
         ++answered;
         early.try_emplace(number, game, std::move(found));

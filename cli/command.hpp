@@ -153,6 +153,7 @@ struct Answer {
 
 /// One of the positions that a command was given.
 struct Question {
+  const Game& game;
   const Board& board;
   std::size_t number = 0;  ///< from 0
   Workers& workers;        ///< its own share of the threads

@@ -1,3 +1,5 @@
+#include "arena/players/outside/outside_player.hpp"
+#include "arena/players/players.hpp"
 #include "base/modules.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
@@ -44,6 +46,16 @@ std::string encoded(const Arguments& arguments, const fs::path& file) {
                    quote(file.string()));
 }
 
+/// What is exported has no way to forfeit.
+void refuse_nan(const std::string& name) {
+  if (const PlayerSpec spec = find_player(name); spec.model) {
+    const std::unique_ptr<Player> player = make_model_player(*spec.model);
+    if (contains(moves_of(*player, sample_boards()), forfeit)) {
+      throw InputError("player {:?}: {}", name, player->faults().example);
+    }
+  }
+}
+
 int export_players(const Arguments& arguments) {
   if (!arguments.has("PLAYER")) {
     throw InputError("name a player to export, as in: export best --out play.html");
@@ -51,6 +63,7 @@ int export_players(const Arguments& arguments) {
   const fs::path file = arguments.text("--out");
   require_writable(file);
   refuse_a_runs_own(file);
+  std::ranges::for_each(arguments.all("PLAYER"), refuse_nan);
   const std::string bytes = encoded(arguments, file);
   write_file(file, bytes);
   arguments.print({{"file", file.string()}, {"bytes", bytes.size()}}, file.string() + '\n');

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "arena/matches/match.hpp"
-#include "arena/players/player.hpp"
+#include "arena/players/player_spec.hpp"
 #include "base/lists.hpp"
 #include "cli/command.hpp"
 #include "lab/output/caveats.hpp"
@@ -16,12 +16,18 @@ namespace c4::cli {
 /// The players of a match or a tournament, and why its result may say little about their models.
 struct Field {
   std::vector<std::string> names;
+  std::vector<PlayerSpec> specs;
   std::vector<std::unique_ptr<Player>> players;
   std::vector<std::string> caveats;
 
-  /// Prints a result with those caveats, and with the faults of any outside player so far.
+  /// Prints a result with those caveats, and with the players' faults so far. Throws instead if
+  /// one is broken: it has crashed, and never made a move.
   void print(const Arguments& arguments, Json json, const std::string& text) const;
 };
+
+/// Throws unless it has made a legal move, or was not asked for any. Otherwise a rating would
+/// measure nothing.
+void require_a_move(const std::string& name, const Player& player);
 
 Field assemble(const std::vector<std::string>& names, Workers& workers);
 

@@ -5,7 +5,6 @@
 #include "cli/matches.hpp"
 #include "cli/watcher.hpp"
 #include "lab/output/findings.hpp"
-#include "lab/store/players.hpp"
 
 namespace c4::cli {
 namespace {
@@ -34,11 +33,8 @@ int rate_players(const Arguments& arguments) {
   if (names.empty()) {
     return show_scale(arguments);
   }
-  const std::vector<PlayerSpec> players = mapped(names, parse_player);
-  Field field{.names = names};
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    field.players.push_back(make_player(names[i], players[i]));
-  }
+  const Field field = assemble(names, workers);
+  const std::vector<PlayerSpec>& players = field.specs;
   Json json{{"scale", scale_version}, {"players", Json::array()}};
   const auto print = [&](const Json& result) {
     std::string text;
@@ -54,6 +50,7 @@ int rate_players(const Arguments& arguments) {
         {"games", measured * games, counter(workers), [&] { print(marked_as_stopped(json)); }});
     for (std::size_t i = 0; i < names.size(); ++i) {
       const auto keep = [&](const Rating& rating, int played) {
+        require_a_move(names[i], *field.players[i]);
         watcher.keep([&] {
           json["players"][i] = joined({{"name", names[i]}, {"games", played}}, record(rating));
         });

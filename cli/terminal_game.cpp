@@ -110,7 +110,11 @@ class TerminalGame {
   /// Lets the computer move if it is its turn, and shows where that leaves the game.
   void go_on() {
     if (const Board board = game_.board(); !board.is_over() && is_computers(board.ply())) {
-      const Column column = settings_.computer->move(board, settings_.rng);
+      if (!computer_ || game_.up_to(std::max(0, board.ply() - 2)).board().key() != last_asked_) {
+        computer_.emplace(*settings_.computer, game_);
+      }
+      last_asked_ = board.key();
+      const Column column = (*computer_)->move(board, settings_.rng);
       game_.play(column);
       say("{} ({}) plays column {}.\n", colour_at(board.ply()), settings_.computer_name,
           column + 1);
@@ -137,6 +141,8 @@ class TerminalGame {
   TerminalSettings settings_;
   std::FILE* screen_;
   Game game_;
+  std::optional<PlayerInGame> computer_;  // a new one after an undo or a new game
+  std::uint64_t last_asked_ = 0;
 };
 
 }  // namespace

@@ -7,11 +7,12 @@ set(C4LAB_EMSCRIPTEN em++ CACHE STRING "Emscripten's C++ compiler")
 # Two batches, since each pays for the libraries' headers once.
 set(rules
   base/text
-  engine/notation engine/search/alpha_beta engine/search/graph_search engine/search/lookahead
+  engine/history engine/notation
+  engine/search/alpha_beta engine/search/graph_search engine/search/lookahead
   engine/search/one_ahead engine/solver/advice engine/solver/book engine/solver/search
   engine/solver/solver engine/solver/table
   arena/matches/openings arena/players/classical_players arena/players/commentary
-  arena/players/effort arena/players/player_spec arena/players/players 
+  arena/players/effort arena/players/faults arena/players/player_spec arena/players/players
   web/engine/platform)
 set(networks
   nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward

@@ -55,8 +55,9 @@ GradedSet parse_set(std::string name, const std::string& text, std::string_view 
 
 std::optional<Game> play_to(const Player& player, int ply, Rng& rng) {
   Game game;
+  const std::array sides{PlayerInGame(player, game), PlayerInGame(player, game)};
   while (game.board().ply() < ply && !game.board().is_over()) {
-    game.play(player.move(game.board(), rng));
+    game.play(sides.at(game.board().ply() % 2)->move(game.board(), rng));
   }
   const bool usable = !game.board().is_over() && game.board().winning_moves() == 0;
   return usable ? std::optional(game) : std::nullopt;

@@ -54,10 +54,8 @@ class Turns {
   std::vector<Thought> thoughts_;
 };
 
-}  // namespace
-
-void play_games(std::span<SeatedGame> games, const Player& a, const Player& b,
-                const Workers& workers, Thoughts thoughts) {
+void play_together(std::span<SeatedGame> games, const Player& a, const Player& b,
+                   const Workers& workers, Thoughts thoughts) {
   std::vector<SeatedGame*> live;
   live.reserve(games.size());
   for (SeatedGame& game : games) {
@@ -77,6 +75,20 @@ void play_games(std::span<SeatedGame> games, const Player& a, const Player& b,
     }
     turns_of_a.play(a, thoughts);
     turns_of_b.play(b, thoughts);
+  }
+}
+
+}  // namespace
+
+void play_games(std::span<SeatedGame> games, const Player& a, const Player& b,
+                const Workers& workers, Thoughts thoughts) {
+  if (!a.copy_for(Game()) && !b.copy_for(Game())) {
+    play_together(games, a, b, workers, thoughts);
+    return;
+  }
+  for (SeatedGame& seated : games) {
+    play_together({&seated, 1}, *PlayerInGame(a, seated.game), *PlayerInGame(b, seated.game),
+                  workers, thoughts);
   }
 }
 

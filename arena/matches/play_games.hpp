@@ -60,7 +60,8 @@ struct Tally {
 enum class Thoughts : std::uint8_t { dropped, kept };
 
 /// Plays the games to their ends, all stepping together so that each player gets one batch a ply.
-/// Self-play, fitness and matches all go through here. The workers may interrupt it at any ply.
+/// A player that follows its game gets them one at a time instead. Self-play, fitness and matches
+/// all go through here. The workers may interrupt it at any ply.
 void play_games(std::span<SeatedGame> games, const Player& a, const Player& b,
                 const Workers& workers, Thoughts thoughts = Thoughts::dropped);
 

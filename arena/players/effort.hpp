@@ -36,6 +36,9 @@ class MeteredPlayer final : public Player {
   [[nodiscard]] bool looks_ahead() const override { return player_.looks_ahead(); }
   [[nodiscard]] bool is_slow() const override { return player_.is_slow(); }
   [[nodiscard]] Faults faults() const override { return player_.faults(); }
+  [[nodiscard]] std::unique_ptr<Player> copy_for(const Game& game) const override {
+    return player_.copy_for(game);  // only a model's effort is shown, and it has no copies
+  }
 
   [[nodiscard]] Effort effort() const {
     const std::scoped_lock lock(mutex_);

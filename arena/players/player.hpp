@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <vector>
 
 #include "arena/players/faults.hpp"
 #include "engine/column_scores.hpp"
+#include "engine/game.hpp"
 #include "engine/move_scores.hpp"
 
 namespace c4 {
@@ -32,7 +34,7 @@ class Player {
     Column column = 0;
     choose({&board, 1}, {&rng, 1}, {&column, 1});
     if (column == forfeit) {
-      throw std::runtime_error("the player forfeits, because " + faults().example);
+      faults().raise("the player forfeits, because ");
     }
     return column;
   }
@@ -56,6 +58,29 @@ class Player {
   [[nodiscard]] virtual bool is_outside() const { return false; }
 
   [[nodiscard]] virtual Faults faults() const { return {}; }
+
+  /// Of somebody else's code: a text that changes when that code does.
+  [[nodiscard]] virtual std::string digest() const { return ""; }
+
+  /// If it may remember a game's earlier moves: a fresh copy, to play one side of this game on one
+  /// thread. Otherwise null.
+  [[nodiscard]] virtual std::unique_ptr<Player> copy_for(const Game& /*game*/) const {
+    return nullptr;
+  }
+};
+
+/// A player as it takes one side of one game.
+class PlayerInGame {
+ public:
+  PlayerInGame(const Player& player, const Game& game)
+      : copy_(player.copy_for(game)), player_(copy_ ? copy_.get() : &player) {}
+
+  const Player& operator*() const { return *player_; }
+  const Player* operator->() const { return player_; }
+
+ private:
+  std::unique_ptr<Player> copy_;
+  const Player* player_;
 };
 
 /// A player that has thoughts.

@@ -39,6 +39,63 @@ class SearchingModel final : public Player {
   GraphSettings settings_;
 };
 
+/// Notes each NaN that could decide a move, and gives 0 in its place.
+class CheckedNetwork final : public Evaluator {
+ public:
+  explicit CheckedNetwork(const Model& model)
+      : network_(make_evaluator(model)), heads_(model.architecture.heads()) {}
+
+  void evaluate(std::span<const Board> boards, std::span<Evaluation> results) const override {
+    network_->evaluate(boards, results);
+    for (std::size_t i = 0; i < boards.size(); ++i) {
+      if ((heads_.value && std::isnan(results[i].value)) ||
+          (heads_.policy && has_nan(results[i].scores, boards[i]))) {
+        results[i] = {};
+        has_failed = true;
+      }
+    }
+  }
+
+  static inline thread_local bool has_failed = false;
+
+ private:
+  std::unique_ptr<Evaluator> network_;
+  Heads heads_;
+};
+
+/// Forfeits wherever its CheckedNetwork fails.
+class CheckedModel final : public Player {
+ public:
+  explicit CheckedModel(std::unique_ptr<Player> player) : player_(std::move(player)) {}
+
+  void choose(std::span<const Board> boards, std::span<Rng> rngs,
+              std::span<Column> moves) const override {
+    CheckedNetwork::has_failed = false;
+    player_->choose(boards, rngs, moves);
+    if (!CheckedNetwork::has_failed) {
+      log_.add_move();
+    } else if (boards.size() == 1) {
+      log_.add(not_a_number(), boards[0]);
+      moves[0] = forfeit;
+    } else {
+      for (std::size_t i = 0; i < boards.size(); ++i) {
+        choose(boards.subspan(i, 1), rngs.subspan(i, 1), moves.subspan(i, 1));
+      }
+    }
+  }
+
+  [[nodiscard]] MoveScores scores(const Board& board) const override {
+    return player_->scores(board);
+  }
+  [[nodiscard]] bool looks_ahead() const override { return player_->looks_ahead(); }
+  [[nodiscard]] bool is_slow() const override { return player_->is_slow(); }
+  [[nodiscard]] Faults faults() const override { return log_.faults(); }
+
+ private:
+  std::unique_ptr<Player> player_;
+  mutable FaultLog log_;
+};
+
 class Blunderer final : public Player {
  public:
   Blunderer(std::unique_ptr<Player> player, double rate)
@@ -59,6 +116,11 @@ class Blunderer final : public Player {
   [[nodiscard]] bool looks_ahead() const override { return player_->looks_ahead(); }
   [[nodiscard]] bool is_slow() const override { return player_->is_slow(); }
   [[nodiscard]] Faults faults() const override { return player_->faults(); }
+  [[nodiscard]] std::string digest() const override { return player_->digest(); }
+  [[nodiscard]] std::unique_ptr<Player> copy_for(const Game& game) const override {
+    std::unique_ptr<Player> copy = player_->copy_for(game);
+    return copy ? with_blunders(std::move(copy), rate_) : nullptr;
+  }
 
  private:
   std::unique_ptr<Player> player_;
@@ -118,15 +180,17 @@ std::unique_ptr<Player> with_blunders(std::unique_ptr<Player> player, double rat
 
 std::unique_ptr<Player> make_model_player(const Model& model, int expansions) {
   const bool has_policy = model.architecture.heads().policy;
-  auto network = counted_evaluator(make_evaluator(model));
+  auto network = counted_evaluator(std::make_shared<CheckedNetwork>(model));
+  std::unique_ptr<Player> player;
   if (expansions > 0) {
-    return std::make_unique<SearchingModel>(
+    player = std::make_unique<SearchingModel>(
         std::move(network), GraphSettings{.expansions = expansions, .has_policy = has_policy});
+  } else if (has_policy) {
+    player = std::make_unique<PolicyPlayer>(std::move(network), MoveChoice::highest, 0);
+  } else {
+    player = std::make_unique<ValuePlayer>(std::move(network), Exploration{});
   }
-  if (has_policy) {
-    return std::make_unique<PolicyPlayer>(std::move(network), MoveChoice::highest, 0);
-  }
-  return std::make_unique<ValuePlayer>(std::move(network), Exploration{});
+  return std::make_unique<CheckedModel>(std::move(player));
 }
 
 std::vector<Column> moves_of(const Player& player, std::span<const Board> boards) {

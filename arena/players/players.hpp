@@ -26,6 +26,15 @@ class RandomPlayer final : public Player {
 enum class MoveChoice : std::uint8_t { highest, sampled };
 inline constexpr Names<MoveChoice, 2> move_choice_names{{"highest", "sampled"}};
 
+/// In a column that is not full.
+inline bool has_nan(const ColumnScores& scores, const Board& board) {
+  bool found = false;
+  for (Column column = 0; column < column_count; ++column) {
+    found |= std::isnan(scores[column]) && board.can_play(column);
+  }
+  return found;
+}
+
 inline Column choose_by_policy(const Board& board, const ColumnScores& scores, MoveChoice choice,
                                Rng& rng) {
   const Bitboard legal = board.playable();
@@ -53,7 +62,7 @@ class PolicyPlayer final : public Player {
 std::unique_ptr<Player> with_blunders(std::unique_ptr<Player> player, double rate);
 
 /// A model as it plays in matches, with no chance. Given no expansions to search with, it plays its
-/// policy's highest legal output, or if it has no policy looks one move ahead.
+/// policy's highest legal output, or if it has no policy looks one move ahead. A NaN forfeits.
 std::unique_ptr<Player> make_model_player(const Model& model, int expansions = 0);
 
 /// The moves of a player that leaves nothing to chance, on this thread.

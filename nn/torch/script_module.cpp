@@ -1,6 +1,7 @@
 #include "nn/torch/script_module.hpp"
 
 #include <torch/csrc/jit/runtime/graph_executor.h>
+#include <torch/csrc/jit/runtime/print_handler.h>
 #include <torch/csrc/jit/serialization/import.h>
 
 #include "base/input_error.hpp"
@@ -18,6 +19,24 @@ std::string cause_in(const std::exception& error) {
       trimmed(own != nullptr ? own->what_without_backtrace() : error.what());
   return std::string(text.substr(text.rfind('\n') + 1));
 }
+
+/// While it lives, what TorchScript prints on this thread goes to standard error. Python's own
+/// scripts, on other threads, print as before.
+class OwnPrints {
+ public:
+  OwnPrints() {
+    static const torch::jit::PrintHandler usual = torch::jit::getPrintHandler();
+    torch::jit::setPrintHandler(
+        [](const std::string& text) { is_on ? fmt::print(stderr, "{}", text) : usual(text); });
+    is_on = true;
+  }
+  ~OwnPrints() { is_on = false; }
+  OwnPrints(const OwnPrints&) = delete;
+  OwnPrints& operator=(const OwnPrints&) = delete;
+
+ private:
+  static inline thread_local bool is_on = false;
+};
 
 class ScriptedNetwork final : public Evaluator {
  public:
@@ -48,6 +67,7 @@ class ScriptedNetwork final : public Evaluator {
 
  private:
   [[nodiscard]] torch::IValue forward(const torch::Tensor& planes) const {
+    const OwnPrints own;
     const torch::NoGradGuard no_gradients;
     // Optimising on the way would change the rounding between one call and the next.
     const torch::jit::GraphOptimizerEnabledGuard as_saved(false);
@@ -63,6 +83,7 @@ class ScriptedNetwork final : public Evaluator {
 };
 
 std::shared_ptr<const Evaluator> load_script(const std::string& file) {
+  const OwnPrints own;
   return std::make_shared<ScriptedNetwork>(file);
 }
 

@@ -1,5 +1,6 @@
 // A user's torch.nn.Module as a back end. The loss is ours, and only its gradient goes to PyTorch.
 
+#include "arena/players/outside/outside_player.hpp"
 #include "nn/flush_denormals.hpp"
 #include "nn/loss.hpp"
 #include "nn/networks/source.hpp"
@@ -147,18 +148,6 @@ Architecture perceptron_of(const std::vector<std::pair<std::string, int>>& layer
   network.layers.back().activation = Activation::none;
   validate(network);
   return network;
-}
-
-/// Always the same: every position of some random games.
-std::vector<Board> sample_boards() {
-  constexpr std::size_t count = 100;
-  std::vector<Board> boards;
-  Rng rng;
-  for (Board board; boards.size() < count; board = board.is_over() ? Board() : board) {
-    boards.push_back(board);
-    board = board.after(random_move(board, rng));
-  }
-  return boards;
 }
 
 /// Seven scores and a value for each.

@@ -141,7 +141,7 @@ double Population::diversity_of_play(int first, int count) const {
   for (int i = 0; i < asked; ++i) {
     const std::vector<Column> moves = best_moves(first + (i * count / asked), boards);
     for (std::size_t board = 0; board < boards.size(); ++board) {
-      agreements += votes[board].at(moves[board])++;
+      agreements += moves[board] == forfeit ? 0 : votes[board].at(moves[board])++;
     }
   }
   const double pairs = asked * (asked - 1) / 2.0;

@@ -3,7 +3,10 @@
 #include <future>
 #include <thread>
 
+#include <fmt/ranges.h>
+
 #include "arena/players/outside/outside_player.hpp"
+#include "arena/players/players.hpp"
 #include "base/input_error.hpp"
 #include "base/loans.hpp"
 #include "base/modules.hpp"
@@ -16,12 +19,13 @@ namespace {
 /// The function gets one batch at a time.
 class FunctionPlayer final : public OutsidePlayer {
  public:
-  FunctionPlayer(const PlayerSpec& spec, MoveFunction function)
-      : OutsidePlayer(spec), function_(std::move(function)) {}
+  FunctionPlayer(const PlayerSpec& spec, MoveFunction function, std::string file_digest = "")
+      : OutsidePlayer(spec), function_(std::move(function)), file_digest_(std::move(file_digest)) {}
 
-  void choose(std::span<const Board> boards, std::span<Rng> /*rngs*/,
+  void choose(std::span<const Board> boards, std::span<Rng> rngs,
               std::span<Column> moves) const override {
     const std::scoped_lock lock(turn_);
+    const auto turn = function_.take_turn(rngs[0].stream(boards[0].key()).next());
     std::vector<std::int64_t> columns;
     std::exception_ptr failure;
     try {
@@ -39,6 +43,16 @@ class FunctionPlayer final : public OutsidePlayer {
       moves[0] =
           checked_move(boards[0], [&]() -> std::int64_t { std::rethrow_exception(failure); });
     }
+  }
+
+  /// A function has no file, so it is known by its moves, unless they vary under one seed.
+  [[nodiscard]] std::string digest() const override {
+    if (!file_digest_.empty()) {
+      return file_digest_;
+    }
+    const std::vector<Column> moves = moves_of(*this, sample_boards());
+    return moves == moves_of(*this, sample_boards()) ? fmt::to_string(fmt::join(moves, ""))
+                                                     : "varies";
   }
 
   /// On a thread of its own, which is left behind if it takes too long.
@@ -66,6 +80,7 @@ class FunctionPlayer final : public OutsidePlayer {
 
  private:
   MoveFunction function_;
+  std::string file_digest_;
   mutable std::mutex turn_;
 };
 
@@ -87,22 +102,33 @@ std::unique_ptr<Player> make_torchscript_player(const PlayerSpec& spec) {
     std::vector<std::int64_t> columns(boards.size());
     std::ranges::transform(boards, answers, columns.begin(),
                            [](const Board& board, const Evaluation& answer) {
+                             if (has_nan(answer.scores, board)) {
+                               throw not_a_number();
+                             }
                              return highest_column(answer.scores, board.playable());
                            });
     return columns;
   };
-  auto player = std::make_unique<FunctionPlayer>(spec, MoveFunction{.moves = moves});
+  auto player = std::make_unique<FunctionPlayer>(spec, MoveFunction{.moves = moves},
+                                                 digest_of({&spec.source, 1}));
   try {
     static_cast<void>(player->call(std::array{Board(), Board().after(0)}));
   } catch (const Misplay& misplay) {
-    throw InputError(
-        "it must take float32 boards of shape (N, 2, 6, 7) to scores of shape (N, 7), but {}",
-        misplay.what());
+    if (misplay.count != not_a_number().count) {
+      throw InputError(
+          "it must take float32 boards of shape (N, 2, 6, 7) to scores of shape (N, 7), but {}",
+          misplay.what());
+    }
   }
   return player;
 }
 
 }  // namespace
+
+bool is_network(const PlayerSpec& spec) {
+  return spec.model || spec.kind == "torchscript" ||
+         borrow<MoveFunction>(spec.source).value_or(MoveFunction()).is_network;
+}
 
 extern PlayerKind python_player() { return outside_kind("python", make_python_player); }
 

@@ -1,9 +1,11 @@
 #include "arena/players/outside/outside_player.hpp"
 
+#include <fstream>
+
+#include <crc32c/crc32c.h>
+
 #include "base/clocks.hpp"
 #include "base/numbers.hpp"
-#include "engine/history.hpp"
-#include "engine/notation.hpp"
 
 namespace c4 {
 
@@ -11,18 +13,40 @@ Misplay hang(double seconds) {
   return {&Faults::hangs, "it gave no answer in " + exact_duration(seconds)};
 }
 
+MoveScores only(Column chosen, const Board& board) {
+  return score_each_move(board, [&](Column column) { return column == chosen ? 1 : 0; });
+}
+
+std::string digest_of(std::span<const std::string> files) {
+  std::uint32_t checksum = 0;
+  std::vector<char> bytes(1U << 16U);
+  for (const std::string& name : files) {
+    for (std::ifstream file(name, std::ios::binary); file;) {
+      file.read(bytes.data(), std::ssize(bytes));
+      checksum = crc32c::Extend(checksum, reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                file.gcount());
+    }
+  }
+  return fmt::format("{:08x}", checksum);
+}
+
+std::vector<Board> sample_boards() {
+  constexpr std::size_t count = 100;
+  std::vector<Board> boards;
+  Rng rng;
+  for (Board board; boards.size() < count; board = board.is_over() ? Board() : board) {
+    boards.push_back(board);
+    board = board.after(random_move(board, rng));
+  }
+  return boards;
+}
+
 OutsidePlayer::OutsidePlayer(const PlayerSpec& spec)
     : timeout_(parse_duration(spec.options.at("timeout"))) {}
 
 MoveScores OutsidePlayer::scores(const Board& board) const {
   Rng rng;
-  const Column chosen = move(board, rng);
-  return score_each_move(board, [&](Column column) { return column == chosen ? 1 : 0; });
-}
-
-Faults OutsidePlayer::faults() const {
-  const std::scoped_lock lock(mutex_);
-  return faults_;
+  return only(move(board, rng), board);
 }
 
 bool OutsidePlayer::is_given_up() const {
@@ -45,15 +69,12 @@ Column OutsidePlayer::checked_move(const Board& board,
       throw Misplay(&Faults::illegal_moves, "it chose a full column");
     }
     const std::scoped_lock lock(mutex_);
+    log_.add_move();
     hangs_in_a_row_ = 0;
     return static_cast<Column>(column);
   } catch (const Misplay& misplay) {
     const std::scoped_lock lock(mutex_);
-    if (faults_.total() == 0) {
-      faults_.example =
-          fmt::format("in position {} {}", position_text(game_behind(board)), misplay.what());
-    }
-    ++(faults_.*misplay.count);
+    log_.add(misplay, board);
     hangs_in_a_row_ = misplay.count == &Faults::hangs ? hangs_in_a_row_ + 1 : 0;
     if (is_asked && hangs_in_a_row_ >= patience) {
       given_up_until_ = wall_clock() + (timeouts_of_rest * timeout_);
@@ -62,11 +83,12 @@ Column OutsidePlayer::checked_move(const Board& board,
   }
 }
 
-PlayerKind outside_kind(std::string_view name, std::unique_ptr<Player> (*make)(const PlayerSpec&)) {
+PlayerKind outside_kind(std::string_view name, std::unique_ptr<Player> (*make)(const PlayerSpec&),
+                        const char* timeout) {
   const auto check = [](std::string_view text) { parse_duration(text); };
   return {.name = name,
           .naming = PlayerNaming::by_its_code,
-          .options = {{.name = "timeout", .usual = "10s", .check = check}},
+          .options = {{.name = "timeout", .usual = timeout, .check = check}},
           .make = make};
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <mutex>
+#include <span>
 #include <stdexcept>
 #include <vector>
 
@@ -11,26 +12,26 @@
 /// Players that are somebody else's code, and so may do anything.
 namespace c4 {
 
-/// Why there is no move.
-struct Misplay : std::runtime_error {
-  Misplay(std::uint64_t Faults::* fault, const std::string& deed)
-      : std::runtime_error(deed), count(fault) {}
-
-  std::uint64_t Faults::* count;
-};
-
 Misplay hang(double seconds);
+
+/// The scores of a player that only names its move: 1 for that, and 0 for the others.
+MoveScores only(Column chosen, const Board& board);
+
+/// Of the bytes of these files.
+std::string digest_of(std::span<const std::string> files);
+
+/// Always the same: every position of some random games.
+std::vector<Board> sample_boards();
 
 /// Turns each misplay into a forfeit, and counts them.
 class OutsidePlayer : public Player {
  public:
   explicit OutsidePlayer(const PlayerSpec& spec);
 
-  /// 1 for its move, and 0 for the others.
   [[nodiscard]] MoveScores scores(const Board& board) const final;
   [[nodiscard]] bool looks_ahead() const final { return false; }
   [[nodiscard]] bool is_outside() const final { return true; }
-  [[nodiscard]] Faults faults() const final;
+  [[nodiscard]] Faults faults() const final { return log_.faults(); }
 
  protected:
   /// The column that `ask` returns, or a forfeit if that is not legal or it throws Misplay.
@@ -44,13 +45,14 @@ class OutsidePlayer : public Player {
  private:
   double timeout_;
   mutable std::mutex mutex_;
-  mutable Faults faults_;
+  mutable FaultLog log_;
   mutable int hangs_in_a_row_ = 0;
   mutable double given_up_until_ = 0;
 };
 
 /// A kind that is named by its file or command, which is the spec's `source`.
-PlayerKind outside_kind(std::string_view name, std::unique_ptr<Player> (*make)(const PlayerSpec&));
+PlayerKind outside_kind(std::string_view name, std::unique_ptr<Player> (*make)(const PlayerSpec&),
+                        const char* timeout = "10s");
 
 /// What runs Kaggle's agents: at first C4LAB_PYTHON, or else python3.
 std::string& python_for_agents();
@@ -61,6 +63,15 @@ struct MoveFunction {
   std::function<std::vector<std::int64_t>(std::span<const Board>)> moves;
   /// Tells the call that is running, if it can be told, that nobody waits for it any more.
   std::function<void()> abandon = [] {};
+  /// Waits until no other function runs, and seeds the generators that all of them share. Both
+  /// last until what it returns is dropped.
+  std::function<std::shared_ptr<void>(std::uint64_t seed)> take_turn = [](std::uint64_t) {
+    return nullptr;
+  };
+  bool is_network = false;
 };
+
+/// Whether it plays a network's outputs, be that a model, TorchScript or a module from Python.
+bool is_network(const PlayerSpec& spec);
 
 }  // namespace c4

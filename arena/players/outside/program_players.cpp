@@ -1,166 +1,191 @@
-// Players in processes of their own: any program on a pipe, and Kaggle's agents.
+#include "arena/players/outside/program_players.hpp"
 
 #include <charconv>
-#include <cstdlib>
 #include <filesystem>
 
-#include "arena/players/outside/outside_player.hpp"
 #include "base/input_error.hpp"
-#include "base/numbers.hpp"
-#include "base/program.hpp"
 #include "base/text.hpp"
 #include "engine/history.hpp"
 #include "engine/notation.hpp"
 
 namespace c4 {
-namespace embedded {
-std::string_view kaggle_host();
-}
-namespace {
 
-/// The number that a line ends in, as a column from 0.
-std::int64_t column_in(const std::string& line) {
+class ProcessPlayer::Copy final : public Player {
+ public:
+  Copy(const ProcessPlayer& owner, const Game& game) : owner_(owner), game_(game) {}
+  ~Copy() override { owner_.keep(std::move(process_)); }
+  Copy(const Copy&) = delete;
+  Copy& operator=(const Copy&) = delete;
+
+  void choose(std::span<const Board> boards, std::span<Rng> rngs,
+              std::span<Column> moves) const override {
+    catch_up(boards[0]);
+    moves[0] = owner_.checked_move(boards[0], [&] {
+      if (process_.program) {
+        return owner_.ask(process_, game_, std::nullopt);
+      }
+      process_ = owner_.idle_process();
+      return owner_.ask(process_, game_, rngs[0].next());
+    });
+  }
+
+  [[nodiscard]] MoveScores scores(const Board& board) const override {
+    return owner_.scores(board);
+  }
+  [[nodiscard]] Faults faults() const override { return owner_.faults(); }
+
+ private:
+  /// Each side has moved at most once since it last saw the game.
+  void catch_up(const Board& board) const {
+    while (game_.board().ply() < board.ply()) {
+      const Board seen = game_.board();
+      const Bitboard movers =
+          seen.first_to_move() ? board.firsts() : board.taken() ^ board.firsts();
+      game_.play(first_column(movers & seen.playable()));
+    }
+  }
+
+  const ProcessPlayer& owner_;
+  mutable Game game_;
+  mutable Process process_;
+};
+
+void ProcessPlayer::choose(std::span<const Board> boards, std::span<Rng> rngs,
+                           std::span<Column> moves) const {
+  for (std::size_t i = 0; i < boards.size(); ++i) {
+    Copy(*this, game_behind(boards[i]))
+        .choose(boards.subspan(i, 1), rngs.subspan(i, 1), moves.subspan(i, 1));
+  }
+}
+
+std::unique_ptr<Player> ProcessPlayer::copy_for(const Game& game) const {
+  return std::make_unique<Copy>(*this, game);
+}
+
+std::unique_ptr<Player> ProcessPlayer::started(std::unique_ptr<ProcessPlayer> player) {
+  player->keep({player->start()});
+  return player;
+}
+
+void ProcessPlayer::require_no_silence(Process& process, Program::Silence silence, double seconds) {
+  if (silence != Program::Silence::none) {
+    process.program.reset();
+    throw silence == Program::Silence::ended
+        ? Misplay(&Faults::crashes, "it ended without an answer")
+        : hang(seconds);
+  }
+}
+
+std::string ProcessPlayer::next_line(Process& process, double seconds) {
+  const auto [line, silence] = process.program->listen(seconds);
+  require_no_silence(process, silence, seconds);
+  return line;
+}
+
+std::int64_t ProcessPlayer::column_in(const std::string& line, Process& process) {
   const std::string_view word = std::string_view(line).substr(line.find_last_of(" \t:=,") + 1);
   int number = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
   if (error != std::errc() || end != word.data() + word.size()) {
+    process.program.reset();
     throw Misplay(&Faults::illegal_moves,
                   fmt::format("it answered {}, which ends in no column", quote(line)));
   }
   return number - std::int64_t{1};
 }
 
-/// Each thread that asks at once gets a process, and one that has hung or talked nonsense is
-/// replaced.
-class ProgramPlayer : public OutsidePlayer {
+ProcessPlayer::Process ProcessPlayer::idle_process() const {
+  if (const std::scoped_lock lock(idle_mutex_); !idle_.empty()) {
+    Process process = std::move(idle_.back());
+    idle_.pop_back();
+    return process;
+  }
+  try {
+    return {start()};
+  } catch (const InputError& error) {
+    throw Misplay(&Faults::crashes, error.what());
+  }
+}
+
+void ProcessPlayer::keep(Process process) const {
+  if (const std::scoped_lock lock(idle_mutex_); process.program) {
+    idle_.push_back(std::move(process));
+  }
+}
+
+namespace {
+
+/// Any program that answers a line with a line.
+class ProgramPlayer final : public ProcessPlayer {
  public:
-  ProgramPlayer(const PlayerSpec& spec, std::vector<std::string> words)
-      : OutsidePlayer(spec), words_(std::move(words)) {}
+  explicit ProgramPlayer(const PlayerSpec& spec)
+      : ProcessPlayer(spec), command_(trimmed(spec.source)) {}
 
-  void choose(std::span<const Board> boards, std::span<Rng> rngs,
-              std::span<Column> moves) const final {
-    for (std::size_t i = 0; i < boards.size(); ++i) {
-      moves[i] = checked_move(boards[i], [&] {
-        std::unique_ptr<Program> program = idle_program();
-        program->ask(question(boards[i], rngs[i]));
-        const std::string line = reply_of(*program, timeout());
-
-        const std::optional<Misplay> own_report = misplay_in(line);
-        const std::int64_t column = own_report ? 0 : column_in(line);
-        keep(std::move(program));
-        return own_report ? throw Misplay(*own_report) : column;
-      });
-    }
+  /// Of the files that its command names.
+  [[nodiscard]] std::string digest() const override {
+    std::vector<std::string> files = command_words(command_);
+    std::erase_if(files, [](const std::string& word) {
+      std::error_code unreachable;
+      return !std::filesystem::is_regular_file(word, unreachable);
+    });
+    return digest_of(files);
   }
-
-  [[nodiscard]] bool is_slow() const final { return true; }
-
-  /// So that a player which cannot even start is refused, and does not lose every game.
-  void start_the_first() const { keep(start()); }
-
- protected:
-  [[nodiscard]] virtual std::unique_ptr<Program> start() const {
-    return std::make_unique<Program>(words_);
-  }
-  [[nodiscard]] virtual std::string question(const Board& board, Rng& /*rng*/) const {
-    return position_text(game_behind(board));
-  }
-  /// Of which the program itself tells, and after which it can go on.
-  [[nodiscard]] virtual std::optional<Misplay> misplay_in(const std::string& /*line*/) const {
-    return std::nullopt;
-  }
-
- private:
-  static std::string reply_of(Program& program, double seconds) {
-    const auto [line, silence] = program.listen(seconds);
-    if (silence == Program::Silence::too_long) {
-      throw hang(seconds);
-    }
-    if (silence == Program::Silence::ended) {
-      throw Misplay(&Faults::crashes, "it ended without an answer");
-    }
-    return line;
-  }
-
-  [[nodiscard]] std::unique_ptr<Program> idle_program() const {
-    if (const std::scoped_lock lock(idle_mutex_); !idle_.empty()) {
-      std::unique_ptr<Program> program = std::move(idle_.back());
-      idle_.pop_back();
-      return program;
-    }
-    try {
-      return start();
-    } catch (const InputError& error) {
-      throw Misplay(&Faults::crashes, error.what());
-    }
-  }
-
-  void keep(std::unique_ptr<Program> program) const {
-    const std::scoped_lock lock(idle_mutex_);
-    idle_.push_back(std::move(program));
-  }
-
-  std::vector<std::string> words_;
-  mutable std::mutex idle_mutex_;
-  mutable std::vector<std::unique_ptr<Program>> idle_;
-};
-
-/// kaggle_host.py has the other half of the conversation.
-class KagglePlayer final : public ProgramPlayer {
- public:
-  explicit KagglePlayer(const PlayerSpec& spec)
-      : ProgramPlayer(spec, {python_for_agents(), "-c", std::string(embedded::kaggle_host()),
-                             std::filesystem::absolute(spec.source).string(),
-                             std::to_string(parse_duration(spec.options.at("timeout")))}) {}
 
  protected:
   [[nodiscard]] std::unique_ptr<Program> start() const override {
-    constexpr double seconds_to_load = 60;
-    std::unique_ptr<Program> host = ProgramPlayer::start();
-    const auto [line, silence] = host->listen(seconds_to_load);
-    if (silence != Program::Silence::none) {
-      throw InputError("it ended while loading, or took over {} seconds", seconds_to_load);
-    }
-    if (line != "ready") {
-      throw InputError("it does not load: {}", line);
-    }
-    return host;
+    return std::make_unique<Program>(command_words(command_));
   }
 
-  [[nodiscard]] std::string question(const Board& board, Rng& rng) const override {
-    return fmt::format("{} {}", position_text(game_behind(board)), rng.next() >> 32U);
+  std::int64_t ask(Process& process, const Game& game,
+                   std::optional<std::uint64_t> /*seed*/) const override {
+    const std::string position = position_text(game);
+    if (!std::exchange(process.was_asked, true)) {
+      return ask_twice(process, position);
+    }
+    require_nothing_more(process, "");
+    process.program->send(position + '\n');
+    return column_in(next_line(process, timeout()), process);
   }
 
-  [[nodiscard]] std::optional<Misplay> misplay_in(const std::string& line) const override {
-    if (!line.starts_with("it ")) {
-      return std::nullopt;
+ private:
+  /// Once a program has read a line but for its end, all that it printed before has arrived. The
+  /// first time, that is a greeting. The second time, there must be nothing but the first answer.
+  std::int64_t ask_twice(Process& process, const std::string& position) const {
+    process.program->send(position);
+    require_no_silence(process, process.program->wait_until_read(timeout()), timeout());
+    process.program->take_unheard();
+    process.program->send("\n");
+    const std::string answer = next_line(process, timeout());
+
+    process.program->send(position);
+    const bool reads_on = process.program->wait_until_read(timeout()) == Program::Silence::none;
+    require_nothing_more(process, answer + '\n');
+    process.program->send("\n");
+    if (!reads_on || process.program->listen(timeout()).silence != Program::Silence::none) {
+      process.program.reset();
     }
-    return Misplay(line.starts_with("it raised") ? &Faults::crashes : &Faults::illegal_moves, line);
+    return column_in(answer, process);
   }
+
+  /// There is no telling which line was meant, so no game can be decided by it.
+  void require_nothing_more(Process& process, const std::string& answer) const {
+    if (const std::string more = process.program->take_unheard(); !more.empty()) {
+      process.program.reset();
+      throw std::runtime_error(fmt::format(
+          "{} printed more than one line for a position: {}. It must send all but its answers to "
+          "standard error",
+          quote(command_), quote(answer + more)));
+    }
+  }
+
+  std::string command_;
 };
-
-std::unique_ptr<Player> started(std::unique_ptr<ProgramPlayer> player) {
-  player->start_the_first();
-  return player;
-}
 
 }  // namespace
 
-std::string& python_for_agents() {
-  const char* named = std::getenv("C4LAB_PYTHON");
-  static std::string python = named != nullptr ? named : "python3";
-  return python;
-}
-
 extern PlayerKind program_player() {
   return outside_kind("program", [](const PlayerSpec& spec) {
-    return started(std::make_unique<ProgramPlayer>(spec, command_words(spec.source)));
-  });
-}
-
-extern PlayerKind kaggle_player() {
-  return outside_kind("kaggle", [](const PlayerSpec& spec) {
-    return started(std::make_unique<KagglePlayer>(spec));
+    return ProcessPlayer::started(std::make_unique<ProgramPlayer>(spec));
   });
 }
 
