@@ -51,6 +51,7 @@ dependencies:
   - patchelf=0.19.2
   - pandas=3.0.6
   - onnxscript=0.5.6
+  - threadpoolctl=3.7.0
   - matplotlib-base=3.11.2
   # [tests] The test tools
   - gtest=1.17.0

@@ -8,7 +8,7 @@ choose_torch() {
   case ${C4LAB_TORCH:-cpu} in
     cpu) ;;
     cuda) edits+='; /- pytorch=/d; s/=cpu_/=cuda129_/' ;; # CUDA 13 has dropped the GTX 900 and 1000 series
-    none) edits+='; /- \(pytorch\|libtorch\|pandas\|onnxscript\|matplotlib-base\)=/d' ;; # for a wheel
+    none) edits+='; /- \(pytorch\|libtorch\|pandas\|onnxscript\|threadpoolctl\|matplotlib-base\)=/d' ;; # for a wheel
     *)
       torch_folder=$(find_torch "$C4LAB_TORCH") || exit
       edits+='; /- pytorch=/d; /- libtorch=/d'
