@@ -16,4 +16,6 @@ c4_embed(c4_arena best_model "${PROJECT_SOURCE_DIR}/results/best/model.safetenso
 c4_embed(c4_arena gauge_model "${PROJECT_SOURCE_DIR}/data/gauge.safetensors")
 c4_embed(c4_arena plateau_model "${PROJECT_SOURCE_DIR}/data/plateau.safetensors")
 c4_embed(c4_arena grading_set "${PROJECT_SOURCE_DIR}/data/grading-set.txt")
-c4_embed(c4_arena kaggle_host "${CMAKE_CURRENT_SOURCE_DIR}/players/outside/kaggle_host.py")
+foreach(part agent chance files fingerprint main)
+  c4_embed(c4_arena host_${part} "${CMAKE_CURRENT_SOURCE_DIR}/players/outside/kaggle_host/${part}.py")
+endforeach()

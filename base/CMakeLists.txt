@@ -2,7 +2,8 @@ add_library(c4_base STATIC
   files.cpp loans.cpp modules.cpp numbers.cpp program.cpp ranks.cpp text.cpp workers.cpp
   keys/codecs.cpp)
 target_link_libraries(c4_base
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS} PRIVATE TBB::tbb)
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS}
+  PRIVATE Crc32c::crc32c TBB::tbb)
 
 # What modules.hpp loads. The page's module is apart, since it needs Emscripten.
 add_custom_target(c4_modules)

@@ -3,9 +3,12 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <fstream>
 #include <system_error>
 #include <utility>
+#include <vector>
 
+#include <crc32c/crc32c.h>
 #include <unistd.h>
 
 #include "base/input_error.hpp"
@@ -147,6 +150,19 @@ void OutputFile::finish(Flush flush) {
       folder && flush == Flush::to_disk) {
     fsync(fileno(folder.get()));
   }
+}
+
+std::string digest_of(std::span<const std::string> files) {
+  std::uint32_t checksum = 0;
+  std::vector<char> bytes(1U << 16U);
+  for (const std::string& name : files) {
+    for (std::ifstream file(name, std::ios::binary); file;) {
+      file.read(bytes.data(), std::ssize(bytes));
+      checksum = crc32c::Extend(checksum, reinterpret_cast<const std::uint8_t*>(bytes.data()),
+                                file.gcount());
+    }
+  }
+  return fmt::format("{:08x}", checksum);
 }
 
 void replace_file(const fs::path& path, std::string_view bytes, Flush flush) {

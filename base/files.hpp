@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,9 @@ std::string message_of(const std::exception& error);
 
 /// Reads a file or pipe that the user named. Throws InputError if it cannot, or past the limit.
 std::string read_file(const fs::path& path, std::size_t max_bytes);
+
+/// A checksum of the bytes of these files, as text.
+std::string digest_of(std::span<const std::string> files);
 
 /// Whether what is written must outlive a power cut, or only the process.
 enum class Flush : bool { to_system, to_disk };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -11,6 +12,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
@@ -145,8 +147,12 @@ void Program::send(std::string_view text) const {
 }
 
 Program::Silence Program::wait_until_read(double seconds) {
-  for (int unread = 0; ioctl(input_.reader, FIONREAD, &unread) == 0 && unread > 0;) {
-    if (!read_more(seconds, 0.001)) {
+  // Nothing signals that a pipe is empty, and a program that waits empties it in microseconds.
+  constexpr int quick_looks = 100;
+  for (int look = 0, unread = 0; ioctl(input_.reader, FIONREAD, &unread) == 0 && unread > 0;
+       ++look) {
+    sched_yield();
+    if (!read_more(seconds, look < quick_looks ? 0 : 0.001)) {
       return Silence::ended;
     }
     if (heard_.size() > longest_reply) {
@@ -159,10 +165,14 @@ Program::Silence Program::wait_until_read(double seconds) {
   return Silence::none;
 }
 
-std::string Program::take_unheard() {
-  double no_time = 0;
-  read_more(no_time, 0);
-  return std::string(trimmed(std::exchange(heard_, {})));
+std::string Program::take_unheard(double seconds_to_wait) {
+  const auto lines = [&] { return std::string_view(heard_).substr(0, heard_.rfind('\n') + 1); };
+  while (read_more(seconds_to_wait, 0.25) && seconds_to_wait > 0 && trimmed(lines()).empty() &&
+         heard_.size() <= longest_reply) {
+  }
+  std::string unheard(trimmed(lines()));
+  heard_.erase(0, lines().size());
+  return unheard;
 }
 
 Program::Reply Program::listen(double seconds) {
@@ -201,7 +211,8 @@ bool Program::read_more(double& seconds, double longest_wait) {
   const double start = wall_clock();
   std::array<pollfd, 2> streams{
       {{.fd = output_.reader, .events = POLLIN}, {.fd = errors_.reader, .events = POLLIN}}};
-  poll(streams.data(), streams.size(), static_cast<int>(1000 * std::min(seconds, longest_wait)));
+  poll(streams.data(), streams.size(),
+       static_cast<int>(std::ceil(1000 * std::min(seconds, longest_wait))));
   // Time counts in short waits, so that a pause of the whole job is not held against the program.
   seconds -= std::min(wall_clock() - start, 0.5);
   if (streams[1].revents != 0) {

@@ -36,8 +36,8 @@ class Program {
   /// Waits until it has read all that was sent. Whatever it printed before that has then arrived.
   Silence wait_until_read(double seconds);
 
-  /// What it has printed that no listen() has returned, without the blanks around it.
-  std::string take_unheard();
+  /// The whole lines that no listen() has returned, without the blanks around them.
+  std::string take_unheard(double seconds_to_wait = 0);
 
   /// The next line that is not blank. A very long one is cut.
   Reply listen(double seconds);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
+#include <sstream>
 #include <utility>
 
 #include <fmt/format.h>
@@ -96,6 +97,18 @@ std::string unlike(std::span<const std::string> taken, const std::string& name) 
 
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string joined_python(const std::vector<std::string_view>& modules) {
+  std::string text;
+  for (const std::string_view source : modules) {
+    std::istringstream lines{std::string(source)};
+    for (std::string line; std::getline(lines, line);) {
+      text += line.starts_with("from .") || line.starts_with("from __future__") ? "" : line + '\n';
+    }
+    text += '\n';
+  }
+  return text;
 }
 
 std::string aligned(const Rows& rows) {

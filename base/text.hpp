@@ -41,6 +41,9 @@ std::string unlike(std::span<const std::string> taken, const std::string& name);
 /// "1 game", "78,000 games".
 std::string counted(std::uint64_t count, std::string_view noun);
 
+/// Python modules as one text, without their imports from each other and from `__future__`.
+std::string joined_python(const std::vector<std::string_view>& modules);
+
 using Rows = std::vector<std::vector<std::string>>;
 
 /// Columns padded to line up: the first to the left, the others to the right.

@@ -4,11 +4,11 @@
 
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
-#include <absl/strings/str_split.h>
 #include <fmt/ranges.h>
 
 #include "base/input_error.hpp"
 #include "base/json.hpp"
+#include "base/text.hpp"
 #include "nn/onnx/parts.hpp"
 
 namespace c4 {
@@ -112,17 +112,10 @@ std::string write_kaggle_agent(const Model& model, int expansions) {
   std::string file =
       "\"\"\"A Kaggle ConnectX agent, made by c4lab. It needs only NumPy.\"\"\"\n\nfrom __future__ "
       "import annotations\n";
-  for (const std::string_view part :
-       {embedded::agent_operators(), embedded::agent_search(), embedded::agent_main()}) {
-    for (const std::string_view line : absl::StrSplit(part, '\n')) {
-      const bool joins_the_parts =
-          line.starts_with("from .") || line.starts_with("from __future__");
-      file += joins_the_parts
-                  ? ""
-                  : fmt::format("{}\n", line == "CONTENTS = \"\"" ? "CONTENTS = r'" + literal + "'"
-                                                                  : std::string(line));
-    }
-  }
+  file += joined_python(
+      {embedded::agent_operators(), embedded::agent_search(), embedded::agent_main()});
+  constexpr std::string_view empty = "CONTENTS = \"\"";
+  file.replace(file.rfind(empty), empty.size(), "CONTENTS = r'" + literal + "'");
   return file;
 }
 

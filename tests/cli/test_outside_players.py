@@ -73,7 +73,7 @@ def test_a_random_agent_repeats_with_the_seed_on_any_threads_and_is_rated_and_gr
         lab,
         "import numpy",
         "free = [c for c in range(7) if not observation.board[c]]",
-        "return random.choice([random.choice(free), numpy.random.choice(free)])",
+        "return int(random.choice([random.choice(free), numpy.random.choice(free)]))",
     )
     one, three = (
         lab.json("compare", agent, "random", "--games", 100, "--threads", n) for n in (1, 3)
@@ -96,6 +96,8 @@ def test_a_random_agent_repeats_with_the_seed_on_any_threads_and_is_rated_and_gr
         ("return -1", "illegal_moves", "outside the board"),
         ("return 10**30", "illegal_moves", "ends in no column"),
         ("return 3.0", "illegal_moves", "returned 3.0"),
+        ("return True", "illegal_moves", "of type bool"),
+        ("import numpy; return numpy.int64(3)", "illegal_moves", "of type int64"),
     ],
 )
 def test_a_misplay_loses_that_game_alone_and_leaves_nothing_behind(lab, deed, count, words):
@@ -125,9 +127,8 @@ def test_a_misplay_loses_that_game_alone_and_leaves_nothing_behind(lab, deed, co
 @pytest.mark.parametrize(
     ("program", "count"),
     [
-        ("cmd:true", "crashes"),
-        ("cmd:yes 1", "illegal_moves"),
-        ("cmd:cat /dev/zero", "illegal_moves"),
+        ("cmd:sh -c 'while read -r line; do echo 1; done'", "illegal_moves"),
+        ("cmd:sh -c 'while read -r line; do echo pass; done'", "illegal_moves"),
         ("cmd:timeout=0.2s sleep 1000", "hangs"),
     ],
 )
@@ -139,12 +140,12 @@ def test_a_broken_program_loses_a_whole_match_quickly(lab, program, count):
 
 
 def test_a_forfeit_is_a_mistake_in_a_grade_and_an_error_where_no_game_is_played(lab):
-    agent = write_agent(lab, "return None")
+    agent = write_agent(lab, "return 'four'")
     graded = lab.json("grade", agent)
     assert graded["overall"]["of_all"]["rate"] == 1
     assert graded["habits"]["takes"] == 0
-    assert "returned None" in lab.run("move", agent, "4", status=1).stderr
-    assert "returned None" in lab.run("play", agent, stdin="4\n", status=1).stderr
+    assert "returned 'four'" in lab.run("move", agent, "4", status=1).stderr
+    assert "returned 'four'" in lab.run("play", agent, stdin="4\n", status=1).stderr
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
@@ -159,6 +160,92 @@ def test_no_process_outlives_a_signal(lab, number):
     process.send_signal(number)
     process.wait(60)
     assert not processes_in(lab.folder)
+
+
+@pytest.mark.parametrize("command", ["rate", "grade", "compare", "tournament", "train"])
+@pytest.mark.parametrize(
+    ("player", "words"),
+    [("agent.py", "KeyError('oops') at agent.py, line 3"), ("cmd:true", "ended")],
+)
+def test_a_player_that_only_crashes_gets_no_result(lab, command, player, words):
+    write_agent(lab, "raise KeyError('oops')")
+    arguments = {
+        "rate": [player, "--games", 20],
+        "grade": [player, "few.txt", "--no-habits"],
+        "train": ["normal", "--out", "run", "--set", f"compare.against={player}"],
+    }.get(command, [player, "random", "--games", 10])
+    (lab.folder / "few.txt").write_text("4455\n")
+    done = lab.run(command, *arguments, status=1)
+    assert words in done.stderr
+    assert (done.stdout, (lab.folder / "run").exists()) == ("", False)
+
+
+def write_program(lab, before, answer):
+    (lab.folder / "engine.py").write_text(
+        f"import sys, time\n{before}\nfor line in sys.stdin: {answer}"
+    )
+    return f"cmd:{sys.executable} engine.py"
+
+
+@pytest.mark.parametrize("pause", [0, 0.3])
+def test_a_greeting_is_no_move(lab, pause):
+    greeting = f"time.sleep({pause}); print('Engine, version 2', flush=True); time.sleep({pause})"
+    program = write_program(lab, greeting, "print(4, flush=True)")
+    assert lab.run("move", program, "11", "22", "33").stdout == "11 4\n22 4\n33 4\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "answer", "extra"),
+    [
+        ("print('version 2')", "print(4, flush=True)", "version 2"),
+        ("", "print('depth 3', flush=True); time.sleep(0.2); print(4, flush=True)", "depth 3"),
+        ("", "print(4, flush=True); time.sleep(0.2); print('nodes 5', flush=True)", "nodes 5"),
+        ("while True: print('busy 1')", "pass", "busy 1"),
+    ],
+)
+def test_any_other_extra_line_is_an_error_that_quotes_it(lab, before, answer, extra):
+    done = lab.run("move", write_program(lab, before, answer), "11", status=1)
+    assert (done.stdout, extra in done.stderr) == ("", True)
+
+
+def test_a_prompt_is_no_line(lab):
+    program = write_program(lab, "while input('> '): print(4)", "pass")
+    assert lab.run("move", program, "11", "22").stdout == "11 4\n22 4\n"
+
+
+def test_a_slow_program_cannot_stay_an_answer_behind(lab):
+    answer = "time.sleep(0.3); print(line.strip()[-1], flush=True)"
+    direct = write_program(lab, "print('version 2', flush=True)", answer)
+    relayed = f"cmd:sh -c 'cat | {direct.removeprefix('cmd:')}'"
+    assert "version 2" in lab.run("move", relayed, "11", status=1).stderr
+    program = write_program(lab, "", "line == '33\\n' and print('depth 2', flush=True); " + answer)
+    assert (
+        "more than one line"
+        in lab.run("move", program, "11", "33", "55", "--threads", 1, status=1).stderr
+    )
+
+
+def test_a_program_gets_a_games_moves_in_their_order(lab):
+    program = write_program(
+        lab,
+        "",
+        "print(line.strip(), file=sys.stderr);"
+        "print(min(c for c in '1234567' if line.count(c) < 6), flush=True)",
+    )
+    asked = lab.run(
+        "compare", program, "random", "--games", 10, "--save-games", "g.txt"
+    ).stderr.split()
+    games = [line.split()[0] for line in (lab.folder / "g.txt").read_text().splitlines()]
+    assert len(asked) > 20
+    assert all(any(game.startswith(moves) for game in games) for moves in asked)
+    assert "7154" in lab.run("move", program, "7154").stderr
+
+
+def test_a_child_that_escapes_does_not_hold_the_output_open(lab):
+    child = "subprocess.Popen(['sleep', '60'], start_new_session=True).pid"
+    agent = write_agent(lab, f"print({child})", "return 0")
+    errors = lab.start("move", agent, "4").communicate(timeout=30)[1]
+    os.kill(int(errors), signal.SIGKILL)
 
 
 def test_no_shell_reads_a_command(lab):

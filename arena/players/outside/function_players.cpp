@@ -45,14 +45,15 @@ class FunctionPlayer final : public OutsidePlayer {
     }
   }
 
-  /// A function has no file, so it is known by its moves, unless they vary under one seed.
+  /// A function has no file, so it is known by its moves, or by its code if they vary under one
+  /// seed.
   [[nodiscard]] std::string digest() const override {
     if (!file_digest_.empty()) {
       return file_digest_;
     }
     const std::vector<Column> moves = moves_of(*this, sample_boards());
     return moves == moves_of(*this, sample_boards()) ? fmt::to_string(fmt::join(moves, ""))
-                                                     : "varies";
+                                                     : function_.code;
   }
 
   /// On a thread of its own, which is left behind if it takes too long.

@@ -1,4 +1,4 @@
-// Kaggle's agents. kaggle_host.py has the other half of the conversation.
+// Kaggle's agents. kaggle_host/ has the other half of the conversation.
 
 #include <cstdlib>
 #include <filesystem>
@@ -10,27 +10,38 @@
 
 namespace c4 {
 namespace embedded {
-std::string_view kaggle_host();
-}
+std::string_view host_agent();
+std::string_view host_chance();
+std::string_view host_files();
+std::string_view host_fingerprint();
+std::string_view host_main();
+}  // namespace embedded
 
 namespace {
 
 constexpr double seconds_to_load = 60;
+
+std::string host_program() {
+  // Without the current folder, where a random.py would hide the standard library's.
+  return "from __future__ import annotations\nimport sys\nsys.path[:] = filter(None, sys.path)\n" +
+         joined_python({embedded::host_chance(), embedded::host_fingerprint(),
+                        embedded::host_files(), embedded::host_agent(), embedded::host_main()});
+}
 
 class KagglePlayer final : public ProcessPlayer {
  public:
   explicit KagglePlayer(const PlayerSpec& spec)
       : ProcessPlayer(spec), file_(std::filesystem::absolute(spec.source).string()) {}
 
-  /// Of its file, and of the modules beside it that it imports.
+  /// Of its code with the modules beside it, and then of the files that it reads as it loads.
   [[nodiscard]] std::string digest() const override { return digest_; }
 
  protected:
   [[nodiscard]] std::unique_ptr<Program> start() const override {
     // Without that variable, the order of a set of strings differs between processes.
     auto host = std::make_unique<Program>(
-        std::vector<std::string>{python_for_agents(), "-c", std::string(embedded::kaggle_host()),
-                                 file_, std::to_string(timeout())},
+        std::vector<std::string>{python_for_agents(), "-c", host_program(), file_,
+                                 std::to_string(timeout())},
         std::vector<std::string>{"PYTHONHASHSEED=0"});
     const auto [line, silence] = host->listen(seconds_to_load);
     if (silence != Program::Silence::none) {
@@ -41,17 +52,16 @@ class KagglePlayer final : public ProcessPlayer {
     }
     if (digest_.empty()) {
       digest_ = line.substr(line.find(' ') + 1);
-    } else if (line != "ready " + digest_) {
+    } else if (!line.starts_with("ready " + digest_.substr(0, digest_.find(' ')))) {
       throw std::runtime_error(fmt::format("{} has changed while it was playing", file_));
     }
     return host;
   }
 
-  std::int64_t ask(Process& process, const Game& game,
-                   std::optional<std::uint64_t> seed) const override {
-    process.program->send(
-        fmt::format("{} {}\n", position_text(game), seed ? std::to_string(*seed) : ""));
-    std::string line = seed ? next_line(process, seconds_to_load) : "ready";
+  std::int64_t ask(Process& process, const Game& game, Rng* rng) const override {
+    process.program->send(fmt::format("{} {}\n", position_text(game),
+                                      rng != nullptr ? std::to_string(rng->next()) : ""));
+    std::string line = rng != nullptr ? next_line(process, seconds_to_load) : "ready";
     if (line == "ready") {
       line = next_line(process, timeout());
     }

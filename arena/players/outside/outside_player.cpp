@@ -1,9 +1,5 @@
 #include "arena/players/outside/outside_player.hpp"
 
-#include <fstream>
-
-#include <crc32c/crc32c.h>
-
 #include "base/clocks.hpp"
 #include "base/numbers.hpp"
 
@@ -15,19 +11,6 @@ Misplay hang(double seconds) {
 
 MoveScores only(Column chosen, const Board& board) {
   return score_each_move(board, [&](Column column) { return column == chosen ? 1 : 0; });
-}
-
-std::string digest_of(std::span<const std::string> files) {
-  std::uint32_t checksum = 0;
-  std::vector<char> bytes(1U << 16U);
-  for (const std::string& name : files) {
-    for (std::ifstream file(name, std::ios::binary); file;) {
-      file.read(bytes.data(), std::ssize(bytes));
-      checksum = crc32c::Extend(checksum, reinterpret_cast<const std::uint8_t*>(bytes.data()),
-                                file.gcount());
-    }
-  }
-  return fmt::format("{:08x}", checksum);
 }
 
 std::vector<Board> sample_boards() {

@@ -17,9 +17,6 @@ Misplay hang(double seconds);
 /// The scores of a player that only names its move: 1 for that, and 0 for the others.
 MoveScores only(Column chosen, const Board& board);
 
-/// Of the bytes of these files.
-std::string digest_of(std::span<const std::string> files);
-
 /// Always the same: every position of some random games.
 std::vector<Board> sample_boards();
 
@@ -69,6 +66,7 @@ struct MoveFunction {
     return nullptr;
   };
   bool is_network = false;
+  std::string code;  ///< a checksum of that
 };
 
 /// Whether it plays a network's outputs, be that a model, TorchScript or a module from Python.

@@ -1,8 +1,11 @@
 #include "arena/players/outside/program_players.hpp"
 
 #include <charconv>
-#include <filesystem>
+#include <map>
 
+#include "arena/players/players.hpp"
+#include "base/clocks.hpp"
+#include "base/files.hpp"
 #include "base/input_error.hpp"
 #include "base/text.hpp"
 #include "engine/history.hpp"
@@ -22,10 +25,10 @@ class ProcessPlayer::Copy final : public Player {
     catch_up(boards[0]);
     moves[0] = owner_.checked_move(boards[0], [&] {
       if (process_.program) {
-        return owner_.ask(process_, game_, std::nullopt);
+        return owner_.ask(process_, game_, nullptr);
       }
       process_ = owner_.idle_process();
-      return owner_.ask(process_, game_, rngs[0].next());
+      return owner_.ask(process_, game_, rngs.data());
     });
   }
 
@@ -115,20 +118,41 @@ void ProcessPlayer::keep(Process process) const {
 
 namespace {
 
+using Files = std::map<std::string, fs::file_time_type>;
+
+/// With the models in the folders that it names.
+Files files_named_in(const std::string& command) {
+  Files files;
+  std::error_code unreachable;
+  for (const std::string& word : command_words(command)) {
+    if (fs::is_regular_file(word, unreachable)) {
+      files[word] = fs::last_write_time(word, unreachable);
+    }
+    for (const fs::directory_entry& entry : fs::directory_iterator(word, unreachable)) {
+      if (entry.path().extension() == ".safetensors") {
+        files[entry.path()] = entry.last_write_time(unreachable);
+      }
+    }
+  }
+  return files;
+}
+
 /// Any program that answers a line with a line.
 class ProgramPlayer final : public ProcessPlayer {
  public:
   explicit ProgramPlayer(const PlayerSpec& spec)
-      : ProcessPlayer(spec), command_(trimmed(spec.source)) {}
+      : ProcessPlayer(spec), command_(trimmed(spec.source)), files_(files_named_in(command_)) {}
 
-  /// Of the files that its command names.
+  /// Of the files that its command names, but for those that it writes as it plays.
   [[nodiscard]] std::string digest() const override {
-    std::vector<std::string> files = command_words(command_);
-    std::erase_if(files, [](const std::string& word) {
-      std::error_code unreachable;
-      return !std::filesystem::is_regular_file(word, unreachable);
-    });
-    return digest_of(files);
+    moves_of(*this, std::array{sample_boards().back()});
+    std::vector<std::string> unchanged;
+    for (const auto& [file, time] : files_named_in(command_)) {
+      if (files_.contains(file) && files_.at(file) == time) {
+        unchanged.push_back(file);
+      }
+    }
+    return digest_of(unchanged);
   }
 
  protected:
@@ -136,40 +160,54 @@ class ProgramPlayer final : public ProcessPlayer {
     return std::make_unique<Program>(command_words(command_));
   }
 
-  std::int64_t ask(Process& process, const Game& game,
-                   std::optional<std::uint64_t> /*seed*/) const override {
+  std::int64_t ask(Process& process, const Game& game, Rng* rng) const override {
     const std::string position = position_text(game);
     if (!std::exchange(process.was_asked, true)) {
       return ask_twice(process, position);
     }
+    const bool begins_a_game = rng != nullptr;
+    if (begins_a_game) {
+      require_no_silence(process, send_but_for_its_end(process, position), timeout());
+    }
     require_nothing_more(process, "");
-    process.program->send(position + '\n');
+    process.program->send(begins_a_game ? "\n" : position + '\n');
     return column_in(next_line(process, timeout()), process);
   }
 
  private:
-  /// Once a program has read a line but for its end, all that it printed before has arrived. The
-  /// first time, that is a greeting. The second time, there must be nothing but the first answer.
+  /// Once a program has read that much, all that it printed before has arrived.
+  Program::Silence send_but_for_its_end(Process& process, const std::string& line) const {
+    process.program->send(line);
+    return process.program->wait_until_read(timeout());
+  }
+
+  /// What comes before the first question is a greeting. After that, two questions must bring two
+  /// lines.
   std::int64_t ask_twice(Process& process, const std::string& position) const {
-    process.program->send(position);
-    require_no_silence(process, process.program->wait_until_read(timeout()), timeout());
+    require_no_silence(process, send_but_for_its_end(process, position), timeout());
     process.program->take_unheard();
     process.program->send("\n");
     const std::string answer = next_line(process, timeout());
 
-    process.program->send(position);
-    const bool reads_on = process.program->wait_until_read(timeout()) == Program::Silence::none;
+    const bool reads_on = send_but_for_its_end(process, position) == Program::Silence::none;
     require_nothing_more(process, answer + '\n');
+    const std::int64_t column = column_in(answer, process);
     process.program->send("\n");
-    if (!reads_on || process.program->listen(timeout()).silence != Program::Silence::none) {
+    const double start = wall_clock();
+    const Program::Reply again = reads_on ? process.program->listen(timeout()) : Program::Reply{};
+    if (again.line.empty()) {
       process.program.reset();
+    } else {
+      // One that reads ahead, or through a relay, may still owe an answer.
+      require_nothing_more(process, fmt::format("{}\n{}\n", answer, again.line),
+                           0.02 + (1.5 * (wall_clock() - start)));
     }
-    return column_in(answer, process);
+    return column;
   }
 
   /// There is no telling which line was meant, so no game can be decided by it.
-  void require_nothing_more(Process& process, const std::string& answer) const {
-    if (const std::string more = process.program->take_unheard(); !more.empty()) {
+  void require_nothing_more(Process& process, const std::string& answer, double seconds = 0) const {
+    if (const std::string more = process.program->take_unheard(seconds); !more.empty()) {
       process.program.reset();
       throw std::runtime_error(fmt::format(
           "{} printed more than one line for a position: {}. It must send all but its answers to "
@@ -179,6 +217,7 @@ class ProgramPlayer final : public ProcessPlayer {
   }
 
   std::string command_;
+  Files files_;  // before it first ran
 };
 
 }  // namespace

@@ -29,9 +29,8 @@ class ProcessPlayer : public OutsidePlayer {
   /// Throws InputError if it cannot.
   [[nodiscard]] virtual std::unique_ptr<Program> start() const = 0;
 
-  /// Its column from 0, or else it throws Misplay. There is a `seed` at its first move of a game.
-  virtual std::int64_t ask(Process& process, const Game& game,
-                           std::optional<std::uint64_t> seed) const = 0;
+  /// Its column from 0, or else it throws Misplay. The game's `rng` comes only with its first move.
+  virtual std::int64_t ask(Process& process, const Game& game, Rng* rng) const = 0;
 
   /// These give the process up if they throw Misplay.
   static void require_no_silence(Process& process, Program::Silence silence, double seconds);

@@ -1,0 +1,1 @@
+"""The program that runs a Kaggle agent. kaggle_players.cpp joins its parts into one text."""
