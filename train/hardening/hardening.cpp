@@ -40,8 +40,13 @@ std::vector<Board> usual_positions(const Strategy& strategy) {
 
 }  // namespace
 
-Hardening::Hardening(const Model& model, const Board& start, solver::Solver& solver)
-    : original_(checked(model)), start_(start), solver_(solver), network_(original_) {
+Hardening::Hardening(const Model& model, const Board& start, solver::Solver& solver,
+                     Preferences taught)
+    : original_(checked(model)),
+      start_(start),
+      solver_(solver),
+      network_(original_),
+      taught_(std::move(taught)) {
   if (solver.score(start, solver::Precision::outcome) <= 0) {
     throw InputError("the side to move cannot win from that position against perfect play");
   }
@@ -54,7 +59,7 @@ const Strategy& Hardening::examine(Workers& workers, const Strategy::Progress& p
 }
 
 void Hardening::correct(Workers& workers) {
-  if (taught_.empty()) {
+  if (!std::exchange(knows_what_to_spare_, true)) {
     network_.spare(usual_positions(strategy_));
   }
   for (const Preference& preference : detours(network_, strategy_, taught_, solver_, workers)) {

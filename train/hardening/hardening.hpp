@@ -10,7 +10,8 @@ namespace c4 {
 class Hardening {
  public:
   /// Throws InputError for a model of another kind, or for a start that the mover cannot win.
-  Hardening(const Model& model, const Board& start, solver::Solver& solver);
+  Hardening(const Model& model, const Board& start, solver::Solver& solver,
+            Preferences taught = {});
 
   /// Plays out every game of the network as it now is.
   const Strategy& examine(Workers& workers, const Strategy::Progress& progress);
@@ -34,6 +35,7 @@ class Hardening {
   Strategy strategy_;
   Preferences taught_;
   std::set<std::uint64_t> given_up_;  // keys of those
+  bool knows_what_to_spare_ = false;
 };
 
 }  // namespace c4
