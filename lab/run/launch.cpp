@@ -17,6 +17,11 @@
 namespace c4 {
 namespace {
 
+const std::string& own_build() {
+  static const std::string digest = digest_of(std::array{std::string("/proc/self/exe")});
+  return digest;
+}
+
 Team own_team(const Plan& plan) {
   const int jobs = plan.is_study() ? static_cast<int>(jobs_of(plan).size()) : 1;
   return team_of(this_launch().rank, jobs, this_launch().size);
@@ -44,6 +49,7 @@ Ending lead_launch(RunStart start, Console& console, const std::atomic<bool>& st
   const int size = this_launch().size;
   for (int rank = 1; rank < size; ++rank) {
     ranks().send(rank, plan_yaml(start.plan));
+    ranks().send(rank, own_build());
     ranks().send(rank, json_text(start.plan.first_pair));
     ranks().send(rank, fs::absolute(start.folder.name()).string());
   }
@@ -73,6 +79,11 @@ void join_launch(Console& console, const std::atomic<bool>& stop) {
   if (config.empty()) {
     ranks().finish();
     return;
+  }
+  if (ranks().receive(0) != own_build()) {
+    throw InputError(
+        "rank {} runs another build of c4lab than rank 0, and would misread its messages",
+        launch.rank);
   }
   Plan plan = read_plan(config, "the job's config");
   Json::parse(ranks().receive(0)).get_to(plan.first_pair);

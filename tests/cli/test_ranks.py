@@ -120,3 +120,19 @@ def test_ranks_add_an_arm_to_a_staged_study_and_leave_a_finished_one_alone(lab):
     finish(start(lab, 2, *job, "spread"))
     assert finish(start(lab, 3, "resume", "spread", more))["comparisons"] == alone["comparisons"]
     assert finish(start(lab, 2, *job, "spread"))["status"] == "finished"
+
+
+def test_a_rank_with_another_build_is_refused(lab):
+    other = lab.folder / "c4lab"
+    other.write_bytes(lab.binary.read_bytes() + b" ")
+    other.chmod(0o755)
+    (lab.folder / "start").write_text(
+        f'#!/bin/sh\n[ "$OMPI_COMM_WORLD_RANK" = 0 ] && exec {lab.binary} "$@"\nexec {other} "$@"'
+    )
+    (lab.folder / "start").chmod(0o755)
+    for module in lab.binary.parent.glob("*mpi*.so"):
+        shutil.copy(module, lab.folder)
+    lab.binary = lab.folder / "start"
+    process = start(lab, 2, "train", "genetic", *lab.sets(*SMALL, "budget.games=400"))
+    assert "another build" in process.communicate(timeout=300)[1]
+    assert process.returncode != 0
