@@ -60,15 +60,17 @@ std::string Budget::describe() const {
   return fmt::format("{}", fmt::join(limits, " or "));
 }
 
-std::string exact_budget(const Budget& budget) {
+std::string exact_budget(const PastBudget& past) {
+  const Budget& budget = past.budget;
   const std::string text = (budget.time ? " time=" + exact_duration(*budget.time) : "") +
                            (budget.cpu ? " cpu=" + exact_duration(*budget.cpu) : "") +
                            (budget.games ? fmt::format(" games={}", *budget.games) : "");
-  return std::string(trimmed(text));
+  return std::string(trimmed(text)) + (past.is_flat ? " flat" : "");
 }
 
-Budget parse_budget(std::string_view text) {
-  Budget budget;
+PastBudget parse_budget(std::string_view text) {
+  PastBudget past;
+  Budget& budget = past.budget;
   std::istringstream limits{std::string(text)};
   for (std::string limit; limits >> limit;) {
     const std::string amount = limit.substr(limit.find('=') + 1);
@@ -78,26 +80,34 @@ Budget parse_budget(std::string_view text) {
       budget.cpu = parse_duration(amount);
     } else if (limit.starts_with("games=")) {
       budget.games = parse_whole_number(amount, 1, largest_whole_number);
+    } else if (limit == "flat") {
+      past.is_flat = true;
     } else {
       throw InputError("{} is not a limit such as time=1m, cpu=1m or games=5000", quote(limit));
     }
   }
-  return budget;
+  return past;
 }
 
-double Decay::rate_share(const Spent& spent, std::span<const Budget> budgets,
+double Decay::rate_share(const Spent& spent, std::span<const PastBudget> budgets,
                          Spent& fall_began) const {
   if (!follows_the_budget()) {
     return std::lerp(1.0, to, std::min(1.0, length.share_used(spent)));
   }
-  if (std::ranges::any_of(budgets, [&](const Budget& budget) {
-        return budget.share_used(fall_began) < 1 && budget.share_used(spent) >= 1;
+  if (std::ranges::any_of(budgets, [&](const PastBudget& past) {
+        return past.budget.share_used(fall_began) < 1 && past.budget.share_used(spent) >= 1;
       })) {
     fall_began = spent;
   }
   double share = 1;
-  for (const Budget& budget : budgets) {
-    if (const double before = budget.share_used(fall_began); before < 1) {
+  bool is_falling = false;
+  for (const auto& [budget, is_flat] : budgets) {
+    const double before = budget.share_used(fall_began);
+    if (before < 1 && is_flat) {
+      return is_falling ? share : to;
+    }
+    if (before < 1) {
+      is_falling = true;
       const double done = (budget.share_used(spent) - before) / (1 - before);
       // A short extension starts lower, so as not to shake what has settled, and stays there
       // longer.

@@ -43,9 +43,17 @@ struct Budget {
   bool operator==(const Budget&) const = default;
 };
 
+/// A budget that a run has had.
+struct PastBudget {
+  Budget budget;
+  bool is_flat = false;  ///< the rate stayed low through what this one added
+
+  bool operator==(const PastBudget&) const = default;
+};
+
 /// `time=1m games=5000`, and back.
-std::string exact_budget(const Budget& budget);
-Budget parse_budget(std::string_view text);
+std::string exact_budget(const PastBudget& past);
+PastBudget parse_budget(std::string_view text);
 
 /// How the learning rate falls to a share of itself.
 struct Decay {
@@ -56,7 +64,7 @@ struct Decay {
   [[nodiscard]] bool follows_the_budget() const { return to < 1 && length == Budget{}; }
 
   /// `budgets` are all that the run has had. `fall_began` moves up whenever one of them runs out.
-  [[nodiscard]] double rate_share(const Spent& spent, std::span<const Budget> budgets,
+  [[nodiscard]] double rate_share(const Spent& spent, std::span<const PastBudget> budgets,
                                   Spent& fall_began) const;
 };
 

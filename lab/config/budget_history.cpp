@@ -20,14 +20,14 @@ bool was_filled_in(const Config& config, bool is_stored) {
 }  // namespace
 
 void note_budget(Plan& plan, bool is_stored) {
-  std::vector<Budget>& history = plan.base.budget_history;
-  if (history.empty() || history.back() != plan.base.budget) {
+  std::vector<PastBudget>& history = plan.base.budget_history;
+  if (history.empty() || history.back().budget != plan.base.budget) {
     if (!is_stored) {
       history.clear();
     }
     if (std::ranges::any_of(
             plan.arms, [](const ArmPlan& arm) { return arm.config.decay.follows_the_budget(); })) {
-      history.push_back(plan.base.budget);
+      history.push_back({plan.base.budget});
     }
   }
   for (ArmPlan& arm : plan.arms) {
@@ -40,7 +40,7 @@ ConfigSource with_budget_history(ConfigSource source) {
     return source;
   }
   const Plan old = resolve(expand({.settings = source.settings}, kind_of(source.settings))).plan;
-  std::vector<Budget> firsts;
+  std::vector<PastBudget> history;
   for (Setting& setting : source.settings) {
     const auto arm = std::ranges::find(old.arms, arm_of(setting), &ArmPlan::name);
     const Config& config = arm == old.arms.end() ? old.base : arm->config;
@@ -51,13 +51,16 @@ ConfigSource with_budget_history(ConfigSource source) {
       const Budget first = config.decay.length == config.own_budget()
                                ? config.budget
                                : config.decay.length.times(1 / config.budget_times);
-      if (!contains(firsts, first)) {
-        firsts.push_back(first);
+      if (!contains(history, first, &PastBudget::budget)) {
+        history.push_back({first});
       }
     }
   }
+  if (!history.empty() && history.back().budget != old.base.budget) {
+    history.push_back({.budget = old.base.budget, .is_flat = true});
+  }
   source.settings.push_back(
-      {.key = "budget.history", .values = mapped(firsts, exact_budget), .is_list = true});
+      {.key = "budget.history", .values = mapped(history, exact_budget), .is_list = true});
   return source;
 }
 

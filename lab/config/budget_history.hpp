@@ -11,7 +11,8 @@ namespace c4 {
 void note_budget(Plan& plan, bool is_stored);
 
 /// Up to the release 8380665, a resolved config had its first budget as the length of each fall.
-/// This moves that to `budget.history`, and leaves any other config as it is.
+/// The rate stayed low after it. This moves that to `budget.history`, and leaves any other config
+/// as it is.
 ConfigSource with_budget_history(ConfigSource source);
 
 }  // namespace c4

@@ -40,7 +40,7 @@ struct Config : ConfigParts {
   Precision precision = Precision::automatic;
   Budget budget;
   double budget_times = 1;
-  std::vector<Budget> budget_history;
+  std::vector<PastBudget> budget_history;
   Interval checkpoint_every{.unit = Interval::Unit::seconds, .amount = 300};
   int checkpoints_kept = 3;
   Interval compare_every{.unit = Interval::Unit::percent, .amount = 10};
@@ -63,9 +63,6 @@ struct Config : ConfigParts {
   }
   [[nodiscard]] Appetite appetite() const { return learners().at(learner().kind).appetite(*this); }
   [[nodiscard]] Budget own_budget() const { return budget.times(budget_times); }
-  [[nodiscard]] std::vector<Budget> own_budget_history() const {
-    return mapped(budget_history, [&](const Budget& each) { return each.times(budget_times); });
-  }
   [[nodiscard]] int members() const { return workload().members; }
   [[nodiscard]] int saved_networks() const { return members() + workload().spare_networks; }
   [[nodiscard]] int networks() const { return saved_networks() + workload().scratch_networks; }

@@ -56,10 +56,10 @@ Codec<std::vector<std::string>> opponent_names() {
           }};
 }
 
-Codec<std::vector<Budget>> budgets() {
+Codec<std::vector<PastBudget>> budgets() {
   return {"a list of limits, such as `[games=5000, cpu=1m]`",
           [](const Setting& setting) { return mapped(setting.values, parse_budget); },
-          [](const std::vector<Budget>& all) {
+          [](const std::vector<PastBudget>& all) {
             return fmt::format("[{}]", fmt::join(mapped(all, exact_budget), ", "));
           }};
 }

@@ -58,7 +58,9 @@ Plan job_plan(const Plan& study, Job job) {
   config.seed = arm.rng().next() % largest_seed;
   config.name = arm.name;
   config.budget = config.own_budget();
-  config.budget_history = config.own_budget_history();
+  for (PastBudget& past : config.budget_history) {
+    past.budget = past.budget.times(config.budget_times);
+  }
   config.budget_times = 1;
   return training_plan(config);
 }

@@ -82,3 +82,6 @@ def test_a_stored_run_whose_rate_has_fallen_learns_again(lab, root):
     run = lab.json("resume", "old", "--set", "budget.games=256")
     assert [change["key"] for change in run["changes"]] == ["budget.games"] * 2
     assert weights(lab, "old") != before
+    # Its config repeats the part in which the rate stayed at 0, as a study's later seeds must.
+    lab.run("train", "old/config.yaml", "--out", "again", "--set", "compare.every=64")
+    assert weights(lab, "again@64games") == weights(lab, "again@128games") != weights(lab, "again")

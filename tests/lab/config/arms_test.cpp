@@ -109,7 +109,7 @@ TEST(Jobs, EachHasItsOwnRandomnessBudgetAndFallingRate) {
     const Config config = read_plan(plan_yaml(job_plan(study, job)), "job").base;
     seeds.insert(config.seed);
     EXPECT_EQ(config.budget.games, config.name == "c" ? 250U : 100U);
-    EXPECT_THAT(config.budget_history, ElementsAre(config.budget));
+    EXPECT_THAT(config.budget_history, ElementsAre(PastBudget{config.budget}));
   }
   EXPECT_EQ(seeds.size(), 6U);
   EXPECT_EQ(job_folder(study, jobs_of(study)[3]), "seed-2/c");
