@@ -46,6 +46,20 @@ std::string idle_warning(const Setting& setting, const Plan& plan) {
   return cause;
 }
 
+bool gives_way_to_a_model(const Setting& setting, const Plan& plan) {
+  const auto option = std::ranges::find(all_options(), setting.key, &Option::key);
+  const auto is_overruled = [&](const KindEntry& kind) {
+    return std::ranges::any_of(kind.keys->defaults_from_a_model, [&](const auto& gentler) {
+      return gentler.first == setting.key && gentler.second != setting.values.at(0) &&
+             std::ranges::any_of(plan.arms, [&](const ArmPlan& arm) {
+               return arm.config.of<NetworkSource>().from &&
+                      option->write(arm.config) == gentler.second;
+             });
+    });
+  };
+  return std::ranges::any_of(all_kinds(), is_overruled);
+}
+
 /// Equal for arms that train in the same way.
 std::string method_of(const Config& config) {
   std::string method;
@@ -92,6 +106,13 @@ std::vector<std::string> idle_key_warnings(const ConfigSource& source, const Pla
                     source.tuning.front().where));
   }
   for (const Setting& setting : settings) {
+    if (setting.is_in_a_preset && !contains(source.overrides, setting.key, &Setting::key) &&
+        gives_way_to_a_model(setting, plan)) {
+      warnings.push_back(fmt::format(
+          "{}: {} has the preset's value for an untrained network, so with network.from a gentler "
+          "one takes its place. To choose your own, change it.",
+          setting.where, setting.key));
+    }
     if (settled.insert(line_of(setting)).second) {
       warnings.push_back(fmt::format("{}: {}", setting.where, idle_warning(setting, plan)));
     }

@@ -21,6 +21,19 @@ void set_tuning_aside(std::vector<Setting>& settings, std::vector<Setting>& tuni
   settings = std::move(others);
 }
 
+/// A file that `init` wrote is known by its first line, and has the preset's values until edited.
+void mark_a_presets_own(std::vector<Setting>& settings, const std::string& text) {
+  for (const auto& [name, preset] : presets()) {
+    if (text.find(preset.substr(0, preset.find('\n'))) < text.find('\n')) {
+      for (const Setting& own : read_settings(preset, name)) {
+        for (Setting& setting : settings) {
+          setting.is_in_a_preset |= setting.key == own.key && setting.values == own.values;
+        }
+      }
+    }
+  }
+}
+
 }  // namespace
 
 bool is_resolved(std::span<const Setting> settings) {
@@ -47,12 +60,9 @@ ConfigSource read_config(const std::string& file_or_preset,
   const bool is_file = presets().contains(file_or_preset) ? fs::is_regular_file(path, unreachable)
                                                           : fs::exists(path, unreachable);
   source.is_preset = !is_file;
-  source.settings = is_file
-                        ? read_settings(read_file(path, 1U << 20U), shown(path))
-                        : read_settings(preset_text(file_or_preset), "preset " + file_or_preset);
-  for (Setting& setting : source.settings) {
-    setting.is_in_a_preset = !is_file;
-  }
+  const std::string text = is_file ? read_file(path, 1U << 20U) : preset_text(file_or_preset);
+  source.settings = read_settings(text, is_file ? shown(path) : "preset " + file_or_preset);
+  mark_a_presets_own(source.settings, text);
   for (const std::string& assignment : overrides) {
     append(source.overrides, read_override(assignment));
   }

@@ -84,3 +84,12 @@ def test_a_presets_values_give_way_to_those_for_a_model_and_the_users_do_not(lab
 
     assert "  noise: 0.04\n  rate: 0.3\n" in config("train", "es", "es.rate=0.3")
     assert "noise: 0.0348" in config("experiment", "polish")
+
+
+def test_so_do_those_that_are_left_in_a_copy_of_the_preset(lab):
+    lab.run("init", "es")
+    file = lab.folder / "es.yaml"
+    file.write_text(file.read_text().replace("rate: 0.2", "rate: 0.3") + "network.from: plateau\n")
+    done = lab.run("train", "es.yaml", "--dry-run", "--set", "budget.games=64")
+    assert "  noise: 0.04\n  rate: 0.3\n" in done.stdout
+    assert "es.noise has the preset's value" in done.stderr
