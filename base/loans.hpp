@@ -7,7 +7,7 @@
 namespace c4 {
 
 /// While it lives, configs and commands can name something that no file holds: a function or a
-/// network from Python. A function's name is NAME#ROLE#DIGEST, where the digest is of its code.
+/// network from Python. A function's name is NAME#ROLE#DIGEST, where the digest is of its answers.
 class Loan {
  public:
   /// If the name is taken, it gets a number.
@@ -41,6 +41,14 @@ std::optional<Thing> borrow(const std::optional<std::string>& name) {
 inline std::string without_digest(const std::string& name) {
   return name.substr(0, name.rfind('#'));
 }
+
+/// A config may add /DIGEST to a function's name, for one that depends on the arm.
+inline std::string loan_in(const std::string& name) {
+  return name.substr(0, name.find('/', name.rfind('#')));
+}
+
+/// Whether both are of one function that gives the same answers, as far as the names tell.
+bool is_same_function(const std::string& one, const std::string& other);
 
 /// For people.
 inline std::string bare_name(const std::string& name) { return name.substr(0, name.find('#')); }

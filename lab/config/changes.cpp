@@ -8,6 +8,31 @@
 
 namespace c4 {
 
+namespace {
+
+/// One for each arm, or one for all if it is the same for all.
+std::vector<Change> changes_of(const Option& option, const Plan& before, const Plan& after) {
+  std::vector<Change> of_arms;
+  of_arms.reserve(before.arms.size());
+  for (std::size_t i = 0; i < before.arms.size(); ++i) {
+    of_arms.push_back({.key = fmt::format("arms.{}.{}", before.arms[i].name, option.key),
+                       .from = option.write(before.arms[i].config),
+                       .to = option.write(after.arms[i].config)});
+  }
+  if (std::ranges::all_of(of_arms, [&](const Change& change) {
+        return change.from == of_arms[0].from && change.to == of_arms[0].to;
+      })) {
+    of_arms.resize(1);
+    of_arms[0].key = option.key;
+  }
+  std::erase_if(of_arms, [&](const Change& change) {
+    return change.from == change.to || (option.is_lent && is_same_function(change.from, change.to));
+  });
+  return of_arms;
+}
+
+}  // namespace
+
 std::string describe(const Change& change) {
   if (change.from == "absent") {
     return change.key + " is a new arm";
@@ -33,20 +58,7 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
     if (option.key == "budget.history") {
       continue;  // it only follows the budget
     }
-    std::vector<Change> of_arms;
-    of_arms.reserve(before.arms.size());
-    for (std::size_t i = 0; i < before.arms.size(); ++i) {
-      of_arms.push_back({.key = fmt::format("arms.{}.{}", before.arms[i].name, option.key),
-                         .from = option.write(before.arms[i].config),
-                         .to = option.write(after.arms[i].config)});
-    }
-    if (std::ranges::all_of(of_arms, [&](const Change& change) {
-          return change.from == of_arms[0].from && change.to == of_arms[0].to;
-        })) {
-      of_arms.resize(1);
-      of_arms[0].key = option.key;
-    }
-    std::erase_if(of_arms, [](const Change& change) { return change.from == change.to; });
+    const std::vector<Change> of_arms = changes_of(option, before, after);
     const bool adds_seeds =
         option.key == "seeds" && before.is_study() && after.base.seeds > before.base.seeds;
     const bool only_edits_code =
@@ -59,7 +71,7 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
     }
     const bool shapes_learning =
         option.key.starts_with("learner.") || trainer_that_owns(option.key) != nullptr;
-    if (before.is_study() && shapes_learning && !only_edits_code && !of_arms.empty()) {
+    if (before.is_study() && (shapes_learning || option.is_lent) && !of_arms.empty()) {
       throw InputError(
           "{} cannot change on resume, or the jobs would not be parts and repeats of one "
           "experiment",

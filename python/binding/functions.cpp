@@ -8,19 +8,38 @@
 namespace c4::python {
 namespace {
 
+/// The moves and the outcomes, as `Games` takes them.
+py::tuple arrays_of(std::span<const SeatedGame> games) {
+  py::array_t<std::int64_t> moves({std::ssize(games), py::ssize_t{cell_count}});
+  py::array_t<std::int64_t> outcomes(std::ssize(games));
+  std::fill_n(moves.mutable_data(), moves.size(), -1);
+  for (py::ssize_t i = 0; i < std::ssize(games); ++i) {
+    const Game& game = games[i].game;
+    const int for_first = game.status() == Status::first_won ? 1 : -1;
+    std::ranges::copy(game.moves(), moves.mutable_data(i));
+    outcomes.mutable_at(i) = game.board().is_lost() ? for_first : 0;
+  }
+  return py::make_tuple(moves, outcomes);
+}
+
+/// Always the same. Half avoid losing at once, so that some are long or drawn.
+py::tuple sample_games() {
+  std::vector<SeatedGame> games(64);
+  Rng rng;
+  for (std::size_t i = 0; i < games.size(); ++i) {
+    for (Game& game = games[i].game; !game.board().is_over();) {
+      const Board board = game.board();
+      const bool is_careful = i % 2 == 0 && board.winning_moves() == 0 && board.safe_moves() != 0;
+      game.play(random_column(is_careful ? board.safe_moves() : board.playable(), rng));
+    }
+  }
+  return arrays_of(games);
+}
+
 Reward as_reward(const Shared& function) {
   return [function](std::span<const SeatedGame> games, Rng rng) {
     const TrainingLock lock;
-    py::array_t<std::int64_t> moves({std::ssize(games), py::ssize_t{cell_count}});
-    py::array_t<std::int64_t> outcomes(std::ssize(games));
-    std::fill_n(moves.mutable_data(), moves.size(), -1);
-    for (py::ssize_t i = 0; i < std::ssize(games); ++i) {
-      const Game& game = games[i].game;
-      const int for_first = game.status() == Status::first_won ? 1 : -1;
-      std::ranges::copy(game.moves(), moves.mutable_data(i));
-      outcomes.mutable_at(i) = game.board().is_lost() ? for_first : 0;
-    }
-    const Floats weights = (*function)(moves, outcomes, rng.next());
+    const Floats weights = (*function)(*arrays_of(games), rng.next());
     std::vector<MoveRewards> rewards(games.size());
     for (py::ssize_t i = 0; i < std::ssize(games); ++i) {
       std::copy_n(weights.data(i), cell_count, rewards[i].begin());
@@ -36,36 +55,52 @@ Mutation as_mutation(const Shared& function) {
   };
 }
 
-/// The function returns columns, or else whether it crashed and what it did.
-MoveFunction as_player(const Shared& function, const Shared& abandon) {
-  const auto moves = [function](std::span<const Board> boards) {
+/// `player` is a `_Function` of python/c4lab/players.py.
+MoveFunction as_player(const Shared& player) {
+  const auto moves = [player](std::span<const Board> boards) {
     const py::gil_scoped_acquire lock;
-    const py::object answer = (*function)(planes_of(boards));
-    if (py::isinstance<py::tuple>(answer)) {
-      const auto [has_crashed, deed] = answer.cast<std::pair<bool, std::string>>();
-      throw Misplay(has_crashed ? &Faults::crashes : &Faults::illegal_moves, deed);
+    py::object answer;
+    try {
+      answer = player->attr("moves")(planes_of(boards));
+    } catch (const py::error_already_set& error) {
+      throw Misplay(&Faults::crashes,
+                    py::str(player->attr("describe")(error.value(), error.trace())),
+                    std::current_exception());
+    }
+    if (py::isinstance<py::str>(answer)) {
+      throw Misplay(&Faults::illegal_moves, py::str(answer));
     }
     return answer.cast<std::vector<std::int64_t>>();
   };
-  return {.moves = moves, .abandon = [abandon] {
-            const py::gil_scoped_acquire lock;
-            (*abandon)();
-          }};
+  const auto call = [](const Shared& object, const char* method) {
+    const TrainingLock lock;
+    object->attr(method)();
+  };
+  const auto take_turn = [=](std::uint64_t seed) {
+    const TrainingLock lock;
+    const Shared turn = shared(player->attr("take_turn")(seed));
+    return std::shared_ptr<void>(nullptr, [=](void* /*nothing*/) { call(turn, "close"); });
+  };
+  return {.moves = moves,
+          .abandon = [=] { call(player, "abandon"); },
+          .take_turn = take_turn,
+          .is_network = player->attr("is_network").cast<bool>(),
+          .code = player->attr("code").cast<std::string>()};
 }
 
 }  // namespace
 
 void bind_functions(py::module_& module) {
+  module.def("sample_games", sample_games);
   module.def("lend_reward", [](const std::string& name, const py::object& function) {
     return lend(name, as_reward(shared(function)));
   });
   module.def("lend_mutation", [](const std::string& name, const py::object& function) {
     return lend(name, as_mutation(shared(function)));
   });
-  module.def("lend_player",
-             [](const std::string& name, const py::object& function, const py::object& abandon) {
-               return lend(name, as_player(shared(function), shared(abandon)));
-             });
+  module.def("lend_player", [](const std::string& name, const py::object& player) {
+    return lend(name, as_player(shared(player)));
+  });
   module.def("raise_in_thread",
              [](unsigned long thread) { PyThreadState_SetAsyncExc(thread, PyExc_TimeoutError); });
 }

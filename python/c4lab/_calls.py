@@ -15,6 +15,7 @@ from .results import Result, from_json
 File = str | os.PathLike[str]
 
 _ERASE_LINE = "\r\x1b[K"
+_KEPT = "Warning:", "Note:"
 
 
 def flags(**given: Any) -> list[str]:
@@ -33,7 +34,7 @@ def flags(**given: Any) -> list[str]:
 def _show(call: _core.Call, progress: bool) -> None:
     text = call.take_progress().decode(errors="replace")
     if not progress:
-        text = "".join(line for line in text.splitlines(True) if line.startswith("Warning:"))
+        text = "".join(line for line in text.splitlines(True) if line.startswith(_KEPT))
     if text and sys.stderr:
         # A notebook knows the carriage return, and no way to erase.
         erase = _ERASE_LINE if sys.stderr.isatty() else "\r" + " " * 79 + "\r"

@@ -2,8 +2,6 @@
 
 import contextlib
 import copy
-import threading
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,26 +9,11 @@ import torch
 from numpy.typing import NDArray
 
 from . import _core
+from ._chance import Chance
 
 Floats = NDArray[np.float32]
 Weights = dict[str, Floats]
 Heads = tuple[torch.Tensor | None, torch.Tensor | None]
-
-# PyTorch has one generator for each device, which all threads share.
-_chance_lock = threading.RLock()
-
-
-@contextlib.contextmanager
-def seeded(seed: int, gpu: int | None = None) -> Iterator[None]:
-    """Afterwards, the user's own random numbers go on as if nothing had happened."""
-    generator = torch.default_generator if gpu is None else torch.cuda.default_generators[gpu]
-    with _chance_lock:
-        before = generator.get_state()
-        generator.manual_seed(seed)
-        try:
-            yield
-        finally:
-            generator.set_state(before)
 
 
 def copy_of(module: torch.nn.Module) -> torch.nn.Module:
@@ -82,8 +65,10 @@ def weights_of(module: torch.nn.Module) -> Weights:
 class Member:
     """It plays in eval mode, and learns in train mode."""
 
-    def __init__(self, model: torch.nn.Module, uses_chance: bool, gpu: int | None, bfloat16: bool):
-        self._gpu, self._uses_chance, self._bfloat16 = gpu, uses_chance, bfloat16
+    def __init__(
+        self, model: torch.nn.Module, chance: Chance | None, gpu: int | None, bfloat16: bool
+    ):
+        self._gpu, self._chance, self._bfloat16 = gpu, chance, bfloat16
         self._device = torch.device("cpu" if gpu is None else f"cuda:{gpu}")
         self._module = copy_of(model).to(self._device).eval()
         self._parameters = {n: x for n, x in tensors_of(self._module).items() if x.requires_grad}
@@ -111,7 +96,7 @@ class Member:
                 if isinstance(layer, torch.nn.modules.batchnorm._BatchNorm):
                     layer.eval()
         try:
-            with seeded(seed, self._gpu) if self._uses_chance else contextlib.nullcontext():
+            with self._chance.seeded(seed, self._gpu) if self._chance else contextlib.nullcontext():
                 self._outputs = self._heads(planes)
         finally:
             self._module.eval()

@@ -1,10 +1,13 @@
-"""PyTorch's global settings: the lab's during a call, and the user's again after it."""
+"""Libraries' global settings: the lab's during a call, and the user's again after it."""
 
 import contextlib
+import functools
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any
+
+import threadpoolctl  # type: ignore[import-untyped]
 
 # One that is "none" shows the precision of a broader one. The broader come first.
 _PRECISIONS = [
@@ -135,4 +138,21 @@ def for_modules() -> Iterator[None]:
         torch.autocast("cpu", enabled=False),
         contextlib.nullcontext() if is_on_cpu else torch.device("cpu"),
     ):
+        yield
+
+
+@functools.lru_cache(maxsize=1)
+def _thread_pools(_modules: int) -> Any:
+    """Finding them is slow, and only an import can bring more."""
+    return threadpoolctl.ThreadpoolController().lib_controllers
+
+
+@contextlib.contextmanager
+def on_this_thread_alone() -> Iterator[None]:
+    """For a function that works for an arm, whose clock would not see a library's own threads."""
+    with contextlib.ExitStack() as undo:
+        for pool in _thread_pools(len(sys.modules)):
+            if (threads := pool.get_num_threads()) != 1:
+                undo.callback(pool.set_num_threads, threads)
+                pool.set_num_threads(1)
         yield

@@ -15,7 +15,8 @@ import numpy as np
 import torch
 
 from . import _core
-from ._member import Floats, as_array, copy_of, heads_of, seeded, tensors_of, weights_of
+from ._chance import seeded
+from ._member import Floats, as_array, copy_of, heads_of, tensors_of, weights_of
 
 SAMPLES = torch.from_numpy(_core.sample_planes())
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from . import _core
-from ._loans import name_of, name_with_digest
+from . import _core, _settings
+from ._chance import Chance
+from ._loans import checksum_of_code, name_of
 
 if TYPE_CHECKING:
     import torch
@@ -17,9 +18,12 @@ Mutation = Callable[["dict[str, torch.Tensor]", "torch.Generator"], "Mapping[str
 def lend_mutation(mutate: Mutation) -> _core.Loan:
     import torch
 
+    chance = Chance()
+
     def child_of(parent: dict[str, Any], seed: int) -> dict[str, Any]:
         tensors = {name: torch.tensor(array) for name, array in parent.items()}
-        child = mutate(tensors, torch.Generator().manual_seed(seed))
+        with chance.seeded(seed ^ 1), _settings.on_this_thread_alone():
+            child = mutate(tensors, torch.Generator().manual_seed(seed))
         who = f"the mutation {name_of(mutate)}"
         if not isinstance(child, Mapping):
             raise _core.InputError(f"{who} returned {child!r:.60}, not the child's tensors by name")
@@ -32,4 +36,5 @@ def lend_mutation(mutate: Mutation) -> _core.Loan:
                 )
         return {name: torch.as_tensor(x).float().numpy(force=True) for name, x in child.items()}
 
-    return _core.lend_mutation(name_with_digest("mutation", mutate), child_of)
+    # Its answers depend on the network, so lab/run/users_code.cpp adds its digest.
+    return _core.lend_mutation(f"{name_of(mutate)}#mutation#{checksum_of_code(mutate)}", child_of)

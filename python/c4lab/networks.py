@@ -7,14 +7,17 @@ import numpy as np
 import torch
 
 from . import _core
+from ._chance import Chance, seeded
 from ._loans import name_of, name_with_digest
-from ._member import Member, Weights, copy_of, seeded, weights_of
+from ._member import Floats, Member, Weights, copy_of, tensors_of, weights_of
 from ._tracing import SAMPLES, are_close, as_graph, as_perceptron, outputs_of
 
 
-def _build(network: Callable[[], torch.nn.Module], seed: int) -> torch.nn.Module:
+def _build(
+    network: Callable[[], torch.nn.Module], seed: int, chance: Chance | None = None
+) -> torch.nn.Module:
     """On the CPU, in float32 and in eval mode, having run once, which a lazy layer needs."""
-    with seeded(seed):
+    with chance.seeded(seed) if chance else seeded(seed):
         try:
             made = network if isinstance(network, torch.nn.Module) else network()
         except TypeError as error:
@@ -48,10 +51,22 @@ def _describe(module: torch.nn.Module) -> _core.Architecture:
 
 
 def _uses_chance(module: torch.nn.Module) -> bool:
-    with seeded(0):
-        before = torch.get_rng_state()
+    with seeded(0), (chance := Chance()).seeded(0):
         outputs_of(copy_of(module).train())
-        return not torch.equal(before, torch.get_rng_state())
+    return chance.is_used
+
+
+def _sample_answers(module: torch.nn.Module) -> list[Floats]:
+    """In play and in learning. Its own weights do not count, since a checkpoint replaces them."""
+    trial, rng = copy_of(module), np.random.default_rng(0)
+    with seeded(0), torch.no_grad():
+        for tensor in tensors_of(trial).values():
+            if tensor.requires_grad:
+                size = tensor[0].numel() if tensor.dim() > 1 else 10
+                tensor.copy_(torch.tensor(rng.normal(0, size**-0.5, tuple(tensor.shape))))
+            else:
+                tensor.fill_(1)
+        return [outputs_of(trial.train(is_learning)) for is_learning in (False, True)]
 
 
 def _rehearse(member: Member, weights: Weights) -> None:
@@ -64,22 +79,22 @@ def _rehearse(member: Member, weights: Weights) -> None:
 
 
 def lend_network(network: Callable[[], torch.nn.Module]) -> _core.Loan:
-    module = _build(network, 0)
+    module, chance = _build(network, 0), Chance(is_used=True)
     if not any(parameter.requires_grad for parameter in module.parameters()):
         raise _core.InputError(f"the network {name_of(network)} has no parameters to learn")
     architecture = _describe(module)
-    make_member = functools.partial(Member, module, _uses_chance(module))
+    make_member = functools.partial(Member, module, chance if _uses_chance(module) else None)
     own_weights = weights_of(module)
     _rehearse(make_member(None, False), own_weights)
     shapes = {name: array.shape for name, array in own_weights.items()}
 
     def first_weights(seed: int) -> Weights:
-        weights = weights_of(_build(network, seed))
+        weights = weights_of(_build(network, seed, chance))
         if {name: array.shape for name, array in weights.items()} != shapes:
             raise _core.InputError(f"{name_of(network)} must make the same layers each time")
         return weights
 
-    name = name_with_digest("network", network, module.forward, repr(module))
+    name = name_with_digest("network", network, lambda: _sample_answers(module))
     return _core.lend_network(name, architecture, first_weights, make_member)
 
 

@@ -1,18 +1,21 @@
 """Players as Python gives them: by name, as a function, or as a torch.nn.Module."""
 
+import contextlib
 import dataclasses
 import os
 import re
 import sys
 import threading
+import traceback
 from collections.abc import Callable
+from types import TracebackType
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core, _settings
-from ._loans import Loans, name_of
+from . import _chance, _core, _settings
+from ._loans import Loans, checksum_of_code, name_of
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,7 +49,10 @@ def _moves_of_module(original: Any) -> Moves:
             scores, _ = heads_of(module(torch.from_numpy(boards).to(device)), len(boards))
         assert scores is not None
         is_full = boards[:, :, 0].any(axis=1)
-        legal = np.where(is_full, -np.inf, np.nan_to_num(scores.float().numpy(force=True)))
+        found = scores.float().numpy(force=True)
+        if np.isnan(found[~is_full]).any():
+            raise _NotANumberError
+        legal = np.where(is_full, -np.inf, np.nan_to_num(found))
         return np.asarray(legal.argmax(axis=1))
 
     return moves
@@ -74,30 +80,54 @@ def model_name(module: Any, loans: Loans) -> str:
     return loans.name(module, lend_model)
 
 
-def _lend_player(given: Any) -> _core.Loan:
-    player = given if isinstance(given, Player) else Player(given)
-    function = _moves_of_module(player.moves) if is_module(player.moves) else player.moves
-    running: set[int] = set()
+class _NotANumberError(Exception):
+    pass
 
-    def moves(boards: NDArray[np.float32]) -> list[int] | tuple[bool, str]:
+
+class _Function:
+    """As python/binding/functions.cpp drives it."""
+
+    def __init__(self, moves: Callable[..., Any]) -> None:
+        self.is_network, self.code = is_module(moves), checksum_of_code(moves)
+        self._function = _moves_of_module(moves) if self.is_network else moves
+        self._chance = _chance.Chance()
+        self._running: set[int] = set()
+
+    def take_turn(self, seed: int) -> contextlib.ExitStack[Any]:
+        turn = contextlib.ExitStack()
+        turn.enter_context(self._chance.seeded(seed))
+        return turn
+
+    def moves(self, boards: NDArray[np.float32]) -> list[int] | str:
+        """The columns, or else what it did wrong."""
         try:
-            running.add(threading.get_ident())
-            returned: Any = function(boards)
-            columns = np.asarray(returned.tolist() if hasattr(returned, "tolist") else returned)
-        except BaseException as error:
-            return True, f"it raised {error!r:.200}"
+            self._running.add(threading.get_ident())
+            with _chance.InnerTurns():
+                returned: Any = self._function(boards)
+        except _NotANumberError:
+            return "its network gave NaN"
         finally:
-            running.discard(threading.get_ident())
+            self._running.discard(threading.get_ident())
+        columns = np.asarray(returned.tolist() if hasattr(returned, "tolist") else returned)
         if columns.shape != (len(boards),) or columns.dtype.kind != "i":
-            return False, f"it returned {returned!r:.60}, not a whole number for each board"
+            return f"it returned {returned!r:.60}, not a whole number for each board"
         return [int(column) for column in columns]
 
-    def abandon() -> None:
-        while running:
-            _core.raise_in_thread(running.pop())
+    def describe(self, error: BaseException, trace: TracebackType) -> str:
+        place = traceback.extract_tb(trace)[-1]
+        return (
+            f"it raised {error!r:.200} at {os.path.basename(place.filename)}, line {place.lineno}"
+        )
 
+    def abandon(self) -> None:
+        while self._running:
+            _core.raise_in_thread(self._running.pop())
+
+
+def _lend_player(given: Any) -> _core.Loan:
+    player = given if isinstance(given, Player) else Player(given)
     name = re.sub(r"[:#=\0]", "_", player.name or name_of(player.moves))
-    return _core.lend_player(f"python:{name}", moves, abandon)
+    return _core.lend_player(f"python:{name}", _Function(player.moves))
 
 
 def player_name(player: AnyPlayer, loans: Loans) -> str:

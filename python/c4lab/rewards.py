@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core
+from . import _core, _settings
+from ._chance import Chance
 from ._loans import name_of, name_with_digest
 
 _PLIES = np.arange(42)
@@ -28,7 +29,7 @@ class Games:
 
     @functools.cached_property
     def rng(self) -> np.random.Generator:
-        """Take all chance from this, or runs will not repeat."""
+        """It is seeded, so that runs repeat."""
         return np.random.default_rng(self._seed)
 
     @functools.cached_property
@@ -59,9 +60,12 @@ Reward = Callable[[Games], ArrayLike]
 
 
 def lend_reward(reward: Reward) -> _core.Loan:
+    chance = Chance()
+
     def weigh(moves: Any, outcomes: Any, seed: int) -> NDArray[np.float32]:
         is_played = moves >= 0
-        returned = reward(Games(moves, outcomes, seed))
+        with chance.seeded(seed), _settings.on_this_thread_alone():
+            returned = reward(Games(moves, outcomes, seed))
         try:
             weights = np.asarray(returned, np.float32)
         except (TypeError, ValueError):
@@ -76,8 +80,11 @@ def lend_reward(reward: Reward) -> _core.Loan:
             raise _core.InputError(f"the reward {name_of(reward)} gave a move a NaN or infinity")
         return weights
 
-    # So that a mistake shows before there is a run's folder.
-    two_wins = np.full((2, 42), -1)
-    two_wins[0, :7], two_wins[1, :8] = [3, 4, 3, 4, 3, 4, 3], [0, 1, 2, 1, 2, 1, 6, 1]
-    weigh(two_wins, np.array([1, -1]), 0)
-    return _core.lend_reward(name_with_digest("reward", reward), weigh)
+    games, results = _core.sample_games()
+    weigh(
+        games[:2].copy(), results[:2].copy(), 0
+    )  # so that a mistake shows before there is a run's folder
+    name = name_with_digest(
+        "reward", reward, lambda: [weigh(games.copy(), results.copy(), 0)[games >= 0]]
+    )
+    return _core.lend_reward(name, weigh)

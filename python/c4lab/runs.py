@@ -25,10 +25,15 @@ if TYPE_CHECKING:
 
 Config = File | Mapping[str, Any]
 Network = Callable[[], "torch.nn.Module"]
+Trust = bool | str | list[str] | None
 
 
 class Run(Result):
     """A run's summary.json, and its `folder`. An arm's folder in that is a player."""
+
+    def __init__(self, fields: Mapping[str, Any], **more: Any) -> None:
+        super().__init__(fields, **more)
+        self._place = Path(self["folder"]).absolute()  # whatever the current folder becomes
 
     def metrics(self, event: str | None = None) -> pd.DataFrame:
         """A row for each line that the run has logged, with its `arm` and a study's `seed`.
@@ -45,7 +50,9 @@ class Run(Result):
         return pd.json_normalize(rows) if rows else pd.DataFrame(columns=["arm", "event"])
 
     def _logged_rows(self) -> Iterator[dict[str, Any]]:
-        folder = Path(self["folder"])
+        folder = self._place
+        if not folder.is_dir():
+            raise _core.InputError(f"the run's folder {folder} is not there any more")
         seeds = {folder / each.folder: {"seed": each.seed} for each in self.get("seeds", ())}
         for place, seed in (seeds or {folder: {}}).items():
             for log in [*place.glob("metrics.jsonl"), *sorted(place.glob("*/metrics.jsonl"))]:
@@ -57,7 +64,8 @@ class Run(Result):
                     yield {"arm": arm, **seed, **json.loads(line, object_hook=from_json)}
 
     def __fspath__(self) -> str:
-        return str(self["folder"])
+        is_as_named = Path(self["folder"]).absolute() == self._place
+        return str(self["folder"] if is_as_named else self._place)
 
 
 def _lend_network(network: Network) -> _core.Loan:
@@ -85,6 +93,8 @@ def _plain(key: str, value: Any, loans: Loans) -> Any:
         return {str(inner): _plain(f"{key}.{inner}", x, loans) for inner, x in value.items()}
     if isinstance(value, list | tuple | range | np.ndarray):
         return [_plain(key, item, loans) for item in value]
+    if key.endswith("compare.against") and isinstance(value, str | os.PathLike):
+        loans.opponents.append(os.fspath(value))
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, np.generic):
@@ -129,6 +139,7 @@ def _start(
             text = json.dumps(_plain("", config, loans), ensure_ascii=False, indent=2)
             config = Path(loans.enter_context(tempfile.TemporaryDirectory()), "run.yaml")
             config.write_text(text, encoding="utf-8")
+        options += flags(trust=loans.opponents) if command != "tune" else []
         return Result(run_command(command, [_path(config)], options, progress, saves=True))
 
 
@@ -147,15 +158,17 @@ def experiment(
     reward: Reward | None = None,
     mutate: Mutation | None = None,
     resume: bool = False,
+    trust: Trust = False,
     progress: bool = True,
 ) -> Run:
     """Trains several arms on the same budget, and compares them.
 
     `config` is a preset, a YAML file or a dictionary, and `settings` changes its keys. With
-    `resume`, it goes on with the run that is in `out` already.
+    `resume`, it goes on with the run that is in `out` already. A file's opponents that are
+    programs, scripts or TorchScript run only if `trust` names them, or is True.
     """
     functions = _functions(network, reward, mutate)
-    options = flags(out=out, resume=resume)
+    options = flags(out=out, resume=resume, trust=trust)
     return Run(_start("experiment", config, options, functions, settings, progress))
 
 
@@ -168,11 +181,12 @@ def train(
     reward: Reward | None = None,
     mutate: Mutation | None = None,
     resume: bool = False,
+    trust: Trust = False,
     progress: bool = True,
 ) -> Run:
     """Trains one arm. Its arguments are those of `experiment`."""
     functions = _functions(network, reward, mutate)
-    options = flags(out=out, resume=resume)
+    options = flags(out=out, resume=resume, trust=trust)
     return Run(_start("train", config, options, functions, settings, progress))
 
 
@@ -198,12 +212,14 @@ def resume(
     network: Network | None = None,
     reward: Reward | None = None,
     mutate: Mutation | None = None,
-    trust: list[str] | None = None,
+    trust: Trust = False,
+    allow_changes: bool = False,
     progress: bool = True,
 ) -> Run:
     """Goes on with a run, or extends it. It needs the functions that the run began with.
 
-    `trust` names the run's opponents that are programs, scripts or TorchScript.
+    `trust` is as for `experiment`. A function that now gives other answers is refused, unless you
+    `allow_changes`.
     """
     config = Path(_path(folder), "config.yaml")
     with Loans() as loans:
@@ -214,7 +230,7 @@ def resume(
                     f"{name_of(function)} is not this run's {key}. Resuming needs the same "
                     f"functions that the run began with, and {config} names them"
                 )
-        options = flags(set=_assignments(settings, loans), trust=trust)
+        options = flags(set=_assignments(settings, loans), trust=trust, allow_changes=allow_changes)
         return Run(run_command("resume", [_path(folder)], options, progress, saves=True))
 
 
