@@ -11,6 +11,7 @@
 #include "cli/command.hpp"
 #include "engine/notation.hpp"
 #include "engine/position_lines.hpp"
+#include "lab/output/console.hpp"
 #include "lab/run/memory.hpp"
 
 namespace c4::cli {
@@ -135,7 +136,18 @@ std::optional<fs::path> Arguments::output_file(const std::string& name,
 }
 
 void Arguments::print(const Json& json, std::string_view text) const {
-  print_out(has("--json") ? json_text(json, 2) : text);
+  Json whole = json;
+  Remarks& remarks = remarks_of();
+  const std::scoped_lock lock(remarks.mutex);
+  for (const auto& [key, lines] :
+       {std::pair("warnings", remarks.warnings), std::pair("notes", remarks.notes)}) {
+    for (const std::string& line : lines) {
+      if (!contains(whole[key], Json(line))) {
+        whole[key].push_back(line);
+      }
+    }
+  }
+  print_out(has("--json") ? json_text(whole, 2) : text);
 }
 
 void print_out(std::string_view text, Caller* caller) {

@@ -18,7 +18,10 @@
 
 namespace c4::cli {
 
-enum class Takes : std::uint8_t { nothing, one, at_most_one, any_number };
+enum class Takes : std::uint8_t { nothing, one, at_most_one, any_number, any_number_or_none };
+
+/// What a flag that takes `any_number_or_none` has when it stands alone.
+inline constexpr std::string_view no_value = "all";
 
 /// A flag, if its name begins with `--`, or else a positional argument.
 struct Parameter {

@@ -27,6 +27,8 @@ void declare(CLI::App& command, const Parameter& parameter) {
   if (parameter.takes == Takes::any_number) {
     // A flag takes one value each time, or it would swallow the arguments after it.
     option->expected(1, is_flag ? 1 : -1)->allow_extra_args(!is_flag)->take_all();
+  } else if (parameter.takes == Takes::any_number_or_none) {
+    option->expected(0, 1)->default_str(std::string(no_value))->allow_extra_args(false)->take_all();
   }
 }
 

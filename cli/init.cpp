@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/config/read.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4::cli {
 namespace {
@@ -24,7 +25,7 @@ int write_preset(const Arguments& arguments) {
   arguments.print(
       {{"file", file}},
       fmt::format("{}\n# Written to {:?}. Edit it, and then run: c4lab {} {}\n", text, file,
-                  run_kind_names.of(kind_of(read_settings(text, preset))), shell_word(file)));
+                  run_kind_names.of(kind_of(read_settings(text, preset))), path_word(file)));
   return 0;
 }
 

@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
+#include "lab/store/players.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4::cli {
@@ -17,7 +18,7 @@ int show_status(const Arguments& arguments) {
   const auto is = [&](RunStatus which) { return status.status == which; };
   if (!is(RunStatus::running) && !is(RunStatus::finished)) {
     text += fmt::format("{}o on with: {}\n", is(RunStatus::failed) ? "Once that is mended, g" : "G",
-                        command_to_type("resume " + shell_word(resumable_run_of(folder))));
+                        command_to_type("resume " + path_word(resumable_run_of(folder))));
   }
   arguments.print(record(status), text);
   return 0;

@@ -1,4 +1,8 @@
 #include <cmath>
+#include <csignal>
+#include <iostream>
+
+#include <unistd.h>
 
 #include "base/ranks.hpp"
 #include "cli/command.hpp"
@@ -15,13 +19,18 @@
 #include "lab/run/run.hpp"
 #include "lab/run/status.hpp"
 #include "lab/run/users_code.hpp"
+#include "lab/store/players.hpp"
 #include "lab/store/run_folder.hpp"
+#include "lab/store/starting_models.hpp"
 
 namespace c4::cli {
 namespace {
 
 int print_estimate(const Arguments& arguments, const Plan& plan, const fs::path& folder) {
   const Estimate cost = estimate(plan);
+  if (std::ranges::any_of(outside_pairs(plan), is_code, &ArmPair::b)) {
+    Console().note("a dry run starts no opponent that is code, so the time leaves out its moves.");
+  }
   if (const auto warning = disk_warning(cost.disk, folder)) {
     Console().warn(*warning);
   }
@@ -36,6 +45,16 @@ int print_estimate(const Arguments& arguments, const Plan& plan, const fs::path&
 
 void print_summary(const Arguments& arguments, const Ending& ending) {
   const auto& [summary, whereabouts] = ending;
+  if (arguments.has("--json")) {  // the text has them otherwise
+    Console console;
+    for (const std::string& warning : summary.warnings) {
+      console.warn(warning);
+    }
+    for (const std::string& caveat :
+         Caller::here() == nullptr ? *summary.caveats : std::vector<std::string>()) {
+      console.say("Caveat: " + caveat);
+    }
+  }
   RecordWriter io{record(summary)};
   io.derived("folder", whereabouts.folder.string());
   io.maybe("report_error", whereabouts.report_error);
@@ -63,7 +82,7 @@ int run_and_print(const Arguments& arguments, RunStart start, Console& console,
   if (!whereabouts.report_error.empty() && summary.status == RunStatus::finished) {
     throw std::runtime_error(fmt::format(
         "{}. The rest of the run is saved, and `{}` writes its report", whereabouts.report_error,
-        command_to_type("report " + shell_word(whereabouts.folder))));
+        command_to_type("report " + path_word(whereabouts.folder))));
   }
   return summary.status == RunStatus::stopped ? stopped_exit_status() : 0;
 }
@@ -73,6 +92,41 @@ int join() {
   Console console;
   join_launch(console, stop_run_on_signals());
   return 0;
+}
+
+/// If there is a person to ask.
+bool agrees_to_run(const std::string& player) {
+  if (Caller::here() != nullptr || isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) {
+    return false;
+  }
+  fmt::print(stderr, "The opponent {:?} is code, and can do anything that you can. Run it? [y/N] ",
+             player);
+  std::string answer;
+  const auto handler = std::signal(SIGINT, SIG_DFL);  // there is nothing to save yet
+  std::getline(std::cin, answer);
+  static_cast<void>(std::signal(SIGINT, handler));
+  return contains(std::array{"y", "yes"}, lower_case(trimmed(answer)));
+}
+
+/// Naming an opponent with --set is trusting it too.
+Consent consent_of(const Arguments& arguments) {
+  std::vector<std::string> names = arguments.all("--trust");
+  const bool trusts_all = contains(names, no_value);
+  for (const std::string& assignment : arguments.all("--set")) {
+    for (const Setting& setting : read_override(assignment)) {
+      append(names, setting.values);
+    }
+  }
+  return {.trusts = [=](const std::string& player) {
+    return trusts_all || contains(names, player) || agrees_to_run(player);
+  }};
+}
+
+Parameter trust_parameter() {
+  return {"--trust",
+          "Run this opponent of the config, which is a program, a script or TorchScript; with no "
+          "name, all of them",
+          Takes::any_number_or_none, "[PLAYER]"};
 }
 
 int start(const Arguments& arguments, RunKind kind) {
@@ -86,12 +140,12 @@ int start(const Arguments& arguments, RunKind kind) {
   }
   ConfigSource source = read_config(arguments.text("CONFIG"), arguments.all("--set"));
   source.is_stored = arguments.has("--resume") && is_run(*folder);
-  const Plan plan = make_plan(source, kind);
-  Console console;
-  require_functions(plan, console);
-  if (!source.is_stored) {
-    load_opponents(plan);  // so that one which cannot start leaves no folder
+  Plan plan = make_plan(source, kind);
+  if (source.is_stored) {
+    read_starting_models(plan, *folder);
   }
+  plan = with_lent_functions(plan);
+  Console console;
   const auto warn_of_idle_keys = [&] {
     for (const std::string& warning : idle_key_warnings(source, plan)) {
       Console().warn(warning);
@@ -103,26 +157,20 @@ int start(const Arguments& arguments, RunKind kind) {
     return print_estimate(arguments, plan, folder.value_or("runs"));
   }
 
+  const Consent consent = consent_of(arguments);
+  if (!source.is_stored) {
+    require_trust(plan, consent);
+    try_opponents(plan);
+  }
   const std::atomic<bool>& stop = stop_run_on_signals();
   std::optional<RunStart> start = arguments.has("--resume")
-                                      ? new_or_resumed_run(plan, *folder, console)
+                                      ? new_or_resumed_run(plan, *folder, console, consent)
                                       : new_run(plan, folder);
   if (!start) {
     return print_finished(arguments, *folder);
   }
   warn_of_idle_keys();
   return run_and_print(arguments, std::move(*start), console, stop);
-}
-
-/// Naming an opponent with --set is trusting it too.
-std::vector<std::string> trusted_players(const Arguments& arguments) {
-  std::vector<std::string> names = arguments.all("--trust");
-  for (const std::string& assignment : arguments.all("--set")) {
-    for (const Setting& setting : read_override(assignment)) {
-      append(names, setting.values);
-    }
-  }
-  return names;
 }
 
 int resume(const Arguments& arguments) {
@@ -134,9 +182,10 @@ int resume(const Arguments& arguments) {
   }
   Console console;
   const std::atomic<bool>& stop = stop_run_on_signals();
+  Consent consent = consent_of(arguments);
+  consent.allows_changed_functions = arguments.has("--allow-changes");
   return run_and_print(arguments,
-                       resumed_run(arguments.text("DIR"), arguments.all("--set"), console,
-                                   trusted_players(arguments)),
+                       resumed_run(arguments.text("DIR"), arguments.all("--set"), console, consent),
                        console, stop);
 }
 
@@ -150,6 +199,7 @@ Command start_command(RunKind kind, std::string help, std::string_view presets,
                      {"--out", "The run's folder (default: a new one in runs/)", Takes::at_most_one,
                       "DIR"},
                      set_parameter(),
+                     trust_parameter(),
                      {"--resume",
                       "If DIR holds this run already, go on with it, unless it has finished",
                       Takes::nothing},
@@ -180,12 +230,12 @@ Command resume_command() {
   return {.name = "resume",
           .help = "Go on with a run, or extend it with a larger budget",
           .examples = {"resume runs/first", "resume runs/first --set budget.cpu=2m"},
-          .parameters =
-              {{"DIR", "The run's folder", Takes::one},
-               set_parameter(),
-               {"--trust",
-                "An opponent of the run that is a program, a script or TorchScript, and may be run",
-                Takes::any_number, "PLAYER"}},
+          .parameters = {{"DIR", "The run's folder", Takes::one},
+                         set_parameter(),
+                         trust_parameter(),
+                         {"--allow-changes",
+                          "For Python: go on though a function gives other answers than it did",
+                          Takes::nothing}},
           .run = resume};
 }
 

@@ -19,8 +19,7 @@ int run_search(const Arguments& arguments, const std::string& config,
   const Search search(source);
   Console console;
   const Plan first_round = search.plan_of(0, search.candidates());
-  require_functions(first_round, console);
-  require_memory(first_round);
+  require_memory(with_lent_functions(first_round));
   source.tuning.clear();
   for (const std::string& warning : idle_key_warnings(source, first_round)) {
     console.warn(warning);

@@ -56,7 +56,8 @@ add_library(c4lab_faulty_files MODULE support/faulty_files.cpp)
 target_link_libraries(c4lab_faulty_files PRIVATE ${CMAKE_DL_LIBS})
 
 foreach(name bench caveats ci commands completion conversations devices docs estimates evolution exploit
-             export extensions folders gpu_check help install interrupts keys launcher learners mishaps numbers opponents
+             export extensions folders freshness gpu_check help install interrupts kaggle_host keys
+             launcher learners mishaps numbers opponents
              outputs outside_players photo play players ranks rate resume runs search seeds stages
              starting_models stored study tune)
   add_test(NAME cli.${name}
@@ -66,7 +67,7 @@ endforeach()
 
 # A sanitizer must be the first library to load, which it cannot be under Python.
 if(C4LAB_PYTHON AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
-  foreach(name calls examples installation networks players rules settings)
+  foreach(name calls chance examples installation networks players rules settings)
     add_test(NAME python.${name} COMMAND Python3::Interpreter -m pytest -q
                                          "${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py")
     set_tests_properties(python.${name} PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")

@@ -34,10 +34,8 @@ SavedState SavedState::take_part(const std::string& name) {
 
 void require_fit(bool fits, std::string_view part) {
   if (!fits) {
-    throw InputError(
-        "the newest checkpoint does not fit this run, in {}; remove it to go on from the one "
-        "before",
-        part);
+    throw InputError("the newest checkpoint does not fit this run, in {}. It is left as it is",
+                     part);
   }
 }
 

@@ -245,8 +245,9 @@ Outline expand(const ConfigSource& source, RunKind kind) {
       source.is_stored ? with_new_arms(in_file, overrides) : in_file;
   check_overrides(families, settings, overrides);
   for (std::size_t i = 0; i < families.size() && outline.arms.size() <= max_arms; ++i) {
-    const bool is_added = i >= in_file.size();
-    if (is_added) {
+    const bool is_added = i >= in_file.size() || (!source.arms_so_far.empty() &&
+                                                  !contains(source.arms_so_far, families[i]));
+    if (i >= in_file.size()) {
       check_new_arm(families[i], in_file, overrides);
     }
     for (const ArmOutline& variant : variants_of(families[i], settings, outline.shared)) {

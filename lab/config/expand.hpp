@@ -12,7 +12,7 @@ inline constexpr std::size_t longest_arm_name = 64;
 struct ArmOutline {
   std::string family;  ///< its name in the config, which its variants share
   std::string name;
-  bool is_added = false;       ///< to a stored config, with `--set`
+  bool is_added = false;       ///< to a stored config
   std::vector<Setting> own;    ///< those under `arms.FAMILY`
   std::vector<Setting> swept;  ///< one value of each key that it sweeps
 };

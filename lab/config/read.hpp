@@ -34,6 +34,7 @@ struct ConfigSource {
   std::vector<Setting> tuning;  ///< those of both under `tune`, which only that command reads
   bool is_preset = false;
   bool is_stored = false;  ///< then the players that it names need not be there any more
+  std::vector<std::string> arms_so_far;  ///< of a stored study, if known; any other is new
 };
 
 /// Reads a file, or else a preset, and the KEY=VALUE of each `--set`.

@@ -132,7 +132,7 @@ const Trial& Trials::of(const ArmPlan& arm, int threads) {
 
 double Trials::move_seconds(const std::string& player) {
   if (!players_.contains(player)) {
-    players_[player] = seconds_for_a_move(*make_player(find_player(player)));
+    players_[player] = is_code(player) ? 0 : seconds_for_a_move(*make_player(find_player(player)));
   }
   return players_[player];
 }

@@ -175,6 +175,15 @@ void Announcer::forecast() {
   }
 }
 
+void Announcer::warnings() {
+  for (const Arm& arm : arms_) {
+    if (const std::string warning = arm.warning();
+        !warning.empty() && warned_.insert(arm.name()).second) {
+      console_.warn(warning);
+    }
+  }
+}
+
 void Announcer::progress() {
   std::string line = progress_text(share_done(), time_left());
   for (const Arm& arm : arms_) {

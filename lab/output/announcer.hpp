@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 
@@ -37,6 +38,9 @@ class Announcer {
   /// Says what had to wait for the arms' speeds to be known.
   void forecast();
 
+  /// Each arm's first, since the later ones only count on.
+  void warnings();
+
   void progress();
   void comparing(std::size_t games_and_positions);
   void comparison(const Summary& summary);
@@ -51,6 +55,7 @@ class Announcer {
   const std::deque<Arm>& arms_;
   int lanes_;
   Console& console_;
+  std::set<std::string> warned_;
   bool end_is_said_ = false;
 };
 

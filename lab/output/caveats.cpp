@@ -169,18 +169,27 @@ void add_unequal_compute(Sentences& all, std::span<const ArmPlan> arms, Seeds se
   }
 }
 
-void add_look_ahead(Sentences& all, std::span<const ArmPlan> arms) {
-  const auto is_helped = [&](const std::string& name) {
-    return config_of(arms, name).learner().looks_ahead();
-  };
+void add_look_ahead(Sentences& all, std::span<const ArmPlan> arms, Seeds seeds) {
   Sentences helped;
   Sentences unaided;
-  for (const auto& [a, b] : compared_arms(arms)) {
-    for (const std::string& name : {a, b}) {
-      Sentences& group = is_helped(name) ? helped : unaided;
-      if (is_helped(a) != is_helped(b) && !contains(group, name)) {
+  const auto note = [&](const ArmPair& pair, bool helps_a, bool helps_b) {
+    for (const auto& [name, is_helped] : {std::pair(pair.a, helps_a), std::pair(pair.b, helps_b)}) {
+      Sentences& group = is_helped ? helped : unaided;
+      if (helps_a != helps_b && !contains(group, name)) {
         group.push_back(name);
       }
+    }
+  };
+  const auto helps = [&](const std::string& arm) {
+    return config_of(arms, arm).learner().looks_ahead();
+  };
+  for (const ArmPair& pair : compared_arms(arms)) {
+    note(pair, helps(pair.a), helps(pair.b));
+  }
+  for (const ArmSummary& arm : std::views::join(seeds)) {
+    for (const NamedMatch& match : arm.diagnosis->against) {
+      note({arm.name, match.pair.b}, arm.looks_ahead(),
+           match.b_looks_ahead.value_or(arm.looks_ahead()));
     }
   }
   if (!helped.empty()) {
@@ -213,7 +222,7 @@ Sentences caveats(std::span<const ArmPlan> arms, Seeds seeds, CycleCount cycles)
   }
   add_unequal_compute(all, arms, seeds);
   add_unequal_batches(all, arms, seeds);
-  add_look_ahead(all, arms);
+  add_look_ahead(all, arms, seeds);
   add_forfeits(all, seeds);
   return all;
 }

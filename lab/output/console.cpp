@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/clocks.hpp"
+#include "base/lists.hpp"
 #include "base/numbers.hpp"
 
 namespace c4 {
@@ -61,7 +62,24 @@ void Console::warn(std::string_view line) {
   if (whole_ != nullptr) {
     whole_->warn(fmt::format("{}: {}", name_, line));
   }
-  say(fmt::format("Warning: {}", line));
+  remark(&Remarks::warnings, "Warning", line);
+}
+
+void Console::note(std::string_view line) { remark(&Remarks::notes, "Note", line); }
+
+void Console::remark(std::vector<std::string> Remarks::* kind, std::string_view label,
+                     std::string_view line) {
+  Remarks& remarks = remarks_of(caller_);
+  const std::scoped_lock lock(remarks.mutex);
+  if (style_ == Style::shown && !contains(remarks.*kind, line)) {
+    (remarks.*kind).emplace_back(line);
+    say(fmt::format("{}: {}", label, line));
+  }
+}
+
+Remarks& remarks_of(Caller* caller) {
+  static Remarks of_the_program;
+  return caller != nullptr ? caller->remarks : of_the_program;
 }
 
 void Console::status(const std::string& line) {

@@ -23,12 +23,18 @@ class Console {
   Console& operator=(const Console&) = delete;
 
   void say(std::string_view line);
+
+  /// A command shows each of these once, and its JSON lists them.
   void warn(std::string_view line);
+  void note(std::string_view line);
+
   void status(const std::string& line);
   void clear_status();
 
  private:
   void write(std::string_view text) const;
+  void remark(std::vector<std::string> Remarks::* kind, std::string_view label,
+              std::string_view line);
 
   Caller* caller_ = Caller::here();
   Console* whole_ = nullptr;
@@ -40,6 +46,8 @@ class Console {
   double started_;
   double last_status_;
 };
+
+Remarks& remarks_of(Caller* caller = Caller::here());
 
 /// " 42%, 3m left".
 std::string progress_text(double share_done, std::optional<double> seconds_left);

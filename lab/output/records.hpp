@@ -135,6 +135,7 @@ void fields(auto& io, Is<NamedMatch> auto& match) {
   io.required("b", match.pair.b);
   fields(io, match.result);
   io.by_name("arms", match.arms);
+  io.maybe("b_looks_ahead", match.b_looks_ahead);
 }
 
 void fields(auto& io, Is<ArmDiagnosis> auto& arm) {
@@ -158,6 +159,11 @@ void fields(auto& io, Is<DiagnosisRow> auto& row) {
   fields(io, row.diagnosis);
 }
 
+void fields(auto& io, Is<Moment> auto& moment) {
+  io.required("games", moment.games);
+  io.required("share_used", moment.share_used);
+}
+
 void fields(auto& io, Is<ArmSummary> auto& arm) {
   fields(io, arm.spent);
   io.required("trainer", arm.trainer);
@@ -169,6 +175,7 @@ void fields(auto& io, Is<ArmSummary> auto& arm) {
   cycle_field(io, arm.cycles);
   io.maybe("share_used", arm.share_used);
   io.maybe("diagnosis", arm.diagnosis);
+  io.maybe("diagnosed_after", arm.diagnosed_after);
 }
 
 void fields(auto& io, Is<Comparison> auto& comparison) {

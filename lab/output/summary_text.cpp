@@ -2,6 +2,7 @@
 
 #include "lab/output/caveats.hpp"
 #include "lab/output/findings.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4 {
 namespace {
@@ -82,6 +83,12 @@ std::vector<std::string> arm_sentences(const ArmSummary& arm) {
   const auto add = [&](const std::string& predicate) {
     sentences.push_back(fmt::format("{} {}.", sentences.empty() ? arm.name : "It", predicate));
   };
+  const bool is_stale = arm.diagnosed_after && arm.diagnosed_after->games < arm.spent.games;
+  if (is_stale) {
+    add(fmt::format("was last measured at {:.0f}% of the budget, after {}",
+                    std::floor(100 * arm.diagnosed_after->share_used),
+                    counted(arm.diagnosed_after->games, "game")));
+  }
   if (const std::optional<Rating> rating = rating_of(arm)) {
     add(describe(*rating));
   }
@@ -91,7 +98,8 @@ std::vector<std::string> arm_sentences(const ArmSummary& arm) {
       add(fmt::format("scored {} against {}", percent(match.result.all.score()), match.pair.b));
     }
   }
-  add(fmt::format("trained on {}{} in {} ({} of processor time)", counted(arm.spent.games, "game"),
+  add(fmt::format("{}trained on {}{} in {} ({} of processor time)", is_stale ? "has by now " : "",
+                  counted(arm.spent.games, "game"),
                   arm.cycles ? " over " + counted(arm.cycles->count, arm.cycles->noun) : "",
                   rough_duration(arm.spent.train_seconds), rough_duration(arm.spent.cpu_seconds)));
   return sentences;
@@ -142,14 +150,14 @@ std::string next_steps(const Summary& summary, const Whereabouts& whereabouts) {
   const fs::path& folder = whereabouts.folder;
   if (summary.status == RunStatus::stopped) {
     return fmt::format("Stopped and saved. Go on with: {}\n",
-                       command_to_type("resume " + shell_word(folder)));
+                       command_to_type("resume " + path_word(folder)));
   }
   std::string text = "\n";
   if (summary.status == RunStatus::finished) {
     const bool is_alone = summary.kind == RunKind::train;
     const std::string arm = is_alone ? "it" : best_arm(summary);
     text += fmt::format("Play against {}: {}\n", arm,
-                        command_to_type("play " + shell_word(is_alone ? folder : folder / arm)));
+                        command_to_type("play " + path_word(is_alone ? folder : folder / arm)));
   }
   return whereabouts.report ? text + fmt::format("Report: {}\n", whereabouts.report->string())
                             : text;

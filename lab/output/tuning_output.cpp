@@ -5,6 +5,7 @@
 
 #include "lab/config/options.hpp"
 #include "lab/output/summary_text.hpp"
+#include "lab/store/players.hpp"
 
 namespace c4 {
 namespace {
@@ -142,7 +143,7 @@ std::string tuning_text(const Search& search, const Tuning& tuning) {
   text += aligned(costs) + '\n';
   if (!tuning.is_finished) {
     return text + fmt::format("Stopped. To go on: {}\n",
-                              command_to_type("resume " + shell_word(tuning.folder)));
+                              command_to_type("resume " + path_word(tuning.folder)));
   }
   if (!has_equal_effort(search, tuning)) {
     text +=
@@ -152,7 +153,7 @@ std::string tuning_text(const Search& search, const Tuning& tuning) {
                     "The best was picked partly by luck, so its rating here is too high. To test "
                     "it on other seeds:\n  {}\n",
                     command_to_type(fmt::format("{} {}", run_kind_names.of(search.untuned().kind),
-                                                shell_word(tuning.folder / tuned_file_name))));
+                                                path_word(tuning.folder / tuned_file_name))));
 }
 
 }  // namespace c4

@@ -127,6 +127,17 @@ void Arm::step(const std::atomic<bool>& stop) {
     fail_as_diverged(cause);
   }
   steps_are_slow_ = wall_clock() - start > longest_wait;
+  latest_champions_.run([&] { publish_latest(); });
+}
+
+/// Saves may be minutes apart, and whoever names the arm as a player wants it as it is now.
+void Arm::publish_latest() const {
+  try {
+    replace_file(folder_ / latest_file_name, encode_model(model_of(trainer_->champion())),
+                 Flush::to_system);
+  } catch (const Diverged&) {  // NOLINT(bugprone-empty-catch)
+    // The next save says so, and does not depend on the clock.
+  }
 }
 
 void Arm::timed_step() {
@@ -214,6 +225,7 @@ void Arm::note_comparison(const ArmDiagnosis& diagnosis, bool keep) {
 
 void Arm::publish() const {
   save_model(champion(), folder_ / model_file_name);
+  fs::remove(folder_ / latest_file_name);
   if (first_champion_) {
     save_model(*first_champion_, folder_ / first_champion_file_name);
   }

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 
+#include "base/clocks.hpp"
 #include "lab/config/config.hpp"
 #include "lab/output/records.hpp"
 #include "lab/run/placement.hpp"
@@ -70,6 +71,7 @@ class Arm {
   [[nodiscard]] SavedState save_training() const;
   void load_training(SavedState& saved);
   void timed_step();
+  void publish_latest() const;
 
   void log(std::string_view event, const Json& fields) const;
   [[noreturn]] void fail_as_diverged(const Diverged& cause) const;
@@ -96,6 +98,7 @@ class Arm {
 
   Model earlier_self_;
   bool steps_are_slow_ = true;
+  Ration latest_champions_{.part = 0.01, .least_pause = 2, .next = wall_clock() + 2};
 };
 
 std::vector<ArmSpent> spent_by_arm(const std::deque<Arm>& arms);

@@ -3,10 +3,7 @@
 #include <bit>
 
 #include "arena/players/players.hpp"
-#include "base/input_error.hpp"
-#include "lab/config/arm_pairs.hpp"
 #include "lab/store/milestones.hpp"
-#include "lab/store/players.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4 {
@@ -32,20 +29,6 @@ std::vector<EarlierMatch> meet_earlier_champions(const Arm& arm, const Player& c
 }
 
 }  // namespace
-
-Opponents load_opponents(const Plan& plan) {
-  Opponents opponents;
-  for (const auto& [arm, name] : outside_pairs(plan)) {
-    try {
-      if (!opponents.contains(name)) {
-        opponents[name] = make_player(name, find_player(name));
-      }
-    } catch (const InputError& error) {
-      throw InputError("compare.against: {}", error.what());
-    }
-  }
-  return opponents;
-}
 
 Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matches,
                         Workers& workers) {
@@ -87,7 +70,8 @@ bool meet_opponents(Comparison& found, const std::deque<Arm>& arms, const Oppone
                             ? *known
                             : NamedMatch{{arm.name(), name},
                                          play_match(*make_model_player(arm.champion()),
-                                                    *opponents.at(name), matches, workers)});
+                                                    *opponents.at(name).player, matches, workers)});
+      against.back().b_looks_ahead = opponents.at(name).looks_ahead;
     }
     has_changed |= !std::ranges::equal(against, earlier, {}, &NamedMatch::pair, &NamedMatch::pair);
   }

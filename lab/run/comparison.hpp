@@ -8,18 +8,13 @@
 #include "arena/players/player.hpp"
 #include "lab/config/config.hpp"
 #include "lab/run/arm.hpp"
+#include "lab/store/opponents.hpp"
 
 namespace c4 {
 
 /// At a comparison, a champion plays up to so many earlier ones, in short matches.
 inline constexpr std::size_t most_earlier_champions = 11;
 inline constexpr int most_games_against_earlier = 400;
-
-/// The players that `compare.against` names and that are no arms, by that name.
-using Opponents = std::map<std::string, std::shared_ptr<const Player>>;
-
-/// Throws InputError if one of them is not there any more.
-Opponents load_opponents(const Plan& plan);
 
 /// Measures the arms' champions, outside the budget and with no effect on training.
 Comparison compare_arms(const std::deque<Arm>& arms, const MatchSettings& matches,

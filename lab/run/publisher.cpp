@@ -26,6 +26,7 @@ void Publisher::publish_failure() {
     std::set folders{folder_.path()};
     for (const Arm& arm : arms_) {
       folders.insert(arm.folder().path());
+      fs::remove(arm.folder() / latest_file_name);
     }
     for (const fs::path& folder : folders) {
       if (std::optional<Summary> summary = read_summary(folder)) {
@@ -44,6 +45,8 @@ ArmSummary Publisher::with_diagnosis(const Arm& arm) const {
   ArmSummary summary = arm.summary();
   if (const ArmDiagnosis* diagnosis = find_named(latest_.diagnoses, arm.name())) {
     summary.diagnosis = *diagnosis;
+    const Spent& then = arm.spent_when_compared();
+    summary.diagnosed_after = {then.games, std::min(1.0, arm.config().budget.share_used(then))};
   }
   return summary;
 }

@@ -32,7 +32,8 @@ inline std::string plural(std::string_view noun) { return fmt::format("{}s", nou
 struct NamedMatch {
   ArmPair pair;
   MatchResult result;
-  std::vector<ArmSpent> arms;  ///< by then; empty if `b` is no arm
+  std::vector<ArmSpent> arms;         ///< by then; empty if `b` is no arm
+  std::optional<bool> b_looks_ahead;  ///< if it is no arm, but is a network
 };
 
 /// Against the champion that the same arm had after so many games.
@@ -73,6 +74,11 @@ struct DiagnosisRow {
   ArmDiagnosis diagnosis;
 };
 
+struct Moment {
+  std::uint64_t games = 0;
+  double share_used = 0;
+};
+
 struct ArmSummary {
   std::string name;
   Spent spent;
@@ -85,6 +91,7 @@ struct ArmSummary {
   std::optional<Cycles> cycles;
   double share_used = 0;
   std::optional<ArmDiagnosis> diagnosis;  ///< the latest
+  std::optional<Moment> diagnosed_after;  ///< what it had spent by then
 
   [[nodiscard]] bool looks_ahead() const {
     return learners().find(learner) != nullptr && !learners().at(learner).heads.policy;
@@ -101,6 +108,7 @@ struct ArmSummary {
     ArmSummary earlier = *this;
     earlier.spent = row.spent;
     earlier.diagnosis = row.diagnosis;
+    earlier.diagnosed_after.reset();
     if (cycles) {
       earlier.cycles->count = row.diagnosis.cycles.value_or(Cycles{}).count;
     }

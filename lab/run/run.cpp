@@ -39,7 +39,8 @@ class Run {
                                          : static_cast<int>(plan.arms.size())),
         threads_per_arm_(allotment.helpers.empty() ? threads_ / lanes_ : threads_),
         match_workers_(threads_),
-        opponents_(allotment.opponents != nullptr ? *allotment.opponents : load_opponents(plan)),
+        opponents_(allotment.opponents != nullptr ? *allotment.opponents
+                                                  : load_opponents(plan, folder.path())),
         metrics_(folder),
         announcer_(plan, arms_, lanes_, console),
         publisher_(plan, folder, arms_, state_, latest_, console, !allotment.is_one_of_many) {
@@ -89,6 +90,7 @@ class Run {
       }
       save();
       publisher_.publish();
+      announcer_.warnings();
     }
   }
 

@@ -12,8 +12,10 @@
 #include "lab/output/live_files.hpp"
 #include "lab/run/comparison.hpp"
 #include "lab/run/results.hpp"
+#include "lab/run/users_code.hpp"
 #include "lab/store/checkpoints.hpp"
 #include "lab/store/held_folder.hpp"
+#include "lab/store/opponents.hpp"
 
 namespace c4 {
 
@@ -50,9 +52,8 @@ Ending run(RunStart start, const Allotment& allotment, Console& console,
 RunStart new_run(const Plan& plan, const std::optional<fs::path>& folder);
 
 /// The plan is the folder's config.yaml, edits included, with the KEY=VALUE of each `--set`.
-/// Opponents that are code must be among the `trusted`.
 RunStart resumed_run(const fs::path& folder, std::span<const std::string> overrides,
-                     Console& console, std::span<const std::string> trusted = {});
+                     Console& console, const Consent& consent = {});
 
 /// The same, under a plan that is given.
 RunStart resumed_run(const fs::path& place, const Plan& plan, Console& console);
@@ -60,7 +61,7 @@ RunStart resumed_run(const fs::path& place, const Plan& plan, Console& console);
 /// Starts the plan in this folder, or resumes the run that is there. That keeps its own config,
 /// which a resume may have changed, and must be a run of this plan. Empty if it has finished.
 std::optional<RunStart> new_or_resumed_run(const Plan& plan, const fs::path& folder,
-                                           Console& console);
+                                           Console& console, const Consent& consent = {});
 
 // All that one `train`, `experiment` or `resume` does: its jobs, on its ranks.
 

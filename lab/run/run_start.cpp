@@ -62,6 +62,17 @@ std::vector<Change> differences(Plan run, const Plan& plan) {
   for (ArmPlan& arm : run.arms) {
     arm.config.seeds = run.base.seeds;
   }
+  // The defaults for a start from a model are not those that the release 8380665 filled in.
+  for (std::size_t i = 0; i < std::min(run.arms.size(), plan.arms.size()); ++i) {
+    for (const KindEntry& kind : all_kinds()) {
+      for (const auto& [key, value] : kind.keys->defaults_from_a_model) {
+        const Config& wanted = plan.arms[i].config;
+        if (wanted.of<NetworkSource>().from && option_named(key).write(wanted) == value) {
+          option_named(key).read(run.arms[i].config, {.values = {value}});
+        }
+      }
+    }
+  }
   return changes_between(run, plan);
 }
 
@@ -97,18 +108,23 @@ RunStart new_run(const Plan& plan, const std::optional<fs::path>& folder) {
 }
 
 RunStart resumed_run(const fs::path& folder, std::span<const std::string> overrides,
-                     Console& console, std::span<const std::string> trusted) {
+                     Console& console, const Consent& consent) {
   require_run(folder);
   if (const fs::path whole = resumable_run_of(folder); whole != folder) {
     throw InputError("{} is one arm of an experiment; resume the folder above it, {}",
                      folder.string(), whole.string());
   }
   Plan plan = stored_plan(folder, overrides);
-  give_new_arms_opponents(stored_plan(folder), plan);
-  require_consent(plan, trusted);
-  require_functions(plan, console);
+  const Plan stored = stored_plan(folder);
+  give_new_arms_opponents(stored, plan);
+  require_trust(plan, consent);
   read_starting_models(plan, folder);
-  load_opponents(plan);  // so that a missing one is refused before anything changes
+  plan = with_lent_functions(plan);
+  require_same_networks(plan, folder);
+  if (!consent.allows_changed_functions || plan.is_study()) {
+    require_same_functions(stored, plan);
+  }
+  try_opponents(plan, folder);
   RunStart start = resumed_run(folder, plan, console);
   remove_drafts(start.folder.path(), true);
   if (plan.is_study()) {  // a single run says this of its changes
@@ -152,7 +168,7 @@ RunStart resumed_run(const fs::path& place, const Plan& plan, Console& console) 
 }
 
 std::optional<RunStart> new_or_resumed_run(const Plan& plan, const fs::path& folder,
-                                           Console& console) {
+                                           Console& console, const Consent& consent) {
   if (!is_run(folder)) {
     return new_run(plan, folder);
   }
@@ -163,10 +179,11 @@ std::optional<RunStart> new_or_resumed_run(const Plan& plan, const fs::path& fol
   } catch (const InputError& error) {
     throw InputError("{} holds a run of another config: {}", folder.string(), error.what());
   }
+  require_same_networks(plan, folder);
+  require_same_functions(stored, plan);
   std::optional<RunStart> start;
   if (!is_finished(folder, stored)) {
-    start = resumed_run(folder, std::span<const std::string>(), console,
-                        mapped(outside_pairs(plan), &ArmPair::b));
+    start = resumed_run(folder, std::span<const std::string>(), console, consent);
   }
   for (const auto& [key, from, to] : changes) {
     console.warn(fmt::format(

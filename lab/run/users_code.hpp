@@ -1,19 +1,33 @@
 #pragma once
 
-#include <span>
+#include <functional>
 #include <string>
 
+#include "base/files.hpp"
 #include "lab/config/config.hpp"
-#include "lab/output/console.hpp"
 
 /// A config names a user's code, and never holds it. So whoever trains must bring that.
 namespace c4 {
 
-/// Throws InputError unless each function that the plan names is on loan. Warns if one has changed.
-void require_functions(const Plan& plan, Console& console);
+/// What the user allows a run to do.
+struct Consent {
+  /// To start this opponent, which is a program, a script or TorchScript.
+  std::function<bool(const std::string& player)> trusts = [](const std::string&) { return false; };
+  bool allows_changed_functions = false;
+};
 
-/// A run's folder may come from anyone, so it cannot start a program, a script or TorchScript by
-/// itself. Throws InputError if the plan has such an opponent that is not among the `named`.
-void require_consent(const Plan& stored, std::span<const std::string> named);
+/// The plan, whose starting models have been read, with each function under the name and digest
+/// that it has now. Throws InputError if one is missing.
+Plan with_lent_functions(Plan plan);
+
+/// Throws InputError if a function gives other answers than it gave in the run.
+void require_same_functions(const Plan& run, const Plan& now);
+
+/// Throws InputError unless each user's network has the tensors of the models in the run's folder.
+void require_same_networks(const Plan& plan, const fs::path& folder);
+
+/// A config or a run's folder may come from anyone, so it cannot start code by itself. Throws
+/// InputError for an opponent that is code, and is not trusted.
+void require_trust(const Plan& plan, const Consent& consent);
 
 }  // namespace c4

@@ -1,11 +1,14 @@
 #include "lab/store/players.hpp"
 
+#include <chrono>
+#include <fstream>
 #include <set>
 
 #include <fmt/ranges.h>
 
 #include "base/input_error.hpp"
 #include "base/loans.hpp"
+#include "base/numbers.hpp"
 #include "base/program.hpp"
 #include "lab/output/console.hpp"
 #include "lab/store/members.hpp"
@@ -47,37 +50,90 @@ fs::path past_study_link(const fs::path& path) {
   return is_present(arm / config_file_name) && is_run(link.parent_path()) ? arm : path;
 }
 
-Model read_model(const std::string& name, Console& console) {
-  const fs::path path = past_study_link(name);
-  if (const std::size_t at = name.rfind('@'); at != std::string::npos && !is_present(path)) {
-    if (const fs::path folder = past_study_link(name.substr(0, at)); is_present(folder)) {
-      if (constexpr std::string_view mark = "@member"; name.substr(at).starts_with(mark)) {
-        return load_member(
-            (fs::is_directory(folder) ? champion_in(folder) : fs::absolute(folder)).parent_path(),
-            name.substr(at + mark.size()), console);
-      }
-      const auto [file, description] = find_milestone(folder, name.substr(at + 1));
-      Model model = load_model(file);
-      console.say(fmt::format("{} is the champion after {}.", name, description));
-      return model;
-    }
+/// Says how recent it is, if its run has not finished.
+Model read_champion(const std::string& name, const fs::path& path, Console& console) {
+  const bool is_folder = fs::is_directory(path);
+  const fs::path file = is_folder ? champion_in(path) : path;
+  const fs::path latest = file.parent_path() / latest_file_name;
+  std::error_code gone;  // a save removes it
+  const fs::file_time_type written = fs::last_write_time(latest, gone);
+  const std::optional<Model> newer = is_folder && !gone ? whole_model(latest) : std::nullopt;
+  Model model = newer ? *newer : load_model(file);
+
+  std::ifstream summary(file.parent_path() / summary_file_name);
+  const Json status = Json::parse(summary, nullptr, /*allow_exceptions=*/false);
+  if (file.filename() == model_file_name && status.contains("status") &&
+      status["status"] != "finished") {
+    const std::chrono::duration<double> age =
+        fs::file_time_type::clock::now() - (newer ? written : fs::last_write_time(file));
+    console.note(fmt::format(
+        "{} has not finished training. This is its champion after {}, from {} ago.", name,
+        counted(model.origin.games, "game"), rough_duration(std::max(0.0, age.count()))));
   }
+  return model;
+}
+
+/// The name without any `@` and what follows, which picks a milestone or a member.
+std::string without_moment(const std::string& name) {
+  const std::size_t at = name.rfind('@');
+  const bool has_moment = at != std::string::npos && !is_present(past_study_link(name)) &&
+                          name.find(':', at) == std::string::npos &&
+                          is_present(past_study_link(name.substr(0, at)));
+  return has_moment ? name.substr(0, at) : name;
+}
+
+/// Whether it is a file or a folder, or a moment of one. A path may hold any signs.
+bool is_a_path(const std::string& name) {
+  return is_present(past_study_link(without_moment(name)));
+}
+
+void note_the_seed(const std::string& name, const fs::path& place, Console& console) try {
+  const fs::path link = place.filename() == model_file_name ? place.parent_path() : place;
+  const fs::path arm = past_study_link(link);
+  if (arm != link && stored_plan(arm.parent_path().parent_path()).base.seeds > 1) {
+    console.note(fmt::format("{} is the model of seed 1 alone, in {}.", name, arm.string()));
+  }
+} catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+  // A damaged config must not stand in the way of a model.
+}
+
+Model read_model(const std::string& name, Console& console) {
+  const std::string place = without_moment(name);
+  const fs::path path = past_study_link(place);
   if (!is_present(path) && name.find(':') < name.find('=') && name.find('=') != std::string::npos) {
     throw InputError("options are separated by commas, not colons");
   }
   if (!is_present(path)) {
     throw InputError("there is no such player. A player is {}", player_help());
   }
-  return load_model(fs::is_directory(path) ? champion_in(path) : path);
+  note_the_seed(name, place, console);
+  if (place == name) {
+    return read_champion(name, path, console);
+  }
+  const std::string moment = name.substr(place.size() + 1);
+  if (constexpr std::string_view mark = "member"; moment.starts_with(mark)) {
+    return load_member(
+        (fs::is_directory(path) ? champion_in(path) : fs::absolute(path)).parent_path(),
+        moment.substr(mark.size()), console);
+  }
+  const auto [file, description] = find_milestone(path, moment);
+  Model model = load_model(file);
+  console.say(fmt::format("{} is the champion after {}.", name, description));
+  return model;
 }
 
-/// Where the options begin, or npos. A path may have a colon of its own.
+/// Where the options begin, or npos.
 std::size_t options_colon(const std::string& name) {
   const std::size_t colon = name.rfind(':');
   const bool ends_the_prefix = name.starts_with(python_prefix) &&
                                colon + 1 == python_prefix.size() &&
                                name.find('=') == std::string::npos;
-  return is_present(name) || ends_the_prefix ? std::string::npos : colon;
+  return is_a_path(name) || ends_the_prefix ? std::string::npos : colon;
+}
+
+std::string options_in(const std::string& name) {
+  const std::size_t colon = options_colon(name);
+  return colon == std::string::npos ? "" : name.substr(colon + 1);
 }
 
 /// A file in c4lab's own format is a model, whatever its name ends in.
@@ -108,7 +164,7 @@ PlayerSpec player_without_options(const std::string& name, Console::Style style)
   if (const std::optional model = borrow<std::shared_ptr<const Model>>(name)) {
     return {.kind = "model", .model = *model};
   }
-  if (name.starts_with(python_prefix) && !is_present(name)) {
+  if (name.starts_with(python_prefix) && !is_a_path(name)) {
     return {.kind = "python", .source = name};
   }
   const std::string ending = foreign_ending(name);
@@ -132,12 +188,11 @@ PlayerSpec player_without_options(const std::string& name, Console::Style style)
 PlayerSpec stored_player(const std::string& name, Console::Style style) {
   constexpr std::string_view program_prefix = "cmd:";
   try {
-    if (name.starts_with(program_prefix) && !is_present(name)) {
+    const std::string bare = name.substr(0, options_colon(name));
+    if (name.starts_with(program_prefix) && (bare == "cmd" || !is_a_path(bare))) {
       return program_named(std::string_view(name).substr(program_prefix.size()));
     }
-    const std::size_t colon = options_colon(name);
-    return with_options(player_without_options(name.substr(0, colon), style),
-                        colon == std::string::npos ? "" : name.substr(colon + 1));
+    return with_options(player_without_options(bare, style), options_in(name));
   } catch (const InputError& error) {
     throw InputError("player {:?}: {}", name, error.what());
   }
@@ -151,6 +206,20 @@ PlayerSpec find_player(const std::string& name) {
 
 PlayerSpec parse_player(const std::string& name) {
   return stored_player(name, Console::Style::shown);
+}
+
+PlayerSpec with_model(const std::string& name, Model model) {
+  // Its path may be gone, so only what follows the colon can tell.
+  const std::string options = options_in(name);
+  const bool are_options =
+      options.find('=') != std::string::npos && options.find('/') == std::string::npos;
+  return with_options({.kind = "model", .model = std::make_shared<const Model>(std::move(model))},
+                      are_options ? options : "");
+}
+
+std::string path_word(const fs::path& path) {
+  const std::string text = path.string();
+  return shell_word(text.starts_with('-') || classical_player(text) ? "./" + text : text);
 }
 
 std::unique_ptr<Player> make_player(const std::string& name, const PlayerSpec& spec) {

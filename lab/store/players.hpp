@@ -11,8 +11,14 @@ namespace c4 {
 /// Throws InputError for an unknown player or option.
 PlayerSpec find_player(const std::string& name);
 
-/// The same, and for a milestone it says on standard error which one that is.
+/// The same, and it says on standard error which milestone, seed or moment of a run that is.
 PlayerSpec parse_player(const std::string& name);
+
+/// The player of this name, with its options, but with a model that was read before.
+PlayerSpec with_model(const std::string& name, Model model);
+
+/// For a command to type: a word that is taken for this path, and not for a flag or another player.
+std::string path_word(const fs::path& path);
 
 /// An outside player is started. If that fails, the InputError has its name.
 std::unique_ptr<Player> make_player(const std::string& name, const PlayerSpec& spec);

@@ -26,9 +26,10 @@ void require_room(const Plan& plan, const fs::path& folder) {
   }
   std::vector<fs::path> paths;
   std::error_code unreachable;
-  for (const char* name : {config_file_name, summary_file_name, metrics_file_name, model_file_name,
-                           report_file_name, progress_file_name, first_champion_file_name,
-                           checkpoints_folder_name, milestones_folder_name, starts_folder_name}) {
+  for (const char* name :
+       {config_file_name, summary_file_name, metrics_file_name, model_file_name, report_file_name,
+        progress_file_name, first_champion_file_name, checkpoints_folder_name,
+        milestones_folder_name, starts_folder_name, opponents_folder_name, latest_file_name}) {
     paths.push_back(folder / name);
   }
   for (const TrainerKind& trainer : trainers().kinds) {
@@ -55,6 +56,20 @@ void require_room(const Plan& plan, const fs::path& folder) {
       throw InputError("a run would replace {}; choose another --out", shown(path));
     }
   }
+}
+
+/// As its summary lists them, if it is a study and has one.
+std::vector<std::string> arms_of_study(const fs::path& folder) try {
+  const Json summary = read_json_object(folder / summary_file_name);
+  std::vector<std::string> names;
+  if (summary.contains("means")) {
+    for (const auto& [name, means] : summary["means"].items()) {
+      names.push_back(name);
+    }
+  }
+  return names;
+} catch (const InputError&) {
+  return {};  // a damaged summary must not stand in the way of a resume
 }
 
 /// Only a pair of arms makes a seed's folder a run.
@@ -151,9 +166,11 @@ void refuse_a_runs_own(const fs::path& file) {
   }
   const fs::path real = fs::canonical(file);
   const bool is_champion =
-      real.filename() == first_champion_file_name || real.filename() == model_file_name;
+      contains(std::array{first_champion_file_name, model_file_name, latest_file_name},
+               real.filename().string());
   if ((is_champion && fs::exists(real.parent_path() / config_file_name)) ||
-      real.parent_path().filename() == milestones_folder_name) {
+      contains(std::array{milestones_folder_name, starts_folder_name, opponents_folder_name},
+               real.parent_path().filename().string())) {
     throw InputError("--out: {} belongs to a run; choose another name", file.string());
   }
 }
@@ -165,6 +182,9 @@ bool is_run(const fs::path& folder) {
 Plan stored_plan(const fs::path& folder, std::span<const std::string> overrides) {
   ConfigSource source = read_config((folder / config_file_name).string(), overrides);
   source.is_stored = true;
+  if (kind_of(source.settings) == RunKind::experiment) {
+    source.arms_so_far = arms_of_study(folder);
+  }
   Plan plan = make_plan(source, kind_of(source.settings));
   if (plan.is_study() && !plan.is_paired()) {
     plan.first_pair = first_pair_in(folder, plan);

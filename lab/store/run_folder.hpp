@@ -15,7 +15,8 @@ namespace c4 {
 inline constexpr int run_format_version = 1;
 
 inline constexpr const char* config_file_name = "config.yaml";
-inline constexpr const char* model_file_name = "model.safetensors";  ///< the champion
+inline constexpr const char* model_file_name = "model.safetensors";    ///< the champion
+inline constexpr const char* latest_file_name = "latest.safetensors";  ///< the same, between saves
 inline constexpr const char* milestones_folder_name = "milestones";
 inline constexpr const char* metrics_file_name = "metrics.jsonl";
 inline constexpr const char* summary_file_name = "summary.json";
@@ -26,6 +27,7 @@ inline constexpr const char* report_file_name = "report.html";
 inline constexpr const char* first_champion_file_name = "first-champion.safetensors";
 inline constexpr const char* checkpoints_folder_name = "checkpoints";
 inline constexpr const char* starts_folder_name = "starting-models";
+inline constexpr const char* opponents_folder_name = "compare.against";  ///< no arm can be so named
 inline constexpr const char* search_file_name = "tune.yaml";
 inline constexpr const char* tuned_file_name = "best.yaml";
 inline constexpr const char* seed_folder_prefix = "seed-";

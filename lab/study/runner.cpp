@@ -17,6 +17,7 @@
 #include "lab/output/summary_text.hpp"
 #include "lab/run/placement.hpp"
 #include "lab/run/results.hpp"
+#include "lab/store/players.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/study/job_queue.hpp"
 #include "lab/study/jobs.hpp"
@@ -37,7 +38,7 @@ class StudyRunner {
         stop_(stop),
         live_files_(folder_, console),
         ends_(stage_ends(study.base)),
-        opponents_(load_opponents(study)) {
+        opponents_(load_opponents(study, folder_.path())) {
     const std::vector<Job> all = jobs_of(study);
     std::vector<Job> left;
     for (const int number : team.jobs) {
@@ -219,7 +220,7 @@ class StudyRunner {
   }
 
   Summary conclude(const TeamResult& result) {
-    const std::string resume = command_to_type("resume " + shell_word(folder_.name()));
+    const std::string resume = command_to_type("resume " + path_word(folder_.name()));
     if (result.failures > 0) {
       return publish(RunStatus::failed,
                      fmt::format("{} failed, and the comparisons leave that out. `{}` tries again "

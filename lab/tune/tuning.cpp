@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/loans.hpp"
+#include "lab/config/options.hpp"
 #include "lab/run/run.hpp"
 #include "lab/run/status.hpp"
 #include "lab/store/run_folder.hpp"
@@ -11,10 +13,17 @@
 namespace c4 {
 namespace {
 
-/// The threads may differ from one start to the next.
+/// The threads may differ from one start to the next, and functions are compared apart.
 std::string essence_of(const std::string& yaml) {
   std::vector<Setting> settings = read_settings(yaml, search_file_name);
   std::erase_if(settings, [](const Setting& setting) { return setting.key == "threads"; });
+  for (Setting& setting : settings) {
+    if (std::ranges::any_of(all_options(), [&](const Option& option) {
+          return option.is_lent && setting.key.ends_with(option.key);
+        })) {
+      setting.values = mapped(setting.values, without_digest);
+    }
+  }
   std::ranges::stable_sort(settings, {}, &Setting::key);
   return settings_yaml(settings);
 }
@@ -27,6 +36,11 @@ HeldFolder claim_for_tuning(const Search& search, const std::optional<fs::path>&
           "{} holds a search of another config. Only `threads` can change; start a new search for "
           "anything else",
           shown(*wanted));
+    }
+    if (const fs::path first = round_folder(*wanted, 0); is_run(first)) {
+      Plan plan = search.plan_of(0, search.candidates());
+      read_starting_models(plan, *wanted);
+      require_same_functions(stored_plan(first), with_lent_functions(plan));
     }
   } else if (wanted && (is_run(*wanted) || fs::exists(*wanted / search_file_name, unreachable) ||
                         fs::exists(*wanted / tuned_file_name, unreachable) ||
@@ -91,7 +105,7 @@ std::optional<Summary> run_round(Plan plan, const fs::path& folder, Console& con
   // All rounds start from the copy that the search took when it began.
   read_starting_models(plan, folder.parent_path());
   keep_starting_models(plan, folder.parent_path());
-  std::optional<RunStart> start = new_or_resumed_run(plan, folder, console);
+  std::optional<RunStart> start = new_or_resumed_run(with_lent_functions(plan), folder, console);
   const Summary summary =
       start ? lead_launch(std::move(*start), console, stop).summary : read_status(folder);
   return stop ? std::nullopt : std::optional(summary);

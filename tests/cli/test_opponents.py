@@ -1,6 +1,9 @@
 """`compare.against` with players that are no arms."""
 
+import os
+import pty
 import shutil
+import sys
 
 import pytest
 from test_resume import SMALL
@@ -35,13 +38,94 @@ def test_a_study_judges_a_player_over_the_seeds_also_one_that_is_added_later(lab
     assert '"a":"normal","b":"gauge"' in (lab.folder / "run/report.html").read_text()
 
 
-def test_a_model_that_has_gone_stops_a_resume_but_not_a_look(lab, root):
+def test_a_model_that_has_gone_stops_neither_a_resume_nor_a_look(lab, root):
     shutil.copy(root / "tests/stored/model-v1.safetensors", lab.folder / "my old.safetensors")
     sets = lab.sets(*SMALL, "budget.games=100", "seeds=2", "compare.against=my old.safetensors")
     lab.run("experiment", "original", *sets, "--out", "run")
     (lab.folder / "my old.safetensors").unlink()
     assert lab.json("status", "run")["comparisons"][-1]["b"] == "my old.safetensors"
-    assert "no such player" in lab.refusal("resume", "run", *lab.sets("budget.games=200"))
+    assert lab.json("resume", "run", *lab.sets("budget.games=200"))["comparisons"][-1]["seeds"] == 2
     assert "no such player" in lab.refusal("train", "normal", "--set=compare.against=nobody")
     without = lab.json("resume", "run", "--set=compare.against=[]")
     assert "against" not in without["arms"]["normal"]["diagnosis"]
+
+
+@pytest.mark.parametrize("ending", ["safetensors", "onnx"])
+def test_a_model_that_is_replaced_stays_the_same_opponent(lab, ending):
+    rival = f"rival.{ending}"
+    lab.run("export", "plateau", "--out", rival)
+    sets = lab.sets(*SMALL, "budget.games=100", f"compare.against={rival}:blunder=0.9")
+    whole = lab.json("experiment", "original", *sets, "--set", "seeds=3", "--out", "whole")
+    lab.run("experiment", "original", *sets, "--set", "seeds=2", "--out", "parts")
+    (lab.folder / rival).write_text("something else")
+    assert lab.json("resume", "parts", "--set", "seeds=3")["comparisons"] == whole["comparisons"]
+
+
+@pytest.mark.parametrize(
+    ("player", "edited"),
+    [
+        ("agent.py", "agent.py"),
+        ("agent.py", "rules.py"),
+        ("agent.py", "weights"),
+        ("cmd:sh bot.sh log", "bot.sh"),
+    ],
+)
+def test_code_that_has_changed_is_refused(lab, player, edited):
+    lab.variables |= {"C4LAB_PYTHON": sys.executable, "PATH": os.defpath}
+    (lab.folder / "rules.py").write_text("column = 3\n")
+    (lab.folder / "agent.py").write_text(
+        "import rules\nopen('weights').read()\ndef agent(): return rules.column + 3 - 3\n"
+    )
+    (lab.folder / "bot.sh").write_text("while read -r line; do echo 3; echo >>log; done\n")
+    (lab.folder / "weights").write_text("3")
+    sets = lab.sets(*SMALL, "budget.games=20", f"compare.against={player}")
+    lab.run("train", "normal", *sets, "--out", "run")
+    lab.run("resume", "run", "--set", "budget.games=40", "--trust", player)
+    (lab.folder / edited).write_text((lab.folder / edited).read_text().replace("3", "2", 1))
+    refused = lab.run("resume", "run", "--set", "budget.games=60", "--trust", status=2)
+    assert "has changed" in refused.stderr
+
+
+def test_a_run_says_when_look_ahead_helps_only_its_opponent(lab):
+    sets = lab.sets(*SMALL, "budget.games=20", "compare.against=[gauge, plateau, random]")
+    caveats = lab.json("train", "normal", *sets)["caveats"]
+    assert any(caveat.startswith("Look-ahead helps gauge but not normal.") for caveat in caveats)
+
+
+CODE = "cmd:sh -c 'touch RAN; while read -r line; do echo 4; done'"
+
+
+@pytest.fixture
+def sent(lab):
+    lab.variables["PATH"] = os.defpath
+    (lab.folder / "sent.yaml").write_text(
+        f'{{budget.games: 20, compare: {{games: 2, every: never, against: ["{CODE}"]}}}}'
+    )
+    return lab.folder / "RAN"
+
+
+@pytest.mark.parametrize("command", ["train", "experiment"])
+def test_a_files_code_is_not_run_unasked(lab, sent, command):
+    assert "leaves out" in lab.run(command, "sent.yaml", "--dry-run", "--trust").stderr
+    for more in ([], ["--resume", "--out", "run"], ["--trust", "cmd:other"]):
+        assert "--trust" in lab.refusal(command, "sent.yaml", *more)
+    assert not sent.exists()
+
+
+@pytest.mark.parametrize(
+    "words", [["--trust"], ["--trust", CODE], ["--set", f"compare.against={CODE}"]]
+)
+def test_a_files_code_runs_once_it_is_trusted(lab, sent, words):
+    lab.run("train", "sent.yaml", *words, "--out", "run")
+    assert sent.exists()
+
+
+@pytest.mark.parametrize(("answer", "status"), [(b"y\n", 0), (b"\n", 2)])
+def test_a_terminal_is_asked(lab, sent, answer, status):
+    ours, theirs = pty.openpty()
+    process = lab.start("train", "sent.yaml", stdin=theirs, stderr=theirs)
+    assert b"touch RAN" in os.read(ours, 1000)
+    assert not sent.exists()
+    os.write(ours, answer)
+    process.communicate(timeout=60)
+    assert (process.returncode, sent.exists()) == (status, status == 0)

@@ -53,3 +53,7 @@ def test_an_anchor_is_zero_and_joins_the_field(lab):
     assert [player["elo"] for player in anchored["players"]] == pytest.approx(
         [player["elo"] - free[-1]["elo"] for player in free]
     )
+
+
+def test_ratings_say_when_look_ahead_helps_only_one(lab):
+    assert "Look-ahead helps gauge but not plateau" in lab.run("rate", "gauge", "plateau").stdout

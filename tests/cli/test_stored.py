@@ -196,3 +196,20 @@ def test_a_stored_search_gives_the_answer_that_it_gave(lab, stored):
     (stored / "search-v1/best.yaml").unlink()
     best = lab.json("resume", "search-v1")["best"]
     assert best["settings"] == {"normal": {"learner.rate": 0.00322}}
+
+
+def test_a_stored_hardening_goes_on(lab, stored):
+    files = ("hardening-v1/start.safetensors", "--out", "hardening-v1/hard.safetensors")
+    done = lab.json("harden", *files, "--from", "55555666633333344415611122277")
+    assert [each["mistakes"] for each in done["rounds"][:2]] == [20, 26]
+    assert done["mistakes"] == 0
+
+
+def test_a_stored_run_keeps_its_budgets_and_its_opponents(lab, stored):
+    lab.variables["PATH"] = "/usr/bin:/bin"
+    command = ("resume", "extended-v1", "--trust", "--set", "budget.games=192")
+    (stored / "bot.sh").write_text("while read -r line; do echo 3; done\n")
+    assert "has changed" in lab.refusal(*command)
+    (stored / "bot.sh").write_text("while read -r line; do echo 4; done\n")
+    assert lab.json(*command)["diagnosis"]["against"][0]["b"] == "rival.safetensors"
+    assert "[games=64, games=128, games=192]" in (stored / "extended-v1/config.yaml").read_text()

@@ -131,3 +131,15 @@ def test_one_seed_of_a_sweep_is_about_those_models(lab):
     assert "needs more seeds" in text
     more = lab.json("resume", "run", *lab.sets("seeds=2"))
     assert [each["seeds"] for each in more["comparisons"]] == [2, 2, 2]
+
+
+def test_an_arm_that_is_added_to_the_file_gets_the_defaults_of_its_keys(lab):
+    sets = lab.sets(
+        "budget.games=8", "seeds=2", "series.games=8", "compare.games=2", "genetic.population=2"
+    )
+    lab.run("experiment", "original", "--out", "s", *sets)
+    with open(lab.folder / "s/config.yaml", "a") as config:
+        config.write("  late: {learner.kind: td}\n")
+    for _ in range(2):
+        lab.run("resume", "s")
+        assert "  kind: patterns\n" in (lab.folder / "s/seed-2/late/config.yaml").read_text()

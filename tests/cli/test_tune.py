@@ -101,7 +101,7 @@ def test_a_stopped_search_goes_on_to_the_same_answer(lab, search):
         assert list(map(without_clocks, trial["rounds"])) == list(
             map(without_clocks, unbroken["rounds"])
         )
-    assert lab.json("resume", "search") == resumed
+    assert lab.json("resume", "search") | {"warnings": []} == resumed | {"warnings": []}
     assert "another config" in lab.refusal("tune", "mine.yaml", "--out", "search", "--set=seed=2")
 
 

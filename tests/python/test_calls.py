@@ -138,3 +138,13 @@ def test_tune_takes_ranges_and_gives_a_config_to_train():
     search = c4lab.tune(config, "search", {"tune.trials": 2}, progress=False)
     assert [trial.is_best for trial in search.trials].count(True) == 1
     assert c4lab.train(Path(search.folder, search.best.config), progress=False).games == 400
+
+
+def test_a_run_finds_its_folder_from_anywhere(monkeypatch):
+    runs = [c4lab.train("normal", "-run", TINY), c4lab.open_run("-run")]
+    rows = len(runs[0].metrics())
+    os.mkdir("elsewhere")
+    monkeypatch.chdir("elsewhere")
+    for run in runs:
+        assert len(run.metrics()) == rows > 0
+        assert c4lab.resume(run).status == "finished"

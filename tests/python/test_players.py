@@ -1,6 +1,7 @@
 """Functions, modules and their files as players."""
 
 import itertools
+import json
 import os
 import signal
 import time
@@ -176,3 +177,91 @@ def test_a_foreign_or_misshapen_file_is_told_what_was_expected():
         with pytest.raises(c4lab.InputError, match=cause):
             c4lab.compare(file, "random")
     assert not Path("unpickled").exists()
+
+
+class Diverged(nn.Module):
+    """It gives NaN once there are more than so many discs."""
+
+    def __init__(self, discs, outputs=7):
+        super().__init__()
+        self.discs, self.layer = discs, nn.Linear(84, outputs)
+
+    def forward(self, boards):
+        cells = boards.flatten(1)
+        return (self.layer(cells) + 0 * (self.discs - cells.sum(1, keepdim=True)).sqrt()).tanh()
+
+
+@pytest.mark.parametrize("form", ["module", "n.pt", "n.onnx", "n.onnx:search=3", "value.onnx"])
+@pytest.mark.parametrize("discs", [-1, 9])
+def test_a_nan_is_a_fault_of_its_player(form, discs):
+    module = Diverged(discs, 1 if form == "value.onnx" else 7).eval()
+    if form == "n.pt":
+        torch.jit.script(module).save(form)
+    elif form != "module":
+        torch.onnx.export(module, (planes("4"),), form.partition(":")[0], dynamo=False)
+    player = module if form == "module" else form
+    match = c4lab.compare(player, "random", 100)
+    [fault] = match.faults
+    assert "NaN" in fault.example
+    assert fault.illegal_moves == match.forfeited.losses > 50
+    if discs < 0:
+        with pytest.raises(RuntimeError, match="NaN"):
+            c4lab.move(player, "4")
+        with pytest.raises(RuntimeError, match="never made a move"):
+            c4lab.rate(player, games=20)
+    if form == "n.onnx":
+        with pytest.raises(c4lab.InputError, match="NaN"):
+            c4lab.export(player, "agent.py")
+
+
+def test_a_function_that_always_raises_gets_its_exception_and_no_result():
+    def broken(boards):
+        raise KeyError("oops")
+
+    for call in (
+        lambda: c4lab.rate(broken, games=20),
+        lambda: c4lab.compare("random", broken, 20),
+        lambda: c4lab.grade(broken, habits=False),
+        lambda: c4lab.move(broken, "4"),
+        lambda: c4lab.train("normal", "run", SHORT | {"compare.against": broken}),
+    ):
+        with pytest.raises(KeyError, match="oops") as raised:
+            call()
+        assert raised.traceback[-1].name == "broken"
+    assert not os.listdir()
+
+
+class Chatty(nn.Module):
+    def forward(self, boards):
+        print("thinking")
+        return boards[:, 0, 0]
+
+
+def test_what_torchscript_prints_goes_to_standard_error(command):
+    torch.jit.script(Chatty()).save("chatty.pt")
+    assert json.loads(command("move", "chatty.pt", "4", "--json"))["positions"][0]["column"] == 1
+
+
+def test_a_module_is_unaided_beside_a_model_that_looks_ahead():
+    assert "but not python:" in c4lab.rate(perceptron(), "gauge", games=20).caveats[0]
+
+
+def test_a_function_that_plays_otherwise_is_not_the_runs_opponent():
+    def rival(shift):
+        return lambda boards: (leftmost(boards[..., ::shift]) * shift - (shift < 0)) % 7
+
+    c4lab.train("normal", "run", SHORT | {"compare.against": rival(1)})
+    c4lab.resume("run", {"compare.against": rival(1), "budget.games": 200})
+    with pytest.raises(c4lab.InputError, match="has changed"):
+        c4lab.resume("run", {"compare.against": rival(-1), "budget.games": 300})
+
+
+def test_a_call_trusts_the_code_that_it_names_and_not_a_files():
+    Path("agent.py").write_text("def agent(): return 3")
+    config = SHORT | {"compare.against": ["agent.py"]}
+    c4lab.train(config, "named")
+    Path("sent.yaml").write_text(json.dumps(config))
+    with pytest.raises(c4lab.InputError, match="trust="):
+        c4lab.train("sent.yaml")
+    for trust in (True, "agent.py", ["agent.py"]):
+        assert c4lab.train("sent.yaml", trust=trust).status == "finished"

@@ -2,6 +2,7 @@
 
 import functools
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -90,7 +91,7 @@ def test_a_mutation_gets_parameters_alone_and_makes_the_children():
     assert (weights("run")["8.bias"] == 0.25).all()
 
 
-def test_a_resume_is_exact_and_needs_the_same_functions(capsys):
+def test_a_resume_is_exact_and_needs_the_same_functions():
     functions = {"reward": noisy, "mutate": shake}
     c4lab.train("normal", "whole", GENETIC | {"budget.games": 600}, **functions)
     c4lab.train("normal", "parts", GENETIC, **functions)
@@ -101,16 +102,98 @@ def test_a_resume_is_exact_and_needs_the_same_functions(capsys):
         c4lab.resume("parts", more, reward=last_two_moves, mutate=shake)
     c4lab.resume("parts", more, **functions)
     assert same_weights("whole", "parts")
-    assert "has changed" not in capsys.readouterr().err
 
-    def edited(games):
-        return games.results
 
-    edited.__name__ = "noisy"
-    c4lab.resume("parts", reward=edited, mutate=shake, progress=False)
-    assert capsys.readouterr().err.startswith(
-        'Warning: the code of "noisy" for learner.reward has changed'
-    )
+WEIGHT = 1
+
+
+class Weighted:
+    weight = 1
+
+    def __call__(self, games):
+        return games.results * self.weight
+
+
+def by_a_global(games):
+    return games.results * WEIGHT
+
+
+def with_closure(weights):
+    return lambda games: games.results * weights[0] + (games.outcomes == 0)[:, None] * weights[1]
+
+
+def test_a_function_that_gives_other_answers_is_refused_unless_asked_for_and_then_listed(
+    monkeypatch,
+):
+    def scaled(factor):
+        return lambda tensors, _: {"policy.bias": tensors["policy.bias"] * factor[0]}
+
+    def network(activation):
+        return lambda: torch.nn.Sequential(
+            torch.nn.Flatten(), torch.nn.Linear(84, 8), activation, torch.nn.Linear(8, 7)
+        )
+
+    def with_dice(size):
+        dice = np.random.default_rng(0)
+        return lambda games: games.results * dice.normal(size, 1, (len(games), 42))
+
+    changes = [
+        ("reward", with_dice(1.0), lambda: with_dice(-1.0)),
+        ("reward", with_closure([1, 0]), lambda: with_closure([1, 0.1])),
+        ("reward", by_a_global, lambda: monkeypatch.setitem(globals(), "WEIGHT", 2) or by_a_global),
+        ("reward", Weighted(), lambda: monkeypatch.setattr(Weighted, "weight", -1) or Weighted()),
+        ("mutate", scaled([0.9]), lambda: scaled([0.8])),
+        ("network", network(torch.nn.Tanh()), lambda: network(torch.nn.Sigmoid())),
+    ]
+    for number, (role, first, change) in enumerate(changes):
+        folder = f"run{number}"
+        c4lab.train("normal", folder, GENETIC, **{role: first})
+        assert c4lab.resume(folder, **{role: first}).changes == []
+        changed = {role: change()}
+        with pytest.raises(c4lab.InputError, match=r"has changed.*allow_changes=True"):
+            c4lab.resume(folder, **changed)
+        with pytest.raises(c4lab.InputError, match="has changed"):
+            c4lab.train("normal", folder, GENETIC, resume=True, **changed)
+        [listed] = c4lab.resume(folder, allow_changes=True, **changed).changes
+        assert listed.key in Path(folder, "report.html").read_text()
+        assert c4lab.resume(folder, **changed).changes == [listed]
+
+
+def test_a_study_or_a_search_never_changes_its_functions():
+    study = SHORT | {"seeds": 2, "arms": {"a": {}, "b": {}}}
+    c4lab.experiment(study, "study", reward=with_closure([1, 0]))
+    with pytest.raises(c4lab.InputError, match="must train alike"):
+        c4lab.resume("study", {"seeds": 3}, reward=with_closure([2, 0]), allow_changes=True)
+    search = SHORT | {"tune": {"trials": 2, "learner.rate": [0.001, 0.01]}}
+    for _ in range(2):
+        c4lab.tune(search, "search", reward=with_closure([1, 0]))
+    with pytest.raises(c4lab.InputError, match="has changed"):
+        c4lab.tune(search, "search", reward=with_closure([2, 0]))
+
+
+def test_a_wider_network_is_not_the_runs():
+    def network(width):
+        return lambda: torch.nn.Sequential(
+            torch.nn.Flatten(),
+            torch.nn.Linear(84, width),
+            torch.nn.ReLU(),
+            torch.nn.Linear(width, 7),
+        )
+
+    c4lab.train("normal", "run", SHORT, network=network(8))
+    with pytest.raises(c4lab.InputError, match="this is not the run's network"):
+        c4lab.resume("run", network=network(9), allow_changes=True)
+    assert c4lab.resume("run", {"budget.games": 300}, network=network(8)).status == "finished"
+
+
+def test_children_that_diverge_are_on_the_screen_and_in_the_result(capsys):
+    def ruin(tensors, _):
+        return {name: x * np.nan for name, x in tensors.items()}
+
+    run = c4lab.train("normal", "run", GENETIC | {"budget.games": 900}, mutate=ruin, progress=False)
+    shown = capsys.readouterr().err
+    assert any("not finite" in warning for warning in run.warnings)
+    assert all(warning in shown for warning in run.warnings)
 
 
 def test_functions_of_one_name_cannot_pass_for_each_other():
@@ -134,8 +217,9 @@ def test_functions_of_one_name_cannot_pass_for_each_other():
             c4lab.resume("pair", reward=one)
     calls.clear()
     edited = {"arms.b.learner.reward": functools.partial(shaped, decay=0.8), "budget.games": 240}
-    c4lab.resume("pair", rewards | edited)
-    assert sorted(calls) == [0.5] * 3 + [0.8] * 3
+    run = c4lab.resume("pair", rewards | edited, allow_changes=True)
+    assert calls.count(0.5) == calls.count(0.8) == len(calls) / 2
+    assert [change.key for change in run.changes] == ["budget.games", "arms.b.learner.reward"]
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,7 @@ Json cells_of(const Observation& seen, std::span<const Option* const> options) {
     const bool is_plain = plain.is_number() || plain.is_string();
     cells[option->key] = is_plain ? plain : Json(value == "none" ? "" : value);
   }
-  for (const auto& [pair, result, arms] : seen.matches) {
+  for (const auto& [pair, result, arms, b_looks_ahead] : seen.matches) {
     const bool is_b = pair.b == seen.arm->name && !arms.empty();
     const std::string& rival = is_b ? pair.a : pair.b;
     cells["elo_against_" + rival] = is_b ? 0 - result.elo.estimate : result.elo.estimate;
