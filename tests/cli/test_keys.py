@@ -131,5 +131,6 @@ def test_a_sweep_over_an_idle_key_says_so_first_and_a_resume_warns_too(lab):
 )
 def test_presets_and_resolved_configs_stay_quiet(lab, file):
     command = "experiment" if "\narms:" in file.read_text() else "train"
+    lab.run("export", "plateau", "--out", "rival.safetensors")  # one stored run's opponent
     sets = lab.sets("device=cpu", "budget.games=1", "compare.games=2")
     assert "does nothing" not in lab.run(command, file, *sets, "--dry-run").stderr
