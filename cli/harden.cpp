@@ -31,8 +31,15 @@ HardeningProgress progress_so_far(const std::string& name, const Game& start, co
   const Model model = *parse_model(name);
   const std::string task = hardening_task(model, start.board());
   const std::optional<Model> present = whole_model(out);
+  const std::string in_file = present ? hardening_task(*present, start.board()) : task;
   std::optional<HardeningProgress> saved = present ? load_progress(checkpoint) : std::nullopt;
-  if (!saved || !contains(saved->written, hardening_task(*present, start.board()))) {
+  if (!saved || !contains(saved->written, in_file)) {
+    if (in_file != task) {
+      throw InputError(
+          "--out: {} holds a model that this command did not write, and that may be better. To go "
+          "on from it, give it as MODEL too; or choose another name",
+          out.string());
+    }
     return {.task = task, .model = model};
   }
   if (saved->task != task && !contains(saved->written, task)) {
