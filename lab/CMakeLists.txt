@@ -25,8 +25,8 @@ add_library(c4_lab STATIC
   run/arm.cpp run/comparison.cpp run/launch.cpp run/memory.cpp run/placement.cpp run/publisher.cpp
   run/ranks.cpp run/run.cpp run/run_start.cpp run/status.cpp run/users_code.cpp
   store/checkpoints.cpp store/held_folder.cpp store/members.cpp store/metrics_log.cpp
-  store/milestones.cpp store/opponents.cpp store/players.cpp store/run_folder.cpp store/starting_models.cpp
-  store/tensorboard.cpp
+  store/milestones.cpp store/opponents.cpp store/players.cpp store/run_folder.cpp
+  store/starting_models.cpp store/tensorboard.cpp
   study/comparisons.cpp study/job_queue.cpp study/jobs.cpp study/outcome.cpp study/runner.cpp
   study/seed.cpp study/stages.cpp study/verdict.cpp
   tune/ranges.cpp tune/search.cpp tune/tuning.cpp

@@ -81,9 +81,8 @@ def lend_reward(reward: Reward) -> _core.Loan:
         return weights
 
     games, results = _core.sample_games()
-    weigh(
-        games[:2].copy(), results[:2].copy(), 0
-    )  # so that a mistake shows before there is a run's folder
+    # So that a mistake shows before there is a run's folder.
+    weigh(games[:2].copy(), results[:2].copy(), 0)
     name = name_with_digest(
         "reward", reward, lambda: [weigh(games.copy(), results.copy(), 0)[games >= 0]]
     )

@@ -27,8 +27,8 @@ struct HardeningProgress {
   Model model;       ///< of the last round
   Preferences taught;
   std::vector<HardeningRound> rounds;
-  std::vector<std::string>
-      written;  ///< the same as `task`, for each model that was the best so far
+  /// The same as `task`, for each model that was the best so far.
+  std::vector<std::string> written;
 };
 
 std::string hardening_task(const Model& model, const Board& start);
