@@ -213,12 +213,24 @@ def test_a_prompt_is_no_line(lab):
     assert lab.run("move", program, "11", "22").stdout == "11 4\n22 4\n"
 
 
-def test_a_slow_program_cannot_stay_an_answer_behind(lab):
-    answer = "time.sleep(0.3); print(line.strip()[-1], flush=True)"
-    direct = write_program(lab, "print('version 2', flush=True)", answer)
-    relayed = f"cmd:sh -c 'cat | {direct.removeprefix('cmd:')}'"
+SLOW_ANSWER = "time.sleep(0.3); print(line.strip()[-1], flush=True)"
+
+
+@pytest.mark.parametrize("stall", [0, 0.2])
+def test_a_late_greeting_is_no_move_even_if_c4lab_stalls(lab, stall):
+    greeting = f"""import itertools, os, signal
+sys.stdin = itertools.chain([sys.stdin.readline()], sys.stdin)
+os.kill(int(sys.argv[1]), signal.SIGSTOP)
+print('version 2', flush=True)
+os.system(f'(sleep {stall}; kill -CONT {{sys.argv[1]}}) &')"""
+    direct = write_program(lab, greeting, SLOW_ANSWER)
+    relayed = f"cmd:sh -c 'cat | {direct.removeprefix('cmd:')} $PPID'"
     assert "version 2" in lab.run("move", relayed, "11", status=1).stderr
-    program = write_program(lab, "", "line == '33\\n' and print('depth 2', flush=True); " + answer)
+
+
+def test_a_slow_program_cannot_stay_an_answer_behind(lab):
+    extra = "line == '33\\n' and print('depth 2', flush=True); "
+    program = write_program(lab, "", extra + SLOW_ANSWER)
     assert (
         "more than one line"
         in lab.run("move", program, "11", "33", "55", "--threads", 1, status=1).stderr

@@ -186,6 +186,7 @@ class ProgramPlayer final : public ProcessPlayer {
   std::int64_t ask_twice(Process& process, const std::string& position) const {
     require_no_silence(process, send_but_for_its_end(process, position), timeout());
     process.program->take_unheard();
+    const double start = wall_clock();
     process.program->send("\n");
     const std::string answer = next_line(process, timeout());
 
@@ -193,12 +194,12 @@ class ProgramPlayer final : public ProcessPlayer {
     require_nothing_more(process, answer + '\n');
     const std::int64_t column = column_in(answer, process);
     process.program->send("\n");
-    const double start = wall_clock();
     const Program::Reply again = reads_on ? process.program->listen(timeout()) : Program::Reply{};
     if (again.line.empty()) {
       process.program.reset();
     } else {
-      // One that reads ahead, or through a relay, may still owe an answer.
+      // One that reads ahead, or through a relay, may still owe an answer. The time since the first
+      // question covers at least one answer, however late we read it.
       require_nothing_more(process, fmt::format("{}\n{}\n", answer, again.line),
                            0.02 + (1.5 * (wall_clock() - start)));
     }
