@@ -47,12 +47,9 @@ if(C4LAB_LIBTORCH)
   include(cmake/libtorch.cmake)
 endif()
 
-# A trainer's folder adds its library to this one.
-add_library(c4_trainers INTERFACE)
-
 # Each folder includes only the folders before it.
-set(folders base engine nn nn/torch nn/onnx arena train train/kernels train/torch genetic evolution
-            climbing lab vision web cli python)
+set(folders base engine nn nn/torch nn/onnx arena train train/kernels train/torch genetic vision web
+            lab cli python)
 foreach(folder ${folders})
   add_subdirectory(${folder})
 endforeach()
@@ -62,7 +59,7 @@ endforeach()
 set(common_headers <filesystem> <fmt/ranges.h> <functional> <mutex> <ranges> <set> <thread>
                    base/keys/registry.hpp base/record.hpp)
 target_precompile_headers(c4_base PRIVATE ${common_headers})
-foreach(name nn arena train genetic evolution climbing)
+foreach(name nn arena train genetic)
   target_precompile_headers(c4_${name} REUSE_FROM c4_base)
 endforeach()
 target_precompile_headers(c4_lab PRIVATE ${common_headers} lab/output/records.hpp)

@@ -33,7 +33,7 @@ add_library(c4_lab STATIC
   "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" PROPERTIES
                             SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(c4_lab PUBLIC c4_trainers PRIVATE yaml-cpp::yaml-cpp Crc32c::crc32c)
+target_link_libraries(c4_lab PUBLIC c4_genetic PRIVATE yaml-cpp::yaml-cpp Crc32c::crc32c)
 target_compile_definitions(c4_lab PUBLIC C4LAB_VERSION="${PROJECT_VERSION}")
 
 # So is the report's page.

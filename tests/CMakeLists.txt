@@ -12,7 +12,7 @@ add_executable(c4lab_tests
   arena/ratings/ratings_test.cpp arena/ratings/scale_test.cpp
   base/json_test.cpp base/numbers_test.cpp
   engine/guided_search_test.cpp engine/rules_test.cpp engine/search_test.cpp engine/solver_test.cpp
-  evolution/population_based_test.cpp evolution/strategies_test.cpp
+  genetic/population_based_test.cpp genetic/strategies_test.cpp
   fuzz/mutations_test.cpp fuzz/targets.cpp
   genetic/family_test.cpp genetic/genetic_test.cpp genetic/options_test.cpp
   lab/every_kind_test.cpp

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "genetic/genetic_trainer.hpp"
+#include "genetic/algorithm/genetic_trainer.hpp"
 #include "nn/eigen/backend.hpp"
 #include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"

@@ -1,7 +1,7 @@
 #include <set>
 
 #include "base/loans.hpp"
-#include "evolution/strategies.hpp"
+#include "genetic/strategies/strategies.hpp"
 #include "nn/networks/source.hpp"
 
 namespace c4 {

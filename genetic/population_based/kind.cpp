@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "evolution/population_based.hpp"
+#include "genetic/population_based/population_based.hpp"
 
 namespace c4 {
 namespace {

@@ -1,4 +1,4 @@
-#include "genetic/genetic_trainer.hpp"
+#include "genetic/algorithm/genetic_trainer.hpp"
 
 #include <algorithm>
 #include <utility>

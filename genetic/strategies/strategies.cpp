@@ -1,4 +1,4 @@
-#include "evolution/strategies.hpp"
+#include "genetic/strategies/strategies.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "evolution/population_based.hpp"
+#include "genetic/population_based/population_based.hpp"
 
 #include "tests/genetic/watched.hpp"
 #include "tests/support/helpers.hpp"

@@ -1,3 +1,0 @@
-add_library(c4_climbing STATIC climbing_trainer.cpp)
-target_link_libraries(c4_climbing PUBLIC c4_train)
-target_link_libraries(c4_trainers INTERFACE c4_climbing)
