@@ -9,7 +9,7 @@
 namespace c4 {
 namespace {
 
-// scripts/rating_scale.py measures these.
+// scripts/figures/rating_scale.py measures these.
 constexpr auto all_references = std::to_array<Reference>({
     {"random", 0, 0, true, "random"},
     {"minimax:depth=2,blunder=0.8", 146, 4},

@@ -1,4 +1,4 @@
-# The libraries that scripts/arm-check links to. It installs them for aarch64.
+# The libraries that scripts/checks/arm-check links to. It installs them for aarch64.
 name: c4lab-arm
 channels:
   - conda-forge

@@ -28,7 +28,7 @@ EARLIER_RUNS = {
 
 # What cannot run from inside a test, and where it is run instead.
 ELSEWHERE = {
-    r"scripts/(test|(kernel|gpu)-check)|build/c4lab_\w*tests|python -m pytest": "CI",
+    r"scripts/(test|(checks/kernel|gpu)-check)|build/c4lab_\w*tests|python -m pytest": "CI",
     r"C4LAB_(DATA|SCENES)": "CI",
     r"scripts/(install|package|prepare)|source |export C4LAB_TORCH|C4LAB_TORCH=": "test_install.py"
     " and test_launcher.py test their steps, since they download and build",
@@ -37,7 +37,7 @@ ELSEWHERE = {
     r"c4lab completion fish": "test_completion.py",
     r"(scripts/)?c4lab devices$": "test_devices.py",
     r"pip |python -c|python3 -m http|loginctl |systemctl |journalctl ": "not c4lab's",
-    r"scripts/(arm-check|fuzz|pip-check|study|python )|scripts/(?!opening_m)\w+\.py": (
+    r"scripts/(checks/|fuzz|study|python |figures/(?!opening_m))": (
         "by hand: they need other machines or outside files, or take minutes at their smallest"
     ),
 }
@@ -69,7 +69,7 @@ SHRINKING = {
     r"runs/long --resume": "runs/again --resume",
     r"@5d": "@2000games",
     r"--discs 16": "--discs 2",
-    r"^scripts/(\w+\.py)": rf"python {ROOT}/scripts/\1",
+    r"^scripts/(\S+\.py)": rf"python {ROOT}/scripts/\1",
     r"^mpirun (.*)build/c4lab": r"isolated mpirun --allow-run-as-root --oversubscribe \1c4lab",
 }
 

@@ -3,7 +3,7 @@ add_executable(c4lab_kernel_tests engine_test.cpp)
 target_link_libraries(c4lab_kernel_tests PRIVATE c4_kernels GTest::gmock_main)
 gtest_discover_tests(c4lab_kernel_tests DISCOVERY_MODE PRE_TEST)
 
-# The rest is for scripts/kernel-check, which puts the vendors' headers in the folder `vendors`.
+# The rest is for scripts/checks/kernel-check, which puts the vendors' headers in the folder `vendors`.
 # Only the kernels and this test are instrumented, which spares a second build of the libraries.
 add_executable(c4lab_sanitized_kernel_tests EXCLUDE_FROM_ALL
   engine_test.cpp "${PROJECT_SOURCE_DIR}/train/kernels/host.cpp")

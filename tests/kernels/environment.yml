@@ -1,4 +1,4 @@
-# NVIDIA's assembler and its driver's header, for scripts/kernel-check. Their dependencies are left out.
+# NVIDIA's assembler and its driver's header, for scripts/checks/kernel-check. Their dependencies are left out.
 name: c4lab-kernels
 channels:
   - conda-forge

@@ -1,4 +1,4 @@
-"""The kernels as they are compiled for cards. scripts/kernel-check sets the variables."""
+"""The kernels as they are compiled for cards. scripts/checks/kernel-check sets the variables."""
 
 import os
 import re

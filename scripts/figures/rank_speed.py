@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-C4LAB = Path(__file__).resolve().parents[1] / "build/c4lab"
+C4LAB = Path(__file__).resolve().parents[2] / "build/c4lab"
 JOBS = [
     "experiment original seeds=2 budget.games=780000 learner.moves=sampled learner.update=series"
     " learner.rate=0.005 learner.explore=0.2 learner.learn_from=both",

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-C4LAB = os.environ.get("C4LAB", str(Path(__file__).resolve().parents[1] / "build/c4lab"))
+C4LAB = os.environ.get("C4LAB", str(Path(__file__).resolve().parents[2] / "build/c4lab"))
 COLUMNS = "1234567"
 ROWS = 6
 

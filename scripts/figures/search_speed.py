@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-C4LAB = Path(__file__).resolve().parents[1] / "build/c4lab"
+C4LAB = Path(__file__).resolve().parents[2] / "build/c4lab"
 Answer = dict[str, Any]
 
 

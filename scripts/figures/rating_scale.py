@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 ELO_PER_LOGIT = 400 / np.log(10)
 FARTHEST = 600  # a match across a wider gap would have no weight
 STRONGEST = "best:search=600"

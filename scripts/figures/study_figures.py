@@ -13,7 +13,7 @@ from typing import Any
 
 from study_plot import plot_compute
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "results/study"
 CONFIGS = RESULTS / "configs"
 NUMBERS = RESULTS / "numbers"

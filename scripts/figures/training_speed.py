@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-C4LAB = Path(__file__).resolve().parents[1] / "build/c4lab"
+C4LAB = Path(__file__).resolve().parents[2] / "build/c4lab"
 
 
 def moves_per_cpu_second(command: list[str]) -> float:

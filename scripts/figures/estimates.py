@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-C4LAB = Path(__file__).resolve().parents[1] / "build/c4lab"
+C4LAB = Path(__file__).resolve().parents[2] / "build/c4lab"
 
 RUNS = [
     "experiment quick",

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-C4LAB = Path(__file__).resolve().parents[1] / "build/c4lab"
+C4LAB = Path(__file__).resolve().parents[2] / "build/c4lab"
 
 
 def megabytes(process: subprocess.Popen[bytes], field: str) -> float:

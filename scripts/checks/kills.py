@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-C4LAB = Path(__file__).resolve().parents[1] / "build/c4lab"
+C4LAB = Path(__file__).resolve().parents[2] / "build/c4lab"
 
 SHARED = """
 compare: {every: 20%, games: 20}
