@@ -30,7 +30,7 @@ inline std::string local_time(double seconds_ahead, const char* format) {
 }
 
 /// Lets a chore take no more than a small part of the time.
-struct Ration {
+struct Throttle {
   double part = 1;
   double least_pause = 0;
   double next = 0;

@@ -55,7 +55,7 @@ class Trainer {
  public:
   virtual ~Trainer() = default;
 
-  /// These two throw Diverged.
+  /// Both step() and champion() throw Diverged.
   virtual StepReport step() = 0;
   [[nodiscard]] virtual Champion champion() const = 0;
 

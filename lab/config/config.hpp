@@ -61,7 +61,9 @@ struct Config : ConfigParts {
   [[nodiscard]] Architecture architecture() const {
     return architecture_of(*this, learner().heads());
   }
-  [[nodiscard]] Appetite appetite() const { return learners().at(learner().kind).appetite(*this); }
+  [[nodiscard]] Footprint footprint() const {
+    return learners().at(learner().kind).footprint(*this);
+  }
   [[nodiscard]] Budget own_budget() const { return budget.times(budget_times); }
   [[nodiscard]] int members() const { return workload().members; }
   [[nodiscard]] int saved_networks() const { return members() + workload().spare_networks; }

@@ -63,7 +63,7 @@ double checkpoint_bytes(const Plan& run, const Course& course) {
     bytes += state + (model_bytes(config) *
                       ((3 * config.saved_networks()) + (config.trainer_kind().cycle ? 2 : 1)));
     bytes += replay_position * std::min(static_cast<double>(course.arms[i].moves),
-                                        config.appetite().kept_positions * config.members());
+                                        config.footprint().kept_positions * config.members());
   }
   return bytes;
 }

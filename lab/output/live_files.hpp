@@ -38,7 +38,7 @@ class LiveFiles {
   Console& console_;
   std::map<std::string, std::string> failures_;
   bool has_report_ = false;
-  Ration progress_{.least_pause = 1};
+  Throttle progress_{.least_pause = 1};
 };
 
 }  // namespace c4

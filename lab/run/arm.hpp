@@ -98,7 +98,7 @@ class Arm {
 
   Model earlier_self_;
   bool steps_are_slow_ = true;
-  Ration latest_champions_{.part = 0.01, .least_pause = 2, .next = wall_clock() + 2};
+  Throttle latest_champions_{.part = 0.01, .least_pause = 2, .next = wall_clock() + 2};
 };
 
 std::vector<ArmSpent> spent_by_arm(const std::deque<Arm>& arms);

@@ -46,19 +46,19 @@ double experience_bytes(const Config& config, const Architecture& architecture) 
 
   constexpr double per_kept_position = 200;
   constexpr double moves_a_game = 30;
-  const Appetite appetite = config.appetite();
+  const Footprint footprint = config.footprint();
   const double per_position =
       200 + (sizeof(float) * static_cast<double>(architecture.graph
                                                      ? architecture.input_width()
                                                      : architecture.layers.front().outputs));
   const double lesson =
-      appetite.batch_positions + (has_thoughts ? config.series_games * cell_count : 0);
+      footprint.batch_positions + (has_thoughts ? config.series_games * cell_count : 0);
   const double series = std::min(threads_or_all_cores(config.threads), config.members());
   const auto games = static_cast<double>(config.own_budget().games.value_or(largest_whole_number));
   return shared +
-         (series * ((lesson * per_position) + (appetite.bytes_for_a_game * config.series_games))) +
+         (series * ((lesson * per_position) + (footprint.bytes_for_a_game * config.series_games))) +
          (per_kept_position *
-          std::min(appetite.kept_positions * config.members(), moves_a_game * games));
+          std::min(footprint.kept_positions * config.members(), moves_a_game * games));
 }
 
 double arm_bytes(const Config& config) {
@@ -119,7 +119,7 @@ void require_memory(const Plan& plan) {
     const Config& largest = std::ranges::max_element(plan.arms, {}, [](const ArmPlan& arm) {
                               return arm_bytes(arm.config);
                             })->config;
-    std::vector<std::string_view> keys{largest.appetite().keys, largest.trainer_kind().size_key,
+    std::vector<std::string_view> keys{largest.footprint().keys, largest.trainer_kind().size_key,
                                        "series.games"};
     std::erase(keys, "");
     throw InputError(

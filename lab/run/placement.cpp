@@ -31,7 +31,7 @@ Placement place(const Config& config, const Hardware& hardware) {
 int useful_threads(const Config& config) {
   const auto [device, backend, reason, warning] = place(config);
   const int series = backend == BackendKind::stacked ? 1 : config.workload().series;
-  return series > 1 ? series : lots_in_a_series(backend, config.population(device), max_threads);
+  return series > 1 ? series : batches_in_a_series(backend, config.population(device), max_threads);
 }
 
 int lanes_for(const Plan& plan, int threads) {

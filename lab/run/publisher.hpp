@@ -47,7 +47,7 @@ class Publisher {
   const Comparison& latest_;
   LiveFiles live_files_;
   bool writes_report_;
-  Ration reports_{.part = 0.01, .least_pause = 3};  // the page is megabytes
+  Throttle reports_{.part = 0.01, .least_pause = 3};  // the page is megabytes
 
   bool report_is_stale_ = false;
 };

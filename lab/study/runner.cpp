@@ -270,11 +270,11 @@ class StudyRunner {
   Seating seating_;
 
   std::atomic<bool> has_news_ = false;
-  Ration publications_{0.02};
+  Throttle publications_{0.02};
   double share_said_ = 0;
 
   std::mutex matches_mutex_;
-  Ration matches_{0.05};
+  Throttle matches_{0.05};
 
   std::mutex failures_mutex_;
   int failures_ = 0;

@@ -85,7 +85,7 @@ Backend open_backend(BackendKind kind) {
   return torch_module().make_network;
 }
 
-int lots_in_a_series(BackendKind kind, const PopulationSettings& settings, int threads) {
+int batches_in_a_series(BackendKind kind, const PopulationSettings& settings, int threads) {
   if (kind == BackendKind::stacked || settings.device.gpu ||
       settings.learner.update == UpdateAfter::game) {
     return 1;
@@ -100,8 +100,8 @@ int lots_in_a_series(BackendKind kind, const PopulationSettings& settings, int t
     if (threads == 1 && kind == BackendKind::eigen) {
       return 1;  // its scores do not depend on the batch, so the games are the same
     }
-    // A series takes a millisecond, so small lots matter to let threads finish together. But a call
-    // to LibTorch costs more than a small network's work on a few dozen positions.
+    // A series takes a millisecond, so small batches matter to let threads finish together. But a
+    // call to LibTorch costs more than a small network's work on a few dozen positions.
     most_games = kind == BackendKind::torch ? 256 : 13;
   }
   return (settings.series_games + most_games - 1) / most_games;
@@ -135,11 +135,11 @@ std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSe
                          : open_backend(kind)(settings.architecture, first, settings.device),
                      settings.learner, settings.config);
   }
-  const int lots = lots_in_a_series(kind, settings, workers.threads());
+  const int batches = batches_in_a_series(kind, settings, workers.threads());
   ConfigParts config = settings.config;
   config.of<LearnerSettings>() = settings.learner;
   return std::make_unique<HostPopulation>(std::move(members), settings.series_games,
-                                          (settings.series_games + lots - 1) / lots, workers,
+                                          (settings.series_games + batches - 1) / batches, workers,
                                           settings.shared_series, std::move(config));
 }
 

@@ -25,8 +25,9 @@ const TorchModule& torch_module();
 /// For `eigen` or `torch`, which keep each network apart.
 Backend open_backend(BackendKind kind);
 
-/// The games of a series are played in so many lots, each on a thread of its own if there is one.
-int lots_in_a_series(BackendKind kind, const PopulationSettings& settings, int threads);
+/// The games of a series are played in so many batches, each on a thread of its own if there is
+/// one.
+int batches_in_a_series(BackendKind kind, const PopulationSettings& settings, int threads);
 
 /// Gives each member its own random weights, unless the config has a model to start from.
 void load_first_weights(Population& population, const Architecture& architecture, Rng weights,

@@ -98,7 +98,7 @@ class AlphaZeroLearner final : public Learner {
   ReplayBuffer replay_;
 };
 
-Appetite alphazero_appetite(const ConfigParts& config) {
+Footprint alphazero_footprint(const ConfigParts& config) {
   constexpr double bytes_for_a_node = 400;
   return {.kept_positions = 1.0 * config.of<ReplaySettings>().positions,
           .batch_positions = 1.0 * config.of<ReplaySettings>().batch,
@@ -144,7 +144,7 @@ extern LearnerKind alphazero_learner() {
                    .defaults_from_a_model = {{"learner.rate", "0.0005"}}},
           .heads = {.policy = true, .value = true},
           .make = make_as<AlphaZeroLearner>,
-          .appetite = alphazero_appetite};
+          .footprint = alphazero_footprint};
 }
 
 }  // namespace c4

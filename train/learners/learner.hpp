@@ -99,7 +99,7 @@ class Learner {
 };
 
 /// What a learner holds in memory besides its network and its games, for estimates.
-struct Appetite {
+struct Footprint {
   double kept_positions = 0;    ///< between lessons, and so in checkpoints
   double batch_positions = 0;   ///< in a lesson that it draws from those
   double bytes_for_a_game = 0;  ///< while that is in play
@@ -114,7 +114,9 @@ struct LearnerKind {
   /// `config` has any settings that the kind keeps in a struct of its own.
   std::unique_ptr<Learner> (*make)(std::unique_ptr<TrainableNetwork> network,
                                    const LearnerSettings& settings, const ConfigParts& config);
-  Appetite (*appetite)(const ConfigParts& config) = [](const ConfigParts&) { return Appetite{}; };
+  Footprint (*footprint)(const ConfigParts& config) = [](const ConfigParts&) {
+    return Footprint{};
+  };
 };
 
 const Registry<LearnerKind>& learners();
