@@ -10,6 +10,7 @@ namespace c4 {
 /// What differs between the program and the Python package. Each sets it before any command runs.
 struct Installation {
   std::vector<std::string> command;  ///< starts c4lab in a new process; empty if nothing does
+  std::string python = "python3";    ///< runs Kaggle's agents, unless C4LAB_PYTHON names another
 
   /// Makes LibTorch ready, and returns the folder of the modules that use it. They are looked for
   /// as other modules are if that is empty.

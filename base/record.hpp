@@ -21,19 +21,18 @@ concept Vector = std::same_as<Value, std::vector<typename Value::value_type>>;
 
 struct RecordWriter {
   Json json = Json::object();
+  int first_column = 1;  ///< people count columns from 1, and Python from 0
 
   template <class Value>
-  static Json write(const Value& value) {
+  [[nodiscard]] Json write(const Value& value) const {
     if constexpr (requires(RecordWriter io) { fields(io, value); }) {
-      RecordWriter io;
+      RecordWriter io{.first_column = first_column};
       fields(io, value);
       return std::move(io.json);
     } else if constexpr (Optional<Value>) {
       return value ? write(*value) : Json();
     } else if constexpr (Vector<Value>) {
-      Json items = Json::array();
-      std::ranges::transform(value, std::back_inserter(items), write<typename Value::value_type>);
-      return items;
+      return mapped(value, [this](const auto& item) { return write(item); });
     } else {
       return value;
     }
@@ -65,6 +64,7 @@ struct RecordWriter {
 /// Throws Json::exception if the record is not of that form.
 struct RecordReader {
   const Json& json;
+  static constexpr int first_column = 1;
 
   template <class Value>
   static void read(const Json& json, Value& value) {
@@ -105,8 +105,8 @@ struct RecordReader {
 };
 
 template <class Value>
-Json record(const Value& value) {
-  return RecordWriter::write(value);
+Json record(const Value& value, int first_column = 1) {
+  return RecordWriter{.first_column = first_column}.write(value);
 }
 
 template <class Value>

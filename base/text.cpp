@@ -87,6 +87,14 @@ std::string listed(std::span<const std::string> items) {
   return items.size() > most ? fmt::format("{} and {} more", text, items.size() - most) : text;
 }
 
+std::string lines(std::string_view prefix, std::span<const std::string> sentences) {
+  std::string text;
+  for (const std::string& sentence : sentences) {
+    text += fmt::format("{}{}\n", prefix, sentence);
+  }
+  return text;
+}
+
 std::string unlike(std::span<const std::string> taken, const std::string& name) {
   std::string free = name;
   for (int number = 2; contains(taken, free); ++number) {

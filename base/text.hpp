@@ -35,6 +35,9 @@ std::string with_commas(std::uint64_t count);
 /// "a, b and c". Past 12 items, the rest are only counted.
 std::string listed(std::span<const std::string> items);
 
+/// Each sentence on a line of its own, after the prefix.
+std::string lines(std::string_view prefix, std::span<const std::string> sentences);
+
 /// The name, or if it is taken "name (2)", and so on.
 std::string unlike(std::span<const std::string> taken, const std::string& name);
 

@@ -1,20 +1,17 @@
 #include "cli/command_line.hpp"
 
-#include <algorithm>
-#include <array>
 #include <csignal>
-#include <iostream>
-#include <system_error>
 
 #include <CLI/CLI.hpp>
-#include <fmt/ranges.h>
 
-#include "base/text.hpp"
-#include "cli/command.hpp"
+#include "cli/terminal.hpp"
 #include "train/devices/probe.hpp"
 
 namespace c4::cli {
 namespace {
+
+/// The hidden first argument with which the scripts in shells/ ask.
+constexpr std::string_view completion_request = "__complete";
 
 void declare(CLI::App& command, const Parameter& parameter) {
   if (parameter.takes == Takes::nothing) {
@@ -22,20 +19,17 @@ void declare(CLI::App& command, const Parameter& parameter) {
     return;
   }
   const bool is_flag = parameter.name.starts_with("--");
-  CLI::Option* option = command.add_option(parameter.name)->description(parameter.help);
+  CLI::Option* option =
+      command.add_option(parameter.name)
+          ->description(parameter.help +
+                        (parameter.usual ? fmt::format(" (default {})", *parameter.usual) : ""));
   option->type_name(is_flag ? parameter.value_name : "")->required(parameter.takes == Takes::one);
   if (parameter.takes == Takes::any_number) {
     // A flag takes one value each time, or it would swallow the arguments after it.
     option->expected(1, is_flag ? 1 : -1)->allow_extra_args(!is_flag)->take_all();
   } else if (parameter.takes == Takes::any_number_or_none) {
-    option->expected(0, 1)->default_str(std::string(no_value))->allow_extra_args(false)->take_all();
+    option->expected(0, 1)->default_str(no_value)->allow_extra_args(false)->take_all();
   }
-}
-
-std::vector<Parameter> parameters_of(const Command& command) {
-  std::vector<Parameter> parameters = command.parameters;
-  parameters.push_back({"--json", "Print one JSON object", Takes::nothing});
-  return parameters;
 }
 
 std::string examples_text(std::span<const std::string> examples) {
@@ -53,24 +47,19 @@ void refuse_unknown_command(std::span<const Command> commands, std::string_view 
   }
 }
 
-}  // namespace
-
-int run_command_line(int argc, const char* const* argv) {
-  const std::array commands{
-      experiment_command(), train_command(),  tune_command(),     resume_command(),
-      status_command(),     report_command(), init_command(),     compare_command(),
-      tournament_command(), rate_command(),   grade_command(),    exploit_command(),
-      harden_command(),     move_command(),   evaluate_command(), play_command(),
-      export_command(),     photo_command(),  solve_command(),    replay_command(),
-      sample_command(),     book_command(),   devices_command(),  bench_command(),
-      show_command(),       perft_command(),  keys_command(),     completion_command()};
-
-  if (argc > 2 && argv[1] == completion_request) {
-    fmt::print("{}", complete(commands, std::vector<std::string>(argv + 2, argv + argc)));
+int run_command_line(std::span<const std::string> words) {
+  std::vector<Command> commands = library_commands();
+  commands.insert(std::ranges::find(commands, "export", &Command::name), play_command());
+  commands.push_back(completion_command());
+  for (Command& command : commands) {
+    std::erase_if(command.parameters, [](const Parameter& each) { return each.help.empty(); });
+  }
+  if (words.size() > 1 && words[0] == completion_request) {
+    fmt::print("{}", complete(commands, words.subspan(1)));
     return 0;
   }
-  if (argc > 1 && argv[1] == probe_request) {
-    return be_a_probe(std::vector<std::string>(argv + 2, argv + argc));
+  if (!words.empty() && words[0] == probe_request) {
+    return be_a_probe(words.subspan(1));
   }
   CLI::App app("Trains Connect Four networks by self-play and by evolution, and compares them.",
                "c4lab");
@@ -82,17 +71,18 @@ int run_command_line(int argc, const char* const* argv) {
   for (const Command& command : commands) {
     CLI::App* subcommand = app.add_subcommand(command.name, command.help);
     subcommand->footer(examples_text(command.examples));
-    for (const Parameter& parameter : parameters_of(command)) {
+    for (const Parameter& parameter : command.parameters) {
       declare(*subcommand, parameter);
     }
+    declare(*subcommand, {"--json", "Print one JSON object", "", Takes::nothing});
   }
-  if (argc < 2) {
+  if (words.empty()) {
     fmt::print(stderr, "{}", app.help());
     return 2;
   }
-  refuse_unknown_command(commands, argv[1]);
+  refuse_unknown_command(commands, words[0]);
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
@@ -101,35 +91,19 @@ int run_command_line(int argc, const char* const* argv) {
 
   const CLI::App& chosen = *app.get_subcommands().front();
   const Command& command = *std::ranges::find(commands, chosen.get_name(), &Command::name);
-  std::map<std::string, std::vector<std::string>> values;
-  for (const Parameter& parameter : parameters_of(command)) {
-    values[parameter.name] = chosen.get_option(parameter.name)->results();
+  for (const Parameter& parameter : command.parameters) {
+    parameter.set(chosen.get_option(parameter.name)->results(), parameter.name);
   }
-  if (app.count("--json") > 0) {
-    values["--json"] = {"true"};
-  }
-  return command.run(Arguments(std::move(values)));
+  Terminal terminal(chosen.count("--json") + app.count("--json") > 0);
+  return terminal.finish(command.reply(terminal));
 }
 
-int run_program(int argc, const char* const* argv) {
+}  // namespace
+
+int run_program(std::span<const std::string> words) {
   // A limit on file size is then a failed write, like a full disk.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  try {
-    const int status = run_command_line(argc, argv);
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-      throw std::system_error(errno, std::generic_category(), "cannot write the output");
-    }
-    return status;
-  } catch (const InputError& error) {
-    std::cerr << "c4lab: " << error.what() << '\n';
-    return 2;
-  } catch (const Json::exception& error) {
-    std::cerr << "c4lab: one of the run's JSON files is damaged: " << error.what() << '\n';
-    return 2;
-  } catch (const std::exception& error) {
-    std::cerr << "c4lab: " << error.what() << '\n';
-    return 1;
-  }
+  return reporting_errors([&] { return run_command_line(words); });
 }
 
 }  // namespace c4::cli

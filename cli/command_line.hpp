@@ -1,11 +1,24 @@
 #pragma once
 
+#include <span>
+#include <string>
+
+namespace c4 {
+struct Command;
+}
+
 namespace c4::cli {
 
-/// Runs the command that the arguments name, or prints help, and returns the exit status.
-int run_command_line(int argc, const char* const* argv);
+/// Runs the command that the words after `c4lab` name, as the process's only job. It prints any
+/// error, and returns the exit status.
+int run_program(std::span<const std::string> words);
 
-/// The same as a process's only job: it prints any error, and that has a status too.
-int run_program(int argc, const char* const* argv);
+/// What the last of the words after `c4lab` could become, one a line. A last line of `:files` says
+/// that it could be a path too.
+std::string complete(std::span<const Command> commands, std::span<const std::string> words);
+
+// Only a terminal has these two commands.
+Command play_command();
+Command completion_command();
 
 }  // namespace c4::cli

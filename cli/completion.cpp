@@ -1,7 +1,8 @@
 #include "arena/players/player_spec.hpp"
 #include "base/words.hpp"
-#include "cli/command.hpp"
+#include "cli/command_line.hpp"
 #include "lab/bench/parts.hpp"
+#include "lab/commands/command.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/config/read.hpp"
@@ -15,8 +16,7 @@ std::string_view zsh_completion();
 namespace c4::cli {
 namespace {
 
-enum class Shell : std::uint8_t { bash, zsh, fish };
-constexpr Names<Shell, 3> shell_names{{"bash", "zsh", "fish"}};
+constexpr std::array<std::string_view, 3> shell_names{"bash", "zsh", "fish"};
 
 struct Candidates {
   std::vector<std::string> words;
@@ -49,7 +49,7 @@ Candidates values_of(const Command& command, const std::string& label) {
     found.words =
         mapped(all_options(), [](const Option& option) { return fmt::format("{}=", option.key); });
   } else if (is({"PART", "SHELL"})) {
-    found = is({"PART"}) ? any_of(bench_part_names.words) : any_of(shell_names.words);
+    found = is({"PART"}) ? any_of(bench_part_names.words) : any_of(shell_names);
   } else if (is({"red|yellow"})) {
     found.words = {"red", "yellow"};
   }
@@ -84,13 +84,11 @@ Candidates after_command(const Command& command, std::span<const std::string> be
   return flags;
 }
 
-int print_script(const Arguments& arguments) {
+Reply script_for(const std::string& shell) {
   constexpr std::array scripts{embedded::bash_completion, embedded::zsh_completion,
                                embedded::fish_completion};
-  const Shell shell = parse_word(shell_names, arguments.text("SHELL"));
-  const std::string_view script = scripts.at(static_cast<std::size_t>(shell))();
-  arguments.print({{"script", script}}, script);
-  return 0;
+  const std::string script(scripts.at(place_among(shell_names, shell))());
+  return {{{"script", script}}, script};
 }
 
 }  // namespace
@@ -117,11 +115,12 @@ std::string complete(std::span<const Command> commands, std::span<const std::str
 }
 
 Command completion_command() {
+  const auto shell = std::make_shared<std::string>();
   return {.name = "completion",
           .help = "Print the script that lets a shell complete c4lab's commands",
           .examples = {"completion bash > c4lab.bash && source c4lab.bash"},
-          .parameters = {{"SHELL", "bash, zsh or fish", Takes::one}},
-          .run = print_script};
+          .parameters = {parameter("SHELL", *shell, "bash, zsh or fish")},
+          .run = [=](Context& /*context*/) { return script_for(*shell); }};
 }
 
 }  // namespace c4::cli

@@ -56,8 +56,11 @@ std::string draw_game(const Game& game, bool in_colour) {
     }
     picture += wall + '\n';
   }
-  return picture + painted("+--1--+--2--+--3--+--4--+--5--+--6--+--7--+", Colour::blue, in_colour) +
-         '\n';
+  std::string foot = "+";
+  for (Column column = 0; column < column_count; ++column) {
+    foot += fmt::format("--{}--+", column + 1);
+  }
+  return picture + painted(foot, Colour::blue, in_colour) + '\n';
 }
 
 std::string draw_scores(const MoveScores& scores) {

@@ -15,7 +15,9 @@
 namespace c4::cli {
 namespace {
 
-constexpr std::string_view key_help = "1-7 a column, u undo, h hint, s scores, n new game, q quit";
+std::string key_help() {
+  return fmt::format("1-{} a column, u undo, h hint, s scores, n new game, q quit", column_count);
+}
 
 bool takes_colour(std::FILE* screen) {
   const auto variable = [](const char* name) {
@@ -31,7 +33,7 @@ class TerminalGame {
       : settings_(std::move(settings)), screen_(screen), game_(settings_.start) {}
 
   Game run(std::istream& keys) {
-    say("Red (X) moves first, then Yellow (O). Type a key and Enter:\n{}.\n", key_help);
+    say("Red (X) moves first, then Yellow (O). Type a key and Enter:\n{}.\n", key_help());
     go_on();
     for (auto key = ask(keys); key && key != "q" && key != "quit"; key = ask(keys)) {
       obey(*key);
@@ -77,7 +79,7 @@ class TerminalGame {
       settings_.shows_scores = !settings_.shows_scores;
       draw();
     } else if (!is_hint && !is_column) {
-      say("{} is not a key here. Type {}.\n", quote(key), key_help);
+      say("{} is not a key here. Type {}.\n", quote(key), key_help());
     } else if (game_.board().is_over()) {
       say("The game is over.\n");
     } else if (is_hint) {
@@ -92,7 +94,7 @@ class TerminalGame {
   }
 
   [[nodiscard]] bool is_computers(int ply) const {
-    return settings_.computer != nullptr && (ply % 2 == 0) == settings_.computer_is_red;
+    return !settings_.only_scores && (ply % 2 == 0) == settings_.computer_is_red;
   }
 
   /// Back to before the last move that a person made.
@@ -111,13 +113,12 @@ class TerminalGame {
   void go_on() {
     if (const Board board = game_.board(); !board.is_over() && is_computers(board.ply())) {
       if (!computer_ || game_.up_to(std::max(0, board.ply() - 2)).board().key() != last_asked_) {
-        computer_.emplace(*settings_.computer, game_);
+        computer_.emplace(*settings_.player, game_);
       }
       last_asked_ = board.key();
       const Column column = (*computer_)->move(board, settings_.rng);
       game_.play(column);
-      say("{} ({}) plays column {}.\n", colour_at(board.ply()), settings_.computer_name,
-          column + 1);
+      say("{} ({}) plays column {}.\n", colour_at(board.ply()), settings_.name, column + 1);
     }
     draw();
     if (game_.board().is_lost()) {
@@ -133,7 +134,7 @@ class TerminalGame {
     say("\n{}", draw_game(game_, takes_colour(screen_)));
     if (settings_.shows_scores && !game_.board().is_over()) {
       say("{}Scores by {}, for {}; higher is better.\n",
-          draw_scores(settings_.scorer->scores(game_.board())), settings_.scorer_name,
+          draw_scores(settings_.player->scores(game_.board())), settings_.name,
           colour_at(game_.board().ply()));
     }
   }

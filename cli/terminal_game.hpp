@@ -18,11 +18,10 @@ std::string draw_game(const Game& game, bool in_colour);
 std::string draw_scores(const MoveScores& scores);
 
 struct TerminalSettings {
-  const Player* computer = nullptr;  ///< null for two people
-  std::string computer_name;
+  const Player* player = nullptr;  ///< the computer, whose column scores can be shown
+  std::string name;
+  bool only_scores = false;  ///< then two people play
   bool computer_is_red = false;
-  const Player* scorer = nullptr;  ///< whose column scores are shown
-  std::string scorer_name;
   bool shows_scores = false;
   Game start;
   Rng rng;

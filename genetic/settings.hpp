@@ -33,7 +33,7 @@ struct CrossoverSettings {
   CrossoverKind kind = CrossoverKind::uniform;
 };
 
-/// From a child's parameters to their new values, in the same shapes. Python lends it.
+/// From a child's parameters to their new values, in the same shapes.
 using Mutation = std::function<Tensors(const Tensors&, Rng)>;
 
 struct MutationSettings {

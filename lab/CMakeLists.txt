@@ -42,3 +42,14 @@ find_file(C4LAB_PLOTLY plotly.min.js REQUIRED PATHS ${CMAKE_PREFIX_PATH}
 c4_embed(c4_lab plotly "${C4LAB_PLOTLY}")
 c4_embed_script(c4_lab report_script web/report/main.ts)
 c4_embed(c4_lab report_style "${PROJECT_SOURCE_DIR}/web/report/report.css")
+
+add_library(c4_commands STATIC
+  commands/bench.cpp commands/book.cpp commands/command.cpp commands/compare.cpp
+  commands/devices.cpp commands/evaluate.cpp commands/exploit.cpp commands/export.cpp
+  commands/grade.cpp commands/harden.cpp commands/init.cpp commands/keys.cpp commands/matches.cpp
+  commands/move.cpp commands/page_players.cpp commands/perft.cpp commands/photo.cpp
+  commands/rate.cpp commands/replay.cpp commands/report.cpp commands/sample.cpp commands/show.cpp
+  commands/solve.cpp commands/status.cpp commands/tournament.cpp commands/train.cpp
+  commands/tune.cpp commands/watcher.cpp)
+target_link_libraries(c4_commands PUBLIC c4_grid c4_lab)
+target_compile_definitions(c4_commands PUBLIC C4LAB_ARCH="${C4LAB_ARCH}")

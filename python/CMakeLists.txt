@@ -7,8 +7,8 @@ find_package(pybind11 CONFIG REQUIRED)
 # It links to no LibTorch, and so works with whichever PyTorch the user has.
 pybind11_add_module(c4lab_python MODULE NO_EXTRAS EXCLUDE_FROM_ALL
   binding/calls.cpp binding/environment.cpp binding/functions.cpp binding/module.cpp
-  binding/networks.cpp ../cli/processor_check.cpp)
-target_link_libraries(c4lab_python PRIVATE c4_commands)
+  binding/networks.cpp binding/players.cpp ../cli/processor_check.cpp)
+target_link_libraries(c4lab_python PRIVATE c4_cli)
 target_compile_options(c4lab_python PRIVATE -O2)
 
 # With this folder of the build on PYTHONPATH, the checkout's package can be imported.

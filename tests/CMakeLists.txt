@@ -28,7 +28,7 @@ add_executable(c4lab_tests
   train/populations/score_test.cpp train/populations/shared_rounds_test.cpp
   train/populations/stacked_test.cpp
   vision/position_test.cpp)
-target_link_libraries(c4lab_tests PRIVATE c4_grid c4_kernels c4_lab GTest::gmock_main rapidcheck)
+target_link_libraries(c4lab_tests PRIVATE c4_commands c4_kernels GTest::gmock_main rapidcheck)
 target_precompile_headers(c4lab_tests PRIVATE <gmock/gmock.h> <rapidcheck.h>)
 # The tests' own code needs no speed, and compiles three times as fast without it.
 target_compile_options(c4lab_tests PRIVATE -O0)
@@ -47,7 +47,7 @@ add_subdirectory(kernels)
 
 # It links only in the `fuzz` preset.
 add_executable(c4lab_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp)
-target_link_libraries(c4lab_fuzz PRIVATE c4_grid c4_lab)
+target_link_libraries(c4lab_fuzz PRIVATE c4_commands)
 target_link_options(c4lab_fuzz PRIVATE -fsanitize=fuzzer)
 set_target_properties(c4lab_fuzz PROPERTIES UNITY_BUILD OFF)
 

@@ -12,6 +12,8 @@
 
 namespace c4 {
 
+struct MoveFunction;
+
 /// All that it takes to make a player, with its model already read.
 struct PlayerSpec {
   std::string_view kind = "random";
@@ -20,6 +22,7 @@ struct PlayerSpec {
   double blunder = 0;
   std::shared_ptr<const Model> model;
   std::string source;  ///< of an outside player: its file, its command or its function's name
+  std::shared_ptr<const MoveFunction> function;  ///< if the call has one of that name
 
   bool operator==(const PlayerSpec&) const = default;
 };

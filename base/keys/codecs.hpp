@@ -95,7 +95,7 @@ inline constexpr std::size_t longest_path = 4096;
 /// One line, of up to so many bytes.
 Codec<std::string> text(std::size_t longest);
 
-/// The name of a loan (base/loans.hpp). Its key is marked `lent`.
+/// A name in the call's UserCode. Its key is marked `a_function`.
 Codec<std::optional<std::string>> from_python();
 
 }  // namespace codecs

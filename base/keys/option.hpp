@@ -39,7 +39,7 @@ struct Option {
   bool is_run_wide = false;          ///< the arms of an experiment cannot differ in it
   bool is_for_updates = false;       ///< it does nothing unless members learn from their games
 
-  bool is_lent = false;  ///< it names a function, which only a call from Python can bring
+  bool is_function = false;  ///< it names a function, which only a call from Python can bring
 
   std::vector<Need> needs;  ///< the broadest first
   std::vector<std::string> other_names;
@@ -52,7 +52,7 @@ struct Option {
 inline constexpr auto fixed = &Option::is_fixed;
 inline constexpr auto run_wide = &Option::is_run_wide;
 inline constexpr auto for_updates = &Option::is_for_updates;
-inline constexpr auto lent = &Option::is_lent;
+inline constexpr auto a_function = &Option::is_function;
 
 /// The default is that of the field. The `marks` are any of those, needs and other names.
 template <class Field, class Value>

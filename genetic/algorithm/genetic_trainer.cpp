@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/loans.hpp"
 #include "train/saved_state.hpp"
 
 namespace c4 {
 
-GeneticTrainer::GeneticTrainer(Population& population, const GeneticSettings& settings, Rng rng)
-    : population_(population),
+GeneticTrainer::GeneticTrainer(Population& population, const GeneticSettings& settings, Rng rng,
+                               std::shared_ptr<const Mutation> own_mutation)
+    : own_mutation_(std::move(own_mutation)),
+      population_(population),
       settings_(settings),
       rng_(rng),
       wins_(settings.population),
@@ -131,8 +132,6 @@ void GeneticTrainer::admit_to_hall(const Tensors& weights) {
 
 void GeneticTrainer::breed(std::span<const Replacement> replacements) {
   const std::size_t weights = weight_count(last_winner_->weights);
-
-  const std::optional own_mutation = borrow<Mutation>(settings_.mutation.function);
   std::vector<Birth> births;
   for (const auto [parent, mate, removed] : replacements) {
     const std::uint64_t child = family_[removed].id;
@@ -142,16 +141,16 @@ void GeneticTrainer::breed(std::span<const Replacement> replacements) {
                       .mate = crosses ? mate : parent,
                       .crossover = draw_crossover(crosses ? weights : 0, settings_.crossover.kind,
                                                   rng_.stream("crossover").stream(child)),
-                      .mutation = draw_mutation(own_mutation ? 0 : weights, settings_.mutation,
+                      .mutation = draw_mutation(own_mutation_ ? 0 : weights, settings_.mutation,
                                                 rng_.stream("mutation").stream(child)),
                       .inherits_optimiser = settings_.inherit_optimiser});
   }
   population_.breed(births);
-  for (const Birth& birth : own_mutation ? births : std::span<Birth>()) {
+  for (const Birth& birth : own_mutation_ ? births : std::span<Birth>()) {
     NetworkState child = population_.save(birth.place);
 
-    Tensors changed = (*own_mutation)(without_buffers(child.weights),
-                                      rng_.stream("mutation").stream(family_[birth.place].id));
+    Tensors changed = (*own_mutation_)(without_buffers(child.weights),
+                                       rng_.stream("mutation").stream(family_[birth.place].id));
     changed.merge(child.weights);
     child.weights = std::move(changed);
     population_.load(birth.place, child);

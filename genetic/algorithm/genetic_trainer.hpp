@@ -13,7 +13,8 @@ namespace c4 {
 /// The population holds the members, and after them the hall of fame.
 class GeneticTrainer final : public Trainer {
  public:
-  GeneticTrainer(Population& population, const GeneticSettings& settings, Rng rng);
+  GeneticTrainer(Population& population, const GeneticSettings& settings, Rng rng,
+                 std::shared_ptr<const Mutation> own_mutation = nullptr);
 
   StepReport step() override;
 
@@ -42,6 +43,7 @@ class GeneticTrainer final : public Trainer {
   void admit_to_hall(const Tensors& weights);
   void breed(std::span<const Replacement> replacements);
 
+  std::shared_ptr<const Mutation> own_mutation_;
   Population& population_;
   GeneticSettings settings_;
   Rng rng_;

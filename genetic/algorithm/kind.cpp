@@ -1,3 +1,4 @@
+#include "base/user_code.hpp"
 #include "genetic/algorithm/genetic_trainer.hpp"
 #include "genetic/operators.hpp"
 #include "genetic/settings.hpp"
@@ -119,7 +120,8 @@ KindKeys genetic_keys() {
       option("genetic.mutation.rate", C4_FIELD(GeneticSettings, mutation.rate), share(),
              "The share of a copy's weights that mutate.", a_cull, built_in),
       option("genetic.mutation.function", C4_FIELD(GeneticSettings, mutation.function),
-             from_python(), "[A mutation of your own](python.md#a-mutation).", fixed, lent, a_cull),
+             from_python(), "[A mutation of your own](python.md#a-mutation).", fixed, a_function,
+             a_cull),
       option("genetic.mutation.low", C4_FIELD(GeneticSettings, mutation.low), number(-1000, 1000),
              "For `scale`: each is multiplied by its own uniform draw, from this", a_cull, built_in,
              mutation, scale),
@@ -196,7 +198,9 @@ extern TrainerKind genetic_trainer() {
           .workload = genetic_workload,
           .make = [](Population& population, const ConfigParts& config,
                      Rng rng) -> std::unique_ptr<Trainer> {
-            return std::make_unique<GeneticTrainer>(population, config.of<GeneticSettings>(), rng);
+            const auto& own = config.of<GeneticSettings>();
+            return std::make_unique<GeneticTrainer>(
+                population, own, rng, config.of<UserCode>().find<Mutation>(own.mutation.function));
           }};
 }
 

@@ -1,6 +1,5 @@
 #include <set>
 
-#include "base/loans.hpp"
 #include "genetic/strategies/strategies.hpp"
 #include "nn/networks/source.hpp"
 
@@ -10,8 +9,7 @@ namespace {
 void check_evolved_layer(const ConfigParts& config) {
   const auto& own = config.of<StrategySettings>();
   const auto& source = config.of<NetworkSource>();
-  const bool is_unknown_yet =
-      source.from ? !source.start : source.module && !borrow<UserNetwork>(source.module);
+  const bool is_unknown_yet = source.from ? !source.start : source.module && !users_network(config);
   if (!own.layer || is_unknown_yet) {
     return;
   }

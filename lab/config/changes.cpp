@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/input_error.hpp"
-#include "base/loans.hpp"
+#include "base/user_code.hpp"
 #include "lab/config/options.hpp"
 
 namespace c4 {
@@ -26,7 +26,8 @@ std::vector<Change> changes_of(const Option& option, const Plan& before, const P
     of_arms[0].key = option.key;
   }
   std::erase_if(of_arms, [&](const Change& change) {
-    return change.from == change.to || (option.is_lent && is_same_function(change.from, change.to));
+    return change.from == change.to ||
+           (option.is_function && is_same_function(change.from, change.to));
   });
   return of_arms;
 }
@@ -62,8 +63,8 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
     const bool adds_seeds =
         option.key == "seeds" && before.is_study() && after.base.seeds > before.base.seeds;
     const bool only_edits_code =
-        option.is_lent && std::ranges::all_of(of_arms, [](const Change& change) {
-          return without_digest(change.from) == without_digest(change.to);
+        option.is_function && std::ranges::all_of(of_arms, [](const Change& change) {
+          return function_of(change.from) == function_of(change.to);
         });
     if (option.is_fixed && !adds_seeds && !only_edits_code && !of_arms.empty()) {
       throw InputError("{} cannot change on resume, from {} to {}; start a new run for that",
@@ -71,7 +72,7 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
     }
     const bool shapes_learning =
         option.key.starts_with("learner.") || trainer_that_owns(option.key) != nullptr;
-    if (before.is_study() && (shapes_learning || option.is_lent) && !of_arms.empty()) {
+    if (before.is_study() && (shapes_learning || option.is_function) && !of_arms.empty()) {
       throw InputError(
           "{} cannot change on resume, or the jobs would not be parts and repeats of one "
           "experiment",

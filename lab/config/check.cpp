@@ -4,7 +4,6 @@
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
-#include "lab/store/players.hpp"
 
 namespace c4 {
 namespace {
@@ -75,9 +74,10 @@ void check_arms(const std::vector<ArmPlan>& arms, std::string_view where) {
   }
 }
 
-void check_player(const std::string& name, const Draft& draft, RunKind kind) {
+void check_player(const std::string& name, const Draft& draft, RunKind kind,
+                  const PlayerLookup& players) {
   try {
-    parse_player(name);
+    players.require_player(name);
   } catch (const InputError& error) {
     if (name.find('=') < name.find(':')) {
       draft.refuse(
@@ -110,15 +110,15 @@ void check_trainer_keys_are_used(const Plan& plan, std::span<const Setting> sett
 
 }  // namespace
 
-void check(const Resolved& resolved, const Outline& outline, bool is_stored) {
+void check(const Resolved& resolved, const Outline& outline, const PlayerLookup& players) {
   const auto& [plan, drafts] = resolved;
-  std::set<std::string> players;  // each is read once, however many arms name it
+  std::set<std::string> seen;  // each is read once, however many arms name it
   for (std::size_t i = 0; i < plan.arms.size(); ++i) {
     check_training(plan.arms[i].config, drafts[i]);
     for (const std::string& name : plan.arms[i].config.against) {
       const bool is_arm = plan.kind == RunKind::experiment && has_arm(plan.arms, name);
-      if (!is_stored && !is_arm && players.insert(name).second) {
-        check_player(name, drafts[i], plan.kind);
+      if (players.require_player && !is_arm && seen.insert(name).second) {
+        check_player(name, drafts[i], plan.kind, players);
       }
     }
   }

@@ -25,7 +25,7 @@ bool is_sweep(const Setting& setting) { return (own_key(setting) + '.').starts_w
 /// Whether it is under `arms` or `sweep`, and so not for all arms alike.
 bool makes_arms(const Setting& setting) { return !arm_of(setting).empty() || is_sweep(setting); }
 
-/// A budget given with `--set` replaces the config's, whichever limits each of them names.
+/// A budget among the overrides replaces the config's, whichever limits each of them names.
 std::vector<Setting> merged_settings(const ConfigSource& source) {
   const auto is_budget = [](const Setting& setting) {
     return setting.key == "budget.time" || setting.key == "budget.cpu" ||
@@ -43,10 +43,11 @@ void check_kind(std::span<const Setting> settings, RunKind kind) {
   const auto arm = std::ranges::find_if(settings, makes_arms);
   const auto trainer = std::ranges::find(settings, "trainer", &Setting::key);
   if (kind == RunKind::train && arm != settings.end()) {
-    throw InputError("{}: a config with arms or a sweep is for `c4lab experiment`", arm->where);
+    throw InputError("{}: a config with arms or a sweep is for `experiment`, not `train`",
+                     arm->where);
   }
   if (kind == RunKind::experiment && arm == settings.end() && trainer != settings.end()) {
-    throw InputError("{}: a config with a trainer and no arms is for `c4lab train`",
+    throw InputError("{}: a config with a trainer and no arms is for `train`, not `experiment`",
                      trainer->where);
   }
 }
@@ -159,7 +160,7 @@ void check_overrides(std::span<const std::string> families, std::span<const Sett
                      std::span<const Setting> overrides) {
   for (const Setting& setting : overrides) {
     if (const std::string name = arm_of(setting); !name.empty() && !contains(families, name)) {
-      throw InputError("--set: there is no arm {}; the arms are {}", quote(name),
+      throw InputError("{}: there is no arm {}; the arms are {}", setting.where, quote(name),
                        families.front().empty() ? "made by the sweep"
                                                 : fmt::to_string(fmt::join(families, ", ")));
     }
@@ -168,9 +169,8 @@ void check_overrides(std::span<const std::string> families, std::span<const Sett
           return contains(settings, own, &Setting::key) ||
                  contains(sweeps_for(name, settings), setting.key, &Setting::key);
         })) {
-      throw InputError(
-          "--set: each arm has its own {0}, so this would do nothing; set arms.NAME.{0}",
-          setting.key);
+      throw InputError("{1}: each arm has its own {0}, so this would do nothing; set arms.NAME.{0}",
+                       setting.key, setting.where);
     }
   }
 }
@@ -188,8 +188,8 @@ void check_new_arm(const std::string& name, std::span<const std::string> known,
                           letters(name) != letters(other) && edit_distance(name, other) <= 2 &&
                           name.front() == other.front();
     if (is_close && !contains(overrides, trainer, &Setting::key)) {
-      throw InputError("--set: there is no arm {}, but there is {}; to add a new one, also set {}",
-                       quote(name), other, trainer);
+      throw InputError("{}: there is no arm {}, but there is {}; to add a new one, also set {}",
+                       overrides.back().where, quote(name), other, trainer);
     }
   }
 }

@@ -101,9 +101,8 @@ std::vector<std::string> idle_key_warnings(const ConfigSource& source, const Pla
   }
   std::vector<std::string> warnings;
   if (!source.tuning.empty() && !source.is_preset) {
-    warnings.push_back(
-        fmt::format("{}: the keys under tune do nothing here. They are for `c4lab tune`.",
-                    source.tuning.front().where));
+    warnings.push_back(fmt::format("{}: the keys under tune do nothing here. They are for `tune`.",
+                                   source.tuning.front().where));
   }
   for (const Setting& setting : settings) {
     if (setting.is_in_a_preset && !contains(source.overrides, setting.key, &Setting::key) &&

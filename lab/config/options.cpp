@@ -79,7 +79,7 @@ std::vector<Option> declare_options() {
                                                                                          : "";
                               }});
     }
-    if (option.key.starts_with("network.") && option.key != "network.from" && !option.is_lent) {
+    if (option.key.starts_with("network.") && option.key != "network.from" && !option.is_function) {
       option.needs.push_back(
           {"a network that is built from these keys", [](const ConfigParts& config) {
              const auto& source = config.of<NetworkSource>();

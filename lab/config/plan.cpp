@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "lab/config/budget_history.hpp"
-#include "lab/store/starting_models.hpp"
 #include "nn/eigen/backend.hpp"
 
 namespace c4 {
@@ -43,18 +42,21 @@ void share_objections(std::span<ArmPlan> arms) {
   }
 }
 
-Plan make_plan(const ConfigSource& source, RunKind kind) {
+Plan make_plan(const ConfigSource& source, RunKind kind, const PlayerLookup& players) {
   const Outline outline = expand(with_budget_history(source), kind);
   Resolved resolved = resolve(outline);
   note_budget(resolved.plan, source.is_stored);
-  for (std::size_t i = 0; i < resolved.plan.arms.size() && !source.is_stored; ++i) {
+  for (std::size_t i = 0; i < resolved.plan.arms.size(); ++i) {
+    Config& config = resolved.plan.arms[i].config;
+    config.of<UserCode>() = source.code;
+    auto& [module, from, start] = config.of<NetworkSource>();
     try {
-      read_starting_model(resolved.plan.arms[i].config);
+      start = from && players.model && !source.is_stored ? players.model(*from) : nullptr;
     } catch (const InputError& error) {
       resolved.drafts[i].refuse({"network.from"}, error.what());
     }
   }
-  check(resolved, outline, source.is_stored);
+  check(resolved, outline, source.is_stored ? PlayerLookup() : players);
   share_objections(resolved.plan.arms);
   return std::move(resolved.plan);
 }

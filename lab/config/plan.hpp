@@ -10,6 +10,12 @@
 
 namespace c4 {
 
+/// Finds the players that a config names. Both throw InputError if there is none.
+struct PlayerLookup {
+  std::function<std::shared_ptr<const Model>(const std::string& name)> model;
+  std::function<void(const std::string& name)> require_player;
+};
+
 struct Resolved {
   Plan plan;
   std::vector<Draft> drafts;  ///< for each arm, to say where its keys were set
@@ -19,12 +25,12 @@ struct Resolved {
 Resolved resolve(const Outline& outline);
 
 /// The last step from a config to a plan. Throws InputError unless its keys agree with each other.
-/// The players that a stored config names need not be there any more.
-void check(const Resolved& resolved, const Outline& outline, bool is_stored);
+void check(const Resolved& resolved, const Outline& outline, const PlayerLookup& players);
 
 /// Expands, resolves and checks a config that has been read. Throws InputError, naming the key and
-/// where it was set, unless the config can run.
-Plan make_plan(const ConfigSource& source, RunKind kind);
+/// where it was set, unless the config can run. The players that a stored config names are not
+/// looked up, since they need not be there any more.
+Plan make_plan(const ConfigSource& source, RunKind kind, const PlayerLookup& players = {});
 
 /// The plan of a resolved config.
 Plan read_plan(const std::string& yaml, std::string_view source);

@@ -52,22 +52,25 @@ const std::string& preset_text(const std::string& name) {
   return presets().at(name);
 }
 
-ConfigSource read_config(const std::string& file_or_preset,
-                         std::span<const std::string> overrides) {
+ConfigSource given_config(std::vector<Setting> settings, std::span<const Setting> overrides) {
+  ConfigSource source{.settings = std::move(settings),
+                      .overrides = {overrides.begin(), overrides.end()}};
+  set_tuning_aside(source.settings, source.tuning);
+  set_tuning_aside(source.overrides, source.tuning);
+  return source;
+}
+
+ConfigSource read_config(const std::string& file_or_preset, std::span<const Setting> overrides) {
   const fs::path path(file_or_preset);
-  ConfigSource source{.name = path.stem().string()};
   std::error_code unreachable;
   const bool is_file = presets().contains(file_or_preset) ? fs::is_regular_file(path, unreachable)
                                                           : fs::exists(path, unreachable);
-  source.is_preset = !is_file;
   const std::string text = is_file ? read_file(path, 1U << 20U) : preset_text(file_or_preset);
-  source.settings = read_settings(text, is_file ? shown(path) : "preset " + file_or_preset);
+  ConfigSource source = given_config(
+      read_settings(text, is_file ? shown(path) : "preset " + file_or_preset), overrides);
   mark_a_presets_own(source.settings, text);
-  for (const std::string& assignment : overrides) {
-    append(source.overrides, read_override(assignment));
-  }
-  set_tuning_aside(source.settings, source.tuning);
-  set_tuning_aside(source.overrides, source.tuning);
+  source.name = path.stem();
+  source.is_preset = !is_file;
   return source;
 }
 

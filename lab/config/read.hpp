@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/keys/codecs.hpp"
+#include "base/user_code.hpp"
 
 /// The first step from a config to a plan: its text becomes a list of keys.
 namespace c4 {
@@ -35,10 +36,15 @@ struct ConfigSource {
   bool is_preset = false;
   bool is_stored = false;  ///< then the players that it names need not be there any more
   std::vector<std::string> arms_so_far;  ///< of a stored study, if known; any other is new
+  UserCode code;                         ///< what the functions among its values stand for
 };
 
-/// Reads a file, or else a preset, and the KEY=VALUE of each `--set`.
-ConfigSource read_config(const std::string& file_or_preset, std::span<const std::string> overrides);
+/// Reads a file, or else a preset.
+ConfigSource read_config(const std::string& file_or_preset,
+                         std::span<const Setting> overrides = {});
+
+/// For keys that are in no file.
+ConfigSource given_config(std::vector<Setting> settings, std::span<const Setting> overrides);
 
 /// The text of a preset. Throws InputError, listing the presets, if there is none of this name.
 const std::string& preset_text(const std::string& name);

@@ -16,14 +16,17 @@ Setting one_value(const Setting& values, const std::string& value) {
   return setting;
 }
 
-/// "0_01", "64x64".
+/// "0_01", "64x64", "mlp-8".
 std::string label_of(const std::string& value) {
   std::string label;
-  for (const char letter : value) {
-    if (std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '-') {
+  for (const char letter : bare_name(value)) {
+    if (std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '-' ||
+        (letter == '_' && value.find('#') != std::string::npos)) {
       label += letter;
     } else if (letter == '.' || letter == ',') {
       label += letter == '.' ? '_' : 'x';
+    } else if (letter == '(' || letter == '=') {
+      label += '-';
     } else if (letter == '%') {
       label += "pc";
     }

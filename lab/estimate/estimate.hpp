@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/files.hpp"
+#include "base/user_code.hpp"
 #include "lab/config/config.hpp"
 
 namespace c4 {
@@ -60,6 +61,7 @@ class Trials {
   double move_seconds(const std::string& player);
 
  private:
+  UserCode code_;
   double seconds_each_;
   std::map<std::string, Trial> arms_;
   std::map<std::string, double> players_;

@@ -110,7 +110,7 @@ Trial try_out(ArmPlan arm, int threads, double seconds) {
 
 }  // namespace
 
-Trials::Trials(const Plan& plan) {
+Trials::Trials(const Plan& plan) : code_(plan.arms.front().config.of<UserCode>()) {
   std::set<std::string> distinct;
   for (const ArmPlan& arm : plan.arms) {
     distinct.insert(config_yaml(bare(arm.config)));
@@ -132,7 +132,8 @@ const Trial& Trials::of(const ArmPlan& arm, int threads) {
 
 double Trials::move_seconds(const std::string& player) {
   if (!players_.contains(player)) {
-    players_[player] = is_code(player) ? 0 : seconds_for_a_move(*make_player(find_player(player)));
+    players_[player] =
+        is_code(player) ? 0 : seconds_for_a_move(*make_player(find_player(player, code_)));
   }
   return players_[player];
 }

@@ -8,10 +8,10 @@
 #include <fmt/ranges.h>
 
 #include "base/clocks.hpp"
-#include "base/loans.hpp"
 #include "base/numbers.hpp"
 #include "base/ranks.hpp"
 #include "base/text.hpp"
+#include "base/user_code.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
@@ -97,23 +97,23 @@ std::optional<std::string> short_budget_warning(const ArmPlan& arm, const Spent&
 void Announcer::start(const fs::path& folder, int threads_on_offer, std::span<const Change> changes,
                       bool is_in_a_study) {
   const int threads_per_arm = fair_threads(plan_, threads_on_offer);
-  console_.say(fmt::format("{} {} in {}", arms_.size() > 1 ? "Experiment" : "Training",
+  context_.say(fmt::format("{} {} in {}", arms_.size() > 1 ? "Experiment" : "Training",
                            plan_.base.name, folder.string()));
   for (const Arm& arm : arms_) {
     const Config& config = arm.config();
-    console_.say(fmt::format("  {}: {} training of {} ({}, {}){}", arm.name(), config.trainer,
+    context_.say(fmt::format("  {}: {} training of {} ({}, {}){}", arm.name(), config.trainer,
                              counted(config.members(), "model"), network_in_a_word(config),
                              counted(arm.architecture().parameter_count(), "weight"),
                              config.workload().learning_is_off_by.empty()
                                  ? fmt::format(" by {}", config.learner().kind)
                                  : ""));
-    console_.say("    " + describe_placement(arm, threads_per_arm));
+    context_.say("    " + describe_placement(arm, threads_per_arm));
     if (!arm.placement().warning.empty()) {
-      console_.warn(arm.placement().warning);
+      context_.warn(arm.placement().warning);
     }
   }
   if (threads_per_arm < threads_on_offer) {
-    console_.say(fmt::format(
+    context_.say(fmt::format(
         "  One arm has work for only {}, so each gets that many and equal time is equal compute. "
         "With budget.cpu, each takes what it can use.",
         counted(threads_per_arm, "thread")));
@@ -125,20 +125,20 @@ void Announcer::start(const fs::path& folder, int threads_on_offer, std::span<co
   };
   if (std::ranges::any_of(arms_, may_miss_a_card)) {
     if (const auto warning = this_machine().unused_card_warning()) {
-      console_.warn(*warning);
+      context_.warn(*warning);
     }
   }
   for (const Change& change : changes) {
-    console_.say("  " + describe(change));
+    context_.say("  " + describe(change));
   }
   for (const std::string& idle : idle_key_warnings(changes, plan_)) {
-    console_.warn(idle);
+    context_.warn(idle);
   }
   for (const Arm& arm : arms_) {
     const Decay& decay = arm.config().decay;
     if (decay.to < 1 && !decay.follows_the_budget() && !arm.is_finished() &&
         decay.length != plan_.base.budget) {
-      console_.warn(
+      context_.warn(
           fmt::format("the learning rate of {} falls over {}, but the budget is {}. To let it fall "
                       "over the whole budget, {}set learner.decay.time, .cpu and .games to none.",
                       arm.name(), decay.length.describe(), plan_.base.budget.describe(),
@@ -146,11 +146,11 @@ void Announcer::start(const fs::path& folder, int threads_on_offer, std::span<co
     }
   }
   if (share_done() >= 1) {
-    console_.say(fmt::format("The budget of {} is used up. To extend the run, --set a larger one.",
+    context_.say(fmt::format("The budget of {} is used up. To extend the run, set a larger one.",
                              plan_.base.budget.describe()));
     end_is_said_ = true;
   } else if (share_done() > 0) {
-    console_.say(fmt::format("Resuming at {:.0f}% of the budget.", 100 * share_done()));
+    context_.say(fmt::format("Resuming at {:.0f}% of the budget.", 100 * share_done()));
   }
   say_when_it_ends();
 }
@@ -158,7 +158,7 @@ void Announcer::start(const fs::path& folder, int threads_on_offer, std::span<co
 void Announcer::say_when_it_ends() {
   const std::optional<double> left = time_left();
   if (left && !end_is_said_) {
-    console_.say(fmt::format("Budget: {}{}. The run ends in about {}, at {}.",
+    context_.say(fmt::format("Budget: {}{}. The run ends in about {}, at {}.",
                              plan_.base.budget.describe(), arms_.size() > 1 ? " for each arm" : "",
                              rough_duration(*left),
                              local_time(std::min(*left, 1e11), "%H:%M:%S on %Y-%m-%d")));
@@ -170,7 +170,7 @@ void Announcer::forecast() {
   say_when_it_ends();
   for (std::size_t i = 0; i < arms_.size(); ++i) {
     if (const auto warning = short_budget_warning(plan_.arms[i], arms_[i].spent())) {
-      console_.warn(*warning);
+      context_.warn(*warning);
     }
   }
 }
@@ -179,34 +179,35 @@ void Announcer::warnings() {
   for (const Arm& arm : arms_) {
     if (const std::string warning = arm.warning();
         !warning.empty() && warned_.insert(arm.name()).second) {
-      console_.warn(warning);
+      context_.warn(warning);
     }
   }
 }
 
 void Announcer::progress() {
-  std::string line = progress_text(share_done(), time_left());
+  std::string line;
   for (const Arm& arm : arms_) {
     if (const Spent spent = arm.spent(); spent.train_seconds > 0) {
       line += fmt::format(
-          " | {} {} games/s", arm.name(),
+          "{}{} {} games/s", line.empty() ? "" : " | ", arm.name(),
           with_commas(std::llround(static_cast<double>(spent.games) / spent.train_seconds)));
     }
   }
-  console_.status(line);
+  context_.handle(Progress{share_done(), time_left(), line});
 }
 
 void Announcer::comparing(std::size_t games_and_positions) {
   if (games_and_positions > 0) {
-    console_.status(fmt::format("{} | comparing: {} games and positions so far",
-                                progress_text(share_done(), std::nullopt),
-                                with_commas(games_and_positions)));
+    context_.handle(Progress{
+        share_done(),
+        {},
+        fmt::format("comparing: {} games and positions so far", with_commas(games_and_positions))});
   }
 }
 
 void Announcer::comparison(const Summary& summary) {
   for (const std::string& caveat : caveats_of_run(plan_, summary, CycleCount::still_to_come)) {
-    console_.say("Caveat: " + caveat);
+    context_.say("Caveat: " + caveat);
   }
   std::vector clauses = mapped(summary.arms, [](const ArmSummary& arm) {
     return fmt::format("{} rates {}", arm.name, std::lround(arm.diagnosis->rating->estimate));
@@ -215,7 +216,7 @@ void Announcer::comparison(const Summary& summary) {
     clauses.push_back(fmt::format("{} scores {} of their match", match->pair.a,
                                   percent(match->result.all.score())));
   }
-  console_.say(fmt::format("At {:.0f}% of the budget, {}.", 100 * share_done(), listed(clauses)));
+  context_.say(fmt::format("At {:.0f}% of the budget, {}.", 100 * share_done(), listed(clauses)));
 }
 
 std::optional<double> Announcer::time_left() const {

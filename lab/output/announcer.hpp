@@ -9,7 +9,7 @@
 #include "base/files.hpp"
 #include "lab/config/changes.hpp"
 #include "lab/config/config.hpp"
-#include "lab/output/console.hpp"
+#include "lab/context.hpp"
 #include "lab/run/comparison.hpp"
 
 namespace c4 {
@@ -29,8 +29,8 @@ std::optional<std::string> short_budget_warning(const ArmPlan& arm, const Spent&
 /// Tells the user how a run is going.
 class Announcer {
  public:
-  Announcer(const Plan& plan, const std::deque<Arm>& arms, int lanes, Console& console)
-      : plan_(plan), arms_(arms), lanes_(lanes), console_(console) {}
+  Announcer(const Plan& plan, const std::deque<Arm>& arms, int lanes, Context& context)
+      : plan_(plan), arms_(arms), lanes_(lanes), context_(context) {}
 
   void start(const fs::path& folder, int threads_on_offer, std::span<const Change> changes,
              bool is_in_a_study);
@@ -54,7 +54,7 @@ class Announcer {
   const Plan& plan_;
   const std::deque<Arm>& arms_;
   int lanes_;
-  Console& console_;
+  Context& context_;
   std::set<std::string> warned_;
   bool end_is_said_ = false;
 };

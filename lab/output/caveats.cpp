@@ -275,12 +275,4 @@ std::string fault_caveat(std::string_view name, const Faults& faults) {
                      faults.example);
 }
 
-std::string caveat_lines(std::span<const std::string> caveats) {
-  std::string text;
-  for (const std::string& caveat : caveats) {
-    text += fmt::format("Caveat: {}\n", caveat);
-  }
-  return text;
-}
-
 }  // namespace c4

@@ -30,9 +30,6 @@ std::optional<std::string> collapse_caveat(std::string_view name, const Habits& 
 std::string look_ahead_caveat(std::span<const std::string> helped,
                               std::span<const std::string> unaided);
 
-/// For a terminal.
-std::string caveat_lines(std::span<const std::string> caveats);
-
 std::string fault_caveat(std::string_view name, const Faults& faults);
 
 }  // namespace c4

@@ -1,116 +1,52 @@
 #include "lab/output/console.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 
-#include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-#include "base/clocks.hpp"
-#include "base/lists.hpp"
 #include "base/numbers.hpp"
+#include "lab/output/summary_text.hpp"
 
 namespace c4 {
-namespace {
 
-constexpr std::string_view erase_line = "\r\x1b[K";
-
-bool can_redraw() {
-  const char* kind = std::getenv("TERM");
-  return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
-
-std::size_t terminal_width() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-}  // namespace
-
-Console::Console(Style style)
-    : style_(style),
-      terminal_(caller_ != nullptr ? caller_->can_redraw : can_redraw()),
-      started_(wall_clock()),
-      last_status_(started_) {}
-
-Console::Console(Console& whole, std::string name) : Console(Style::silent) {
-  whole_ = &whole;
-  name_ = std::move(name);
-}
-
-Console::~Console() { clear_status(); }
-
-// A closed log is no reason to stop a run, so a failed write is ignored.
-void Console::write(std::string_view text) const {
-  if (style_ == Style::shown && caller_ != nullptr) {
-    caller_->show(text);
-  } else if (style_ == Style::shown) {
-    static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
-  }
-}
-
-void Console::say(std::string_view line) {
+void Console::handle(const Event& event) {
   const std::scoped_lock lock(mutex_);
-  clear_status();
-  write(fmt::format("{}\n", line));
-}
-
-void Console::warn(std::string_view line) {
-  if (whole_ != nullptr) {
-    whole_->warn(fmt::format("{}: {}", name_, line));
-  }
-  remark(&Remarks::warnings, "Warning", line);
-}
-
-void Console::note(std::string_view line) { remark(&Remarks::notes, "Note", line); }
-
-void Console::remark(std::vector<std::string> Remarks::* kind, std::string_view label,
-                     std::string_view line) {
-  Remarks& remarks = remarks_of(caller_);
-  const std::scoped_lock lock(remarks.mutex);
-  if (style_ == Style::shown && !contains(remarks.*kind, line)) {
-    (remarks.*kind).emplace_back(line);
-    say(fmt::format("{}: {}", label, line));
+  if (const auto* message = std::get_if<Message>(&event)) {
+    show(*message);
+  } else if (const auto* progress = std::get_if<Progress>(&event)) {
+    show(*progress);
+  } else if (const auto* compared = std::get_if<Compared>(&event)) {
+    show(Message{.text = interim_text(compared->summary)});
   }
 }
 
-Remarks& remarks_of(Caller* caller) {
-  static Remarks of_the_program;
-  return caller != nullptr ? caller->remarks : of_the_program;
+void Console::show(const Message& message) {
+  constexpr std::array labels{"", "Note: ", "Warning: ", "Caveat: "};
+  if (!is_quiet_ || message.kind != Message::Kind::news) {
+    clear_progress();
+    write(fmt::format("{}{}\n", labels.at(static_cast<std::size_t>(message.kind)), message.text));
+  }
 }
 
-void Console::status(const std::string& line) {
-  const std::scoped_lock lock(mutex_);
+void Console::show(const Progress& progress) {
   const double now = wall_clock();
-  const double pause =
-      terminal_ ? 0.1
-                : std::clamp((now - started_) / 10, last_status_ > started_ ? 10.0 : 2.0, 3600.0);
-  if (now - last_status_ < pause) {
+  const double in_a_log =
+      std::clamp((now - started_) / 10, last_progress_ > started_ ? 10.0 : 2.0, 3600.0);
+  if (is_quiet_ || now - last_progress_ < (erase_line_.empty() ? in_a_log : 0.1)) {
     return;
   }
-  last_status_ = now;
-  if (terminal_) {
-    write(fmt::format("{}{}", erase_line, line.substr(0, terminal_width() - 1)));
-    status_shown_ = true;
-  } else {
-    say(line);
-  }
+  last_progress_ = now;
+  const auto& [share, left, detail] = progress;
+  std::string line = share ? fmt::format("{:3.0f}%", std::floor(100 * *share)) : "";
+  line += left ? fmt::format(", {} left", rough_duration(*left)) : "";
+  line += (line.empty() || detail.empty() ? "" : " | ") + detail;
+  has_progress_line_ = !erase_line_.empty();
+  write(has_progress_line_ ? erase_line_ + line.substr(0, width() - 1) : line + '\n');
 }
 
-void Console::clear_status() {
+void Console::clear_progress() {
   const std::scoped_lock lock(mutex_);
-  if (status_shown_) {
-    write(erase_line);
-    status_shown_ = false;
+  if (std::exchange(has_progress_line_, false)) {
+    write(erase_line_);
   }
-}
-
-std::string progress_text(double share_done, std::optional<double> seconds_left) {
-  return fmt::format("{:3.0f}%{}", std::floor(100 * share_done),
-                     seconds_left ? fmt::format(", {} left", rough_duration(*seconds_left)) : "");
 }
 
 }  // namespace c4

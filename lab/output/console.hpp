@@ -1,55 +1,32 @@
 #pragma once
 
-#include <mutex>
-#include <optional>
-#include <string>
-#include <string_view>
-
-#include "base/caller.hpp"
+#include "base/clocks.hpp"
+#include "lab/context.hpp"
 
 namespace c4 {
 
-/// Progress on standard error. On a terminal the status is one line that redraws itself. In a log
-/// it is plain lines, which grow further apart as the run gets older. Any thread may call.
-class Console {
+/// Shows events as text. On a screen, progress is one line that redraws itself. In a log it is
+/// plain lines, which grow further apart as the command gets older.
+class Console : public Context {
  public:
-  enum class Style : bool { shown, silent };
+  void handle(const Event& event) override;
+  void clear_progress();
 
-  explicit Console(Style style = Style::shown);
-  /// Passes on only warnings, under this name.
-  Console(Console& whole, std::string name);
-  ~Console();
-  Console(const Console&) = delete;
-  Console& operator=(const Console&) = delete;
+ protected:
+  virtual void write(std::string_view text) = 0;
+  [[nodiscard]] virtual std::size_t width() const { return 80; }
 
-  void say(std::string_view line);
-
-  /// A command shows each of these once, and its JSON lists them.
-  void warn(std::string_view line);
-  void note(std::string_view line);
-
-  void status(const std::string& line);
-  void clear_status();
+  std::string erase_line_;  // empty for a log
+  bool is_quiet_ = false;   // then it shows no news and no progress
 
  private:
-  void write(std::string_view text) const;
-  void remark(std::vector<std::string> Remarks::* kind, std::string_view label,
-              std::string_view line);
+  void show(const Message& message);
+  void show(const Progress& progress);
 
-  Caller* caller_ = Caller::here();
-  Console* whole_ = nullptr;
-  std::string name_;
   std::recursive_mutex mutex_;
-  Style style_;
-  bool terminal_;
-  bool status_shown_ = false;
-  double started_;
-  double last_status_;
+  bool has_progress_line_ = false;
+  double started_ = wall_clock();
+  double last_progress_ = started_;
 };
-
-Remarks& remarks_of(Caller* caller = Caller::here());
-
-/// " 42%, 3m left".
-std::string progress_text(double share_done, std::optional<double> seconds_left);
 
 }  // namespace c4

@@ -14,7 +14,7 @@ bool LiveFiles::attempt(const char* name, const std::function<void(const fs::pat
     return true;
   } catch (const std::runtime_error& error) {
     if (failures_.insert_or_assign(name, message_of(error)).second) {
-      console_.warn(fmt::format("{} is not up to date: {}", name, message_of(error)));
+      context_.warn(fmt::format("{} is not up to date: {}", name, message_of(error)));
     }
     return false;
   }

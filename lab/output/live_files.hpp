@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/clocks.hpp"
-#include "lab/output/console.hpp"
+#include "lab/context.hpp"
 #include "lab/run/results.hpp"
 #include "lab/store/held_folder.hpp"
 
@@ -20,7 +20,7 @@ struct Whereabouts {
 /// The files in a run's folder that training can do without. If one fails, there is one warning.
 class LiveFiles {
  public:
-  LiveFiles(HeldFolder folder, Console& console) : folder_(std::move(folder)), console_(console) {}
+  LiveFiles(HeldFolder folder, Context& context) : folder_(std::move(folder)), context_(context) {}
 
   /// May be called often, and writes once a second.
   void write_progress(std::optional<double> seconds_left, std::span<const ArmSpent> arms = {},
@@ -35,7 +35,7 @@ class LiveFiles {
   bool attempt(const char* name, const std::function<void(const fs::path&)>& action);
 
   HeldFolder folder_;
-  Console& console_;
+  Context& context_;
   std::map<std::string, std::string> failures_;
   bool has_report_ = false;
   Throttle progress_{.least_pause = 1};

@@ -98,7 +98,7 @@ void fields(auto& io, Is<Habits> auto& habits) {
   io.required("takes", habits.takes);
   io.required("blocks", habits.blocks);
   io.required("column_use", habits.column_use);
-  io.derived("top_column", habits.top_column() + 1);
+  io.derived("top_column", habits.top_column() + io.first_column);
   io.derived("top_column_share", habits.top_column_share());
   io.derived("collapsed", habits.is_collapsed());
   io.maybe("looks_ahead", habits.looks_ahead);

@@ -135,8 +135,8 @@ Json record(const StudyComparison& comparison) {
   return json;
 }
 
-Json record(const Summary& summary) {
-  RecordWriter io;
+Json record(const Summary& summary, int first_column) {
+  RecordWriter io{.first_column = first_column};
   io.json = {{"format_version", run_format_version},
              {"kind", run_kind_names.of(summary.kind)},
              {"name", summary.name},
@@ -201,7 +201,7 @@ std::optional<Summary> read_summary(const fs::path& folder) {
   try {
     return summary_from(json);
   } catch (const std::exception&) {
-    throw InputError("{} is damaged; `c4lab resume` writes it again", shown(file));
+    throw InputError("{} is damaged; resuming the run writes it again", shown(file));
   }
 }
 

@@ -7,7 +7,7 @@
 namespace c4 {
 
 /// The contents of summary.json.
-Json record(const Summary& summary);
+Json record(const Summary& summary, int first_column = 1);
 Json record(const StudyComparison& comparison);
 
 void write_summary(const Summary& summary, const fs::path& folder);

@@ -7,14 +7,6 @@
 namespace c4 {
 namespace {
 
-std::string lines(std::string_view prefix, std::span<const std::string> sentences) {
-  std::string text;
-  for (const std::string& sentence : sentences) {
-    text += fmt::format("{}{}\n", prefix, sentence);
-  }
-  return text;
-}
-
 std::optional<Rating> rating_of(const ArmSummary& arm) {
   return arm.diagnosis ? arm.diagnosis->rating : std::nullopt;
 }
@@ -129,10 +121,10 @@ std::string describe_status(const Summary& summary) {
 }
 
 std::string summary_text(const Summary& summary) {
-  return caveat_lines(summary.caveats.value()) +
-         (summary.study ? study_text(summary) : run_text(summary)) +
-         lines("Warning: ", summary.warnings);
+  return summary.study ? study_text(summary) : run_text(summary);
 }
+
+std::string interim_text(const Summary& summary) { return "So far: " + headline_of(summary); }
 
 std::string findings_text(const Summary& summary) {
   const std::vector<std::string> findings = findings_of(summary);
@@ -141,23 +133,18 @@ std::string findings_text(const Summary& summary) {
              : "\nAll that the latest comparison found:\n" + lines("  ", findings);
 }
 
-std::string command_to_type(std::string_view arguments) {
-  const char* launcher = std::getenv("C4LAB_COMMAND");
-  return fmt::format("{} {}", launcher != nullptr ? shell_word(launcher) : "c4lab", arguments);
-}
-
-std::string next_steps(const Summary& summary, const Whereabouts& whereabouts) {
+std::string next_steps(const Summary& summary, const Whereabouts& whereabouts,
+                       const Context& context) {
   const fs::path& folder = whereabouts.folder;
   if (summary.status == RunStatus::stopped) {
-    return fmt::format("Stopped and saved. Go on with: {}\n",
-                       command_to_type("resume " + path_word(folder)));
+    return fmt::format("Stopped and saved. Go on with: {}\n", context.call("resume", folder));
   }
   std::string text = "\n";
   if (summary.status == RunStatus::finished) {
     const bool is_alone = summary.kind == RunKind::train;
     const std::string arm = is_alone ? "it" : best_arm(summary);
     text += fmt::format("Play against {}: {}\n", arm,
-                        command_to_type("play " + path_word(is_alone ? folder : folder / arm)));
+                        context.call("play", is_alone ? folder : folder / arm));
   }
   return whereabouts.report ? text + fmt::format("Report: {}\n", whereabouts.report->string())
                             : text;

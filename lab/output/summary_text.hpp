@@ -23,17 +23,18 @@ std::vector<std::string> arm_sentences(const ArmSummary& arm);
 /// How it stands and, while it runs, the share of its budget that is used and the time left.
 std::string describe_status(const Summary& summary);
 
-/// Its caveats, its verdict, and how good each arm is.
+/// Its verdict, and how good each arm is.
 std::string summary_text(const Summary& summary);
 
 /// The rest of what a run's latest comparison measured.
 std::string findings_text(const Summary& summary);
 
 /// What to type once a run has ended or stopped.
-std::string next_steps(const Summary& summary, const Whereabouts& whereabouts);
+std::string next_steps(const Summary& summary, const Whereabouts& whereabouts,
+                       const Context& context);
 
-/// With c4lab named as the user started it, which may be through the launcher.
-std::string command_to_type(std::string_view arguments);
+/// For a run that goes on.
+std::string interim_text(const Summary& summary);
 
 // A study as tables, for the terminal and the report. The first row is the heading.
 

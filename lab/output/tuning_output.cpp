@@ -5,7 +5,6 @@
 
 #include "lab/config/options.hpp"
 #include "lab/output/summary_text.hpp"
-#include "lab/store/players.hpp"
 
 namespace c4 {
 namespace {
@@ -112,7 +111,8 @@ bool has_equal_effort(const Search& search, const Tuning& tuning) {
 
 }  // namespace
 
-Json tuning_record(const Search& search, const Tuning& tuning) {
+Json tuning_record(const Tuning& tuning) {
+  const Search& search = *tuning.search;
   Json json{{"status", tuning.is_finished ? "finished" : "stopped"},
             {"folder", tuning.folder.string()},
             {"best", tuning.is_finished ? Json{{"config", tuned_file_name}} : Json()}};
@@ -131,7 +131,8 @@ Json tuning_record(const Search& search, const Tuning& tuning) {
   return json;
 }
 
-std::string tuning_text(const Search& search, const Tuning& tuning) {
+std::string tuning_text(const Tuning& tuning, const Context& context) {
+  const Search& search = *tuning.search;
   std::string text;
   Rows costs{{"Arm", "Trials", "Processor time", "Games"}};
   for (const ArmPlan& arm : search.untuned().arms) {
@@ -142,8 +143,7 @@ std::string tuning_text(const Search& search, const Tuning& tuning) {
   }
   text += aligned(costs) + '\n';
   if (!tuning.is_finished) {
-    return text + fmt::format("Stopped. To go on: {}\n",
-                              command_to_type("resume " + path_word(tuning.folder)));
+    return text + fmt::format("Stopped. To go on: {}\n", context.call("resume", tuning.folder));
   }
   if (!has_equal_effort(search, tuning)) {
     text +=
@@ -152,8 +152,8 @@ std::string tuning_text(const Search& search, const Tuning& tuning) {
   return text + fmt::format(
                     "The best was picked partly by luck, so its rating here is too high. To test "
                     "it on other seeds:\n  {}\n",
-                    command_to_type(fmt::format("{} {}", run_kind_names.of(search.untuned().kind),
-                                                path_word(tuning.folder / tuned_file_name))));
+                    context.call(run_kind_names.of(search.untuned().kind),
+                                 tuning.folder / tuned_file_name));
 }
 
 }  // namespace c4

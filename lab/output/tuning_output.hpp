@@ -4,8 +4,8 @@
 
 namespace c4 {
 
-Json tuning_record(const Search& search, const Tuning& tuning);
+Json tuning_record(const Tuning& tuning);
 /// The trials, what each arm's search cost, and what to do next.
-std::string tuning_text(const Search& search, const Tuning& tuning);
+std::string tuning_text(const Tuning& tuning, const Context& context);
 
 }  // namespace c4

@@ -29,21 +29,23 @@ Team own_team(const Plan& plan) {
 
 }  // namespace
 
-Ending lead_launch(RunStart start, Console& console, const std::atomic<bool>& stop) {
-  use_one_heap_for(start.plan);
+Ending lead_launch(RunStart start, Context& context) {
+  if (context.owns_process) {
+    use_one_heap_for(start.plan);
+  }
   keep_starting_models(start.plan, start.folder.path());
   if (!start.folder.is_locked()) {
-    console.warn(fmt::format(
+    context.warn(fmt::format(
         "{} is on a file system with no locks. A second process that resumes it is not refused, "
         "and stops this one.",
         start.folder.name().string()));
   }
   if (const auto warning = disk_warning(rough_disk_use(start.plan), start.folder.name())) {
-    console.warn(*warning);
+    context.warn(*warning);
   }
   if (start.plan.is_study()) {
     for (const Change& change : start.changes) {
-      console.say(describe(change));
+      context.say(describe(change));
     }
   }
   const int size = this_launch().size;
@@ -54,9 +56,8 @@ Ending lead_launch(RunStart start, Console& console, const std::atomic<bool>& st
     ranks().send(rank, fs::absolute(start.folder.name()).string());
   }
   const Team team = own_team(start.plan);
-  Ending ending = start.plan.is_study()
-                      ? lead_study(start.plan, start.folder, team, console, stop)
-                      : run(std::move(start), {.helpers = team.helpers}, console, stop);
+  Ending ending = start.plan.is_study() ? lead_study(start.plan, start.folder, team, context)
+                                        : run(std::move(start), {.helpers = team.helpers}, context);
   if (size > 1) {
     dismiss(team.helpers);
     ranks().finish();
@@ -73,7 +74,7 @@ void call_off_launch() {
   }
 }
 
-void join_launch(Console& console, const std::atomic<bool>& stop) {
+void join_launch(Context& context) {
   const Launch launch = this_launch();
   const std::string config = ranks().receive(0);
   if (config.empty()) {
@@ -96,9 +97,9 @@ void join_launch(Console& console, const std::atomic<bool>& stop) {
                       folder.string()));
     }
     use_one_heap_for(plan);
-    read_starting_models(plan, folder);
+    read_starting_models(plan, folder, context);
     const TeamResult result =
-        run_share_of_study(plan, HeldFolder(folder, HeldFolder::Role::guest), team, console, stop);
+        run_share_of_study(plan, HeldFolder(folder, HeldFolder::Role::guest), team, context);
     dismiss(team.helpers);
     ranks().send(0, json_text(result));
   } else {

@@ -6,7 +6,6 @@
 #include <malloc.h>
 #include <unistd.h>
 
-#include "base/caller.hpp"
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "engine/solver/solver.hpp"
@@ -132,7 +131,7 @@ void require_memory(const Plan& plan) {
 void release_memory() { malloc_trim(0); }
 
 void use_one_heap_for(const Plan& plan) {
-  if (!uses_libtorch(plan) && Caller::here() == nullptr) {
+  if (!uses_libtorch(plan)) {
     mallopt(M_ARENA_MAX, 1);
   }
 }

@@ -13,13 +13,13 @@ namespace c4 {
 class Publisher {
  public:
   Publisher(const Plan& plan, HeldFolder folder, const std::deque<Arm>& arms, const Summary& state,
-            const Comparison& latest, Console& console, bool writes_report)
+            const Comparison& latest, Context& context, bool writes_report)
       : plan_(plan),
         folder_(std::move(folder)),
         arms_(arms),
         state_(state),
         latest_(latest),
-        live_files_(folder_, console),
+        live_files_(folder_, context),
         writes_report_(writes_report) {}
 
   /// Models, summaries and, unless it is fresh enough, the report. Only between steps.

@@ -74,8 +74,9 @@ std::unique_ptr<Population> make_population(const ArmPlan& arm, const RankShare&
 
 void help(int leader, const fs::path& folder) {
   for (std::string yaml; !(yaml = ranks().receive(leader)).empty();) {
+    Context context;
     Plan plan = read_plan(yaml, "the leader's config");
-    read_starting_models(plan, folder);
+    read_starting_models(plan, folder, context);
     const ArmPlan& arm = plan.arms.front();
     Workers workers(threads_or_all_cores(arm.config.threads));
     serve_population(*make_population(arm, {}, workers), workers, leader);

@@ -26,13 +26,12 @@ constexpr double never = std::numeric_limits<double>::infinity();
 /// Arms train side by side, and meet at each comparison and each checkpoint.
 class Run {
  public:
-  Run(const Plan& plan, const HeldFolder& folder, const Allotment& allotment, Console& console,
-      const std::atomic<bool>& stop)
+  Run(const Plan& plan, const HeldFolder& folder, const Allotment& allotment, Context& context)
       : plan_(plan),
         base_(plan.base),
         folder_(folder),
-        console_(console),
-        stop_(stop),
+        context_(context),
+        stop_(allotment.stop != nullptr ? *allotment.stop : context.stop),
         allotment_(allotment),
         threads_(allotment.threads > 0 ? allotment.threads : threads_or_all_cores(base_.threads)),
         lanes_(allotment.helpers.empty() ? lanes_for(plan, threads_)
@@ -42,15 +41,15 @@ class Run {
         opponents_(allotment.opponents != nullptr ? *allotment.opponents
                                                   : load_opponents(plan, folder.path())),
         metrics_(folder),
-        announcer_(plan, arms_, lanes_, console),
-        publisher_(plan, folder, arms_, state_, latest_, console, !allotment.is_one_of_many) {
+        announcer_(plan, arms_, lanes_, context),
+        publisher_(plan, folder, arms_, state_, latest_, context, !allotment.is_one_of_many) {
     const std::vector<RankShare> shares = share_ranks(plan, allotment.helpers);
     for (const ArmPlan& arm : plan.arms) {
       arms_.emplace_back(arm, allotment.arm_label.empty() ? arm.name : allotment.arm_label,
                          folder.inner(arm_subfolder(plan, arm)),
                          fair_threads(plan, threads_per_arm_), shares[arms_.size()]);
     }
-    match_workers_.interrupt_on(&stop);
+    match_workers_.interrupt_on(&stop_);
   }
 
   Ending run(std::optional<Checkpoint> checkpoint, std::span<const Change> changes) {
@@ -66,7 +65,6 @@ class Run {
       publisher_.publish_failure();
       throw;
     }
-    console_.clear_status();
     return {publisher_.summary(), publisher_.whereabouts()};
   }
 
@@ -264,7 +262,7 @@ class Run {
     }
     events_when_saved_ = events();
     if (!is_whole) {
-      console_.warn(fmt::format("{} is shorter than at the checkpoint, so the metrics have a gap.",
+      context_.warn(fmt::format("{} is shorter than at the checkpoint, so the metrics have a gap.",
                                 metrics_file_name));
     }
   }
@@ -274,7 +272,7 @@ class Run {
   const Plan& plan_;
   const Config& base_;
   HeldFolder folder_;
-  Console& console_;
+  Context& context_;
   const std::atomic<bool>& stop_;
   const Allotment& allotment_;
   int threads_;
@@ -297,10 +295,9 @@ class Run {
 
 }  // namespace
 
-Ending run(RunStart start, const Allotment& allotment, Console& console,
-           const std::atomic<bool>& stop) {
+Ending run(RunStart start, const Allotment& allotment, Context& context) {
   try {
-    Ending ending = Run(start.plan, start.folder, allotment, console, stop)
+    Ending ending = Run(start.plan, start.folder, allotment, context)
                         .run(std::move(start.checkpoint), start.changes);
     if (allotment.is_one_of_many && ending.summary.status == RunStatus::finished) {
       keep_latest_checkpoints(start.folder.path(), 1);
@@ -310,7 +307,7 @@ Ending run(RunStart start, const Allotment& allotment, Console& console,
     static_cast<void>(start.folder.path());  // throws if that is the real cause
     throw std::runtime_error(
         fmt::format("{}. The run has stopped, and no checkpoint was harmed; `{}` goes on with it",
-                    message_of(error), command_to_type("resume")));
+                    message_of(error), context.call("resume", start.folder.name())));
   }
 }
 

@@ -96,7 +96,7 @@ bool is_finished(const fs::path& folder, const Plan& stored) {
 
 }  // namespace
 
-RunStart new_run(const Plan& plan, const std::optional<fs::path>& folder) {
+RunStart new_run(const Plan& plan, const std::optional<fs::path>& folder, const Context& context) {
   require_memory(plan);
   if (std::ranges::any_of(plan.arms, [](const ArmPlan& arm) {
         return place(arm.config).backend != BackendKind::eigen &&
@@ -104,11 +104,11 @@ RunStart new_run(const Plan& plan, const std::optional<fs::path>& folder) {
       })) {
     torch_module();  // a failure to load must not leave a folder behind
   }
-  return {.plan = plan, .folder = claim_folder(plan, folder)};
+  return {.plan = plan, .folder = claim_folder(plan, folder, context)};
 }
 
-RunStart resumed_run(const fs::path& folder, std::span<const std::string> overrides,
-                     Console& console, const Consent& consent) {
+RunStart resumed_run(const fs::path& folder, std::span<const Setting> overrides, Context& context,
+                     const Consent& consent) {
   require_run(folder);
   if (const fs::path whole = resumable_run_of(folder); whole != folder) {
     throw InputError("{} is one arm of an experiment; resume the folder above it, {}",
@@ -117,31 +117,31 @@ RunStart resumed_run(const fs::path& folder, std::span<const std::string> overri
   Plan plan = stored_plan(folder, overrides);
   const Plan stored = stored_plan(folder);
   give_new_arms_opponents(stored, plan);
-  require_trust(plan, consent);
-  read_starting_models(plan, folder);
-  plan = with_lent_functions(plan);
+  require_trust(plan, consent, context);
+  read_starting_models(plan, folder, context);
+  plan = with_user_code(plan, context);
   require_same_networks(plan, folder);
   if (!consent.allows_changed_functions || plan.is_study()) {
     require_same_functions(stored, plan);
   }
   try_opponents(plan, folder);
-  RunStart start = resumed_run(folder, plan, console);
+  RunStart start = resumed_run(folder, plan, context);
   remove_drafts(start.folder.path(), true);
   if (plan.is_study()) {  // a single run says this of its changes
     ConfigSource source = read_config((folder / config_file_name).string(), overrides);
     source.settings.clear();
     for (const std::string& warning : idle_key_warnings(source, plan)) {
-      console.warn(warning);
+      context.warn(warning);
     }
   }
   return start;
 }
 
-RunStart resumed_run(const fs::path& place, const Plan& plan, Console& console) {
+RunStart resumed_run(const fs::path& place, const Plan& plan, Context& context) {
   HeldFolder held(place);
   const fs::path folder = held.path();
   require_memory(plan);
-  std::optional<Checkpoint> checkpoint = load_checkpoint(folder, console);
+  std::optional<Checkpoint> checkpoint = load_checkpoint(folder, context);
   const Plan stored = stored_plan(folder);
   std::vector<Change> changes =
       changes_between(checkpoint ? plan_of(*checkpoint, folder, stored) : stored, plan);
@@ -168,9 +168,9 @@ RunStart resumed_run(const fs::path& place, const Plan& plan, Console& console) 
 }
 
 std::optional<RunStart> new_or_resumed_run(const Plan& plan, const fs::path& folder,
-                                           Console& console, const Consent& consent) {
+                                           Context& context, const Consent& consent) {
   if (!is_run(folder)) {
-    return new_run(plan, folder);
+    return new_run(plan, folder, context);
   }
   const Plan stored = stored_plan(folder);
   std::vector<Change> changes;
@@ -183,12 +183,12 @@ std::optional<RunStart> new_or_resumed_run(const Plan& plan, const fs::path& fol
   require_same_functions(stored, plan);
   std::optional<RunStart> start;
   if (!is_finished(folder, stored)) {
-    start = resumed_run(folder, std::span<const std::string>(), console, consent);
+    start = resumed_run(folder, std::span<const Setting>(), context, consent);
   }
   for (const auto& [key, from, to] : changes) {
-    console.warn(fmt::format(
+    context.warn(fmt::format(
         "{} is {} here but {} in the run, which keeps its own config. `{}` changes that.", key, to,
-        from, command_to_type("resume --set")));
+        from, context.call("resume", folder)));
   }
   return start;
 }

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/json.hpp"
-#include "base/loans.hpp"
+#include "base/user_code.hpp"
 #include "genetic/settings.hpp"
 #include "lab/config/arm_pairs.hpp"
 #include "lab/config/idle_keys.hpp"
@@ -17,12 +17,12 @@ namespace {
 
 /// Empty unless the key names a function.
 std::string function_in(const Config& config, const Option& option) {
-  const Json name = option.is_lent ? Json::parse(option.write(config), nullptr, false) : Json();
+  const Json name = option.is_function ? Json::parse(option.write(config), nullptr, false) : Json();
   return name.is_string() ? name.get<std::string>() : "";
 }
 
 /// A weighted sum of the changes that it makes to fixed weights of the arm's network.
-std::string digest_of(const Mutation& mutate, const std::string& loan, const Config& config) try {
+std::string digest_of(const Mutation& mutate, const std::string& called, const Config& config) try {
   Tensors parent = without_buffers(zero_tensors(config.architecture()));
   Rng rng;
   for (auto& [name, tensor] : parent) {
@@ -39,27 +39,30 @@ std::string digest_of(const Mutation& mutate, const std::string& loan, const Con
     return fmt::format("{:.4e}", sum);
   };
   const std::string first = digest();
-  return first == digest() ? first : "varies-" + loan.substr(loan.rfind('#') + 1);
+  return first == digest() ? first : "varies-" + called.substr(called.rfind('#') + 1);
 } catch (const std::exception&) {
   return "";  // its first child will end the run with that error
 }
 
 }  // namespace
 
-Plan with_lent_functions(Plan plan) {
+Plan with_user_code(Plan plan, const Context& context) {
+  for (ArmPlan& arm : plan.arms) {
+    arm.config.of<UserCode>() = context.code;
+  }
   std::set<std::string> missing;
-  std::map<std::string, std::string> stands_for;  // so that one loan cannot pass for two functions
+  std::map<std::string, std::string> stands_for;  // so that one function cannot pass for two
   for (const Option& option : all_options()) {
     for (ArmPlan& arm : plan.arms) {
       const std::string name = function_in(arm.config, option);
-      const std::optional<Lent> found = name.empty() ? std::nullopt : find_loan(name);
-      if (found &&
-          stands_for.try_emplace(found->name, loan_in(name)).first->second == loan_in(name)) {
-        const auto* mutation = std::any_cast<Mutation>(&found->thing);
-        const bool has_children = mutation != nullptr && why_idle(option, arm.config).empty();
+      const std::string wanted = without_arms_digest(name);
+      const std::optional<std::string> found = context.code.name_for(name);
+      if (found && stands_for.try_emplace(*found, wanted).first->second == wanted) {
+        const auto mutation = context.code.find<Mutation>(found);
+        const bool has_children = mutation && why_idle(option, arm.config).empty();
         const Setting now{
-            .values = {found->name +
-                       (has_children ? '/' + digest_of(*mutation, found->name, arm.config) : "")}};
+            .values = {*found +
+                       (has_children ? '/' + digest_of(*mutation, *found, arm.config) : "")}};
         option.read(arm.config, now);
         if (function_in(plan.base, option) == name) {
           option.read(plan.base, now);
@@ -72,12 +75,26 @@ Plan with_lent_functions(Plan plan) {
   if (!missing.empty()) {
     throw InputError(
         "this run trains with functions from Python, which its files do not hold: {}. Pass the "
-        "same "
-        "ones from Python, as in c4lab.resume(folder, network=..., reward=..., mutate=...), or "
+        "same ones from Python, as in c4lab.resume(folder, network=..., reward=..., mutate=...), "
+        "or "
         "where arms have their own, by their keys in its settings",
         fmt::join(missing, ", "));
   }
   return plan;
+}
+
+void require_own_functions(const Plan& run, std::span<const Setting> functions) {
+  for (const Setting& given : functions) {
+    if (std::ranges::none_of(run.arms, [&](const ArmPlan& arm) {
+          return function_of(function_in(arm.config, option_named(given.key))) ==
+                 function_of(given.values.at(0));
+        })) {
+      throw InputError(
+          "{} is not this run's {}. Resuming needs the same functions that the run began with, and "
+          "its {} names them",
+          bare_name(given.values[0]), given.key, config_file_name);
+    }
+  }
 }
 
 void require_same_functions(const Plan& run, const Plan& now) {
@@ -85,7 +102,7 @@ void require_same_functions(const Plan& run, const Plan& now) {
     for (std::size_t i = 0; i < std::min(run.arms.size(), now.arms.size()); ++i) {
       const std::string was = function_in(run.arms[i].config, option);
       const std::string is = function_in(now.arms[i].config, option);
-      if (without_digest(was) == without_digest(is) && !is_same_function(was, is)) {
+      if (function_of(was) == function_of(is) && !is_same_function(was, is)) {
         throw InputError(
             "{} has changed: it gives other answers than this run's {} did. Pass the one that the "
             "run began with{}",
@@ -112,14 +129,14 @@ void require_same_networks(const Plan& plan, const fs::path& folder) {
   }
 }
 
-void require_trust(const Plan& plan, const Consent& consent) {
+void require_trust(const Plan& plan, const Consent& consent, const Context& context) {
   std::set<std::string> seen;
   for (const auto& [arm, name] : outside_pairs(plan)) {
     if (seen.insert(name).second && is_code(name) && !consent.trusts(name)) {
       throw InputError(
           "the opponent {:?} is code, which a config or a run's folder cannot start by itself. If "
-          "you trust it, add --trust and that name, or in Python trust=",
-          name);
+          "you trust it, name it in {}",
+          name, context.argument("--trust"));
     }
   }
 }

@@ -69,7 +69,7 @@ void keep_latest_checkpoints(const fs::path& run_folder, std::size_t count) {
   }
 }
 
-std::optional<Checkpoint> load_checkpoint(const fs::path& run_folder, Console& console) {
+std::optional<Checkpoint> load_checkpoint(const fs::path& run_folder, Context& context) {
   std::vector<std::string> faults;
   std::vector<fs::path> damaged;
   for (const auto& [number, file] : list_checkpoints(run_folder)) {
@@ -89,7 +89,7 @@ std::optional<Checkpoint> load_checkpoint(const fs::path& run_folder, Console& c
                        checkpoint_format_version);
     }
     for (const std::string& fault : faults) {
-      console.warn(fmt::format("{}; falling back to {}.", fault, file.filename().string()));
+      context.warn(fmt::format("{}; falling back to {}.", fault, file.filename().string()));
     }
     return Checkpoint{.name = name_of(file),
                       .state = {.fields = Json::parse(contents.metadata["state"]),

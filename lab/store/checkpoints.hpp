@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/files.hpp"
-#include "lab/output/console.hpp"
+#include "lab/context.hpp"
 #include "train/saved_state.hpp"
 
 namespace c4 {
@@ -26,6 +26,6 @@ struct Checkpoint {
 
 /// The newest whole checkpoint, with a warning for each damaged one after it. Empty if there is
 /// none at all. Throws InputError if all are damaged, or one is from a later c4lab.
-std::optional<Checkpoint> load_checkpoint(const fs::path& run_folder, Console& console);
+std::optional<Checkpoint> load_checkpoint(const fs::path& run_folder, Context& context);
 
 }  // namespace c4

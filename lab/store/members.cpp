@@ -39,9 +39,9 @@ Model take_member(Model champion, SavedState arm, std::string_view id) {
 
 }  // namespace
 
-Model load_member(const fs::path& arm_folder, std::string_view id, Console& console) {
+Model load_member(const fs::path& arm_folder, std::string_view id, Context& context) {
   const Model champion = load_model(arm_folder / model_file_name);
-  std::optional<Checkpoint> checkpoint = load_checkpoint(whole_run_of(arm_folder), console);
+  std::optional<Checkpoint> checkpoint = load_checkpoint(whole_run_of(arm_folder), context);
   if (!checkpoint) {
     throw InputError("members are kept in checkpoints, and {} has none", shown(arm_folder));
   }

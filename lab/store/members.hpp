@@ -1,13 +1,13 @@
 #pragma once
 
 #include "base/files.hpp"
-#include "lab/output/console.hpp"
+#include "lab/context.hpp"
 #include "nn/model_file.hpp"
 
 namespace c4 {
 
 /// A member of an arm's population, as the run's latest checkpoint has it. Throws InputError,
 /// listing the members, if none has this id.
-Model load_member(const fs::path& arm_folder, std::string_view id, Console& console);
+Model load_member(const fs::path& arm_folder, std::string_view id, Context& context);
 
 }  // namespace c4

@@ -22,9 +22,11 @@ fs::path kept_file(const std::string& player, const fs::path& folder, std::strin
          fmt::format("{:016x}.{}", Rng().stream(player).next(), ending);
 }
 
-Opponent load_opponent(const std::string& name, const fs::path& folder, bool keeps) try {
+Opponent load_opponent(const std::string& name, const UserCode& code, const fs::path& folder,
+                       bool keeps) try {
   const fs::path copy = kept_file(name, folder, "safetensors");
-  const PlayerSpec spec = fs::exists(copy) ? with_model(name, load_model(copy)) : find_player(name);
+  const PlayerSpec spec =
+      fs::exists(copy) ? with_model(name, load_model(copy)) : find_player(name, code);
   const std::shared_ptr<const Player> player = make_player(name, spec);
 
   const std::string digest = player->digest();
@@ -48,7 +50,7 @@ Opponents opponents_of(const Plan& plan, const fs::path& folder, bool keeps) {
   Opponents opponents;
   for (const auto& [arm, name] : outside_pairs(plan)) {
     if (!opponents.contains(name)) {
-      opponents[name] = load_opponent(name, folder, keeps);
+      opponents[name] = load_opponent(name, plan.arms.front().config.of<UserCode>(), folder, keeps);
     }
   }
   return opponents;

@@ -6,11 +6,10 @@
 
 #include <fmt/ranges.h>
 
+#include "arena/players/outside/outside_player.hpp"
 #include "base/input_error.hpp"
-#include "base/loans.hpp"
 #include "base/numbers.hpp"
 #include "base/program.hpp"
-#include "lab/output/console.hpp"
 #include "lab/store/members.hpp"
 #include "lab/store/milestones.hpp"
 #include "lab/store/run_folder.hpp"
@@ -51,7 +50,7 @@ fs::path past_study_link(const fs::path& path) {
 }
 
 /// Says how recent it is, if its run has not finished.
-Model read_champion(const std::string& name, const fs::path& path, Console& console) {
+Model read_champion(const std::string& name, const fs::path& path, Context& context) {
   const bool is_folder = fs::is_directory(path);
   const fs::path file = is_folder ? champion_in(path) : path;
   const fs::path latest = file.parent_path() / latest_file_name;
@@ -66,7 +65,7 @@ Model read_champion(const std::string& name, const fs::path& path, Console& cons
       status["status"] != "finished") {
     const std::chrono::duration<double> age =
         fs::file_time_type::clock::now() - (newer ? written : fs::last_write_time(file));
-    console.note(fmt::format(
+    context.note(fmt::format(
         "{} has not finished training. This is its champion after {}, from {} ago.", name,
         counted(model.origin.games, "game"), rough_duration(std::max(0.0, age.count()))));
   }
@@ -87,17 +86,17 @@ bool is_a_path(const std::string& name) {
   return is_present(past_study_link(without_moment(name)));
 }
 
-void note_the_seed(const std::string& name, const fs::path& place, Console& console) try {
+void note_the_seed(const std::string& name, const fs::path& place, Context& context) try {
   const fs::path link = place.filename() == model_file_name ? place.parent_path() : place;
   const fs::path arm = past_study_link(link);
   if (arm != link && stored_plan(arm.parent_path().parent_path()).base.seeds > 1) {
-    console.note(fmt::format("{} is the model of seed 1 alone, in {}.", name, arm.string()));
+    context.note(fmt::format("{} is the model of seed 1 alone, in {}.", name, arm.string()));
   }
 } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
   // A damaged config must not stand in the way of a model.
 }
 
-Model read_model(const std::string& name, Console& console) {
+Model read_model(const std::string& name, Context& context) {
   const std::string place = without_moment(name);
   const fs::path path = past_study_link(place);
   if (!is_present(path) && name.find(':') < name.find('=') && name.find('=') != std::string::npos) {
@@ -106,19 +105,19 @@ Model read_model(const std::string& name, Console& console) {
   if (!is_present(path)) {
     throw InputError("there is no such player. A player is {}", player_help());
   }
-  note_the_seed(name, place, console);
+  note_the_seed(name, place, context);
   if (place == name) {
-    return read_champion(name, path, console);
+    return read_champion(name, path, context);
   }
   const std::string moment = name.substr(place.size() + 1);
   if (constexpr std::string_view mark = "member"; moment.starts_with(mark)) {
     return load_member(
         (fs::is_directory(path) ? champion_in(path) : fs::absolute(path)).parent_path(),
-        moment.substr(mark.size()), console);
+        moment.substr(mark.size()), context);
   }
   const auto [file, description] = find_milestone(path, moment);
   Model model = load_model(file);
-  console.say(fmt::format("{} is the champion after {}.", name, description));
+  context.say(fmt::format("{} is the champion after {}.", name, description));
   return model;
 }
 
@@ -157,15 +156,15 @@ PlayerSpec program_named(std::string_view command) {
                       std::string(has_options ? first : ""));
 }
 
-PlayerSpec player_without_options(const std::string& name, Console::Style style) {
+PlayerSpec player_without_options(const std::string& name, Context& context) {
   if (const std::optional<PlayerSpec> classical = classical_player(name)) {
     return *classical;
   }
-  if (const std::optional model = borrow<std::shared_ptr<const Model>>(name)) {
-    return {.kind = "model", .model = *model};
+  if (const auto model = context.code.find<Model>(name)) {
+    return {.kind = "model", .model = model};
   }
   if (name.starts_with(python_prefix) && !is_a_path(name)) {
-    return {.kind = "python", .source = name};
+    return {.kind = "python", .source = name, .function = context.code.find<MoveFunction>(name)};
   }
   const std::string ending = foreign_ending(name);
   if (ending == ".py" || ending == ".pt") {
@@ -180,32 +179,33 @@ PlayerSpec player_without_options(const std::string& name, Console::Style style)
                       is_present(fs::path(name) / model_file_name) ||
                       is_present(fs::path(name) / config_file_name);
   const std::shared_ptr<const Model> built_in = is_own ? nullptr : built_in_model(name);
-  Console console(style);
   return {.kind = "model",
-          .model = built_in ? built_in : std::make_shared<const Model>(read_model(name, console))};
+          .model = built_in ? built_in : std::make_shared<const Model>(read_model(name, context))};
 }
 
-PlayerSpec stored_player(const std::string& name, Console::Style style) {
+}  // namespace
+
+PlayerSpec parse_player(const std::string& name, Context& context) {
   constexpr std::string_view program_prefix = "cmd:";
   try {
     const std::string bare = name.substr(0, options_colon(name));
     if (name.starts_with(program_prefix) && (bare == "cmd" || !is_a_path(bare))) {
       return program_named(std::string_view(name).substr(program_prefix.size()));
     }
-    return with_options(player_without_options(bare, style), options_in(name));
+    return with_options(player_without_options(bare, context), options_in(name));
   } catch (const InputError& error) {
     throw InputError("player {:?}: {}", name, error.what());
   }
 }
 
-}  // namespace
-
-PlayerSpec find_player(const std::string& name) {
-  return stored_player(name, Console::Style::silent);
+PlayerSpec find_player(const std::string& name, const UserCode& code) {
+  Context silent(code);
+  return parse_player(name, silent);
 }
 
-PlayerSpec parse_player(const std::string& name) {
-  return stored_player(name, Console::Style::shown);
+PlayerLookup lookup_for(Context& context) {
+  return {[&](const std::string& name) { return parse_model(name, context); },
+          [&](const std::string& name) { parse_player(name, context); }};
 }
 
 PlayerSpec with_model(const std::string& name, Model model) {
@@ -215,11 +215,6 @@ PlayerSpec with_model(const std::string& name, Model model) {
       options.find('=') != std::string::npos && options.find('/') == std::string::npos;
   return with_options({.kind = "model", .model = std::make_shared<const Model>(std::move(model))},
                       are_options ? options : "");
-}
-
-std::string path_word(const fs::path& path) {
-  const std::string text = path.string();
-  return shell_word(text.starts_with('-') || classical_player(text) ? "./" + text : text);
 }
 
 std::unique_ptr<Player> make_player(const std::string& name, const PlayerSpec& spec) {
@@ -239,8 +234,8 @@ bool is_code(const std::string& name) {
   }
 }
 
-std::shared_ptr<const Model> parse_model(const std::string& name) {
-  const PlayerSpec spec = parse_player(name);
+std::shared_ptr<const Model> parse_model(const std::string& name, Context& context) {
+  const PlayerSpec spec = parse_player(name, context);
   if (!spec.model) {
     throw InputError("player {:?} has no network{}; name best, a model file or a run", name,
                      spec.kind == "torchscript"

@@ -20,9 +20,10 @@ bool was_started(const fs::path& folder) {
 }
 
 /// Throws InputError if the run would overwrite anything.
-void require_room(const Plan& plan, const fs::path& folder) {
+void require_room(const Plan& plan, const fs::path& folder, const Context& context) {
+  const std::string out = context.argument("--out");
   if (is_tuning(folder)) {
-    throw InputError("{} holds a search; choose another --out", shown(folder));
+    throw InputError("{} holds a search; choose another {}", shown(folder), out);
   }
   std::vector<fs::path> paths;
   std::error_code unreachable;
@@ -49,11 +50,11 @@ void require_room(const Plan& plan, const fs::path& folder) {
   }
   for (const fs::path& path : paths) {
     if (fs::exists(path, unreachable) && was_started(folder)) {
-      throw InputError("{} already holds a run; go on with `c4lab resume`, or choose another --out",
-                       shown(folder));
+      throw InputError("{} already holds a run; go on with {}, or choose another {}", shown(folder),
+                       context.argument("--resume", "True"), out);
     }
     if (fs::exists(path, unreachable)) {
-      throw InputError("a run would replace {}; choose another --out", shown(path));
+      throw InputError("a run would replace {}; choose another {}", shown(path), out);
     }
   }
 }
@@ -124,20 +125,21 @@ fs::path arm_subfolder(const Plan& plan, const ArmPlan& arm) {
   return plan.kind == RunKind::train ? "" : arm.name;
 }
 
-HeldFolder claim_folder(const Plan& plan, const std::optional<fs::path>& wanted) {
+HeldFolder claim_folder(const Plan& plan, const std::optional<fs::path>& wanted,
+                        const Context& context) {
   if (wanted) {
-    require_room(plan, *wanted);
+    require_room(plan, *wanted, context);
     make_folder(*wanted);
   }
   HeldFolder folder(wanted ? *wanted : make_new_folder(plan.base.name));
-  require_room(plan, folder.path());  // another process may have come and gone
+  require_room(plan, folder.path(), context);  // another process may have come and gone
   folder.take_over();
   remove_drafts(folder.path(), false);
   replace_file(folder / config_file_name, plan_yaml(plan));
   return folder;
 }
 
-void link_first_seed(const Plan& study, const fs::path& folder, Console& console) {
+void link_first_seed(const Plan& study, const fs::path& folder, Context& context) {
   for (const ArmPlan& arm : study.arms) {
     const fs::path link = folder / arm.name;
     const fs::path target = seed_folder("", 0) / arm.name;
@@ -153,7 +155,7 @@ void link_first_seed(const Plan& study, const fs::path& folder, Console& console
         aside += ".old";
       }
       fs::rename(link, aside);
-      console.warn(fmt::format("{} was a copy in place of a link to {}, and is now {}.",
+      context.warn(fmt::format("{} was a copy in place of a link to {}, and is now {}.",
                                shown(link), target.string(), aside.filename().string()));
     }
     fs::create_directory_symlink(target, link, ignored);
@@ -171,7 +173,7 @@ void refuse_a_runs_own(const fs::path& file) {
   if ((is_champion && fs::exists(real.parent_path() / config_file_name)) ||
       contains(std::array{milestones_folder_name, starts_folder_name, opponents_folder_name},
                real.parent_path().filename().string())) {
-    throw InputError("--out: {} belongs to a run; choose another name", file.string());
+    throw InputError("{} belongs to a run; choose another name", file.string());
   }
 }
 
@@ -179,7 +181,7 @@ bool is_run(const fs::path& folder) {
   return was_started(folder) && fs::exists(folder / config_file_name);
 }
 
-Plan stored_plan(const fs::path& folder, std::span<const std::string> overrides) {
+Plan stored_plan(const fs::path& folder, std::span<const Setting> overrides) {
   ConfigSource source = read_config((folder / config_file_name).string(), overrides);
   source.is_stored = true;
   if (kind_of(source.settings) == RunKind::experiment) {
@@ -218,7 +220,7 @@ Json read_json_object(const fs::path& file) {
   }
   Json json = Json::parse(read_file(file, 64U << 20U), nullptr, false);
   if (!json.is_object()) {
-    throw InputError("{} is damaged; `c4lab resume` writes it again", shown(file));
+    throw InputError("{} is damaged; resuming the run writes it again", shown(file));
   }
   return json;
 }

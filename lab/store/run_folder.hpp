@@ -6,7 +6,7 @@
 #include "base/files.hpp"
 #include "base/json.hpp"
 #include "lab/config/config.hpp"
-#include "lab/output/console.hpp"
+#include "lab/context.hpp"
 #include "lab/store/held_folder.hpp"
 #include "nn/model_file.hpp"
 
@@ -51,11 +51,12 @@ fs::path make_new_folder(const std::string& run_name);
 
 /// Makes the run's folder and writes its config. With no folder given, makes a new one in `runs`.
 /// Throws InputError, having written nothing, if a run or any file of one is there already.
-HeldFolder claim_folder(const Plan& plan, const std::optional<fs::path>& wanted);
+HeldFolder claim_folder(const Plan& plan, const std::optional<fs::path>& wanted,
+                        const Context& context);
 
 /// Makes `DIR/NAME` a link to each arm of the first seed, so that it is a player, as in any
 /// experiment. A copy in a link's place would go stale, so it is set aside with a warning.
-void link_first_seed(const Plan& study, const fs::path& folder, Console& console);
+void link_first_seed(const Plan& study, const fs::path& folder, Context& context);
 
 /// Throws InputError if `--out` names a run's champion or milestone, which may be the only copy of
 /// days of work.
@@ -67,8 +68,8 @@ void require_run(const fs::path& folder);
 /// Whether a `tune` was.
 bool is_tuning(const fs::path& folder);
 
-/// The plan of a run's config.yaml, with the KEY=VALUE of each `--set`.
-Plan stored_plan(const fs::path& folder, std::span<const std::string> overrides = {});
+/// The plan of a run's config.yaml.
+Plan stored_plan(const fs::path& folder, std::span<const Setting> overrides = {});
 
 /// Null if the file is missing. Throws InputError if it is not a JSON object.
 Json read_json_object(const fs::path& file);

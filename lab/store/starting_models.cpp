@@ -14,18 +14,13 @@ fs::path copy_of(const std::string& player, const fs::path& folder) {
 
 }  // namespace
 
-void read_starting_model(Config& config, const fs::path& folder) {
-  auto& [module, from, start] = config.of<NetworkSource>();
-  if (from) {
-    const fs::path copy = copy_of(*from, folder);
-    start = !folder.empty() && fs::exists(copy) ? std::make_shared<const Model>(load_model(copy))
-                                                : parse_model(*from);
-  }
-}
-
-void read_starting_models(Plan& plan, const fs::path& folder) {
+void read_starting_models(Plan& plan, const fs::path& folder, Context& context) {
   for (ArmPlan& arm : plan.arms) {
-    read_starting_model(arm.config, folder);
+    if (auto& [module, from, start] = arm.config.of<NetworkSource>(); from) {
+      const fs::path copy = copy_of(*from, folder);
+      start = fs::exists(copy) ? std::make_shared<const Model>(load_model(copy))
+                               : parse_model(*from, context);
+    }
   }
   share_objections(plan.arms);
 }

@@ -27,16 +27,30 @@
 namespace c4 {
 namespace {
 
+/// Passes on only a job's warnings, under its name.
+struct JobContext final : Context {
+  JobContext(Context& of_study, std::string job) : whole(of_study), name(std::move(job)) {}
+
+  void handle(const Event& event) override {
+    const auto* message = std::get_if<Message>(&event);
+    if (message != nullptr && message->kind == Message::Kind::warning && !name.empty()) {
+      whole.warn(fmt::format("{}: {}", name, message->text));
+    }
+  }
+
+  Context& whole;
+  std::string name;
+};
+
 class StudyRunner {
  public:
-  StudyRunner(const Plan& study, HeldFolder folder, const Team& team, Console& console,
-              const std::atomic<bool>& stop)
+  StudyRunner(const Plan& study, HeldFolder folder, const Team& team, Context& context)
       : study_(study),
         folder_(std::move(folder)),
         team_(team),
-        console_(console),
-        stop_(stop),
-        live_files_(folder_, console),
+        context_(context),
+        stop_(context.stop),
+        live_files_(folder_, context),
         ends_(stage_ends(study.base)),
         opponents_(load_opponents(study, folder_.path())) {
     const std::vector<Job> all = jobs_of(study);
@@ -74,7 +88,7 @@ class StudyRunner {
 
   Ending lead() {
     announce();
-    link_first_seed(study_, folder_.path(), console_);
+    link_first_seed(study_, folder_.path(), context_);
     publish(RunStatus::running);
     TeamResult result;
     try {
@@ -95,7 +109,6 @@ class StudyRunner {
       publish(RunStatus::failed, message_of(error));
       throw;
     }
-    console_.clear_status();
     const Summary summary = conclude(result);
     live_files_.remove(progress_file_name);  // last, as the sign that all else is written
     return {summary, live_files_.whereabouts()};
@@ -115,14 +128,14 @@ class StudyRunner {
     const fs::path place = folder_ / name;
     const Plan plan = job_plan(study_, turn.job);
     const bool is_new = !is_run(place);
-    Console console(console_, name);
-    Console silent(Console::Style::silent);
     // A later stage, or a new job of a later seed, has only the same warnings to repeat.
     const bool has_news = turn.is_first && (!is_new || turn.job.seed == 0);
+    JobContext context(context_, has_news ? name : "");
     try {
       const auto [summary, whereabouts] =
-          run(is_new ? new_run(plan, place) : resumed_run(place, plan, console),
+          run(is_new ? new_run(plan, place, context) : resumed_run(place, plan, context),
               {.helpers = team_.helpers,
+               .stop = &stop_,
                .opponents = &opponents_,
                .threads = turn.job.arm ? seating_.arm_threads : seating_.pair_threads,
                .arm_label = turn.job.arm ? name : "",
@@ -130,14 +143,14 @@ class StudyRunner {
                .until = ends_[turn.stage],
                .progress = [&](double share) { queue_.note_progress(turn, share); },
                .before_training = [&] { line.wait(); }},
-              has_news ? console : silent, stop_);
+              context);
       queue_.note_progress(turn, summary.mean_share_used(plan.base.budget));
       if (summary.status == RunStatus::waiting) {
         return std::max(turn.stage + 1, next_stage(study_, folder_.path(), turn.job));
       }
     } catch (const std::exception& error) {
       const std::scoped_lock lock(failures_mutex_);
-      console_.warn(attributed(name, message_of(error)));
+      context_.warn(attributed(name, message_of(error)));
       failure_ = failure_ ? failure_ : std::current_exception();
       ++failures_;
     }
@@ -186,7 +199,7 @@ class StudyRunner {
 
   void announce() {
     const std::optional<double> left = seconds_left();
-    console_.say(
+    context_.say(
         fmt::format("Study {} in {}: {} and {}. {} to run here, {} at a time, in {}{}.",
                     study_.base.name, folder_.name().string(), counted(study_.arms.size(), "arm"),
                     counted(study_.base.seeds, "seed"), counted(queue_.size(), "job"),
@@ -196,7 +209,7 @@ class StudyRunner {
 
   void show_progress() {
     const std::optional<double> left = seconds_left();
-    console_.status(progress_text(queue_.share_done(), left));
+    context_.handle(Progress{queue_.share_done(), left});
     live_files_.write_progress(left);
     if (has_news_) {
       publications_.run([&] {
@@ -214,13 +227,13 @@ class StudyRunner {
                        std::cmp_equal(comparison.seeds, study_.base.seeds) ? comparison.share : 0);
     }
     if (share > share_said_ && share < 1) {
-      console_.say("So far: " + headline_of(summary));
+      context_.handle(Compared{summary});
       share_said_ = share;
     }
   }
 
   Summary conclude(const TeamResult& result) {
-    const std::string resume = command_to_type("resume " + path_word(folder_.name()));
+    const std::string resume = context_.call("resume", folder_.name());
     if (result.failures > 0) {
       return publish(RunStatus::failed,
                      fmt::format("{} failed, and the comparisons leave that out. `{}` tries again "
@@ -261,7 +274,7 @@ class StudyRunner {
   const Plan& study_;
   HeldFolder folder_;
   const Team& team_;
-  Console& console_;
+  Context& context_;
   const std::atomic<bool>& stop_;
   LiveFiles live_files_;
   std::vector<double> ends_;
@@ -283,14 +296,13 @@ class StudyRunner {
 
 }  // namespace
 
-Ending lead_study(const Plan& study, const HeldFolder& folder, const Team& team, Console& console,
-                  const std::atomic<bool>& stop) {
-  return StudyRunner(study, folder, team, console, stop).lead();
+Ending lead_study(const Plan& study, const HeldFolder& folder, const Team& team, Context& context) {
+  return StudyRunner(study, folder, team, context).lead();
 }
 
 TeamResult run_share_of_study(const Plan& study, const HeldFolder& folder, const Team& team,
-                              Console& console, const std::atomic<bool>& stop) {
-  return StudyRunner(study, folder, team, console, stop)
+                              Context& context) {
+  return StudyRunner(study, folder, team, context)
       .run_jobs([](int /*seed*/, bool /*has_ended_a_stage*/) {}, [] {});
 }
 

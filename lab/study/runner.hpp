@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "base/json.hpp"
-#include "lab/output/console.hpp"
+#include "lab/context.hpp"
 #include "lab/run/ranks.hpp"
 #include "lab/run/run.hpp"
 #include "lab/store/held_folder.hpp"
@@ -20,11 +20,10 @@ struct TeamResult {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TeamResult, failures, was_stopped)
 
 /// For rank 0, which also plays the matches and publishes.
-Ending lead_study(const Plan& study, const HeldFolder& folder, const Team& team, Console& console,
-                  const std::atomic<bool>& stop);
+Ending lead_study(const Plan& study, const HeldFolder& folder, const Team& team, Context& context);
 
 /// For the leaders of the other teams. Rank 0 waits to hear the result.
 TeamResult run_share_of_study(const Plan& study, const HeldFolder& folder, const Team& team,
-                              Console& console, const std::atomic<bool>& stop);
+                              Context& context);
 
 }  // namespace c4

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/options.hpp"
+#include "lab/store/players.hpp"
 #include "lab/tune/ranges.hpp"
 
 namespace c4 {
@@ -34,11 +35,13 @@ std::uint64_t tuning_seed(std::uint64_t seed, int round) {
 
 }  // namespace
 
-Search::Search(const ConfigSource& source)
-    : is_stored_(source.is_stored),
+Search::Search(const ConfigSource& source, Context& context)
+    : players_(lookup_for(context)),
+      code_(context.code),
+      is_stored_(source.is_stored),
       tuning_(source.tuning),
       outline_(expand(source, std::max(kind_of(source.settings), kind_of(source.overrides)))),
-      untuned_(make_plan(source, outline_.kind)) {
+      untuned_(make_plan(source, outline_.kind, players_)) {
   for (const Setting& setting : outline_.settings) {
     if (plain_key(setting) != own_key(setting)) {
       throw InputError("{}: tune takes no sweep; list these values under `tune` instead",
@@ -61,7 +64,8 @@ void Search::refuse_vain_overrides(std::span<const Setting> overrides) const {
              contains(ranges_of(arm), own_key(setting), &Setting::key);
     };
     if (std::ranges::all_of(outline_.arms, tunes_it)) {
-      throw InputError("--set: {} is being tuned, so this would do nothing", setting.key);
+      throw InputError("{}: {} is being tuned, so this would do nothing", setting.where,
+                       setting.key);
     }
   }
 }
@@ -161,7 +165,8 @@ void Search::drop_idle_values() {
 }
 
 Plan Search::plan_of(int round, std::span<const Candidate> candidates) const {
-  ConfigSource source{.settings = outline_.shared, .is_stored = is_stored_ || round > 0};
+  ConfigSource source{
+      .settings = outline_.shared, .is_stored = is_stored_ || round > 0, .code = code_};
   std::vector<Setting>& settings = source.settings;
   append(settings, std::array{set_by_tune("seed", tuning_seed(untuned_.base.seed, round)),
                               set_by_tune("seeds", seeds_), set_by_tune("checkpoint.keep", 1),
@@ -186,7 +191,7 @@ Plan Search::plan_of(int round, std::span<const Candidate> candidates) const {
     append(own, values);
     append(settings, mapped(own, [&](const Setting& setting) { return for_arm(name, setting); }));
   }
-  return make_plan(source, RunKind::experiment);
+  return make_plan(source, RunKind::experiment, players_);
 }
 
 /// The arms keep their order, which says who is compared with whom.

@@ -5,6 +5,7 @@
 
 #include "lab/config/expand.hpp"
 #include "lab/config/plan.hpp"
+#include "lab/context.hpp"
 
 namespace c4 {
 
@@ -21,14 +22,14 @@ struct Candidate {
 class Search {
  public:
   /// Throws InputError unless every trial can run.
-  explicit Search(const ConfigSource& source);
+  Search(const ConfigSource& source, Context& context);
 
   [[nodiscard]] const Plan& untuned() const { return untuned_; }
   [[nodiscard]] std::span<const Candidate> candidates() const { return candidates_; }
   /// Of each trial in each round.
   [[nodiscard]] int seeds() const { return seeds_; }
   [[nodiscard]] int rounds() const { return std::bit_width(static_cast<unsigned>(trials_ - 1)); }
-  /// These two are for a round, counted from 0. The trials are those of one arm.
+  /// One arm's. Rounds count from 0.
   [[nodiscard]] int trials_in(int round) const { return ((trials_ - 1) >> round) + 1; }
   [[nodiscard]] double budget_share(int round) const { return std::ldexp(1, round + 1 - rounds()); }
 
@@ -48,6 +49,8 @@ class Search {
   void refuse_vain_overrides(std::span<const Setting> overrides) const;
   [[nodiscard]] std::string yaml_with(std::span<const Setting> more) const;
 
+  PlayerLookup players_;
+  UserCode code_;
   bool is_stored_;
   std::vector<Setting> tuning_;
   Outline outline_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/loans.hpp"
+#include "base/user_code.hpp"
 #include "lab/config/options.hpp"
 #include "lab/run/run.hpp"
 #include "lab/run/status.hpp"
@@ -19,16 +19,17 @@ std::string essence_of(const std::string& yaml) {
   std::erase_if(settings, [](const Setting& setting) { return setting.key == "threads"; });
   for (Setting& setting : settings) {
     if (std::ranges::any_of(all_options(), [&](const Option& option) {
-          return option.is_lent && setting.key.ends_with(option.key);
+          return option.is_function && setting.key.ends_with(option.key);
         })) {
-      setting.values = mapped(setting.values, without_digest);
+      setting.values = mapped(setting.values, function_of);
     }
   }
   std::ranges::stable_sort(settings, {}, &Setting::key);
   return settings_yaml(settings);
 }
 
-HeldFolder claim_for_tuning(const Search& search, const std::optional<fs::path>& wanted) {
+HeldFolder claim_for_tuning(const Search& search, const std::optional<fs::path>& wanted,
+                            Context& context) {
   std::error_code unreachable;
   if (wanted && is_tuning(*wanted)) {
     if (essence_of(read_file(*wanted / search_file_name, 1U << 20U)) != essence_of(search.yaml())) {
@@ -39,14 +40,14 @@ HeldFolder claim_for_tuning(const Search& search, const std::optional<fs::path>&
     }
     if (const fs::path first = round_folder(*wanted, 0); is_run(first)) {
       Plan plan = search.plan_of(0, search.candidates());
-      read_starting_models(plan, *wanted);
-      require_same_functions(stored_plan(first), with_lent_functions(plan));
+      read_starting_models(plan, *wanted, context);
+      require_same_functions(stored_plan(first), with_user_code(plan, context));
     }
   } else if (wanted && (is_run(*wanted) || fs::exists(*wanted / search_file_name, unreachable) ||
                         fs::exists(*wanted / tuned_file_name, unreachable) ||
                         fs::exists(round_folder(*wanted, 0), unreachable))) {
-    throw InputError("{} holds a run, or files that a search would replace; choose another --out",
-                     shown(*wanted));
+    throw InputError("{} holds a run, or files that a search would replace; choose another {}",
+                     shown(*wanted), context.argument("--out"));
   } else if (wanted) {
     make_folder(*wanted);
   }
@@ -100,23 +101,25 @@ std::vector<Candidate> candidates_of(const std::vector<TrialResult*>& trials) {
 }
 
 /// Empty if it was stopped.
-std::optional<Summary> run_round(Plan plan, const fs::path& folder, Console& console,
-                                 const std::atomic<bool>& stop) {
+std::optional<Summary> run_round(Plan plan, const fs::path& folder, Context& context) {
   // All rounds start from the copy that the search took when it began.
-  read_starting_models(plan, folder.parent_path());
+  read_starting_models(plan, folder.parent_path(), context);
   keep_starting_models(plan, folder.parent_path());
-  std::optional<RunStart> start = new_or_resumed_run(with_lent_functions(plan), folder, console);
+  std::optional<RunStart> start =
+      new_or_resumed_run(with_user_code(plan, context), folder, context);
   const Summary summary =
-      start ? lead_launch(std::move(*start), console, stop).summary : read_status(folder);
-  return stop ? std::nullopt : std::optional(summary);
+      start ? lead_launch(std::move(*start), context).summary : read_status(folder);
+  return context.stop ? std::nullopt : std::optional(summary);
 }
 
 }  // namespace
 
-Tuning tune(const Search& search, const std::optional<fs::path>& folder, Console& console,
-            const std::atomic<bool>& stop) {
-  const HeldFolder held = claim_for_tuning(search, folder);
-  Tuning tuning{.folder = held.name(),
+Tuning tune(std::shared_ptr<const Search> asked, const std::optional<fs::path>& folder,
+            Context& context) {
+  const Search& search = *asked;
+  const HeldFolder held = claim_for_tuning(search, folder, context);
+  Tuning tuning{.search = std::move(asked),
+                .folder = held.name(),
                 .trials = mapped(search.candidates(), [](const Candidate& one) {
                   return TrialResult{.candidate = one};
                 })};
@@ -130,13 +133,13 @@ Tuning tune(const Search& search, const std::optional<fs::path>& folder, Console
     const bool is_decided =
         is_run(round_folder(held.name(), round + 1)) || fs::exists(held / tuned_file_name);
     if (!is_decided) {
-      console.say(fmt::format("Round {} of {}: {}, each on {:.3g}% of the budget.", round + 1,
+      context.say(fmt::format("Round {} of {}: {}, each on {:.3g}% of the budget.", round + 1,
                               search.rounds(), counted(left.size(), "trial"),
                               100 * search.budget_share(round)));
     }
     const std::optional<Summary> summary =
         is_decided ? read_status(place)
-                   : run_round(search.plan_of(round, candidates_of(left)), place, console, stop);
+                   : run_round(search.plan_of(round, candidates_of(left)), place, context);
     if (!summary) {
       return tuning;
     }

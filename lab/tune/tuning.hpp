@@ -1,8 +1,6 @@
 #pragma once
 
-#include <atomic>
-
-#include "lab/output/console.hpp"
+#include "lab/context.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/tune/search.hpp"
 
@@ -12,8 +10,8 @@ namespace c4 {
 struct TrialRound {
   double budget_share = 1;
   std::optional<double> rating;  ///< their mean; none if one diverged
-  double cpu_seconds = 0;        ///< their sum, as is the next
-  std::uint64_t games = 0;
+  double cpu_seconds = 0;        ///< their sum
+  std::uint64_t games = 0;       ///< their sum
 };
 
 struct TrialResult {
@@ -23,6 +21,7 @@ struct TrialResult {
 };
 
 struct Tuning {
+  std::shared_ptr<const Search> search;
   fs::path folder;
   std::vector<TrialResult> trials;
   bool is_finished = false;
@@ -30,7 +29,7 @@ struct Tuning {
 
 /// Runs the rounds that the folder still lacks, and then writes the tuned config. With no folder
 /// given, it makes one in `runs`. Throws InputError if the folder holds anything else.
-Tuning tune(const Search& search, const std::optional<fs::path>& folder, Console& console,
-            const std::atomic<bool>& stop);
+Tuning tune(std::shared_ptr<const Search> asked, const std::optional<fs::path>& folder,
+            Context& context);
 
 }  // namespace c4

@@ -59,7 +59,7 @@ std::vector<Option> network_keys() {
              "copy.",
              fixed, AlsoCalled{{"pretrained", "init_from", "warm_start"}}),
       option("network.module", C4_FIELD(NetworkSource, module), codecs::from_python(),
-             "Makes [a network of your own](python.md#a-network).", fixed, lent),
+             "Makes [a network of your own](python.md#a-network).", fixed, a_function),
   };
 }
 

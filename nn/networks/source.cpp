@@ -1,7 +1,7 @@
 #include "nn/networks/source.hpp"
 
 #include "base/input_error.hpp"
-#include "base/loans.hpp"
+#include "base/user_code.hpp"
 
 namespace c4 {
 namespace {
@@ -22,9 +22,13 @@ void require_heads(std::string_view network, Heads found, Heads wanted) {
 
 }  // namespace
 
+std::shared_ptr<const UserNetwork> users_network(const ConfigParts& config) {
+  return config.of<UserCode>().find<UserNetwork>(config.of<NetworkSource>().module);
+}
+
 Architecture architecture_of(const ConfigParts& config, Heads wanted) {
   const auto& [module, from, start] = config.of<NetworkSource>();
-  if (const std::optional user = borrow<UserNetwork>(module)) {
+  if (const auto user = users_network(config)) {
     require_heads("the network", user->architecture.heads(), wanted);
     if (start && !has_shapes_of(start->weights, user->architecture)) {
       throw InputError("the tensors of {} are not those of the network {}", quote(*from),
@@ -51,7 +55,7 @@ Tensors first_weights(const Architecture& architecture, const ConfigParts& confi
   if (source.start) {
     return source.start->weights;
   }
-  const std::optional user = borrow<UserNetwork>(source.module);
+  const auto user = users_network(config);
   return user ? user->first_weights(rng) : initial_weights(architecture, rng);
 }
 

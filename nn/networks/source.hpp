@@ -12,7 +12,7 @@
 /// Networks that a config names, in place of describing them.
 namespace c4 {
 
-/// A user's torch.nn.Module, which Python lends.
+/// A user's torch.nn.Module.
 struct UserNetwork {
   Architecture architecture;
   std::function<Tensors(Rng)> first_weights;
@@ -25,6 +25,9 @@ struct NetworkSource {
   std::optional<std::string> from;
   std::shared_ptr<const Model> start;  ///< no key: the model that `from` names, once it is read
 };
+
+/// Null unless the config names one, and the call has brought it.
+std::shared_ptr<const UserNetwork> users_network(const ConfigParts& config);
 
 /// The module's, the starting model's, or else that of the kind. A stored run can be read without
 /// the first two, and the kind then stands in. Throws InputError if the parts do not fit together.

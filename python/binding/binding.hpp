@@ -1,6 +1,5 @@
 #pragma once
 
-#include <any>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,7 +8,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "base/loans.hpp"
+#include "lab/context.hpp"
 #include "nn/encoding.hpp"
 #include "nn/tensors.hpp"
 
@@ -76,18 +75,10 @@ inline Floats planes_of(std::span<const Board> boards) {
 py::dict to_python(const Tensors& tensors);
 Tensors to_tensors(const py::handle& arrays);
 
-/// Python ends it with `close()`.
-struct OpenLoan {
-  std::unique_ptr<Loan> loan;
-};
-
-inline OpenLoan lend(const std::string& name, std::any thing) {
-  return {std::make_unique<Loan>(name, std::move(thing))};
-}
-
 void bind_calls(py::module_& module);
 void bind_environment(py::module_& module);
-void bind_functions(py::module_& module);
-void bind_networks(py::module_& module);
+void bind_functions(py::module_& module, py::class_<Context>& context);
+void bind_networks(py::module_& module, py::class_<Context>& context);
+void bind_players(py::module_& module);
 
 }  // namespace c4::python

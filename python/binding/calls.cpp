@@ -1,61 +1,119 @@
-// Python runs the command line's own commands, so both have the same checks and results.
+// Python fills in a command's request, runs it in a context of its own, and gets its result.
 
-#include <mutex>
-
-#include "arena/players/outside/outside_player.hpp"
-#include "base/caller.hpp"
 #include "base/installation.hpp"
-#include "base/json.hpp"
 #include "cli/command_line.hpp"
+#include "lab/commands/command.hpp"
+#include "lab/output/console.hpp"
 #include "python/binding/binding.hpp"
 
 namespace c4::python {
 namespace {
 
-std::vector<const char*> arguments_of(const std::vector<std::string>& words) {
-  std::vector<const char*> arguments{"c4lab"};
-  append(arguments, mapped(words, &std::string::c_str));
-  return arguments;
+/// Bytes that are no UTF-8, as a path may have, come back as `os.fsdecode` has them.
+py::object decoded(const std::string& text) {
+  return py::reinterpret_steal<py::object>(
+      PyUnicode_DecodeFSDefaultAndSize(text.data(), std::ssize(text)));
 }
 
-/// One thread runs it, while another shows its progress and may stop it.
-class Call {
- public:
-  explicit Call(bool can_redraw) {
-    caller_.can_redraw = can_redraw;
-    caller_.show = [this](std::string_view text) {
-      const std::scoped_lock lock(mutex_);
-      progress_ += text;
-    };
-  }
-
-  /// On a thread that runs nothing else.
-  py::bytes run(const std::vector<std::string>& words) {
-    try {
-      const py::gil_scoped_release unlocked;
-      const std::vector<const char*> arguments = arguments_of(words);
-      Caller::here() = &caller_;
-      cli::run_command_line(static_cast<int>(arguments.size()), arguments.data());
-    } catch (const Json::exception& error) {
-      throw InputError("one of the run's JSON files is damaged: {}", error.what());
+/// Each object becomes a dictionary of this type.
+py::object json_to_python(const Json& json, const py::type& dictionary) {
+  if (json.is_object()) {
+    py::object fields = dictionary();
+    for (const auto& [key, value] : json.items()) {
+      fields[decoded(key)] = json_to_python(value, dictionary);
     }
-    return caller_.answer;
+    return fields;
+  }
+  if (json.is_array()) {
+    return py::cast(
+        mapped(json, [&](const Json& item) { return json_to_python(item, dictionary); }));
+  }
+  if (json.is_number_float()) {
+    return std::isfinite(json.get<double>()) ? py::cast(json.get<double>()) : py::none();
+  }
+  if (json.is_number()) {
+    return json < 0 ? py::cast(json.get<std::int64_t>()) : py::cast(json.get<std::uint64_t>());
+  }
+  if (json.is_boolean()) {
+    return py::bool_(json.get<bool>());
+  }
+  return json.is_null() ? py::none() : decoded(json.get<std::string>());
+}
+
+/// `--opening-plies` is `opening_plies`, but for a few that read better otherwise.
+std::string keyword_of(std::string_view name) {
+  static const std::map<std::string_view, std::string> special{
+      {"--as", "side"},    {"--from", "start"}, {"--set", "settings"},
+      {"--name", "names"}, {"--arm", "arms"},   {"DIR", "folder"}};
+  return special.contains(name)
+             ? special.at(name)
+             : escaped(lower_case(name.substr(name.find_first_not_of('-'))), {{'-', "_"}});
+}
+
+/// One thread runs a command in it, while another shows its events and may stop it.
+class Call final : public Console {
+ public:
+  using Value = std::variant<std::vector<std::string>, std::vector<Setting>>;
+
+  Call(std::string erase_line, bool shows_progress) {
+    erase_line_ = std::move(erase_line);
+    is_quiet_ = !shows_progress;
+    first_column = 0;
   }
 
-  void stop() { caller_.stop = true; }
-
-  py::bytes take_progress() {
-    const std::scoped_lock lock(mutex_);
-    return std::exchange(progress_, {});
+  py::object run(const std::string& name, const std::map<std::string, Value>& arguments,
+                 const py::type& dictionary) {
+    Reply reply;
+    {
+      const py::gil_scoped_release unlocked;
+      const std::vector<Command> commands = library_commands();
+      const Command& command = *std::ranges::find(commands, name, &Command::name);
+      for (const Parameter& parameter : command.parameters) {
+        const std::string keyword = keyword_of(parameter.name);
+        const Value value = arguments.contains(keyword) ? arguments.at(keyword) : Value();
+        if (value.index() == 0) {
+          parameter.set(std::get<0>(value), keyword);
+        } else if (parameter.keys != nullptr) {
+          *parameter.keys = std::get<1>(value);
+        }
+      }
+      reply = command.reply(*this);
+      reply.json = reply.as_json(*this);
+    }
+    if (reply.outcome.failure) {
+      std::rethrow_exception(reply.outcome.failure);
+    }
+    return json_to_python(reply.json, dictionary);
   }
+
+  py::object take_text() {
+    const std::scoped_lock lock(text_mutex_);
+    return decoded(std::exchange(text_, {}));
+  }
+
+  void expect_stop(bool saves_first) override { saves = saves_first; }
+
+  [[nodiscard]] std::string argument(std::string_view flag, std::string_view value) const override {
+    return fmt::format("{}={}", keyword_of(flag), value);
+  }
+  [[nodiscard]] std::string call(std::string_view command, const fs::path& path) const override {
+    return fmt::format("c4lab.{}({:?})", command, path.string());
+  }
+
+  std::atomic<bool> saves = false;
 
  private:
-  Caller caller_;
-  std::mutex mutex_;
-  std::string progress_;
+  void write(std::string_view text) override {
+    const std::scoped_lock lock(text_mutex_);
+    text_ += text;
+  }
+
+  std::mutex text_mutex_;
+  std::string text_;
 };
 
-void describe_installation(const std::vector<std::string>& command, py::function prepare_libtorch,
+void describe_installation(const std::vector<std::string>& command, const std::string& python,
+                           py::function prepare_libtorch,
                            const std::optional<std::string>& gpu_platform) {
   // The function is never freed, since the installation outlives the interpreter.
   const auto prepare = [function = prepare_libtorch.release()] {
@@ -66,25 +124,40 @@ void describe_installation(const std::vector<std::string>& command, py::function
       throw std::runtime_error(py::str(error.value()));
     }
   };
-  installation() = {
-      .command = command, .prepare_libtorch = prepare, .pytorchs_platform = gpu_platform};
+  installation() = {command, python, prepare, gpu_platform};
 }
 
 }  // namespace
 
 void bind_calls(py::module_& module) {
-  py::class_<Call>(module, "Call")
-      .def(py::init<bool>())
+  py::class_<Setting>(module, "Setting")
+      .def(py::init<std::string, std::vector<std::string>, bool, std::string>());
+  py::class_<Call, Context>(module, "Call")
+      .def(py::init<std::string, bool>())
       .def("run", &Call::run)
-      .def("stop", &Call::stop)
-      .def("take_progress", &Call::take_progress);
+      .def("stop", [](Call& call) { call.stop = true; })
+      .def("saves", [](const Call& call) { return call.saves.load(); })
+      .def("clear_progress", &Call::clear_progress)
+      .def("take_text", &Call::take_text);
+  std::map<std::string, std::int64_t> defaults;
+  std::map<std::string, std::vector<std::string>> keywords;
+  for (const Command& command : library_commands()) {
+    std::vector<std::string>& own = keywords[command.name];
+    for (const Parameter& parameter : command.parameters) {
+      own.push_back(keyword_of(parameter.name));
+      if (parameter.usual) {
+        defaults[command.name + '.' + own.back()] = *parameter.usual;
+      }
+    }
+  }
+  module.attr("everything") = no_value;
+  module.attr("keywords") = keywords;
+  module.attr("defaults") = defaults;
   module.def("run_program", [](const std::vector<std::string>& words) {
-    const std::vector<const char*> arguments = arguments_of(words);
     const py::gil_scoped_release unlocked;
-    return cli::run_program(static_cast<int>(arguments.size()), arguments.data());
+    return cli::run_program(words);
   });
   module.def("describe_installation", describe_installation);
-  module.def("run_agents_with", [](const std::string& python) { python_for_agents() = python; });
 }
 
 }  // namespace c4::python

@@ -90,16 +90,17 @@ MoveFunction as_player(const Shared& player) {
 
 }  // namespace
 
-void bind_functions(py::module_& module) {
+void bind_functions(py::module_& module, py::class_<Context>& context) {
   module.def("sample_games", sample_games);
-  module.def("lend_reward", [](const std::string& name, const py::object& function) {
-    return lend(name, as_reward(shared(function)));
+  context.def("add_reward", [](Context& own, const std::string& name, const py::object& function) {
+    return own.code.add(name, as_reward(shared(function)));
   });
-  module.def("lend_mutation", [](const std::string& name, const py::object& function) {
-    return lend(name, as_mutation(shared(function)));
-  });
-  module.def("lend_player", [](const std::string& name, const py::object& player) {
-    return lend(name, as_player(shared(player)));
+  context.def("add_mutation",
+              [](Context& own, const std::string& name, const py::object& function) {
+                return own.code.add(name, as_mutation(shared(function)));
+              });
+  context.def("add_player", [](Context& own, const std::string& name, const py::object& player) {
+    return own.code.add(name, as_player(shared(player)));
   });
   module.def("raise_in_thread",
              [](unsigned long thread) { PyThreadState_SetAsyncExc(thread, PyExc_TimeoutError); });

@@ -30,12 +30,12 @@ PYBIND11_MODULE(_core, module) {
   error.attr("__module__") = "c4lab";
   error.doc() = "A fault in what c4lab was given. The message names the cause.";
   module.attr("version") = C4LAB_VERSION;
+  module.attr("board_shape") = py::make_tuple(2, c4::row_count, c4::column_count);
 
-  py::class_<OpenLoan>(module, "Loan")
-      .def_property_readonly("name", [](const OpenLoan& open) { return open.loan->name(); })
-      .def("close", [](OpenLoan& open) { open.loan.reset(); });
+  py::class_<c4::Context> context(module, "Context");
   bind_calls(module);
   bind_environment(module);
-  bind_functions(module);
-  bind_networks(module);
+  bind_functions(module, context);
+  bind_networks(module, context);
+  bind_players(module);
 }

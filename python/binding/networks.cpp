@@ -165,7 +165,7 @@ Floats outputs_for_samples(const Architecture& architecture, const py::dict& wei
 
 }  // namespace
 
-void bind_networks(py::module_& module) {
+void bind_networks(py::module_& module, py::class_<Context>& context) {
   module.attr("buffer_prefix") = buffer_prefix;
   module.def("sample_planes", [] { return planes_of(sample_boards()); });
   py::class_<Architecture>(module, "Architecture")
@@ -175,14 +175,15 @@ void bind_networks(py::module_& module) {
                     return onnx_module().decode(onnx, to_tensors(weights), {});
                   })
       .def("outputs_for_samples", outputs_for_samples);
-  module.def("lend_network", [](const std::string& name, const Architecture& architecture,
-                                const py::object& first_weights, const py::object& make_member) {
-    return lend(name, as_user_network(architecture, shared(first_weights), shared(make_member)));
-  });
-  module.def("lend_model", [](const std::string& name, const Architecture& architecture,
-                              const py::dict& weights) {
-    return lend(name, std::make_shared<const Model>(
-                          Model{.architecture = architecture, .weights = to_tensors(weights)}));
+  context.def(
+      "add_network", [](Context& own, const std::string& name, const Architecture& architecture,
+                        const py::object& first_weights, const py::object& make_member) {
+        return own.code.add(
+            name, as_user_network(architecture, shared(first_weights), shared(make_member)));
+      });
+  context.def("add_model", [](Context& own, const std::string& name,
+                              const Architecture& architecture, const py::dict& weights) {
+    return own.code.add(name, Model{.architecture = architecture, .weights = to_tensors(weights)});
   });
 }
 

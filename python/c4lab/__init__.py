@@ -7,12 +7,28 @@ import numpy  # noqa: F401  (first, since it may need a newer libstdc++ than _co
 
 from . import _core, _installation
 from ._core import InputError
-from .arena import compare, exploit, export, grade, move, rate, solve, tournament
+from .arena import (
+    bench,
+    compare,
+    devices,
+    evaluate,
+    exploit,
+    export,
+    grade,
+    harden,
+    move,
+    player,
+    rate,
+    replay,
+    sample,
+    solve,
+    tournament,
+)
 from .environment import Environment
 from .players import Player
 from .results import Result
 from .rewards import Games
-from .runs import Run, experiment, open_run, resume, train, tune
+from .runs import Run, experiment, init, keys, open_run, report, resume, train, tune
 
 __version__ = _core.version
 __all__ = [
@@ -22,15 +38,25 @@ __all__ = [
     "Player",
     "Result",
     "Run",
+    "bench",
     "compare",
+    "devices",
+    "evaluate",
     "experiment",
     "exploit",
     "export",
     "grade",
+    "harden",
+    "init",
+    "keys",
     "move",
     "open_run",
+    "player",
     "rate",
+    "replay",
+    "report",
     "resume",
+    "sample",
     "solve",
     "tournament",
     "train",

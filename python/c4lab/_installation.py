@@ -42,5 +42,4 @@ def describe() -> None:
     command = [os.fsencode(sys.executable), b"-P", b"-m", b"c4lab"]
     pytorch = _pytorch.find() if _BUILDER.exists() else None
     platform = pytorch.gpu_platform if pytorch else None
-    _core.describe_installation(command, _prepare_libtorch, platform)
-    _core.run_agents_with(os.environ.get("C4LAB_PYTHON", sys.executable))
+    _core.describe_installation(command, command[0], _prepare_libtorch, platform)

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _core, _settings
+from ._calls import Call
 from ._chance import Chance
-from ._loans import checksum_of_code, name_of
+from ._names import checksum_of_code, label_of, name_of
 
 if TYPE_CHECKING:
     import torch
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 Mutation = Callable[["dict[str, torch.Tensor]", "torch.Generator"], "Mapping[str, torch.Tensor]"]
 
 
-def lend_mutation(mutate: Mutation) -> _core.Loan:
+def add_mutation(call: Call, mutate: Mutation) -> str:
     import torch
 
     chance = Chance()
@@ -36,5 +37,7 @@ def lend_mutation(mutate: Mutation) -> _core.Loan:
                 )
         return {name: torch.as_tensor(x).float().numpy(force=True) for name, x in child.items()}
 
-    # Its answers depend on the network, so lab/run/users_code.cpp adds its digest.
-    return _core.lend_mutation(f"{name_of(mutate)}#mutation#{checksum_of_code(mutate)}", child_of)
+    # Its answers depend on the network, so the C++ adds its digest.
+    return call.context.add_mutation(
+        f"{label_of(mutate)}#mutation#{checksum_of_code(mutate)}", child_of
+    )

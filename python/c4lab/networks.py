@@ -1,4 +1,4 @@
-"""A user's torch.nn.Module: checked, and lent to the lab."""
+"""A user's torch.nn.Module: checked, and handed to a call."""
 
 import functools
 from collections.abc import Callable
@@ -8,7 +8,7 @@ import torch
 
 from . import _core
 from ._chance import Chance, seeded
-from ._loans import name_of, name_with_digest
+from ._names import name_of, name_with_digest
 from ._member import Floats, Member, Weights, copy_of, tensors_of, weights_of
 from ._tracing import SAMPLES, are_close, as_graph, as_perceptron, outputs_of
 
@@ -78,7 +78,7 @@ def _rehearse(member: Member, weights: Weights) -> None:
     member.update(0, 0.9, 0.999, 1e-8)
 
 
-def lend_network(network: Callable[[], torch.nn.Module]) -> _core.Loan:
+def add_trainable(context: _core.Context, network: Callable[[], torch.nn.Module]) -> str:
     module, chance = _build(network, 0), Chance(is_used=True)
     if not any(parameter.requires_grad for parameter in module.parameters()):
         raise _core.InputError(f"the network {name_of(network)} has no parameters to learn")
@@ -95,9 +95,9 @@ def lend_network(network: Callable[[], torch.nn.Module]) -> _core.Loan:
         return weights
 
     name = name_with_digest("network", network, lambda: _sample_answers(module))
-    return _core.lend_network(name, architecture, first_weights, make_member)
+    return context.add_network(name, architecture, first_weights, make_member)
 
 
-def lend_model(trained: torch.nn.Module) -> _core.Loan:
+def add_trained(context: _core.Context, trained: torch.nn.Module) -> str:
     module = _build(trained, 0)
-    return _core.lend_model(f"python:{name_of(trained)}", _describe(module), weights_of(module))
+    return context.add_model(f"python:{name_of(trained)}", _describe(module), weights_of(module))

@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _chance, _core, _settings
-from ._loans import Loans, checksum_of_code, name_of
+from ._calls import Call
+from ._names import checksum_of_code, name_of
 
 
 @dataclasses.dataclass(frozen=True)
@@ -72,12 +73,18 @@ def _has_scores(module: Any) -> bool:
     return heads_of(returned, 2)[0] is not None
 
 
-def model_name(module: Any, loans: Loans) -> str:
-    """What a command calls the module's network as a model."""
-    from .networks import lend_model
+def add_network(call: Call, network: Any) -> str:
+    from .networks import add_trainable
 
-    loans.enter_context(_settings.for_modules())
-    return loans.name(module, lend_model)
+    call.enter_context(_settings.for_modules())
+    return add_trainable(call.context, network)
+
+
+def _add_model(call: Call, module: Any) -> str:
+    from .networks import add_trained
+
+    call.enter_context(_settings.for_modules())
+    return add_trained(call.context, module)
 
 
 class _NotANumberError(Exception):
@@ -124,13 +131,13 @@ class _Function:
             _core.raise_in_thread(self._running.pop())
 
 
-def _lend_player(given: Any) -> _core.Loan:
+def _add_player(call: Call, given: Any) -> str:
     player = given if isinstance(given, Player) else Player(given)
     name = re.sub(r"[:#=\0]", "_", player.name or name_of(player.moves))
-    return _core.lend_player(f"python:{name}", _Function(player.moves))
+    return call.context.add_player(f"python:{name}", _Function(player.moves))
 
 
-def player_name(player: AnyPlayer, loans: Loans) -> str:
+def player_name(player: AnyPlayer, call: Call) -> str:
     """What a command calls it."""
     if isinstance(player, str | os.PathLike):
         return os.fspath(player)
@@ -142,9 +149,14 @@ def player_name(player: AnyPlayer, loans: Loans) -> str:
             f"a player is a name, a path, a function or a module, not {player!r:.60}"
         )
     if is_module(moves):
-        loans.enter_context(_settings.for_modules())
+        call.enter_context(_settings.for_modules())
         if not _has_scores(moves):
-            return model_name(moves, loans)  # which looks one move ahead
-    name = loans.name(player, _lend_player)
+            return call.name(moves, _add_model)  # which looks one move ahead
+    name = call.name(player, _add_player)
     seconds = player.timeout if isinstance(player, Player) else Player.timeout
     return name if seconds == Player.timeout else f"{name}:timeout={min(seconds, 10**8)}s"
+
+
+def network_name(player: AnyPlayer, call: Call) -> str:
+    """For a command that needs a module's whole network, and not only its moves."""
+    return call.name(player, _add_model) if is_module(player) else player_name(player, call)

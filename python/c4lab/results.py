@@ -3,9 +3,6 @@
 import reprlib
 from typing import Any
 
-# The command line counts these from 1.
-_COLUMN_KEYS = ("column", "top_column")
-
 
 class Result(dict[str, Any]):
     """A dictionary in which `result.wins` is `result["wins"]`."""
@@ -22,9 +19,3 @@ class Result(dict[str, Any]):
     def __repr__(self) -> str:
         fields = (f"{key}={reprlib.repr(value)}" for key, value in self.items())
         return f"{type(self).__name__}({', '.join(fields)})"
-
-
-def from_json(fields: dict[str, Any]) -> Result:
-    """For `json.loads`, as its `object_hook`."""
-    columns = {key: fields[key] - 1 for key in _COLUMN_KEYS if isinstance(fields.get(key), int)}
-    return Result(fields | columns)

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core, _settings
+from ._calls import Call
 from ._chance import Chance
-from ._loans import name_of, name_with_digest
+from ._names import name_of, name_with_digest
 
 _PLIES = np.arange(42)
 
@@ -59,7 +60,7 @@ class Games:
 Reward = Callable[[Games], ArrayLike]
 
 
-def lend_reward(reward: Reward) -> _core.Loan:
+def add_reward(call: Call, reward: Reward) -> str:
     chance = Chance()
 
     def weigh(moves: Any, outcomes: Any, seed: int) -> NDArray[np.float32]:
@@ -86,4 +87,4 @@ def lend_reward(reward: Reward) -> _core.Loan:
     name = name_with_digest(
         "reward", reward, lambda: [weigh(games.copy(), results.copy(), 0)[games >= 0]]
     )
-    return _core.lend_reward(name, weigh)
+    return call.context.add_reward(name, weigh)

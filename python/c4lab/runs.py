@@ -4,20 +4,16 @@ from __future__ import annotations
 
 import json
 import os
-import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-import numpy as np
-
-from . import _core, _settings
-from ._calls import File, flags, run_command
-from ._loans import Loans, name_of
-from .mutations import Mutation, lend_mutation
-from .players import Player, player_name
-from .results import Result, from_json
-from .rewards import Reward, lend_reward
+from . import _core
+from ._calls import Call, File, call
+from ._config import function_keys, keys_of
+from .mutations import Mutation
+from .results import Result
+from .rewards import Reward
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,86 +57,28 @@ class Run(Result):
                 )
                 # The last line may be in the middle of being written.
                 for line in log.read_bytes().split(b"\n")[:-1]:
-                    yield {"arm": arm, **seed, **json.loads(line, object_hook=from_json)}
+                    yield {"arm": arm, **seed, **json.loads(line, object_hook=Result)}
 
     def __fspath__(self) -> str:
         is_as_named = Path(self["folder"]).absolute() == self._place
         return str(self["folder"] if is_as_named else self._place)
 
 
-def _lend_network(network: Network) -> _core.Loan:
-    from .networks import lend_network
-
-    return lend_network(network)
-
-
-_LENDERS: dict[str, Callable[[Any], _core.Loan]] = {
-    "network.module": _lend_network,
-    "learner.reward": lend_reward,
-    "genetic.mutation.function": lend_mutation,
-}
+def _start(command: str, arguments: dict[str, Any]) -> Result:
+    with Call(arguments["progress"]) as own:
+        keys = function_keys(arguments, own) + keys_of(arguments["settings"], "settings", own)
+        config = arguments["config"]
+        config = keys_of(config, "config", own) if isinstance(config, Mapping) else _path(config)
+        return own.run(command, arguments | {"config": config, "settings": keys})
 
 
-def _lend(key: str, function: Any, loans: Loans) -> str:
-    if key == "network.module":
-        loans.enter_context(_settings.for_modules())
-    return loans.name(function, _LENDERS[key])
+def _run(command: str, arguments: dict[str, Any]) -> Any:
+    result = _start(command, arguments | _trusted(arguments["trust"]))
+    return result if arguments["dry_run"] else Run(result)
 
 
-def _plain(key: str, value: Any, loans: Loans) -> Any:
-    """The value as JSON can hold it, which is YAML too."""
-    if isinstance(value, Mapping):
-        return {str(inner): _plain(f"{key}.{inner}", x, loans) for inner, x in value.items()}
-    if isinstance(value, list | tuple | range | np.ndarray):
-        return [_plain(key, item, loans) for item in value]
-    if key.endswith("compare.against") and isinstance(value, str | os.PathLike):
-        loans.opponents.append(os.fspath(value))
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    if isinstance(value, np.generic):
-        return value.item()
-    if value is None or isinstance(value, str | int | float):
-        return "none" if value is None else value
-    if key.endswith("compare.against") or isinstance(value, Player):
-        return player_name(value, loans)
-    for ending in _LENDERS:
-        if key.endswith(ending) and callable(value):
-            return _lend(ending, value, loans)
-    raise _core.InputError(f"settings: {key} cannot be {value!r:.60}")
-
-
-def _assignments(settings: Mapping[str, Any] | None, loans: Loans) -> list[str]:
-    if not isinstance(settings, Mapping | None):
-        raise _core.InputError('settings is a dictionary, such as {"budget.time": "20s"}')
-    plain = _plain("", settings or {}, loans)
-    return [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in plain.items()]
-
-
-def _functions(network: Any, reward: Any, mutate: Any) -> dict[str, Any]:
-    """By their keys."""
-    for name, function in {"network": network, "reward": reward, "mutate": mutate}.items():
-        if function is not None and not callable(function):
-            raise _core.InputError(f"{name} must be callable, and {function!r:.60} is not")
-    given = zip(_LENDERS, (network, reward, mutate), strict=True)
-    return {key: function for key, function in given if function is not None}
-
-
-def _start(
-    command: str,
-    config: Config,
-    options: list[str],
-    functions: dict[str, Any],
-    settings: Mapping[str, Any] | None,
-    progress: bool,
-) -> Result:
-    with Loans() as loans:
-        options += flags(set=_assignments(functions, loans) + _assignments(settings, loans))
-        if isinstance(config, Mapping):
-            text = json.dumps(_plain("", config, loans), ensure_ascii=False, indent=2)
-            config = Path(loans.enter_context(tempfile.TemporaryDirectory()), "run.yaml")
-            config.write_text(text, encoding="utf-8")
-        options += flags(trust=loans.opponents) if command != "tune" else []
-        return Result(run_command(command, [_path(config)], options, progress, saves=True))
+def _trusted(trust: Trust) -> dict[str, Any]:
+    return {"trust": _core.everything if trust is True else trust}
 
 
 def _path(given: object) -> str:
@@ -159,17 +97,17 @@ def experiment(
     mutate: Mutation | None = None,
     resume: bool = False,
     trust: Trust = False,
+    dry_run: bool = False,
     progress: bool = True,
 ) -> Run:
     """Trains several arms on the same budget, and compares them.
 
     `config` is a preset, a YAML file or a dictionary, and `settings` changes its keys. With
     `resume`, it goes on with the run that is in `out` already. A file's opponents that are
-    programs, scripts or TorchScript run only if `trust` names them, or is True.
+    programs, scripts or TorchScript run only if `trust` names them, or is True. A `dry_run`
+    gives only the resolved `.config`, and the `.seconds`, disk and memory that it needs.
     """
-    functions = _functions(network, reward, mutate)
-    options = flags(out=out, resume=resume, trust=trust)
-    return Run(_start("experiment", config, options, functions, settings, progress))
+    return cast(Run, _run("experiment", locals()))
 
 
 def train(
@@ -182,12 +120,11 @@ def train(
     mutate: Mutation | None = None,
     resume: bool = False,
     trust: Trust = False,
+    dry_run: bool = False,
     progress: bool = True,
 ) -> Run:
     """Trains one arm. Its arguments are those of `experiment`."""
-    functions = _functions(network, reward, mutate)
-    options = flags(out=out, resume=resume, trust=trust)
-    return Run(_start("train", config, options, functions, settings, progress))
+    return cast(Run, _run("train", locals()))
 
 
 def tune(
@@ -201,8 +138,7 @@ def tune(
     progress: bool = True,
 ) -> Result:
     """Searches the ranges under the config's `tune` key, or goes on with the search in `out`."""
-    functions = _functions(network, reward, mutate)
-    return _start("tune", config, flags(out=out), functions, settings, progress)
+    return _start("tune", locals())
 
 
 def resume(
@@ -221,19 +157,30 @@ def resume(
     `trust` is as for `experiment`. A function that now gives other answers is refused, unless you
     `allow_changes`.
     """
-    config = Path(_path(folder), "config.yaml")
-    with Loans() as loans:
-        for key, function in _functions(network, reward, mutate).items():
-            name = _lend(key, function, loans).rpartition("#")[0]
-            if config.is_file() and f'"{name}#'.encode() not in config.read_bytes():
-                raise _core.InputError(
-                    f"{name_of(function)} is not this run's {key}. Resuming needs the same "
-                    f"functions that the run began with, and {config} names them"
-                )
-        options = flags(set=_assignments(settings, loans), trust=trust, allow_changes=allow_changes)
-        return Run(run_command("resume", [_path(folder)], options, progress, saves=True))
+    arguments = locals() | _trusted(trust) | {"folder": _path(folder)}
+    with Call(progress) as own:
+        keys = {
+            "functions": function_keys(arguments, own),
+            "settings": keys_of(settings, "settings", own),
+        }
+        return Run(own.run("resume", arguments | keys))
 
 
 def open_run(folder: File) -> Run:
     """Reads where a run stands, also while it goes on. This runs none of its code."""
-    return Run(run_command("status", [_path(folder)], [], False), folder=_path(folder))
+    return Run(call("status", {"folder": _path(folder)}), folder=_path(folder))
+
+
+def report(*folders: File, out: File | None = None, arms: Sequence[str] = ()) -> Result:
+    """Writes the runs' `.report`: a page (.html), their numbers (.csv), or a plot (.svg)."""
+    return call("report", {"folder": folders, "out": out, "arms": list(arms)})
+
+
+def init(preset: str, out: File | None = None) -> Result:
+    """Writes a preset as a commented `.file` to edit."""
+    return call("init", locals())
+
+
+def keys() -> Result:
+    """Gives each config key's `default`, what it `accepts`, and its `help`."""
+    return call("keys", {})

@@ -110,7 +110,7 @@ def test_safetensors_is_the_model_itself(lab, root):
         ("perfect --out a.onnx", "has no network"),
         ("best:search=5 --out a.onnx", "leave out the options"),
         ("best best --out a.safetensors", "only a page"),
-        ("best best --name A --out a.html", "once for each"),
+        ("best best --name A --out a.html", "a name for each"),
         ("random " * 65 + "--out a.html", "up to 64"),
         ("best --out run/normal/model.safetensors", "belongs to a run"),
         ("best --out run/normal/milestones/80games-0.001s.safetensors", "belongs to a run"),

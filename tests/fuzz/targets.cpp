@@ -9,11 +9,11 @@
 #include "engine/notation.hpp"
 #include "engine/position_lines.hpp"
 #include "engine/solver/book.hpp"
+#include "lab/commands/runs.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/config/read.hpp"
 #include "lab/run/arm.hpp"
-#include "lab/run/run.hpp"
 #include "lab/store/players.hpp"
 #include "nn/safetensors.hpp"
 #include "tests/support/temporary_folder.hpp"
@@ -62,17 +62,20 @@ struct TinyRuns {
                                           "compare.every=never",
                                           "threads=1",
                                           kind};
-      plans.push_back(make_plan(read_config("genetic", sets), RunKind::train));
-      run(new_run(plans.back(), folder(plans.size() - 1)), {.is_one_of_many = true}, quiet, stop);
+      StartRequest request{{.config = "genetic", .out = folder(plans.size())}};
+      for (const std::string& set : sets) {
+        append(request.overrides, read_override(set));
+      }
+      start(request, quiet);
+      plans.push_back(stored_plan(*request.out));
     }
-    stop = true;
+    quiet.stop = true;
   }
 
   [[nodiscard]] fs::path folder(std::size_t number) const { return root / std::to_string(number); }
 
   TemporaryFolder root;
-  Console quiet{Console::Style::silent};
-  std::atomic<bool> stop = false;
+  Context quiet;
   std::vector<Plan> plans;
 };
 
@@ -132,8 +135,7 @@ void read_checkpoint(const std::string& input) {
   fs::copy(runs.folder(number) / "config.yaml", copy / "config.yaml");
   save_checkpoint(copy / "", state, 3);
   try {
-    run(resumed_run(copy / "", runs.plans[number], runs.quiet), {.is_one_of_many = true},
-        runs.quiet, runs.stop);
+    resume({.folder = copy / ""}, runs.quiet);
     Arm arm(runs.plans[number].arms.front(), "fuzz", HeldFolder(copy / ""), 1, {});
     arm.open(state.take_part("arms/genetic"));
     for (int step = 0; step < 3; ++step) {
@@ -150,7 +152,7 @@ void read_checkpoint(const std::string& input) {
 void read_player(const std::string& input) {
   const std::string folder = tiny_runs().folder(0).string();
   const std::string name = escaped(input, {{'/', ""}, {'$', folder}});
-  short_name(name, parse_player(name));
+  short_name(name, find_player(name));
 }
 
 void read_duration(const std::string& input) {

@@ -3,7 +3,6 @@
 #include "arena/players/players.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/options.hpp"
-#include "lab/run/run.hpp"
 #include "lab/store/run_folder.hpp"
 #include "nn/eigen/backend.hpp"
 #include "tests/support/runs.hpp"
@@ -50,14 +49,16 @@ class EveryKind : public testing::TestWithParam<KindEntry> {
   /// Starts the run, or goes on with it, and returns its champion.
   Model train(const std::string& name, const Keys& keys) {
     const std::filesystem::path folder = runs_ / name;
-    run(is_run(folder) ? resumed_run(folder, keys, console_) : new_run(plan_with(keys), folder),
-        {.is_one_of_many = true}, console_, stop_);
+    const ConfigSource source = source_with(keys);
+    const RunResult result =
+        is_run(folder) ? resume({folder, source.overrides}, context_)
+                       : start({{{}, source.settings, source.overrides, folder}}, context_);
+    EXPECT_EQ(result.summary.status, RunStatus::finished);
     return load_model(folder / model_file_name);
   }
 
   TemporaryFolder runs_;
-  Console console_{Console::Style::silent};
-  std::atomic<bool> stop_ = false;
+  Context context_;
 };
 
 TEST_P(EveryKind, Learns) {
@@ -104,7 +105,7 @@ TEST_P(EveryKind, RefusesBadKeysByName) {
   const std::string chooser = GetParam().key;
   EXPECT_THAT(refusal([&] { plan_with({chooser + "=none such"}); }), HasSubstr(GetParam().name));
   for (const Option& option : GetParam().keys->own) {
-    const bool may_be_empty = option.accepts.ends_with("or `none`") && !option.is_lent;
+    const bool may_be_empty = option.accepts.ends_with("or `none`") && !option.is_function;
     for (const char* value : {"=[[]", may_be_empty ? "=[1, 2]" : "=", "={inner: 1}"}) {
       EXPECT_THAT(refusal([&] { plan_with({option.key + value}); }), testing::StartsWith("--set"))
           << option.key << value;
@@ -134,7 +135,10 @@ TEST_P(EveryKind, TakesPartInAStudyAndItsReport) {
     source.settings.push_back(read_override(arm).front());
   }
   const Plan study = make_plan(source, RunKind::experiment);
-  const Summary summary = lead_launch(new_run(study, runs_ / "study"), console_, stop_).summary;
+  const Summary summary =
+      start({{{}, source.settings, source.overrides, runs_ / "study"}, RunKind::experiment},
+            context_)
+          .summary;
   EXPECT_EQ(summary.status, RunStatus::finished);
   EXPECT_EQ(summary.study->comparisons.at(0).seeds, 2U);
   const std::string page = contents(runs_ / "study" / report_file_name);

@@ -2,22 +2,27 @@
 
 #include <sstream>
 
-#include "base/files.hpp"
-#include "lab/config/plan.hpp"
+#include "lab/commands/runs.hpp"
 #include "lab/output/summary_record.hpp"
-#include "lab/run/run.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace c4 {
+
+/// From the KEY=VALUE of each.
+inline std::vector<Setting> overrides_of(const std::vector<std::string>& sets) {
+  std::vector<Setting> overrides;
+  for (const std::string& set : sets) {
+    append(overrides, read_override(set));
+  }
+  return overrides;
+}
 
 /// Runs a preset quietly with these settings changed, and returns its summary.
 inline Json run_preset(const std::string& preset, const std::filesystem::path& folder,
                        const std::vector<std::string>& sets) {
   const RunKind kind = trainers().find(preset) != nullptr ? RunKind::train : RunKind::experiment;
-  Console console(Console::Style::silent);
-  const std::atomic<bool> stop = false;
-  return record(
-      run(new_run(make_plan(read_config(preset, sets), kind), folder), {}, console, stop).summary);
+  Context context;
+  return record(start({{preset, {}, overrides_of(sets), folder}, kind}, context).summary);
 }
 
 inline std::string contents(const std::filesystem::path& file) {

@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "base/input_error.hpp"
-#include "base/loans.hpp"
 #include "base/modules.hpp"
 #include "nn/eigen/backend.hpp"
 #include "nn/networks/source.hpp"
@@ -125,7 +124,7 @@ std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSe
     return population;
   }
   std::vector<std::unique_ptr<Learner>> members(settings.members);
-  const std::optional user = borrow<UserNetwork>(settings.config.of<NetworkSource>().module);
+  const auto user = users_network(settings.config);
   for (int member = 0; member < settings.members; ++member) {
     const Tensors first =
         first_weights(settings.architecture, settings.config, weights.stream(member));

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "base/loans.hpp"
+#include "base/user_code.hpp"
 #include "train/learners/learner.hpp"
 #include "train/learners/reward.hpp"
 #include "train/learners/teaching.hpp"
@@ -14,7 +14,7 @@ class LastMoveLearner final : public Learner {
                   const ConfigParts& config)
       : Learner(std::move(policy), wanted),
         player_(network(), wanted.moves, wanted.explore),
-        reward_(borrow<Reward>(config.of<RewardSettings>().function)) {}
+        reward_(config.of<UserCode>().find<Reward>(config.of<RewardSettings>().function)) {}
 
   [[nodiscard]] const Player& player() const override { return player_; }
   [[nodiscard]] Game opening(Rng /*rng*/) const override { return {}; }
@@ -79,7 +79,7 @@ class LastMoveLearner final : public Learner {
   }
 
   PolicyPlayer player_;
-  std::optional<Reward> reward_;
+  std::shared_ptr<const Reward> reward_;
 };
 
 }  // namespace
@@ -94,7 +94,7 @@ extern LearnerKind last_move_learner() {
       option("learner.reward", C4_FIELD(RewardSettings, function), from_python(),
              "Says which moves are good and bad, [in place of the last-move "
              "rule](python.md#a-reward).",
-             fixed, lent, for_updates),
+             fixed, a_function, for_updates),
       option("learner.loss", C4_FIELD(LearnerSettings, loss), one_of(loss_names),
              "What a bad move of probability p costs: -log(1 - p), or log(p).", for_updates),
   };

@@ -8,7 +8,6 @@
 #include "arena/players/outside/outside_player.hpp"
 #include "arena/players/players.hpp"
 #include "base/input_error.hpp"
-#include "base/loans.hpp"
 #include "base/modules.hpp"
 #include "engine/column_scores.hpp"
 #include "nn/torch/script_module.hpp"
@@ -86,12 +85,11 @@ class FunctionPlayer final : public OutsidePlayer {
 };
 
 std::unique_ptr<Player> make_python_player(const PlayerSpec& spec) {
-  const std::optional function = borrow<MoveFunction>(spec.source);
-  if (!function) {
+  if (!spec.function) {
     throw InputError(
         "it is a function in Python, so only a call from Python that is given it can play it");
   }
-  return std::make_unique<FunctionPlayer>(spec, *function);
+  return std::make_unique<FunctionPlayer>(spec, *spec.function);
 }
 
 std::unique_ptr<Player> make_torchscript_player(const PlayerSpec& spec) {
@@ -127,8 +125,7 @@ std::unique_ptr<Player> make_torchscript_player(const PlayerSpec& spec) {
 }  // namespace
 
 bool is_network(const PlayerSpec& spec) {
-  return spec.model || spec.kind == "torchscript" ||
-         borrow<MoveFunction>(spec.source).value_or(MoveFunction()).is_network;
+  return spec.model || spec.kind == "torchscript" || (spec.function && spec.function->is_network);
 }
 
 extern PlayerKind python_player() { return outside_kind("python", make_python_player); }

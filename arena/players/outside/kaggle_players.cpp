@@ -5,6 +5,7 @@
 
 #include "arena/players/outside/program_players.hpp"
 #include "base/input_error.hpp"
+#include "base/installation.hpp"
 #include "base/text.hpp"
 #include "engine/notation.hpp"
 
@@ -38,10 +39,11 @@ class KagglePlayer final : public ProcessPlayer {
 
  protected:
   [[nodiscard]] std::unique_ptr<Program> start() const override {
-    // Without that variable, the order of a set of strings differs between processes.
+    const char* named = std::getenv("C4LAB_PYTHON");
+    // Without PYTHONHASHSEED, the order of a set of strings differs between processes.
     auto host = std::make_unique<Program>(
-        std::vector<std::string>{python_for_agents(), "-c", host_program(), file_,
-                                 std::to_string(timeout())},
+        std::vector<std::string>{named != nullptr ? named : installation().python, "-c",
+                                 host_program(), file_, std::to_string(timeout())},
         std::vector<std::string>{"PYTHONHASHSEED=0"});
     const auto [line, silence] = host->listen(seconds_to_load);
     if (silence != Program::Silence::none) {
@@ -80,12 +82,6 @@ class KagglePlayer final : public ProcessPlayer {
 };
 
 }  // namespace
-
-std::string& python_for_agents() {
-  const char* named = std::getenv("C4LAB_PYTHON");
-  static std::string python = named != nullptr ? named : "python3";
-  return python;
-}
 
 extern PlayerKind kaggle_player() {
   // Kaggle's 2 seconds for a move, and its 60 to spare.

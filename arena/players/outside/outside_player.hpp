@@ -51,10 +51,7 @@ class OutsidePlayer : public Player {
 PlayerKind outside_kind(std::string_view name, std::unique_ptr<Player> (*make)(const PlayerSpec&),
                         const char* timeout = "10s");
 
-/// What runs Kaggle's agents: at first C4LAB_PYTHON, or else python3.
-std::string& python_for_agents();
-
-/// A player that is code in our own process. Python lends these.
+/// A player that is code in our own process.
 struct MoveFunction {
   /// A column for each board. It throws Misplay, or anything else for a crash.
   std::function<std::vector<std::int64_t>(std::span<const Board>)> moves;

@@ -23,7 +23,7 @@ TEST(Grade, AMistakeIsAWorseOutcomeAndNotAWorseScore) {
 TEST(Grade, CountsByStageBesideTheRandomPlayer) {
   Workers workers(2);
   // Negamax takes the win in column 1. The first two lines call that a mistake and a best move.
-  const Grade result = grade(*make_player("negamax"),
+  const Grade result = grade(*make_player(find_player("negamax")),
                              set_of("121212 0 1 1 1 1 1 1\n121212 1 0 0 0 0 0 0\n"
                                     "547125662261271 -1 -1 -1 -1 -1 -1 -1\n"),
                              1, workers);
@@ -64,11 +64,12 @@ TEST(Grade, TheBuiltInLabelsAreTheSolversAndPerfectMakesNoMistake) {
   label(again, workers);
   EXPECT_TRUE(std::ranges::equal(late.positions, again.positions, {}, &GradedPosition::scores,
                                  &GradedPosition::scores));
-  EXPECT_EQ(grade(*make_player("perfect"), late, 1, workers).total().made, 0U);
-  const MistakeRate random = *grade(*make_player("random"), late, 1, workers).total().of_all();
+  EXPECT_EQ(grade(*make_player(find_player("perfect")), late, 1, workers).total().made, 0U);
+  const MistakeRate random =
+      *grade(*make_player(find_player("random")), late, 1, workers).total().of_all();
   EXPECT_NEAR(random.rate, random.random, 0.03);
   const MistakeRate half =
-      *grade(*make_player("perfect:blunder=0.5"), late, 1, workers).total().of_all();
+      *grade(*make_player(find_player("perfect:blunder=0.5")), late, 1, workers).total().of_all();
   EXPECT_NEAR(half.rate, random.random / 2, 0.03);
 }
 

@@ -9,7 +9,7 @@ namespace {
 TEST(Tournament, BlundersMakeALadder) {
   std::vector<std::unique_ptr<Player>> players;
   for (const char* name : {"minimax:depth=4,blunder=0.3", "random", "minimax:depth=4"}) {
-    players.push_back(make_player(name));
+    players.push_back(make_player(find_player(name)));
   }
   Workers workers(2);
   std::size_t games = 0;
@@ -28,7 +28,7 @@ TEST(Players, BadOptionsAreNamed) {
                                     {"random:blunder=10", "write 0.1"},
                                     {"lookahead:3", "KEY=VALUE"},
                                     {"minimax:depth=1,depth=2", "twice"}}) {
-    EXPECT_THAT(refusal([&] { make_player(name); }), HasSubstr(cause));
+    EXPECT_THAT(refusal([&] { make_player(find_player(name)); }), HasSubstr(cause));
   }
 }
 

@@ -45,8 +45,8 @@ TEST(Scale, NoRatingIsFarFromARung) {
 }
 
 TEST(Scale, RatingsScatterAsTheirIntervalsSay) {
-  const auto strong = make_player("best");
-  const auto middling = make_player("minimax:depth=3,heuristic=weighted");
+  const auto strong = make_player(find_player("best"));
+  const auto middling = make_player(find_player("minimax:depth=3,heuristic=weighted"));
   const Simpleton collapsed;
   for (const Player* player : std::vector<const Player*>{&collapsed, &*middling, &*strong}) {
     constexpr int seeds = 60;
@@ -67,7 +67,8 @@ TEST(Scale, ACollapsedPlayerIsToldFromRandomAndOneThatHelpsItsOpponentIsBelowZer
 }
 
 TEST(Scale, ASweepLeavesTheIntervalOpen) {
-  const Rating rating = measure_rating(*make_player("best:search=20"), 2, 1, one_thread());
+  const Rating rating =
+      measure_rating(*make_player(find_player("best:search=20")), 2, 1, one_thread());
   EXPECT_EQ(rating.high, std::nullopt);
   EXPECT_LT(rating.low, rating.estimate);
 }
@@ -76,7 +77,7 @@ TEST(Scale, ARatingIsPutBetweenItsNeighbours) {
   const auto around = [](double rating, double margin) {
     return rating_in_words({rating, rating - margin, rating + margin});
   };
-  const double lookahead = fixed_rating(parse_player("lookahead"))->estimate;
+  const double lookahead = fixed_rating(find_player("lookahead"))->estimate;
   EXPECT_EQ(around(-100, 20), "weaker than random");
   EXPECT_EQ(around(200, 20), "stronger than random, weaker than minimax at depth 1");
   EXPECT_EQ(around(lookahead + 10, 20), "about as strong as lookahead");

@@ -1,6 +1,7 @@
 #include "lab/config/arm_pairs.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
+#include "lab/store/players.hpp"
 #include "lab/study/jobs.hpp"
 #include "tests/support/helpers.hpp"
 
@@ -8,9 +9,10 @@ namespace c4 {
 namespace {
 
 Plan experiment_of(const std::string& yaml, const std::string& set = "threads=1") {
+  Context context;
   const Plan plan =
       make_plan({.settings = read_settings(yaml, "run.yaml"), .overrides = read_override(set)},
-                RunKind::experiment);
+                RunKind::experiment, lookup_for(context));
   EXPECT_EQ(plan_yaml(read_plan(plan_yaml(plan), "again")), plan_yaml(plan));
   return plan;
 }

@@ -2,7 +2,7 @@
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/run/memory.hpp"
-#include "tests/support/helpers.hpp"
+#include "tests/support/runs.hpp"
 
 namespace c4 {
 namespace {
@@ -12,7 +12,7 @@ Plan plan_of(const std::string& yaml, RunKind kind = RunKind::train) {
 }
 
 Plan preset(const std::string& name, RunKind kind, const std::vector<std::string>& sets = {}) {
-  return make_plan(read_config(name, sets), kind);
+  return make_plan(read_config(name, overrides_of(sets)), kind);
 }
 
 TEST(Config, DefaultsAreTheOriginalNumbers) {
@@ -131,7 +131,7 @@ TEST(Config, EachFaultIsNamedWithItsLine) {
            {"network.hidden: [1, 2\nseed: 1", "not valid YAML"},
            {"a: &a\n  <<: *a", "refers to itself"},
            {"# nothing", "is empty"},
-           {"arms: {a: {seed: 1}}", "c4lab experiment"},
+           {"arms: {a: {seed: 1}}", "`experiment`"},
        }) {
     EXPECT_THAT(refusal([&] { plan_of(yaml); }), AllOf(HasSubstr("test.yaml"), HasSubstr(message)));
   }
@@ -142,7 +142,7 @@ TEST(Config, FaultsInArmsAreNamed) {
            {"arms: {a: {sed: 1}, b: {}}", "the nearest key is \"arms.a.seed\""},
            {"arms: {a: {budget.time: 1s}, b: {}}", "all arms share this key"},
            {"arms: {a/b: , b: }", "letters, digits"},
-           {"trainer: normal", "c4lab train"},
+           {"trainer: normal", "`train`"},
        }) {
     EXPECT_THAT(refusal([&] { plan_of(yaml, RunKind::experiment); }), HasSubstr(message));
   }

@@ -25,7 +25,7 @@ RC_GTEST_PROP(Teams, EachJobAndEachRankIsInOneTeam, ()) {
 
 TEST(Teams, APopulationGetsTheSpareRanksUnlessTimeMustBeEqual) {
   const auto shares = [](const std::string& budget) {
-    return share_ranks(make_plan(read_config("quick", std::array{budget}), RunKind::experiment),
+    return share_ranks(make_plan(read_config("quick", read_override(budget)), RunKind::experiment),
                        std::array{1, 2, 3, 4});
   };
   EXPECT_THAT(shares("budget.games=100")[0].helpers, ElementsAre());

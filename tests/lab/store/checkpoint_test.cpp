@@ -9,14 +9,12 @@ TEST(Checkpoint, OneThatDoesNotFitItsRunIsRefusedThoughItsChecksumHolds) {
   run_preset("genetic", runs / "run",
              {"learner={kind: alphazero, search.simulations: 2}", "network.hidden=[2]",
               "genetic.population=2", "series.games=2", "budget.games=4", "compare.games=2"});
-  Console quiet(Console::Style::silent);
+  Context quiet;
+  quiet.stop = true;
   const SavedState whole = load_checkpoint(runs / "run", quiet)->state;
   const auto fault = [&](const SavedState& state) {
     save_checkpoint(runs / "run", state, 3);
-    return refusal([&] {
-      run(resumed_run(runs / "run", std::vector<std::string>(), quiet), {}, quiet,
-          std::atomic(true));
-    });
+    return refusal([&] { resume({.folder = runs / "run"}, quiet); });
   };
   const auto with_field = [&](const char* pointer, const Json& value) {
     SavedState state = whole;

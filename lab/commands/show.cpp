@@ -1,0 +1,45 @@
+#include "lab/commands/answers.hpp"
+
+namespace c4 {
+namespace {
+
+std::string_view in_words(const Game& game) {
+  constexpr std::array<std::string_view, 4> words{"", "X has four", "O has four",
+                                                  "the board is full"};
+  if (game.status() == Status::playing) {
+    return game.board().first_to_move() ? "X to move" : "O to move";
+  }
+  return words.at(static_cast<std::size_t>(game.status()));
+}
+
+Reply show(std::span<const Game> given, Context& context) {
+  Json boards = Json::array();
+  const auto draw = [&](std::span<const Game> games) {
+    for (const Game& game : games) {
+      const std::string_view status = status_names.of(game.status());
+      const Reply drawn{.text = fmt::format("{}{}status: {} ({})\n", boards.empty() ? "" : "\n",
+                                            draw_board(game.board()), status, in_words(game))};
+      context.handle(Answered{drawn});
+      boards.push_back(
+          {{"position", position_text(game)}, {"status", status}, {"moves", game.board().ply()}});
+    }
+  };
+  given.empty() ? context.read_positions(/*must_be_playing=*/false, draw) : draw(given);
+  if (boards.empty()) {
+    throw InputError("no position was given; write - for the empty board");
+  }
+  return {boards.size() == 1 ? boards.front() : Json{{"positions", boards}}};
+}
+
+}  // namespace
+
+extern Command show_command() {
+  const auto positions = std::make_shared<std::vector<Game>>();
+  return {.name = "show",
+          .help = "Draw a position; X moves first",
+          .examples = {"show 4453"},
+          .parameters = {positions_parameter(*positions)},
+          .run = [=](Context& context) { return show(*positions, context); }};
+}
+
+}  // namespace c4

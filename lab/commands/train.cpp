@@ -1,0 +1,232 @@
+#include "base/ranks.hpp"
+#include "lab/commands/runs.hpp"
+#include "lab/config/idle_keys.hpp"
+#include "lab/config/options.hpp"
+#include "lab/output/summary_record.hpp"
+#include "lab/output/summary_text.hpp"
+#include "lab/run/memory.hpp"
+#include "lab/run/status.hpp"
+#include "lab/store/players.hpp"
+#include "lab/store/starting_models.hpp"
+
+namespace c4 {
+namespace {
+
+Reply reply(const RunResult& result, const Context& context) {
+  const Summary& summary = result.summary;
+  if (this_launch().rank > 0) {
+    return {};  // rank 0 speaks for all
+  }
+  RecordWriter io{record(summary, context.first_column)};
+  io.derived("folder", result.whereabouts.folder.string());
+  io.maybe("report_error", result.whereabouts.report_error);
+  return {io.json, summary_text(summary) + next_steps(summary, result.whereabouts, context), result,
+          *summary.caveats, summary.warnings};
+}
+
+Reply reply(const Plan& plan, const Estimate& cost) {
+  return {{{"config", plan_yaml(plan)},
+           {"seconds", cost.seconds},
+           {"disk_bytes", std::llround(cost.disk.bytes)},
+           {"peak_disk_bytes", std::llround(cost.disk.peak_bytes)},
+           {"memory_bytes", std::llround(cost.memory_bytes)}},
+          fmt::format("{}# {}\n", plan_yaml(plan), describe(cost))};
+}
+
+RunResult carry_out(RunStart start, Context& context) {
+  RunResult result{{}, lead_launch(std::move(start), context)};
+  const auto& [summary, whereabouts] = static_cast<Ending&>(result);
+  result.is_stopped = summary.status == RunStatus::stopped;
+  if (summary.status == RunStatus::failed) {
+    result.failure = std::make_exception_ptr(std::runtime_error(summary.error));
+  } else if (!whereabouts.report_error.empty() && summary.status == RunStatus::finished) {
+    result.failure = std::make_exception_ptr(std::runtime_error(
+        fmt::format("{}. The rest of the run is saved, and `{}` writes its report",
+                    whereabouts.report_error, context.call("report", whereabouts.folder))));
+  }
+  return result;
+}
+
+RunResult join(Context& context) {
+  context.expect_stop(/*saves=*/true);
+  join_launch(context);
+  return {};
+}
+
+/// An opponent that the call itself names is trusted too.
+Consent consent_of(std::vector<std::string> trusted, std::span<const Setting> settings,
+                   Context& context) {
+  const bool trusts_all = contains(trusted, no_value);
+  for (const Setting& setting : settings) {
+    append(trusted, setting.values);
+  }
+  return {.trusts = [=, &context](const std::string& player) {
+    return trusts_all || contains(trusted, player) || context.agrees_to_run(player);
+  }};
+}
+
+std::pair<ConfigSource, Plan> planned(const StartRequest& request, Context& context) {
+  if (request.resume && !request.out) {
+    throw InputError("{} needs {}, to know where the run is", context.argument("--resume", "True"),
+                     context.argument("--out"));
+  }
+  ConfigSource source = request.source(context);
+  source.is_stored = request.resume && is_run(*request.out);
+  Plan plan = make_plan(source, request.kind, lookup_for(context));
+  if (source.is_stored) {
+    read_starting_models(plan, *request.out, context);
+  }
+  return {source, with_user_code(plan, context)};
+}
+
+void warn_of_idle_keys(const ConfigSource& source, const Plan& plan, Context& context) {
+  for (const std::string& warning : idle_key_warnings(source, plan)) {
+    context.warn(warning);
+  }
+}
+
+Parameter set_parameter(std::vector<Setting>& overrides) {
+  return {.name = "--set",
+          .help = "Changes one config key; may be repeated",
+          .value_name = "KEY=VALUE",
+          .takes = Takes::any_number,
+          .read = [&](const std::string& text) { append(overrides, read_override(text)); },
+          .keys = &overrides};
+}
+
+Parameter trust_parameter(std::vector<std::string>& trusted) {
+  return parameter("--trust", trusted,
+                   "Run this opponent of the config, which is a program, a script or TorchScript; "
+                   "with no name, all of them",
+                   as_given, "[PLAYER]")
+      .taking(Takes::any_number_or_none);
+}
+
+Command start_command(RunKind kind, std::string help, std::string_view presets,
+                      std::vector<std::string> examples) {
+  const auto request = std::make_shared<StartRequest>(StartRequest{.kind = kind});
+  const auto is_dry = std::make_shared<bool>();
+  std::vector parameters = request->parameters(fmt::format("A YAML file, or a preset: {}", presets),
+                                               "The run's folder (default: a new one in runs/)");
+  parameters.insert(
+      parameters.end(),
+      {trust_parameter(request->trusted),
+       parameter("--resume", request->resume,
+                 "If DIR holds this run already, go on with it, unless it has finished"),
+       parameter("--dry-run", *is_dry,
+                 "Only print the resolved config, and the time, disk and memory that it needs")});
+  const auto run = [=](Context& context) {
+    if (*is_dry && this_launch().rank == 0) {
+      const auto [plan, cost] = dry_run(*request, context);
+      return reply(plan, cost);
+    }
+    return *is_dry ? Reply() : reply(start(*request, context), context);
+  };
+  return {std::string(run_kind_names.of(kind)), std::move(help), std::move(examples), parameters,
+          run};
+}
+
+}  // namespace
+
+ConfigSource ConfigRequest::source(const Context& context) const {
+  ConfigSource source = config ? read_config(*config, overrides) : given_config(keys, overrides);
+  source.code = context.code;
+  return source;
+}
+
+std::vector<Parameter> ConfigRequest::parameters(std::string config_help, std::string out_help) {
+  Parameter named = parameter("CONFIG", config, std::move(config_help)).taking(Takes::one);
+  named.keys = &keys;
+  return {named, parameter("--out", out, std::move(out_help), as_given, "DIR"),
+          set_parameter(overrides)};
+}
+
+std::pair<Plan, Estimate> dry_run(const StartRequest& request, Context& context) {
+  const auto [source, plan] = planned(request, context);
+  require_memory(plan);
+  warn_of_idle_keys(source, plan, context);
+  const Estimate cost = estimate(plan);
+  if (std::ranges::any_of(outside_pairs(plan), is_code, &ArmPair::b)) {
+    context.note("a dry run starts no opponent that is code, so the time leaves out its moves.");
+  }
+  if (const auto warning = disk_warning(cost.disk, request.out.value_or("runs"))) {
+    context.warn(*warning);
+  }
+  return {plan, cost};
+}
+
+RunResult start(const StartRequest& request, Context& context) {
+  if (this_launch().rank > 0) {
+    return join(context);
+  }
+  const auto [source, plan] = planned(request, context);
+  std::vector<Setting> own = request.keys;
+  append(own, request.overrides);
+  const Consent consent = consent_of(request.trusted, own, context);
+  if (!source.is_stored) {
+    require_trust(plan, consent, context);
+    try_opponents(plan);
+  }
+  context.expect_stop(/*saves=*/true);
+  std::optional<RunStart> begun = request.resume
+                                      ? new_or_resumed_run(plan, *request.out, context, consent)
+                                      : new_run(plan, request.out, context);
+  if (begun) {
+    warn_of_idle_keys(source, plan, context);
+    return carry_out(std::move(*begun), context);
+  }
+  call_off_launch();
+  const fs::path& folder = *request.out;
+  const fs::path page = folder / report_file_name;
+  context.say(fmt::format("{} has finished, so there is nothing to do.", folder.string()));
+  return {{},
+          {read_status(folder), {folder, fs::exists(page) ? std::optional(page) : std::nullopt}}};
+}
+
+RunResult resume(const ResumeRequest& request, Context& context) {
+  if (this_launch().rank > 0) {
+    return join(context);
+  }
+  context.expect_stop(/*saves=*/true);
+  Consent consent = consent_of(request.trusted, request.overrides, context);
+  consent.allows_changed_functions = request.allow_changes;
+  require_run(request.folder);
+  require_own_functions(stored_plan(request.folder), request.functions);
+  return carry_out(resumed_run(request.folder, request.overrides, context, consent), context);
+}
+
+extern Command experiment_command() {
+  return start_command(RunKind::experiment,
+                       "Train several arms on the same budget and compare them",
+                       "quick, polish, study, original, gpu",
+                       {"experiment quick --out runs/first",
+                        "experiment mine.yaml --set seeds=5 --set budget.cpu=30s"});
+}
+
+extern Command train_command() {
+  return start_command(RunKind::train, "Train one arm",
+                       "strong, gpu-strong, alphazero, normal, genetic, es, best",
+                       {"train strong --out runs/second",
+                        "train genetic --set genetic.population=10 --set budget.time=5m"});
+}
+
+extern Command resume_command() {
+  const auto request = std::make_shared<ResumeRequest>();
+  const auto run = [=](Context& context) {
+    const fs::path& folder = request->folder;
+    const ConfigRequest search{folder / search_file_name, {}, request->overrides, folder};
+    return is_tuning(folder) ? tuning_reply(tune(search, context), context)
+                             : reply(resume(*request, context), context);
+  };
+  return {.name = "resume",
+          .help = "Go on with a run, or extend it with a larger budget",
+          .examples = {"resume runs/first", "resume runs/first --set budget.cpu=2m"},
+          .parameters = {parameter("DIR", request->folder, "The run's folder"),
+                         set_parameter(request->overrides),
+                         trust_parameter(request->trusted),
+                         parameter("--allow-changes", request->allow_changes, ""),
+                         {.name = "--functions", .keys = &request->functions}},
+          .run = run};
+}
+
+}  // namespace c4

@@ -1,0 +1,73 @@
+// A player that is loaded once, and answers arrays of boards.
+
+#include "lab/store/players.hpp"
+
+#include "engine/history.hpp"
+#include "engine/notation.hpp"
+#include "python/binding/binding.hpp"
+
+namespace c4::python {
+namespace {
+
+/// From the planes that planes_of() makes. Throws InputError unless a move can be made on it.
+Board board_of(const float* cells, py::ssize_t number) {
+  std::array<Bitboard, 2> discs{};
+  bool are_bits = true;
+  for (int cell = 0; cell < 2 * cell_count; ++cell) {
+    discs.at(cell / cell_count) |= cells[cell] == 1 ? cell_from_the_top(cell % cell_count) : 0;
+    are_bits &= cells[cell] == 0 || cells[cell] == 1;
+  }
+  const auto [mine, theirs] = discs;
+  const Board board = Board::from_key(mine + (mine | theirs));
+  if (!are_bits || board.mine() != mine || board.theirs() != theirs ||
+      std::popcount(mine) != board.ply() / 2 || board.is_over() || has_four(mine)) {
+    throw InputError(
+        "board {} is not from a game that goes on. Its first plane has a 1 for each disc of the "
+        "side to move, its second for the other side, and the top row comes first",
+        number);
+  }
+  return board;
+}
+
+py::array_t<std::int64_t> moves_for(const Player& player, const Floats& planes,
+                                    std::uint64_t seed) {
+  std::vector<Board> boards;
+  std::vector<Rng> rngs;
+  for (py::ssize_t i = 0; i < planes.shape(0); ++i) {
+    rngs.push_back(
+        Rng(seed).stream(i).stream(boards.emplace_back(board_of(planes.data(i), i)).key()));
+  }
+  std::vector<Column> columns(boards.size());
+  constexpr std::size_t batch = 256;  // between looks for Ctrl-C
+  for (std::size_t start = 0, size = 0; start < boards.size(); start += size) {
+    if (PyErr_CheckSignals() != 0) {
+      throw py::error_already_set();
+    }
+    const py::gil_scoped_release unlocked;
+    const auto fresh = player.is_outside() ? player.copy_for(game_behind(boards[start])) : nullptr;
+    size = fresh || player.is_slow() ? 1 : std::min(batch, boards.size() - start);
+    (fresh ? *fresh : player)
+        .choose({&boards[start], size}, {&rngs[start], size}, {&columns[start], size});
+  }
+  if (contains(columns, forfeit)) {
+    player.faults().raise("the player forfeits, because ");
+  }
+  return py::array(std::ssize(columns), columns.data());
+}
+
+}  // namespace
+
+void bind_players(py::module_& module) {
+  py::class_<Player>(module, "LoadedPlayer")
+      .def(py::init([](const std::string& name, Context& context) {
+        const py::gil_scoped_release unlocked;
+        return make_player(name, context);
+      }))
+      .def("moves", moves_for);
+  module.def("planes_of", [](const std::vector<std::string>& positions) {
+    return planes_of(
+        mapped(positions, [](const auto& moves) { return parse_position(moves).board(); }));
+  });
+}
+
+}  // namespace c4::python

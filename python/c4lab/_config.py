@@ -1,0 +1,71 @@
+"""Dictionaries as the keys of a config. A function among the values gets a name."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._calls import Call, encoded
+from .mutations import add_mutation
+from .players import Player, add_network, player_name
+from .rewards import add_reward
+
+FUNCTIONS = {
+    "network": ("network.module", add_network),
+    "reward": ("learner.reward", add_reward),
+    "mutate": ("genetic.mutation.function", add_mutation),
+}
+"""By the argument that gives one to all arms: its key, and what checks and names it."""
+
+_LISTS = list | tuple | range | np.ndarray
+
+
+def _text(key: str, value: Any, call: Call) -> str:
+    if isinstance(value, _LISTS) and (".sweep." in f".{key}" or ".tune." in f".{key}"):
+        return f"[{', '.join(_text(key, item, call) for item in value)}]"
+    if isinstance(value, str | os.PathLike):
+        return os.fsdecode(value)
+    if value is None or isinstance(value, int | float | np.generic):
+        return str(value).lower()
+    if key.endswith("compare.against") or isinstance(value, Player):
+        return player_name(value, call)
+    for ending, add in FUNCTIONS.values():
+        if key.endswith(ending) and callable(value):
+            return call.name(value, add)
+    raise _core.InputError(f"{key} cannot be {value!r:.60}")
+
+
+def _dotted(keys: Mapping[Any, Any], section: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in keys.items():
+        if isinstance(value, Mapping) and value:
+            yield from _dotted(value, f"{section}{key}.")
+        else:
+            yield f"{section}{key}", value
+
+
+def keys_of(given: object, argument: str, call: Call) -> list[_core.Setting]:
+    """Errors name the `argument` that it came from."""
+    if not isinstance(given, Mapping | None):
+        raise _core.InputError(f'{argument} is a dictionary, such as {{"budget.time": "20s"}}')
+    keys = {}
+    for key, value in _dotted(given or {}):
+        if key in keys:
+            raise _core.InputError(f"{argument}: duplicate key {key}")
+        is_list = isinstance(value, _LISTS)
+        items = value if is_list or isinstance(value, Mapping) else [value]
+        if not key.startswith("x-"):
+            texts = [encoded(_text(key, item, call)) for item in items]
+            keys[key] = _core.Setting(encoded(key), texts, is_list, argument)
+    return list(keys.values())
+
+
+def function_keys(arguments: Mapping[str, Any], call: Call) -> list[_core.Setting]:
+    keys = []
+    for argument, (key, _) in FUNCTIONS.items():
+        if (function := arguments[argument]) is not None:
+            if not callable(function):
+                raise _core.InputError(f"{argument} must be callable, and {function!r:.60} is not")
+            keys += keys_of({key: function}, argument, call)
+    return keys
