@@ -95,22 +95,13 @@ void Family::load(const Json& saved) {
   recent_generations_ = saved.at("recent_generations");
   require_fit(recent_generations_.is_array(), "its family tree");
   require_fit(saved.at("lineages").size() == members_.size(), "its population");
-  ancestry_.load(saved.value("ancestry", Json::array()));
+  ancestry_.load(saved.at("ancestry"));
   std::ranges::transform(saved.at("lineages"), members_.begin(), [&](const Json& row) {
-    const Lineage member{.id = row.at(0),
-                         .parent = row.at(1).is_null()
-                                       ? std::nullopt
-                                       : std::optional(row.at(1).get<std::uint64_t>()),
-                         .born = row.at(2),
-                         .traits = row.size() > 3 ? Traits{row.at(3), row.at(4)} : Traits{}};
-    require_fit(member.id < next_id_, "its population");
-    // The first release kept no ancestry, so there the lines begin with the living.
-    if (ancestry_.find(member.id) == nullptr) {
-      ancestry_.add(member);
-    }
-    return *ancestry_.find(member.id);
+    const Lineage* member = ancestry_.find(row.at(0));
+    require_fit(member != nullptr && member->id < next_id_, "its population");
+    return *member;
   });
-  const Json winner = saved.value("winner", Json());
+  const Json winner = saved.at("winner");
   winner_ = winner.is_null() ? std::nullopt : std::optional(winner.get<std::uint64_t>());
   require_fit(!winner_ || ancestry_.find(*winner_) != nullptr, "its ancestry");
 }

@@ -9,27 +9,26 @@ configure_file(config/presets.cpp.in presets.cpp @ONLY)
 
 add_library(c4_lab STATIC
   trainers.cpp
-  bench/parts.cpp
-  config/arm_pairs.cpp config/budget.cpp config/budget_history.cpp config/changes.cpp
-  config/check.cpp config/config_text.cpp
-  config/draft.cpp config/expand.cpp config/idle_keys.cpp config/key_hints.cpp config/lab_keys.cpp
-  config/options.cpp config/plan.cpp config/read.cpp config/resolve.cpp config/settings.cpp
-  config/sweep.cpp
-  estimate/course.cpp estimate/disk.cpp estimate/estimate.cpp estimate/trials.cpp
-  output/announcer.cpp output/caveats.cpp output/console.cpp output/findings.cpp
-  output/live_files.cpp output/study_tables.cpp output/summary_record.cpp output/summary_text.cpp
-  output/tuning_output.cpp output/verdict_text.cpp
-  output/report/champions.cpp output/report/comparison_plot.cpp output/report/comparisons.cpp
-  output/report/losses.cpp output/report/numbers.cpp output/report/opening.cpp output/report/plot_data.cpp
-  output/report/report.cpp
-  run/arm.cpp run/comparison.cpp run/launch.cpp run/memory.cpp run/placement.cpp run/publisher.cpp
-  run/ranks.cpp run/run.cpp run/run_start.cpp run/status.cpp run/users_code.cpp
+  config/arm_pairs.cpp config/budget.cpp config/changes.cpp config/check.cpp config/config_text.cpp
+  config/draft.cpp config/expand.cpp config/idle_keys.cpp config/jobs.cpp config/key_hints.cpp
+  config/lab_keys.cpp config/options.cpp config/plan.cpp config/read.cpp config/resolve.cpp
+  config/settings.cpp config/sweep.cpp config/upgrade.cpp
   store/checkpoints.cpp store/held_folder.cpp store/members.cpp store/metrics_log.cpp
   store/milestones.cpp store/opponents.cpp store/players.cpp store/run_folder.cpp
-  store/starting_models.cpp store/tensorboard.cpp
-  study/comparisons.cpp study/job_queue.cpp study/jobs.cpp study/outcome.cpp study/runner.cpp
-  study/seed.cpp study/stages.cpp study/verdict.cpp
+  store/starting_models.cpp store/tensorboard.cpp store/upgrade.cpp
+  job/arm.cpp job/comparison.cpp job/job.cpp job/memory.cpp job/placement.cpp
+  experiment/announcement.cpp experiment/comparisons.cpp experiment/job_queue.cpp
+  experiment/launch.cpp experiment/publisher.cpp experiment/runner.cpp experiment/schedule.cpp
+  experiment/seed.cpp experiment/stages.cpp experiment/start.cpp experiment/summary.cpp
+  experiment/teams.cpp experiment/users_code.cpp experiment/verdict.cpp
+  estimate/disk.cpp estimate/estimate.cpp estimate/trials.cpp
   tune/ranges.cpp tune/search.cpp tune/tuning.cpp
+  output/caveats.cpp output/console.cpp output/findings.cpp output/report/champions.cpp
+  output/report/comparison_plot.cpp output/report/comparisons.cpp output/report/losses.cpp
+  output/report/numbers.cpp output/report/opening.cpp output/report/plot_data.cpp
+  output/report/report.cpp output/study_tables.cpp output/summary_record.cpp output/summary_text.cpp
+  output/tuning_output.cpp output/verdict_text.cpp
+  bench/parts.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/presets.cpp")
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/presets.cpp" PROPERTIES
                             SKIP_UNITY_BUILD_INCLUSION ON)

@@ -18,9 +18,9 @@ add_executable(c4lab_tests
   lab/every_kind_test.cpp
   lab/config/arms_test.cpp lab/config/config_test.cpp
   lab/output/caveats_test.cpp lab/output/champions_test.cpp
-  lab/run/ranks_test.cpp lab/run/run_test.cpp
+  lab/experiment/run_test.cpp lab/experiment/schedule_test.cpp lab/experiment/starting_line_test.cpp
+  lab/experiment/teams_test.cpp lab/experiment/verdict_test.cpp
   lab/store/checkpoint_test.cpp
-  lab/study/starting_line_test.cpp lab/study/verdict_test.cpp
   nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp nn/products_test.cpp
   train/devices/devices_test.cpp
   train/hardening/hardening_test.cpp
@@ -57,7 +57,7 @@ target_link_libraries(c4lab_faulty_files PRIVATE ${CMAKE_DL_LIBS})
 
 foreach(name bench caveats ci commands completion conversations devices docs estimates evolution exploit
              export extensions folders freshness gpu_check help install interrupts kaggle_host keys
-             launcher learners mishaps numbers opponents
+             launcher learners mishaps numbers one_shape opponents
              outputs outside_players photo play players ranks rate resume runs search seeds stages
              starting_models stored study tune)
   add_test(NAME cli.${name}

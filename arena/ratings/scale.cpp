@@ -164,4 +164,32 @@ std::optional<Rating> fixed_rating(const PlayerSpec& player) {
   return std::nullopt;
 }
 
+std::string rating_in_words(const Rating& rating) {
+  std::string below;
+  std::string above;
+  const Reference* level = nullptr;
+  const auto gap = [&](const Reference& to) { return std::abs(to.rating - rating.estimate); };
+  for (const Reference& reference : references()) {
+    if (reference.title.empty()) {
+      continue;
+    }
+    // Nobody is stronger than the last, who is perfect.
+    const bool is_last = &reference == &references().back();
+    if (!is_last && rating.low && *rating.low > reference.rating + reference.margin) {
+      below = fmt::format("stronger than {}", reference.title);
+    } else if (rating.high && *rating.high < reference.rating - reference.margin) {
+      above = above.empty() ? fmt::format("weaker than {}", reference.title) : above;
+    } else if (level == nullptr || gap(reference) < gap(*level)) {
+      level = &reference;
+    }
+  }
+  if (level == nullptr) {
+    return below.empty() || above.empty() ? below + above : below + ", " + above;
+  }
+  constexpr double close = 50;
+  const bool is_sure = rating.low && rating.high && *rating.high - *rating.low < 2 * close;
+  return fmt::format("{} {}", is_sure ? "about as strong as" : "too few games to tell it from",
+                     level->title);
+}
+
 }  // namespace c4

@@ -37,6 +37,9 @@ std::span<const Reference> references();
 Rating measure_rating(const Player& player, int games, std::uint64_t seed, Workers& workers,
                       const std::function<void(const Rating&, int games)>& so_far = {});
 
+/// "stronger than lookahead, weaker than minimax at depth 4".
+std::string rating_in_words(const Rating& rating);
+
 /// Its rating, if it is a reference player.
 std::optional<Rating> fixed_rating(const PlayerSpec& player);
 

@@ -174,7 +174,7 @@ void GeneticTrainer::load(SavedState saved) {
   round_ = fields.at("round");
   games_ = fields.at("games");
   fields.at("wins").get_to(wins_);
-  pace_ = fields.value("pace", std::vector<std::uint64_t>());
+  fields.at("pace").get_to(pace_);
   require_fit(std::cmp_equal(wins_.size(), settings_.population) &&
                   (pace_.empty() || pace_.size() == wins_.size()),
               "its population");

@@ -9,8 +9,7 @@
 #include "engine/perft.hpp"
 #include "engine/solver/solver.hpp"
 #include "lab/config/plan.hpp"
-#include "lab/run/arm.hpp"
-#include "lab/run/ranks.hpp"
+#include "lab/job/arm.hpp"
 #include "nn/eigen/backend.hpp"
 
 namespace c4 {

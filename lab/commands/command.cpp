@@ -2,7 +2,7 @@
 
 #include "base/keys/registry.hpp"
 #include "engine/notation.hpp"
-#include "lab/run/memory.hpp"
+#include "lab/job/memory.hpp"
 
 namespace c4 {
 

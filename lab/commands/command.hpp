@@ -4,7 +4,8 @@
 #include "base/workers.hpp"
 #include "engine/game.hpp"
 #include "lab/context.hpp"
-#include "lab/output/records.hpp"
+#include "lab/output/findings.hpp"
+#include "lab/store/records.hpp"
 
 /// Each command is a typed function, from a request and a context to a result. A Command describes
 /// one, so that the command line and Python can fill in its request and show its result.

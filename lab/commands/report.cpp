@@ -1,7 +1,7 @@
 #include "lab/output/report/report.hpp"
 
 #include "lab/commands/runs.hpp"
-#include "lab/run/status.hpp"
+#include "lab/experiment/summary.hpp"
 
 namespace c4 {
 
@@ -14,11 +14,11 @@ fs::path report(const ReportRequest& request, Context& context) {
   const std::string ending = lower_case(file.extension().string());
   if (ending == ".svg") {
     const Summary status = read_status(folders.front());
-    if (folders.size() > 1 || !status.study) {
+    if (folders.size() > 1 || !status.plan.is_study()) {
       throw InputError(
           "an .svg file takes one experiment, with several seeds or more than two arms");
     }
-    write_file(file, comparison_plot(*status.study, arms));
+    write_file(file, comparison_plot(status, arms));
   } else if (!arms.empty()) {
     throw InputError("{} is for a plot; name an .svg file with {}", context.argument("--arm"),
                      context.argument("--out"));

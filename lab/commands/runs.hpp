@@ -2,7 +2,7 @@
 
 #include "lab/commands/command.hpp"
 #include "lab/estimate/estimate.hpp"
-#include "lab/run/run.hpp"
+#include "lab/experiment/start.hpp"
 #include "lab/tune/tuning.hpp"
 
 /// The commands that make runs, and read them.

@@ -1,6 +1,5 @@
-#include "lab/run/status.hpp"
-
 #include "lab/commands/command.hpp"
+#include "lab/output/caveats.hpp"
 #include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
 #include "lab/store/run_folder.hpp"
@@ -10,13 +9,13 @@ namespace {
 
 Reply status_reply(const fs::path& folder, const Context& context) {
   const Summary status = read_status(folder);
-  std::string text = fmt::format("{}: {}\n{}{}{}{}", status.name, describe_status(status),
-                                 lines("Caveat: ", *status.caveats), summary_text(status),
-                                 lines("Warning: ", status.warnings), findings_text(status));
+  std::string text = fmt::format("{}: {}\n{}{}{}{}", status.plan.base.name, describe_status(status),
+                                 lines("Caveat: ", caveats_of(status)), summary_text(status),
+                                 lines("Warning: ", status.warnings()), findings_text(status));
   const auto is = [&](RunStatus which) { return status.status == which; };
   if (!is(RunStatus::running) && !is(RunStatus::finished)) {
     text += fmt::format("{}o on with: {}\n", is(RunStatus::failed) ? "Once that is mended, g" : "G",
-                        context.call("resume", resumable_run_of(folder)));
+                        context.call("resume", whole_run_of(folder)));
   }
   return {record(status, context.first_column), text};
 }

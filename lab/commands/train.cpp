@@ -2,10 +2,11 @@
 #include "lab/commands/runs.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/options.hpp"
+#include "lab/experiment/summary.hpp"
+#include "lab/job/memory.hpp"
+#include "lab/output/caveats.hpp"
 #include "lab/output/summary_record.hpp"
 #include "lab/output/summary_text.hpp"
-#include "lab/run/memory.hpp"
-#include "lab/run/status.hpp"
 #include "lab/store/players.hpp"
 #include "lab/store/starting_models.hpp"
 
@@ -18,10 +19,10 @@ Reply reply(const RunResult& result, const Context& context) {
     return {};  // rank 0 speaks for all
   }
   RecordWriter io{record(summary, context.first_column)};
-  io.derived("folder", result.whereabouts.folder.string());
-  io.maybe("report_error", result.whereabouts.report_error);
-  return {io.json, summary_text(summary) + next_steps(summary, result.whereabouts, context), result,
-          *summary.caveats, summary.warnings};
+  io.derived("folder", result.folder.string());
+  io.maybe("report_error", result.report_error);
+  return {io.json, summary_text(summary) + next_steps(summary, result.folder, context), result,
+          caveats_of(summary), summary.warnings()};
 }
 
 Reply reply(const Plan& plan, const Estimate& cost) {
@@ -33,23 +34,25 @@ Reply reply(const Plan& plan, const Estimate& cost) {
           fmt::format("{}# {}\n", plan_yaml(plan), describe(cost))};
 }
 
-RunResult carry_out(RunStart start, Context& context) {
-  RunResult result{{}, lead_launch(std::move(start), context)};
-  const auto& [summary, whereabouts] = static_cast<Ending&>(result);
-  result.is_stopped = summary.status == RunStatus::stopped;
-  if (summary.status == RunStatus::failed) {
-    result.failure = std::make_exception_ptr(std::runtime_error(summary.error));
-  } else if (!whereabouts.report_error.empty() && summary.status == RunStatus::finished) {
+RunResult carry_out(const RunStart& start, Context& context) {
+  check_disk(rough_disk_use(start.plan), start.folder.name(), context);
+  RunResult result{{}, lead_launch(start, renderers(), context)};
+  if (result.cause && !start.plan.is_study()) {
+    std::rethrow_exception(result.cause);  // it has nothing to show
+  }
+  result.is_stopped = result.summary.status == RunStatus::stopped;
+  result.failure = result.cause;
+  if (!result.report_error.empty() && result.summary.status == RunStatus::finished) {
     result.failure = std::make_exception_ptr(std::runtime_error(
         fmt::format("{}. The rest of the run is saved, and `{}` writes its report",
-                    whereabouts.report_error, context.call("report", whereabouts.folder))));
+                    result.report_error, context.call("report", result.folder))));
   }
   return result;
 }
 
 RunResult join(Context& context) {
   context.expect_stop(/*saves=*/true);
-  join_launch(context);
+  join_launch(renderers(), context);
   return {};
 }
 
@@ -149,9 +152,7 @@ std::pair<Plan, Estimate> dry_run(const StartRequest& request, Context& context)
   if (std::ranges::any_of(outside_pairs(plan), is_code, &ArmPair::b)) {
     context.note("a dry run starts no opponent that is code, so the time leaves out its moves.");
   }
-  if (const auto warning = disk_warning(cost.disk, request.out.value_or("runs"))) {
-    context.warn(*warning);
-  }
+  check_disk(cost.disk, request.out.value_or("runs"), context);
   return {plan, cost};
 }
 
@@ -173,14 +174,11 @@ RunResult start(const StartRequest& request, Context& context) {
                                       : new_run(plan, request.out, context);
   if (begun) {
     warn_of_idle_keys(source, plan, context);
-    return carry_out(std::move(*begun), context);
+    return carry_out(*begun, context);
   }
   call_off_launch();
-  const fs::path& folder = *request.out;
-  const fs::path page = folder / report_file_name;
-  context.say(fmt::format("{} has finished, so there is nothing to do.", folder.string()));
-  return {{},
-          {read_status(folder), {folder, fs::exists(page) ? std::optional(page) : std::nullopt}}};
+  context.say(fmt::format("{} has finished, so there is nothing to do.", request.out->string()));
+  return {{}, {read_status(*request.out), *request.out}};
 }
 
 RunResult resume(const ResumeRequest& request, Context& context) {

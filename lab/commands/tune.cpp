@@ -1,8 +1,9 @@
 #include "base/ranks.hpp"
 #include "lab/commands/runs.hpp"
 #include "lab/config/idle_keys.hpp"
+#include "lab/job/memory.hpp"
+#include "lab/output/summary_record.hpp"
 #include "lab/output/tuning_output.hpp"
-#include "lab/run/memory.hpp"
 
 namespace c4 {
 
@@ -20,7 +21,7 @@ Tuning tune(const ConfigRequest& request, Context& context) {
     context.warn(warning);
   }
   context.expect_stop(/*saves=*/true);
-  return tune(search, request.out, context);
+  return tune(search, request.out, renderers(), context);
 }
 
 Reply tuning_reply(const Tuning& tuning, const Context& context) {

@@ -15,8 +15,7 @@ bool do_all_pairs_play(std::span<const ArmPlan> arms) {
 }  // namespace
 
 void give_new_arms_opponents(const Plan& before, Plan& after) {
-  if (!before.is_study() || after.arms.size() <= before.arms.size() ||
-      do_all_pairs_play(after.arms)) {
+  if (after.arms.size() <= before.arms.size() || do_all_pairs_play(after.arms)) {
     return;
   }
   const auto add = [](ArmPlan& arm, const std::string& name) {
@@ -56,7 +55,7 @@ std::vector<ArmPair> outside_pairs(const Plan& plan) {
   std::vector<ArmPair> pairs;
   for (const auto& [arm, config] : plan.arms) {
     for (const std::string& name : config.against) {
-      if (plan.kind == RunKind::train || !has_arm(plan.arms, name)) {
+      if (!plan.has_rival(name)) {
         pairs.push_back({.a = arm, .b = name});
       }
     }

@@ -30,10 +30,6 @@ double Budget::share_used(const Spent& spent) const {
                    games ? static_cast<double>(spent.games) / static_cast<double>(*games) : 0});
 }
 
-bool Budget::has_reached(const Spent& spent, double share) const {
-  return share_used(spent) >= (share < 1 ? share * (1 - rounding_slack) : 1);
-}
-
 Budget Budget::times(double factor) const {
   const auto seconds = [&](std::optional<double> limit) {
     return limit ? std::optional(std::clamp(*limit * factor, shortest_duration, longest_duration))
@@ -116,6 +112,13 @@ double Decay::rate_share(const Spent& spent, std::span<const PastBudget> budgets
     }
   }
   return share;
+}
+
+Interval Interval::times(double factor) const {
+  if (unit == Unit::games) {
+    return {unit, static_cast<double>(*Budget{.games = amount}.times(factor).games)};
+  }
+  return unit == Unit::seconds ? Interval{unit, *Budget{.time = amount}.times(factor).time} : *this;
 }
 
 double Interval::elapsed(const Spent& spent, const Budget& budget) const {

@@ -33,8 +33,6 @@ struct Budget {
   /// 1 or more once it has run out.
   [[nodiscard]] double share_used(const Spent& spent) const;
 
-  [[nodiscard]] bool has_reached(const Spent& spent, double share) const;
-
   [[nodiscard]] Budget times(double factor) const;
 
   /// "1m of training or 5,000 games".
@@ -74,6 +72,9 @@ struct Interval {
 
   Unit unit = Unit::never;
   double amount = 0;
+
+  /// For an arm whose budget is so many times the run's.
+  [[nodiscard]] Interval times(double factor) const;
 
   /// How many of these intervals an arm has been through.
   [[nodiscard]] double elapsed(const Spent& spent, const Budget& budget) const;

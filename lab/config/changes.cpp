@@ -34,6 +34,11 @@ std::vector<Change> changes_of(const Option& option, const Plan& before, const P
 
 }  // namespace
 
+bool shapes_learning(const std::string& key) {
+  return key.starts_with("learner.") || key == "network.module" ||
+         trainer_that_owns(key) != nullptr;
+}
+
 std::string describe(const Change& change) {
   if (change.from == "absent") {
     return change.key + " is a new arm";
@@ -42,14 +47,14 @@ std::string describe(const Change& change) {
 }
 
 std::vector<Change> changes_between(const Plan& before, const Plan& after) {
-  const auto kept = std::span(after.arms)
-                        .first(before.is_study() ? std::min(before.arms.size(), after.arms.size())
-                                                 : after.arms.size());
-  if (before.kind == RunKind::experiment
-          ? !std::ranges::equal(before.arms, kept, {}, &ArmPlan::name, &ArmPlan::name)
-          : after.kind != RunKind::train) {
-    throw InputError("the arms cannot change on resume{}; start a new run for that",
-                     before.is_study() ? ", except by adding one" : " unless the run is a study");
+  const auto kept = std::span(after.arms).first(std::min(before.arms.size(), after.arms.size()));
+  if (before.kind != after.kind) {
+    throw InputError("it is a run of `{}`", run_kind_names.of(before.kind));
+  }
+  if (before.kind == RunKind::experiment &&
+      !std::ranges::equal(before.arms, kept, {}, &ArmPlan::name, &ArmPlan::name)) {
+    throw InputError(
+        "the arms cannot change on resume, except by adding one; start a new run for that");
   }
   std::vector<Change> changes;
   for (const ArmPlan& arm : std::span(after.arms).subspan(kept.size())) {
@@ -60,8 +65,7 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
       continue;  // it only follows the budget
     }
     const std::vector<Change> of_arms = changes_of(option, before, after);
-    const bool adds_seeds =
-        option.key == "seeds" && before.is_study() && after.base.seeds > before.base.seeds;
+    const bool adds_seeds = option.key == "seeds" && after.base.seeds > before.base.seeds;
     const bool only_edits_code =
         option.is_function && std::ranges::all_of(of_arms, [](const Change& change) {
           return function_of(change.from) == function_of(change.to);
@@ -70,9 +74,7 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
       throw InputError("{} cannot change on resume, from {} to {}; start a new run for that",
                        of_arms[0].key, of_arms[0].from, of_arms[0].to);
     }
-    const bool shapes_learning =
-        option.key.starts_with("learner.") || trainer_that_owns(option.key) != nullptr;
-    if (before.is_study() && (shapes_learning || option.is_function) && !of_arms.empty()) {
+    if (after.is_study() && shapes_learning(option.key) && !of_arms.empty()) {
       throw InputError(
           "{} cannot change on resume, or the jobs would not be parts and repeats of one "
           "experiment",

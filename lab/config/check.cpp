@@ -116,14 +116,16 @@ void check(const Resolved& resolved, const Outline& outline, const PlayerLookup&
   for (std::size_t i = 0; i < plan.arms.size(); ++i) {
     check_training(plan.arms[i].config, drafts[i]);
     for (const std::string& name : plan.arms[i].config.against) {
-      const bool is_arm = plan.kind == RunKind::experiment && has_arm(plan.arms, name);
-      if (players.require_player && !is_arm && seen.insert(name).second) {
+      if (players.require_player && !plan.has_rival(name) && seen.insert(name).second) {
         check_player(name, drafts[i], plan.kind, players);
       }
     }
   }
   if (plan.kind == RunKind::train) {
     check_lone_arm(plan.base, drafts.front());
+  } else if (plan.base.as_arm) {
+    drafts.front().refuse({"as_arm"},
+                          "this is for `train`; an experiment names its arms under `arms`");
   } else {
     check_arms(plan.arms, outline.where);
   }

@@ -32,6 +32,7 @@ inline constexpr std::int64_t largest_seed = 1'000'000'000'000'000;
 /// trainers. lab_keys.cpp gives each its key, range and help.
 struct Config : ConfigParts {
   std::string name = "run";
+  std::optional<std::string> as_arm;
   std::uint64_t seed = 1;
   int seeds = 1;
   int threads = 0;
@@ -103,30 +104,27 @@ inline bool has_arm(std::span<const ArmPlan> arms, const std::string& name) {
   return contains(arms, name, &ArmPlan::name);
 }
 
-/// A checked config, ready to run. A training run has one arm, named after its trainer.
+/// A checked config, ready to run. A training run has one arm, by default named after its trainer.
 struct Plan {
   RunKind kind = RunKind::train;
   Config base;
   std::vector<ArmPlan> arms;
-  /// Of a study that began with paired arms and has more now: those two, which stay side by side.
-  std::vector<std::string> first_pair;
 
-  /// Two arms on one budget train side by side, and meet as they go.
-  [[nodiscard]] bool is_paired() const {
-    return arms.size() == 2 && arms[0].config.budget_times == 1 && arms[1].config.budget_times == 1;
+  /// Whether `compare.against` means an arm by this name, and not another player.
+  [[nodiscard]] bool has_rival(const std::string& name) const {
+    return kind == RunKind::experiment && has_arm(arms, name);
   }
-  [[nodiscard]] bool has_pair() const { return is_paired() || !first_pair.empty(); }
-  [[nodiscard]] bool is_in_pair(const ArmPlan& arm) const {
-    return is_paired() || contains(first_pair, arm.name);
-  }
-  /// Any experiment but one seed of paired arms.
+  /// Any experiment but one seed of two arms on one budget. It trains like any other run, but has a
+  /// folder for each seed, is told in tables, and outlives a job that fails.
   [[nodiscard]] bool is_study() const {
-    return kind == RunKind::experiment && (base.seeds > 1 || !is_paired());
+    return base.seeds > 1 || arms.size() > 2 || std::ranges::any_of(arms, [](const ArmPlan& arm) {
+             return arm.config.budget_times != 1;
+           });
   }
 };
 
 inline Plan training_plan(const Config& config) {
-  return {.base = config, .arms = {{.name = std::string(config.trainer), .config = config}}};
+  return {.base = config, .arms = {{config.as_arm.value_or(std::string(config.trainer)), config}}};
 }
 
 }  // namespace c4

@@ -1,7 +1,5 @@
 #include "lab/config/expand.hpp"
 
-#include "lab/store/run_folder.hpp"
-
 namespace c4 {
 namespace {
 

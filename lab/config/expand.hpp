@@ -9,6 +9,10 @@ namespace c4 {
 inline constexpr std::size_t max_arms = 256;
 inline constexpr std::size_t longest_arm_name = 64;
 
+// A run's folder has these beside its arms' folders, so no arm can take their names.
+inline constexpr const char* checkpoints_folder_name = "checkpoints";
+inline constexpr const char* seed_folder_prefix = "seed-";
+
 struct ArmOutline {
   std::string family;  ///< its name in the config, which its variants share
   std::string name;
@@ -34,7 +38,7 @@ RunKind kind_of(std::span<const Setting> settings);
 std::string arm_of(const Setting& setting);
 /// The key without any `arms.NAME.` in front.
 std::string own_key(const Setting& setting);
-/// The same, and without any `sweep.`.
+/// The key without any `arms.NAME.` or `sweep.` in front.
 std::string plain_key(const Setting& setting);
 
 /// Each variant with each of the values that this setting lists for its key.

@@ -75,14 +75,18 @@ std::vector<Option> lab_keys() {
   return {
       option("name", C4_FIELD(Config, name), text(200),
              "The run's name. By default, that of the config's file.", fixed, run_wide),
+      option("as_arm", C4_FIELD(Config, as_arm), or_none(text(64)),
+             "For `train`: gives the weights that an experiment's arm of this name would get.",
+             fixed, run_wide),
       option("seed", C4_FIELD(Config, seed), whole<std::uint64_t>(0, largest_seed),
              "Seeds every random choice.", fixed, AlsoCalled{{"random_seed", "random_state"}}),
       option("seeds", C4_FIELD(Config, seeds), whole<int>(1, 1000),
-             "Repeats of an experiment, with `seed`, `seed` + 1 and so on. A study can take more "
+             "Repeats of an experiment, with `seed`, `seed` + 1 and so on. An experiment can take "
+             "more "
              "on resume.",
              fixed, run_wide),
       option("threads", C4_FIELD(Config, threads), whole<int>(0, max_threads),
-             "Threads of each process, shared equally between its arms or jobs. 0 is one for each "
+             "Threads of each process, shared equally between its jobs. 0 is one for each "
              "core.",
              run_wide,
              AlsoCalled{{"workers", "num_workers", "num_threads", "cores", "cpus", "n_jobs"}}),

@@ -3,10 +3,31 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "lab/config/budget_history.hpp"
+#include "lab/config/upgrade.hpp"
 #include "nn/eigen/backend.hpp"
 
 namespace c4 {
+namespace {
+
+/// Adds the present budget to those that the run has had, if a rate follows it. All its arms and
+/// seeds, however late, take their rates from that list. A new run on another budget forgets it.
+void note_budget(Plan& plan, bool is_stored) {
+  std::vector<PastBudget>& history = plan.base.budget_history;
+  if (history.empty() || history.back().budget != plan.base.budget) {
+    if (!is_stored) {
+      history.clear();
+    }
+    if (std::ranges::any_of(
+            plan.arms, [](const ArmPlan& arm) { return arm.config.decay.follows_the_budget(); })) {
+      history.push_back({plan.base.budget});
+    }
+  }
+  for (ArmPlan& arm : plan.arms) {
+    arm.config.budget_history = history;
+  }
+}
+
+}  // namespace
 
 std::optional<std::string> objection_to_a_gpu(const Config& config) {
   // A card takes nearly as long over a round of a few games as of thousands.
@@ -43,7 +64,7 @@ void share_objections(std::span<ArmPlan> arms) {
 }
 
 Plan make_plan(const ConfigSource& source, RunKind kind, const PlayerLookup& players) {
-  const Outline outline = expand(with_budget_history(source), kind);
+  const Outline outline = expand(upgraded(source), kind);
   Resolved resolved = resolve(outline);
   note_budget(resolved.plan, source.is_stored);
   for (std::size_t i = 0; i < resolved.plan.arms.size(); ++i) {

@@ -2,7 +2,6 @@
 
 #include "base/input_error.hpp"
 #include "lab/config/expand.hpp"
-#include "lab/store/run_folder.hpp"
 
 namespace c4 {
 namespace {

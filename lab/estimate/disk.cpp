@@ -53,38 +53,46 @@ double bytes_in(const fs::path& folder) {
 
 }  // namespace
 
-double checkpoint_bytes(const Plan& run, const Course& course) {
-  constexpr double state = 8000;
-  constexpr double replay_position = 60;
-  double bytes = 0;
-  for (std::size_t i = 0; i < run.arms.size(); ++i) {
-    const Config& config = run.arms[i].config;
-    // Weights and two moments for each member, and the earlier champions.
-    bytes += state + (model_bytes(config) *
-                      ((3 * config.saved_networks()) + (config.trainer_kind().cycle ? 2 : 1)));
-    bytes += replay_position * std::min(static_cast<double>(course.arms[i].moves),
-                                        config.footprint().kept_positions * config.members());
-  }
-  return bytes;
+Forecast forecast_of(const Config& job, const Spent& sample, double stages) {
+  constexpr double slack = 1e-6;
+  const auto sampled = static_cast<double>(sample.steps);
+  const double steps = std::max(1.0, std::ceil((sampled / job.budget.share_used(sample)) - slack));
+  const Spent end = scaled(sample, steps / sampled);
+  const double comparisons = std::clamp(std::round(job.compare_every.elapsed(end, job.budget)),
+                                        std::min(stages, steps), steps);
+  const double intervals = std::ceil(job.checkpoint_every.elapsed(end, job.budget) - slack);
+  return {end, comparisons, std::clamp(intervals, comparisons, steps)};
 }
 
-DiskUse disk_use(const Plan& plan, std::span<const Course> courses) {
-  const std::vector<Plan> runs = runs_of_a_seed(plan);
+double stage_count(const Plan& plan) {
+  return plan.base.seeds > 1 ? std::ceil(99.9 / stage_length(plan.base).amount) : 1;
+}
+
+double checkpoint_bytes(const Config& job, const Forecast& forecast) {
+  constexpr double state = 8000;
+  constexpr double replay_position = 60;
+  // Weights and two moments for each member, and the earlier champions.
+  return state +
+         (model_bytes(job) * ((3 * job.saved_networks()) + (job.trainer_kind().cycle ? 2 : 1))) +
+         (replay_position * std::min(static_cast<double>(forecast.spent.moves),
+                                     job.footprint().kept_positions * job.members()));
+}
+
+DiskUse disk_use(const Plan& plan, std::span<const Forecast> forecasts) {
   const double kept = plan.base.checkpoints_kept;
-  const auto stages = static_cast<double>(stage_count(plan));
-  double files = match_bytes * stages * static_cast<double>(compared_arms(plan.arms).size());
+  const double stages = stage_count(plan);
+  double files = 3 * match_bytes * count_kept(forecasts.front().comparisons) *
+                 static_cast<double>(compared_arms(plan.arms).size());
   double at_the_end = 0;
   double on_the_way = 0;
   double largest = 0;
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    const Course& course = courses[i];
-    for (std::size_t arm = 0; arm < course.arms.size(); ++arm) {
-      files += arm_file_bytes(runs[i].arms[arm].config, course.arms[arm], course.comparisons);
-    }
-    const double checkpoint = checkpoint_bytes(runs[i], course);
-    // A study's job keeps one once it has finished, and all while it waits for its last stage.
-    at_the_end += checkpoint * (plan.is_study() ? 1 : std::min(kept, course.saves));
-    on_the_way += checkpoint * std::min(kept, course.saves * (stages - 1) / stages);
+  for (std::size_t arm = 0; const Forecast& forecast : forecasts) {
+    const Config job = job_config(plan, {0, arm++});
+    const double checkpoint = checkpoint_bytes(job, forecast);
+    files += arm_file_bytes(job, forecast.spent, forecast.comparisons);
+    // A study's job keeps one once it has finished, and all until then.
+    at_the_end += checkpoint * (plan.is_study() ? 1 : std::min(kept, forecast.saves));
+    on_the_way += checkpoint * std::min(kept, forecast.saves * (stages > 1 ? 1 - (1 / stages) : 1));
     largest = std::max(largest, checkpoint);
   }
   const double seeds = plan.base.seeds;
@@ -98,24 +106,18 @@ DiskUse disk_use(const Plan& plan, std::span<const Course> courses) {
 DiskUse rough_disk_use(const Plan& plan) {
   constexpr double games_a_second = 20'000;
   constexpr std::uint64_t moves_a_game = 25;
-  std::vector<Course> courses;
-  for (const Plan& run : runs_of_a_seed(plan)) {
-    std::vector<Spent> samples;
-    for (const auto& [name, config] : run.arms) {
-      const auto games = std::uint64_t{1} * config.series_games * config.workload().series;
-      const double seconds = static_cast<double>(games) / games_a_second;
-      samples.push_back({.steps = 1,
-                         .games = games,
-                         .moves = games * moves_a_game,
-                         .train_seconds = seconds,
-                         .cpu_seconds = seconds});
-    }
-    courses.push_back(course_of(run, samples, stage_count(plan)));
+  std::vector<Forecast> forecasts;
+  for (std::size_t arm = 0; arm < plan.arms.size(); ++arm) {
+    const Config job = job_config(plan, {0, arm});
+    const auto games = std::uint64_t{1} * job.series_games * job.workload().series;
+    const double seconds = static_cast<double>(games) / games_a_second;
+    forecasts.push_back(
+        forecast_of(job, {1, games, games * moves_a_game, 0, seconds, seconds}, stage_count(plan)));
   }
-  return disk_use(plan, courses);
+  return disk_use(plan, forecasts);
 }
 
-std::optional<std::string> disk_warning(const DiskUse& use, const fs::path& folder) {
+void check_disk(const DiskUse& use, const fs::path& folder, Context& context) {
   std::error_code unknown;
   fs::path place = fs::absolute(folder, unknown);
   while (!fs::exists(place, unknown) && place.has_relative_path()) {
@@ -124,13 +126,12 @@ std::optional<std::string> disk_warning(const DiskUse& use, const fs::path& fold
   const auto available = static_cast<double>(fs::space(place, unknown).available);
   const double needed =
       use.peak_bytes - (use.peak_bytes > available && is_run(folder) ? bytes_in(folder) : 0);
-  if (needed <= available) {
-    return std::nullopt;
+  if (needed > available) {
+    context.warn(fmt::format(
+        "this run will write up to about {}, but the disk of {} has only {} free, and a full disk "
+        "stops it. Make room, or lower checkpoint.keep or the number of comparisons.",
+        rough_size(needed), folder.string(), rough_size(available)));
   }
-  return fmt::format(
-      "this run will write up to about {}, but the disk of {} has only {} free, and a full disk "
-      "stops it. Make room, or lower checkpoint.keep or the number of comparisons.",
-      rough_size(needed), folder.string(), rough_size(available));
 }
 
 }  // namespace c4

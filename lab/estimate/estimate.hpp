@@ -7,24 +7,23 @@
 
 #include "base/files.hpp"
 #include "base/user_code.hpp"
-#include "lab/config/config.hpp"
+#include "lab/config/jobs.hpp"
+#include "lab/context.hpp"
 
 namespace c4 {
 
-/// How a run that is no study will go.
-struct Course {
-  std::vector<Spent> arms;  ///< by the end
+/// What one job will have done by its end.
+struct Forecast {
+  Spent spent;
   double comparisons = 1;
   double saves = 1;
 };
 
-/// From what each arm spends in some steps. A study's job is compared at least once in each stage.
-Course course_of(const Plan& plan, std::span<const Spent> samples, std::size_t stages);
+/// From what the job spends in some steps. It is compared at least once in each stage.
+Forecast forecast_of(const Config& job, const Spent& sample, double stages);
 
-/// The runs of one seed: a study's jobs, or else the run itself.
-std::vector<Plan> runs_of_a_seed(const Plan& plan);
-
-std::size_t stage_count(const Plan& plan);
+/// The stages at whose ends a job may have to make room for another.
+double stage_count(const Plan& plan);
 
 struct DiskUse {
   double bytes = 0;       ///< once it has finished
@@ -32,16 +31,17 @@ struct DiskUse {
 };
 
 /// Of one of its checkpoints.
-double checkpoint_bytes(const Plan& run, const Course& course);
+double checkpoint_bytes(const Config& job, const Forecast& forecast);
 
-/// With a course for each of runs_of_a_seed().
-DiskUse disk_use(const Plan& plan, std::span<const Course> courses);
+/// With a forecast for each arm.
+DiskUse disk_use(const Plan& plan, std::span<const Forecast> forecasts);
 
-/// The same with no trial, at a guessed speed. That matters only to the number of records.
+/// As disk_use(), but with no trial, at a guessed speed. That matters only to the number of
+/// records.
 DiskUse rough_disk_use(const Plan& plan);
 
-/// A warning, if the disk lacks room for what the run has yet to write. The folder need not exist.
-std::optional<std::string> disk_warning(const DiskUse& use, const fs::path& folder);
+/// Warns if the disk lacks room for what the run has yet to write. The folder need not exist.
+void check_disk(const DiskUse& use, const fs::path& folder, Context& context);
 
 /// What an arm costs on this machine.
 struct Trial {
@@ -57,7 +57,7 @@ class Trials {
 
   const Trial& of(const ArmPlan& arm, int threads);
 
-  /// The same as `move_seconds`, for a player by its name.
+  /// For a player, by its name, to make one move on one thread.
   double move_seconds(const std::string& player);
 
  private:

@@ -8,8 +8,7 @@
 #include "base/clocks.hpp"
 #include "lab/config/options.hpp"
 #include "lab/estimate/estimate.hpp"
-#include "lab/run/arm.hpp"
-#include "lab/run/ranks.hpp"
+#include "lab/job/arm.hpp"
 #include "lab/store/players.hpp"
 
 namespace c4 {
@@ -35,6 +34,8 @@ Config bare(Config config) {
   const Config plain;
   config.name = plain.name;
   config.seed = plain.seed;
+  config.as_arm = plain.as_arm;
+  config.compare_every = plain.compare_every;
   config.against = {};
   config.decay = {};
   config.budget_history = {};

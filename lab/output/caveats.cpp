@@ -227,19 +227,39 @@ Sentences caveats(std::span<const ArmPlan> arms, Seeds seeds, CycleCount cycles)
   return all;
 }
 
-Sentences caveats_of_run(Plan plan, const Summary& summary, CycleCount cycles) {
-  SeedResult results;
-  for (const ArmSummary& arm : summary.arms) {
-    if (plan.kind == RunKind::train) {
-      plan.arms.front().name = arm.name;  // an experiment's arm is not named after its trainer
-    }
-    if (arm.diagnosis) {
-      // The arms may have trained on since, and one further than the other.
-      const ArmSpent* then = summary.match ? find_named(summary.match->arms, arm.name) : nullptr;
-      results.emplace_back(arm).spent = then != nullptr ? then->spent : arm.spent;
+Sentences caveats_of(const Summary& summary, CycleCount cycles) {
+  const auto& [arms, seeds] = std::tie(summary.plan.arms, summary.seeds);
+  if (arms.size() == 1) {
+    SeedResult latest = seeds.front().arms;
+    std::erase_if(latest, [](const ArmSummary& arm) { return !arm.diagnosis; });
+    return caveats(arms, {&latest, 1}, cycles);
+  }
+  const std::vector<Standing>& stages = seeds.front().stages;
+  std::map<std::size_t, std::set<std::string>, std::greater<>> arms_by_stage;
+  for (const ArmPlan& arm : arms) {
+    arms_by_stage[stages.size() - 1].insert(arm.name);
+  }
+  for (const ArmPair& pair : compared_arms(arms)) {
+    arms_by_stage[leading_stage(seeds, pair)].insert({pair.a, pair.b});
+  }
+  Sentences all;
+  for (const auto& entry : arms_by_stage) {
+    const std::size_t stage = entry.first;
+    const auto results = mapped(seeds, [&](const SeedState& seed) {
+      SeedResult result = seed.stages[stage].arms;
+      std::erase_if(result,
+                    [&](const ArmSummary& arm) { return !entry.second.contains(arm.name); });
+      return result;
+    });
+    const double share = stages[stage].share;
+    for (const std::string& caveat : caveats(arms, results, cycles)) {
+      if (!contains(all, caveat)) {
+        all.push_back(share < 1 ? fmt::format("At {} of the budget: {}", share_text(share), caveat)
+                                : caveat);
+      }
     }
   }
-  return caveats(plan.arms, {&results, 1}, cycles);
+  return all;
 }
 
 std::optional<std::string> collapse_caveat(std::string_view name, const Habits& habits,

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lab/run/results.hpp"
+#include "lab/experiment/summary.hpp"
 
 /// Why a verdict may mean little, in sentences that are shown before it.
 namespace c4 {
@@ -19,9 +19,9 @@ enum class CycleCount : std::uint8_t { counted, still_to_come };
 std::vector<std::string> caveats(std::span<const ArmPlan> arms, std::span<const SeedResult> seeds,
                                  CycleCount cycles = CycleCount::counted);
 
-/// Those of a run that is no study.
-std::vector<std::string> caveats_of_run(Plan plan, const Summary& summary,
-                                        CycleCount cycles = CycleCount::counted);
+/// Those of the finished arms, and of the earlier champions that a comparison still rests on.
+std::vector<std::string> caveats_of(const Summary& summary,
+                                    CycleCount cycles = CycleCount::counted);
 
 std::optional<std::string> collapse_caveat(std::string_view name, const Habits& habits,
                                            bool is_compared);

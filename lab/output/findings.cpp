@@ -49,34 +49,6 @@ std::string describe(const MatchResult& match, std::string_view a, std::string_v
                      with_commas(match.all.losses), describe(match.elo));
 }
 
-std::string rating_in_words(const Rating& rating) {
-  std::string below;
-  std::string above;
-  const Reference* level = nullptr;
-  const auto gap = [&](const Reference& to) { return std::abs(to.rating - rating.estimate); };
-  for (const Reference& reference : references()) {
-    if (reference.title.empty()) {
-      continue;
-    }
-    // Nobody is stronger than the last, who is perfect.
-    const bool is_last = &reference == &references().back();
-    if (!is_last && rating.low && *rating.low > reference.rating + reference.margin) {
-      below = fmt::format("stronger than {}", reference.title);
-    } else if (rating.high && *rating.high < reference.rating - reference.margin) {
-      above = above.empty() ? fmt::format("weaker than {}", reference.title) : above;
-    } else if (level == nullptr || gap(reference) < gap(*level)) {
-      level = &reference;
-    }
-  }
-  if (level == nullptr) {
-    return below.empty() || above.empty() ? below + above : below + ", " + above;
-  }
-  constexpr double close = 50;
-  const bool is_sure = rating.low && rating.high && *rating.high - *rating.low < 2 * close;
-  return fmt::format("{} {}", is_sure ? "about as strong as" : "too few games to tell it from",
-                     level->title);
-}
-
 std::string describe(const Rating& rating) {
   std::string interval = interval_text(rating);
   std::erase(interval, '+');
@@ -115,13 +87,6 @@ std::string describe(const Diagnosis& diagnosis) {
   return fmt::format("beats random in {} of games, and errs in {} of positions (random: {})",
                      percent(diagnosis.against_random.win_share()), percent(mistakes.rate),
                      percent(mistakes.random));
-}
-
-std::string verdict(const Elo& elo, std::string_view a, std::string_view b) {
-  if (!elo.is_conclusive()) {
-    return inconclusive;
-  }
-  return std::string(elo.estimate > 0 ? a : b);
 }
 
 std::string verdict_sentence(const Elo& elo, std::string_view a, std::string_view b,

@@ -5,11 +5,11 @@
 
 #include "arena/grading/diagnosis.hpp"
 #include "arena/players/effort.hpp"
+#include "lab/experiment/verdict.hpp"
 
 /// Measurements put into plain words.
 namespace c4 {
 
-inline constexpr const char* inconclusive = "inconclusive";
 inline constexpr const char* one_seed_caveat =
     "This is about these models. A claim about methods needs more seeds.";
 
@@ -35,10 +35,7 @@ std::string describe(const Elo& elo);
 /// "a against b: 1,200 won, 40 drawn, 760 lost; +78 Elo (...)".
 std::string describe(const MatchResult& match, std::string_view a, std::string_view b);
 
-/// "stronger than lookahead, weaker than minimax at depth 4".
-std::string rating_in_words(const Rating& rating);
-
-/// "rates 712 (95% interval 695 to 729): " and those words.
+/// "rates 712 (95% interval 695 to 729): stronger than lookahead".
 std::string describe(const Rating& rating);
 
 /// What a rating means, for someone who has not met one.
@@ -48,9 +45,6 @@ std::string describe(const Effort& effort);
 std::string describe_tactics(const Habits& habits);
 std::string describe(const Habits& habits);
 std::string describe(const Diagnosis& diagnosis);
-
-/// The name of the stronger side, or `inconclusive` if the interval includes zero.
-std::string verdict(const Elo& elo, std::string_view a, std::string_view b);
 
 /// "a is stronger than b" and the `margin`, or that the `evidence` cannot tell.
 std::string verdict_sentence(const Elo& elo, std::string_view a, std::string_view b,

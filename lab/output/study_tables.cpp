@@ -15,7 +15,7 @@ bool is_helped(const ArmOverSeeds& arm) {
 
 }  // namespace
 
-Rows arm_table(const StudyOutcome& study) {
+Rows arm_table(const Summary& study) {
   Rows rows{{"Arm", "Seeds", "CPU s", "Games", "Evaluations"}};
   for (const std::string_view noun : cycle_nouns()) {
     rows[0].push_back(static_cast<char>(std::toupper(noun[0])) + plural(noun.substr(1)));
@@ -47,13 +47,13 @@ Rows arm_table(const StudyOutcome& study) {
   return rows;
 }
 
-std::string arm_note(const StudyOutcome& study) {
+std::string arm_note(const Summary& study) {
   return std::ranges::any_of(study.arms, is_helped)
              ? "* The rules do that for it, as it looks ahead.\n"
              : "";
 }
 
-Rows rating_table(const StudyOutcome& study) {
+Rows rating_table(const Summary& study) {
   Rows rows{{"Arm", "Mean rating", "Lowest seed", "Highest seed", "The mean is"}};
   const auto rounded = [](double rating) { return std::to_string(std::lround(rating)); };
   for (const ArmOverSeeds& arm : study.arms) {
@@ -66,9 +66,9 @@ Rows rating_table(const StudyOutcome& study) {
   return rows;
 }
 
-Rows comparison_table(std::span<const StudyComparison> comparisons) {
+Rows comparison_table(std::span<const Comparison> comparisons) {
   Rows rows{{"Arm", "Against", "Elo", "Interval", "Seeds ahead", "Stronger"}};
-  for (const StudyComparison& each : comparisons) {
+  for (const Comparison& each : comparisons) {
     const auto ahead =
         std::ranges::count_if(each.by_seed, [](const SeedMatch& match) { return match.elo > 0; });
     if (each.seeds > 0) {
@@ -81,9 +81,9 @@ Rows comparison_table(std::span<const StudyComparison> comparisons) {
   return rows;
 }
 
-std::string comparison_note(const StudyOutcome& study) {
-  const std::vector<StudyComparison>& all = study.comparisons;
-  const auto count = std::ranges::count_if(all, &StudyComparison::is_between_arms);
+std::string comparison_note(const Summary& study) {
+  const std::vector<Comparison>& all = study.comparisons;
+  const auto count = std::ranges::count_if(all, &Comparison::is_between_arms);
   const bool has_players = count < std::ssize(all);
   const char* which = has_players ? " between arms" : "";
   return (count == 1 ? fmt::format("The interval{} holds with 95% confidence.", which)

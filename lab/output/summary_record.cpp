@@ -1,7 +1,8 @@
 #include "lab/output/summary_record.hpp"
 
+#include "lab/output/caveats.hpp"
+#include "lab/output/report/report.hpp"
 #include "lab/output/summary_text.hpp"
-#include "lab/store/run_folder.hpp"
 
 namespace c4 {
 namespace {
@@ -40,7 +41,7 @@ Json means_record(const ArmOverSeeds& arm) {
   return means;
 }
 
-Json seed_record(const SeedState& seed, int number) {
+Json seed_record(const SeedState& seed, bool is_a_pair) {
   Json arms = Json::object();
   for (const ArmSummary& arm : seed.stages.back().arms) {
     arms[arm.name] = measures_of(arm);
@@ -48,10 +49,10 @@ Json seed_record(const SeedState& seed, int number) {
       arms[arm.name]["rating"] = arm.diagnosis->rating->estimate;
     }
   }
-  return {{"folder", seed_folder("", number).string()},
+  return {{"folder", seed.folder.empty() ? "." : seed.folder.string()},
           {"seed", seed.seed},
           {"status", run_status_names.of(seed.status)},
-          {"comparison", record(seed.match)},
+          {"comparison", is_a_pair && !seed.matches.empty() ? record(seed.matches.back()) : Json()},
           {"arms", arms}};
 }
 
@@ -61,70 +62,38 @@ Json judged_record(const Judged& judged) {
                 {{"verdict", judged.verdict}});
 }
 
-void add_study(Json& json, const Summary& summary) {
-  const StudyOutcome& study = *summary.study;
-  json["share_used"] = study.share_used;
-  for (const StudyComparison& comparison : study.comparisons) {
+void add_experiment(RecordWriter& io, const Summary& summary) {
+  Json& json = io.json;
+  json.update({{"verdict", verdict_of(summary)},
+               {"share_used", summary.share_used},
+               {"running_jobs", Json::array()}});
+  io.derived("changes", summary.changes());
+  for (const Comparison& comparison : summary.comparisons) {
     json["comparisons"].push_back(record(comparison));
   }
-  if (const StudyComparison* only = study.only_comparison()) {
-    json["over_seeds"] = joined({{"a", only->pair.a}, {"b", only->pair.b}}, judged_record(*only));
-  }
-  for (const ArmOverSeeds& arm : study.arms) {
+  for (const ArmOverSeeds& arm : summary.arms) {
     json["means"][arm.name] = means_record(arm);
   }
-  for (const auto& [name, job] : study.seeds.front().jobs) {
-    const Json own = job.kind == RunKind::train ? record(job)
-                                                : Json{{"status", run_status_names.of(job.status)}};
-    json["arms"][name] = joined(own, json["arms"][name]);
-  }
-  json["running_jobs"] = Json::array();
-  for (int number = 0; const SeedState& seed : study.seeds) {
-    json["seeds"].push_back(seed_record(seed, number++));
-    for (const auto& [folder, share_used] : seed.running_jobs) {
-      json["running_jobs"].push_back({{"folder", folder}, {"share_used", share_used}});
+  for (const SeedState& seed : summary.seeds) {
+    json["seeds"].push_back(seed_record(seed, summary.arms.size() == 2));
+    for (const ArmSummary& job : seed.arms) {
+      if (job.status == RunStatus::running) {
+        json["running_jobs"].push_back(
+            {{"folder", job.folder().string()}, {"share_used", job.share_used}});
+      }
     }
   }
-}
-
-Summary summary_from(const Json& json) {
-  Summary summary{.kind = parse_word(run_kind_names, json.at("kind").get<std::string>()),
-                  .name = json.at("name"),
-                  .status = parse_word(run_status_names, json.at("status").get<std::string>()),
-                  .budget = json.at("budget"),
-                  .error = json.value("error", ""),
-                  .id = json.value("id", "")};
-  if (json.contains("seeds")) {
-    summary.study = std::make_shared<StudyOutcome>();
-    return summary;
+  if (const std::vector<ArmSummary> arms = summary.first_arms(); summary.seeds.size() == 1) {
+    json["comparison"] = Json(json["seeds"][0]["comparison"]);
+    io.by_name("arms", arms);
+    io.derived("id", arms.empty() ? "" : arms.front().id);
+    io.derived("checkpoint", arms.empty() ? std::nullopt : arms.front().checkpoint);
   }
-  const RecordReader io{json};
-  summary.checkpoint =
-      from_record<std::optional<std::string>>(json.value("checkpoint", Json())).value_or("");
-  io.maybe("caveats", summary.caveats);
-  io.maybe("warnings", summary.warnings);
-  for (const std::string& caveat : json.value("caveats", std::vector<std::string>())) {
-    std::erase(summary.warnings, caveat);
-  }
-  io.maybe("changes", summary.changes);
-  io.maybe("comparison", summary.match);
-  io.by_name("arms", summary.arms);
-  if (summary.kind == RunKind::train) {
-    summary.is_one_arm = json.contains("arm");
-    summary.arms.emplace_back(from_record<ArmSummary>(json)).name =
-        json.value("arm", json.value("trainer", ""));
-  }
-  for (ArmSummary& arm : summary.arms) {
-    if (arm.diagnosis) {
-      arm.diagnosis->habits.looks_ahead = arm.looks_ahead();
-    }
-  }
-  return summary;
 }
 
 }  // namespace
 
-Json record(const StudyComparison& comparison) {
+Json record(const Comparison& comparison) {
   Json json = joined(
       joined({{"a", comparison.pair.a}, {"b", comparison.pair.b}}, judged_record(comparison)),
       {{"by_seed", Json::array()}, {"curve", Json::array()}});
@@ -136,73 +105,54 @@ Json record(const StudyComparison& comparison) {
 }
 
 Json record(const Summary& summary, int first_column) {
-  RecordWriter io{.first_column = first_column};
-  io.json = {{"format_version", run_format_version},
-             {"kind", run_kind_names.of(summary.kind)},
-             {"name", summary.name},
-             {"status", run_status_names.of(summary.status)},
-             {"budget", summary.budget}};
-  const bool is_experiment = summary.kind == RunKind::experiment;
-  if (!summary.study) {
-    io.json.update(
-        {{"id", summary.id},
-         {"checkpoint", summary.checkpoint.empty() ? Json() : Json(summary.checkpoint)}});
+  const Config& config = summary.plan.base;
+  RecordWriter io{{{"format_version", run_format_version},
+                   {"kind", run_kind_names.of(summary.plan.kind)},
+                   {"name", config.name},
+                   {"status", nullptr},
+                   {"budget", config.budget.describe()},
+                   {"verdict_text", headline_of(summary)},
+                   {"findings", findings_of(summary)},
+                   {"caveats", caveats_of(summary)}},
+                  first_column};
+  if (summary.plan.kind == RunKind::experiment) {
+    add_experiment(io, summary);
+  } else if (const std::vector<ArmSummary> arms = summary.first_arms(); !arms.empty()) {
+    io.maybe("arm", config.as_arm);
+    fields(io, arms.front());
   }
-  // Scripts look for a collapse and the like among the warnings, so the caveats are there too.
-  std::vector<std::string> warnings = summary.caveats.value_or(std::vector<std::string>());
-  io.derived("caveats", warnings);
-  append(warnings, summary.warnings);
-  io.maybe("verdict", is_experiment ? verdict_of(summary) : "");
-  if (summary.is_one_arm) {
-    io.derived("arm", summary.arms.front().name);
-  } else {
-    io.json.update({{"verdict_text", headline_of(summary)},
-                    {"findings", findings_of(summary)},
-                    {"warnings", warnings}});
-  }
-  if (!summary.is_one_arm && !summary.study) {
-    io.derived("changes", summary.changes);
-  }
-  if (is_experiment && !summary.study) {
-    io.derived("comparison", summary.match);
-  }
-  if (is_experiment) {
-    io.by_name("arms", summary.arms);
-  } else if (!summary.arms.empty()) {
-    fields(io, summary.arms.front());
-  }
-  if (summary.study) {
-    add_study(io.json, summary);
-  }
-  if (summary.is_live) {
+  state_fields(io, summary);
+  io.derived("warnings", summary.warnings());
+  if (summary.status == RunStatus::running) {
     io.derived("seconds_left", summary.seconds_left);
   }
-  io.maybe("error", summary.error);
   return io.json;
 }
 
-void write_summary(const Summary& summary, const fs::path& folder) {
-  replace_file(folder / summary_file_name, json_text(record(summary), 2));
+Json metric_rows(const fs::path& folder, int first_column) {
+  const Summary summary = read_status(folder);
+  Json all = Json::array();
+  for (const SeedState& seed : summary.seeds) {
+    const auto add = [&](const Json& arm, const Json& row) {
+      const Json place =
+          summary.plan.is_study() ? Json{{"arm", arm}, {"seed", seed.seed}} : Json{{"arm", arm}};
+      Json& added = all.emplace_back(joined(place, row));
+      if (row["event"] == "diagnosis") {
+        added["top_column"] = row.value("top_column", 1) - 1 + first_column;
+      }
+    };
+    for (const NamedMatch& match : seed.matches) {
+      add(nullptr, joined({{"event", "comparison"}}, record(match)));
+    }
+    for (const ArmSummary& arm : seed.arms) {
+      std::ranges::for_each(logged_rows(folder / arm.folder()), std::bind_front(add, arm.name));
+    }
+  }
+  return all;
 }
 
-std::optional<Summary> read_summary(const fs::path& folder) {
-  const fs::path file = folder / summary_file_name;
-  const Json json = read_json_object(file);
-  if (json.is_null()) {
-    return std::nullopt;
-  }
-  if (!json.contains("format_version")) {
-    throw InputError("{} is not a run's summary", shown(file));
-  }
-  if (json["format_version"] != run_format_version) {
-    throw InputError("{} has format version {}, and this c4lab reads version {}; update c4lab",
-                     shown(folder), json["format_version"].dump(), run_format_version);
-  }
-  try {
-    return summary_from(json);
-  } catch (const std::exception&) {
-    throw InputError("{} is damaged; resuming the run writes it again", shown(file));
-  }
+Renderers renderers() {
+  return {[](const Summary& summary) { return json_text(record(summary), 2); }, report_page};
 }
 
 }  // namespace c4

@@ -2,7 +2,6 @@
 
 #include "lab/output/caveats.hpp"
 #include "lab/output/findings.hpp"
-#include "lab/store/players.hpp"
 
 namespace c4 {
 namespace {
@@ -11,46 +10,46 @@ std::optional<Rating> rating_of(const ArmSummary& arm) {
   return arm.diagnosis ? arm.diagnosis->rating : std::nullopt;
 }
 
-std::string arms_text(const Summary& summary) {
+std::string arms_text(std::span<const ArmSummary> arms) {
   std::string text;
-  for (const ArmSummary& arm : summary.arms) {
+  for (const ArmSummary& arm : arms) {
     const std::vector<std::string> sentences = arm_sentences(arm);
     text += sentences.front() + '\n' + lines("  ", std::span(sentences).subspan(1));
   }
   const bool is_rated =
-      std::ranges::any_of(summary.arms, [](auto& arm) { return rating_of(arm).has_value(); });
+      std::ranges::any_of(arms, [](auto& arm) { return rating_of(arm).has_value(); });
   return text + (is_rated ? scale_note() + '\n' : "");
 }
 
 bool winner_rates_lower(const Summary& summary) {
-  const ArmSummary* winner = find_named(summary.arms, verdict_of(summary));
+  const std::vector<ArmSummary>& arms = summary.seeds.front().arms;
+  const ArmSummary* winner = find_named(arms, verdict_of(summary));
   const std::optional<Rating> own = winner != nullptr ? rating_of(*winner) : std::nullopt;
-  return own && own->high && std::ranges::any_of(summary.arms, [&](const ArmSummary& other) {
+  return own && own->high && std::ranges::any_of(arms, [&](const ArmSummary& other) {
            return own->high < rating_of(other).value_or(Rating{}).low;
          });
 }
 
 /// The winner, or else the arm with the highest rating.
 std::string best_arm(const Summary& summary) {
-  std::map<double, std::string> by_rating;
-  for (const ArmSummary& arm : summary.arms) {
-    const auto rating =
-        summary.study ? find_named(summary.study->arms, arm.name)->rating_range() : rating_of(arm);
-    by_rating.emplace(rating.value_or(Rating{}).estimate, arm.name);
-  }
-  return verdict_of(summary) != inconclusive ? verdict_of(summary) : by_rating.rbegin()->second;
+  const auto rating = [](const ArmOverSeeds& arm) {
+    return arm.rating_range().value_or(Rating{}).estimate;
+  };
+  return verdict_of(summary) != inconclusive
+             ? verdict_of(summary)
+             : std::ranges::max_element(summary.arms, {}, rating)->name;
 }
 
 std::string run_text(const Summary& summary) {
-  const std::optional<NamedMatch>& match = summary.match;
-  if (!match) {
-    return arms_text(summary);
+  const NamedMatch* match = summary.only_match();
+  if (match == nullptr) {
+    return arms_text(summary.first_arms());
   }
   return fmt::format(
       "Verdict{}: {}\n{}\n{}\n\n{}{}",
       summary.status == RunStatus::finished ? "" : " at the latest comparison",
       headline_of(summary), certainty(match->result.elo, match->pair.a, match->pair.b),
-      one_seed_caveat, arms_text(summary),
+      one_seed_caveat, arms_text(summary.first_arms()),
       winner_rates_lower(summary)
           ? "The winner rates lower: it does better against this opponent than against others.\n"
           : "");
@@ -60,12 +59,11 @@ std::string study_text(const Summary& summary) {
   const auto table = [](const Rows& rows, const std::string& note) {
     return rows.size() > 1 ? '\n' + aligned(rows) + note : "";
   };
-  const StudyOutcome& study = *summary.study;
   return fmt::format("Verdict{}: {}\n{}{}{}",
                      summary.status == RunStatus::finished ? "" : " so far", headline_of(summary),
-                     table(comparison_table(study.comparisons), comparison_note(study) + '\n'),
-                     table(rating_table(study), scale_note() + '\n'),
-                     table(arm_table(study), arm_note(study)));
+                     table(comparison_table(summary.comparisons), comparison_note(summary) + '\n'),
+                     table(rating_table(summary), scale_note() + '\n'),
+                     table(arm_table(summary), arm_note(summary)));
 }
 
 }  // namespace
@@ -98,22 +96,21 @@ std::vector<std::string> arm_sentences(const ArmSummary& arm) {
 }
 
 std::string describe_status(const Summary& summary) {
-  double share = 0;
-  for (const ArmSummary& arm : summary.arms) {
-    share += arm.share_used / static_cast<double>(summary.arms.size());
-  }
-  std::string text = fmt::format(
-      "{}, at {:.0f}% of {}", run_status_names.of(summary.status),
-      std::floor(100 * (summary.study ? summary.study->share_used : share)), summary.budget);
-  const auto seeds = summary.study ? std::span(summary.study->seeds) : std::span<const SeedState>();
+  std::string text =
+      fmt::format("{}, at {:.0f}% of {}", run_status_names.of(summary.status),
+                  std::floor(100 * summary.share_used), summary.plan.base.budget.describe());
+  const std::vector<SeedState>& seeds = summary.seeds;
   text += seeds.size() > 1 ? " for each of " + counted(seeds.size(), "seed") : "";
   text += summary.seconds_left
               ? fmt::format(", with about {} left", rough_duration(*summary.seconds_left))
               : "";
   std::vector<std::string> jobs;
   for (const SeedState& seed : seeds) {
-    for (const auto& [folder, used] : seed.running_jobs) {
-      jobs.push_back(fmt::format("{} at {:.0f}%", folder, std::floor(100 * used)));
+    for (const ArmSummary& job : seed.arms) {
+      if (job.status == RunStatus::running && summary.plan.is_study()) {
+        jobs.push_back(
+            fmt::format("{} at {:.0f}%", job.folder().string(), std::floor(100 * job.share_used)));
+      }
     }
   }
   return text + (jobs.empty() ? "" : ". In hand: " + listed(jobs)) +
@@ -121,33 +118,49 @@ std::string describe_status(const Summary& summary) {
 }
 
 std::string summary_text(const Summary& summary) {
-  return summary.study ? study_text(summary) : run_text(summary);
+  return summary.plan.is_study() ? study_text(summary) : run_text(summary);
 }
 
-std::string interim_text(const Summary& summary) { return "So far: " + headline_of(summary); }
+std::string interim_text(const Summary& summary) {
+  if (summary.plan.is_study()) {
+    return "So far: " + headline_of(summary);
+  }
+  std::vector<std::string> clauses;
+  double share = 1;
+  for (const ArmOverSeeds& arm : summary.arms) {
+    clauses.push_back(fmt::format("{} rates {}", arm.name,
+                                  std::lround(arm.rating_range().value_or(Rating{}).estimate)));
+    share = std::min(share, arm.share);
+  }
+  if (const NamedMatch* match = summary.only_match()) {
+    clauses.push_back(fmt::format("{} scores {} of their match", match->pair.a,
+                                  percent(match->result.all.score())));
+  }
+  return fmt::format("{}At {:.0f}% of the budget, {}.",
+                     lines("Caveat: ", caveats_of(summary, CycleCount::still_to_come)), 100 * share,
+                     listed(clauses));
+}
 
 std::string findings_text(const Summary& summary) {
   const std::vector<std::string> findings = findings_of(summary);
-  return findings.empty() || summary.study || summary.is_one_arm
+  return findings.empty() || summary.plan.is_study()
              ? ""
              : "\nAll that the latest comparison found:\n" + lines("  ", findings);
 }
 
-std::string next_steps(const Summary& summary, const Whereabouts& whereabouts,
-                       const Context& context) {
-  const fs::path& folder = whereabouts.folder;
+std::string next_steps(const Summary& summary, const fs::path& folder, const Context& context) {
   if (summary.status == RunStatus::stopped) {
     return fmt::format("Stopped and saved. Go on with: {}\n", context.call("resume", folder));
   }
   std::string text = "\n";
   if (summary.status == RunStatus::finished) {
-    const bool is_alone = summary.kind == RunKind::train;
+    const bool is_alone = summary.plan.kind == RunKind::train;
     const std::string arm = is_alone ? "it" : best_arm(summary);
     text += fmt::format("Play against {}: {}\n", arm,
                         context.call("play", is_alone ? folder : folder / arm));
   }
-  return whereabouts.report ? text + fmt::format("Report: {}\n", whereabouts.report->string())
-                            : text;
+  const fs::path report = folder / report_file_name;
+  return fs::is_regular_file(report) ? text + fmt::format("Report: {}\n", report.string()) : text;
 }
 
 }  // namespace c4

@@ -4,9 +4,7 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "lab/output/live_files.hpp"
-#include "lab/run/results.hpp"
-#include "lab/study/outcome.hpp"
+#include "lab/experiment/summary.hpp"
 
 /// A summary for people.
 namespace c4 {
@@ -30,8 +28,7 @@ std::string summary_text(const Summary& summary);
 std::string findings_text(const Summary& summary);
 
 /// What to type once a run has ended or stopped.
-std::string next_steps(const Summary& summary, const Whereabouts& whereabouts,
-                       const Context& context);
+std::string next_steps(const Summary& summary, const fs::path& folder, const Context& context);
 
 /// For a run that goes on.
 std::string interim_text(const Summary& summary);
@@ -39,16 +36,16 @@ std::string interim_text(const Summary& summary);
 // A study as tables, for the terminal and the report. The first row is the heading.
 
 /// Each arm's cost and habits, as means over its seeds.
-Rows arm_table(const StudyOutcome& study);
+Rows arm_table(const Summary& study);
 
 /// Its footnote as a line, if it needs one.
-std::string arm_note(const StudyOutcome& study);
+std::string arm_note(const Summary& study);
 
-Rows rating_table(const StudyOutcome& study);
+Rows rating_table(const Summary& study);
 
-Rows comparison_table(std::span<const StudyComparison> comparisons);
+Rows comparison_table(std::span<const Comparison> comparisons);
 
 /// What the intervals of the comparisons mean.
-std::string comparison_note(const StudyOutcome& study);
+std::string comparison_note(const Summary& study);
 
 }  // namespace c4

@@ -4,20 +4,19 @@
 namespace c4 {
 namespace {
 
-std::string evidence_of(const StudyComparison& comparison) {
+std::string evidence_of(const Comparison& comparison) {
   return counted(comparison.seeds, "seed") + at_share(comparison.share);
 }
 
-std::string study_headline(const StudyOutcome& study) {
-  std::vector<StudyComparison> all;
-  std::ranges::copy_if(study.comparisons, std::back_inserter(all),
-                       &StudyComparison::is_between_arms);
+std::string study_headline(const Summary& study) {
+  std::vector<Comparison> all;
+  std::ranges::copy_if(study.comparisons, std::back_inserter(all), &Comparison::is_between_arms);
   if (std::ranges::none_of(all, [](const Judged& each) { return each.elo.has_value(); })) {
     return fmt::format("inconclusive: the first comparison comes when {} used {} of the budget.",
                        study.seeds.size() > 1 ? "two seeds have" : "the arms have",
-                       share_text(study.stage_ends.front()));
+                       share_text(std::min(1.0, stage_length(study.plan.base).amount / 100)));
   }
-  if (const StudyComparison* only = study.only_comparison()) {
+  if (const Comparison* only = study.only_comparison()) {
     return verdict_sentence(*only->elo, only->pair.a, only->pair.b, evidence_of(*only),
                             fmt::format(", by {:.0f} Elo on average over {}",
                                         std::abs(only->elo->estimate), evidence_of(*only)));
@@ -40,8 +39,8 @@ std::string study_headline(const StudyOutcome& study) {
 
 std::vector<std::string> findings_of(const Summary& summary) {
   std::vector<std::string> findings;
-  if (summary.study) {
-    for (const StudyComparison& each : summary.study->comparisons) {
+  if (summary.plan.is_study()) {
+    for (const Comparison& each : summary.comparisons) {
       if (each.elo) {
         findings.push_back(fmt::format("{} against {} over {}: {}", each.pair.a, each.pair.b,
                                        evidence_of(each), describe(*each.elo)));
@@ -49,7 +48,7 @@ std::vector<std::string> findings_of(const Summary& summary) {
     }
     return findings;
   }
-  for (const ArmSummary& arm : summary.arms) {
+  for (const ArmSummary& arm : summary.seeds.front().arms) {
     if (const std::optional<ArmDiagnosis>& found = arm.diagnosis) {
       if (found->rating) {
         findings.push_back(arm.name + ' ' + describe(*found->rating));
@@ -62,24 +61,24 @@ std::vector<std::string> findings_of(const Summary& summary) {
       }
     }
   }
-  if (const auto& match = summary.match) {
+  if (const NamedMatch* match = summary.only_match()) {
     findings.push_back(describe(match->result, match->pair.a, match->pair.b));
   }
   return findings;
 }
 
 std::string verdict_of(const Summary& summary) {
-  if (const auto& match = summary.match) {
+  if (const NamedMatch* match = summary.only_match()) {
     return verdict(match->result.elo, match->pair.a, match->pair.b);
   }
-  return summary.study ? summary.study->strongest : inconclusive;
+  return summary.strongest;
 }
 
 std::string headline_of(const Summary& summary) {
-  if (summary.study) {
-    return study_headline(*summary.study);
+  if (summary.plan.is_study()) {
+    return study_headline(summary);
   }
-  if (const auto& match = summary.match) {
+  if (const NamedMatch* match = summary.only_match()) {
     return verdict_sentence(match->result, match->pair.a, match->pair.b);
   }
   const std::vector<std::string> findings = findings_of(summary);

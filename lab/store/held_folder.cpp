@@ -80,39 +80,13 @@ fs::path HeldFolder::path() const {
   if (!handle_->is_locked) {
     futimens(handle_->lock, nullptr);  // the sign of life that is_held() looks for
   }
-  if (!inner_) {
-    return path_through(handle_->folder);
-  }
-  const std::scoped_lock guard(handle_->mutex);
-  struct stat inner{};
-  if (fstat(inner_->folder, &inner) != 0 || inner.st_nlink == 0) {
-    mkdirat(handle_->folder, inner_->name.c_str(), 0777);
-    close(inner_->folder);
-    inner_->folder =
-        openat(handle_->folder, inner_->name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  }
-  if (inner_->folder < 0 || faccessat(inner_->folder, lock_file_name, F_OK, 0) == 0) {
-    throw std::runtime_error(fmt::format("{} is in the way of this run's arm; move it, and resume",
-                                         (handle_->name / inner_->name).string()));
-  }
-  return path_through(inner_->folder);
-}
-
-HeldFolder HeldFolder::inner(const fs::path& name) const {
-  HeldFolder folder = *this;
-  if (!name.empty()) {
-    folder.inner_ = std::make_shared<Handle>();
-    folder.inner_->name = name;
-  }
-  return folder;
+  return path_through(handle_->folder);
 }
 
 fs::path HeldFolder::name() const {
   const fs::path held = path_through(handle_->folder);
   std::error_code gone;
-  const fs::path whole =
-      fs::equivalent(handle_->name, held, gone) ? handle_->name : fs::path(shown(held));
-  return inner_ ? whole / inner_->name : whole;
+  return fs::equivalent(handle_->name, held, gone) ? handle_->name : fs::path(shown(held));
 }
 
 bool HeldFolder::is_locked() const { return handle_->is_locked; }

@@ -13,7 +13,7 @@ inline constexpr const char* lock_file_name = ".lock";
 /// its process ends. Copies share the handle.
 class HeldFolder {
  public:
-  /// The other ranks of a study write in the folder that rank 0 has locked.
+  /// The other ranks write in the folder that rank 0 has locked.
   enum class Role : bool { owner, guest };
 
   /// Throws InputError if it has an owner already.
@@ -23,9 +23,6 @@ class HeldFolder {
   /// this run's.
   [[nodiscard]] fs::path path() const;
   [[nodiscard]] fs::path operator/(const fs::path& name) const { return path() / name; }
-
-  /// A folder inside it, held in the same way. It is made if it is missing or gets deleted.
-  [[nodiscard]] HeldFolder inner(const fs::path& name) const;
 
   /// For people: as it was named, or where it has moved to.
   [[nodiscard]] fs::path name() const;
@@ -42,7 +39,6 @@ class HeldFolder {
  private:
   struct Handle;
   std::shared_ptr<Handle> handle_;
-  std::shared_ptr<Handle> inner_;  // with no lock of its own
 };
 
 }  // namespace c4

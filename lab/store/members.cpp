@@ -41,14 +41,15 @@ Model take_member(Model champion, SavedState arm, std::string_view id) {
 
 Model load_member(const fs::path& arm_folder, std::string_view id, Context& context) {
   const Model champion = load_model(arm_folder / model_file_name);
-  std::optional<Checkpoint> checkpoint = load_checkpoint(whole_run_of(arm_folder), context);
+  std::optional<Checkpoint> checkpoint = load_checkpoint(arm_folder, context);
   if (!checkpoint) {
     throw InputError("members are kept in checkpoints, and {} has none", shown(arm_folder));
   }
   try {
     return take_member(champion, checkpoint->state.take_part("arms/" + champion.origin.arm), id);
   } catch (const Json::exception&) {
-    throw InputError("{} does not have the members of {}", checkpoint->name, shown(arm_folder));
+    throw InputError("{} does not have the members of {}", shown(checkpoint->file),
+                     shown(arm_folder));
   }
 }
 

@@ -6,8 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "lab/output/records.hpp"
-#include "lab/store/run_folder.hpp"
+#include "lab/store/upgrade.hpp"
 
 namespace c4 {
 namespace {
@@ -15,84 +14,106 @@ namespace {
 constexpr std::string_view events_prefix = "events.out.tfevents.";
 constexpr std::string_view events_suffix = ".c4lab";
 
-template <class Row>
-bool add_if_whole(std::vector<Row>& rows, const std::string& line) {
-  try {
-    rows.push_back(from_record<Row>(Json::parse(line)));
-    return true;
-  } catch (const Json::exception&) {
-    return false;
+/// Those that end in a newline.
+std::vector<std::string> lines_of(const fs::path& folder) {
+  std::vector<std::string> lines;
+  std::ifstream file(folder / metrics_file_name, std::ios::binary);
+  for (std::string line; std::getline(file, line) && !file.eof();) {
+    lines.push_back(line + '\n');
   }
+  return lines;
 }
 
-/// Keeps evenly spaced lines of however many it is given, and always the last.
-class Sample {
- public:
-  void add(const std::string& line, std::size_t most) {
-    if (seen_++ % stride_ == 0) {
-      kept_.push_back(line);
-    }
-    last_ = line;
-    if (kept_.size() == most / 2 * 2) {
-      for (std::size_t i = 1; i < most / 2; ++i) {
-        kept_[i] = std::move(kept_[2 * i]);
+/// Found without parsing, so that only the rows that are wanted need that.
+std::string event_of(const std::string& line) {
+  constexpr std::string_view key = "\"event\"";
+  const std::size_t place = line.find(key);
+  const std::size_t start = place == std::string::npos ? place : line.find('"', place + key.size());
+  return start == std::string::npos ? ""
+                                    : line.substr(start + 1, line.find('"', start + 1) - start - 1);
+}
+
+/// Of one event, or of all if that is empty. Past `most` of an event it keeps every second, or
+/// every third and so on, and always the last.
+std::vector<Json> read_rows(const fs::path& folder, std::string_view wanted, std::size_t most) {
+  const std::vector<std::string> lines = lines_of(folder);
+  const std::set<std::string_view> nouns = cycle_nouns();
+  std::map<std::string, std::size_t> counts;
+  for (const std::string& line : lines) {
+    ++counts[event_of(line)];
+  }
+  std::map<std::string, std::size_t> seen;
+  std::string_view cycle;
+  std::vector<Json> rows;
+  for (const std::string& line : lines) {
+    const std::string event = event_of(line);
+    const std::size_t number = seen[event]++;
+    cycle = nouns.contains(event) ? line : cycle;
+    if ((wanted.empty() || event == wanted) &&
+        (number % (1 + (counts[event] / most)) == 0 || number + 1 == counts[event])) {
+      if (Json row = Json::parse(line, nullptr, false); row.is_object() && row["event"] == event) {
+        upgrade_row(rows.emplace_back(std::move(row)), cycle);
       }
-      kept_.resize(most / 2);
-      stride_ *= 2;
     }
   }
+  return rows;
+}
 
-  void append_rows_to(Json& rows) {
-    if (kept_.back() != last_) {
-      kept_.push_back(last_);
-    }
-    for (const std::string& line : kept_) {
-      if (Json row = Json::parse(line, nullptr, false); row.is_object()) {
-        rows.push_back(std::move(row));
-      }
+template <class Row>
+std::vector<Row> those_that_are_whole(const std::vector<Json>& rows) {
+  std::vector<Row> whole;
+  for (const Json& row : rows) {
+    try {
+      whole.push_back(from_record<Row>(row));
+    } catch (const Json::exception&) {  // NOLINT(bugprone-empty-catch)
+      // A row that someone has edited is no reason not to read the rest.
     }
   }
-
- private:
-  std::vector<std::string> kept_;
-  std::string last_;
-  std::size_t seen_ = 0;
-  std::size_t stride_ = 1;
-};
+  return whole;
+}
 
 }  // namespace
 
 bool MetricsLog::open(std::uint64_t length, double seconds_trained) {
+  const std::vector<std::string> lines = lines_of(folder_());
+  std::size_t count = 0;
+  std::uint64_t kept = 0;
+  while (count < lines.size() && kept < length) {
+    kept += lines[count++].size();
+  }
+  begin_with(std::span(lines).first(count), seconds_trained);
+  return kept >= length;
+}
+
+void MetricsLog::begin_with(std::span<const std::string> lines, double seconds_trained) {
   const std::time_t now = std::time(nullptr);
   start_time_ = static_cast<double>(now) - seconds_trained;
-  std::uint64_t kept = 0;
   std::string events = tensorboard_header(start_time_);
+  for (const std::string& line : lines) {
+    events += scalars_of(Json::parse(line, nullptr, false));
+  }
   // Written anew, since the file may be a link that a copy of the run shares.
-  OutputFile log(folder_ / metrics_file_name, OutputFile::Name::own);
-  read_metric_lines(folder_.path(), [&](const std::string& line) {
-    if (kept < length) {
-      kept += line.size() + 1;
-      log.write(line + '\n');
-      events += scalars_of(Json::parse(line, nullptr, false));
-    }
-  });
-  log.finish();
-
+  replace_file(folder_() / metrics_file_name, fmt::to_string(fmt::join(lines, "")));
   // A file that TensorBoard has open must never shrink, so each start gets a new one.
-  for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder_.path()), {})) {
+  remove_tensorboard_files(folder_());
+  events_name_ = fmt::format("{}{}{}", events_prefix, now, events_suffix);
+  replace_file(folder_() / events_name_, events, Flush::to_system);
+}
+
+void remove_tensorboard_files(const fs::path& folder) {
+  for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder), {})) {
     const std::string name = file.filename().string();
     if (name.starts_with(events_prefix) && name.ends_with(events_suffix)) {
       fs::remove(file);
     }
   }
-  events_name_ = fmt::format("{}{}{}", events_prefix, now, events_suffix);
-  replace_file(folder_ / events_name_, events, Flush::to_system);
-  return kept >= length;
 }
 
 std::string MetricsLog::scalars_of(Json row) const {
   try {
-    const std::string event = row.at("event");
+    const std::string event =
+        row.at("event").get<std::string>() +
+        (names_pairs_ ? fmt::format("/{} against {}", row.value("a", ""), row.value("b", "")) : "");
     const auto spent = from_record<Spent>(
         row.contains("arms") && !row["arms"].empty() ? row["arms"].front() : row);
     for (const char* key : {"steps", "games", "moves", "cpu_seconds", "train_seconds", "arms"}) {
@@ -105,67 +126,42 @@ std::string MetricsLog::scalars_of(Json row) const {
 }
 
 void MetricsLog::append(const Json& row) const {
-  append_to_file(folder_ / metrics_file_name, json_text(row));
-  append_to_file(folder_ / events_name_, scalars_of(row));
+  append_to_file(folder_() / metrics_file_name, json_text(row));
+  append_to_file(folder_() / events_name_, scalars_of(row));
 }
 
 std::uint64_t MetricsLog::flush() const {
-  append_to_file(folder_ / metrics_file_name, "", Flush::to_disk);
-  return fs::file_size(folder_ / metrics_file_name);
+  append_to_file(folder_() / metrics_file_name, "", Flush::to_disk);
+  return fs::file_size(folder_() / metrics_file_name);
 }
 
-void read_metric_lines(const fs::path& folder,
-                       const std::function<void(const std::string&)>& visit) {
-  std::ifstream file(folder / metrics_file_name, std::ios::binary);
-  for (std::string line; std::getline(file, line) && !file.eof();) {
-    visit(line);
-  }
+std::vector<Json> logged_rows(const fs::path& folder, std::size_t most) {
+  return read_rows(folder, "", most);
 }
 
-std::vector<NamedMatch> match_rows(const fs::path& folder) {
-  std::vector<NamedMatch> rows;
-  read_metric_lines(folder, [&](const std::string& line) {
-    if (event_of(line) == "comparison") {
-      add_if_whole(rows, line);
-    }
-  });
-  return rows;
+std::vector<NamedMatch> logged_matches(const fs::path& seed_folder) {
+  std::vector<Json> rows = read_rows(seed_folder, "comparison", SIZE_MAX);
+  upgrade_matches(rows, seed_folder);
+  return those_that_are_whole<NamedMatch>(rows);
 }
 
 std::vector<DiagnosisRow> diagnosis_rows(const fs::path& folder) {
-  std::vector<DiagnosisRow> rows;
-  const std::set<std::string_view> nouns = cycle_nouns();
-  std::string cycle;  // the first release left their number out of a diagnosis
-  read_metric_lines(folder, [&](const std::string& line) {
-    const std::string event = event_of(line);
-    cycle = nouns.contains(event) ? line : cycle;
-    if (event == "diagnosis" && add_if_whole(rows, line) && !rows.back().diagnosis.cycles) {
-      if (const Json latest = Json::parse(cycle, nullptr, false); latest.is_object()) {
-        const std::string_view noun = *nouns.find(event_of(cycle));
-        rows.back().diagnosis.cycles = {noun, latest.value(noun, std::uint64_t{0})};
-      }
-    }
-  });
-  return rows;
+  return those_that_are_whole<DiagnosisRow>(read_rows(folder, "diagnosis", SIZE_MAX));
 }
 
-std::string event_of(const std::string& line) {
-  constexpr std::string_view key = "\"event\"";
-  const std::size_t place = line.find(key);
-  const std::size_t start = place == std::string::npos ? place : line.find('"', place + key.size());
-  return start == std::string::npos ? ""
-                                    : line.substr(start + 1, line.find('"', start + 1) - start - 1);
+void fields(auto& io, Is<LiveProgress> auto& progress) {
+  io.maybe("seconds_left", progress.seconds_left);
+  io.maybe("spent", progress.spent);
 }
 
-Json sample_metrics(const fs::path& folder, std::size_t most) {
-  std::map<std::string, Sample> samples;
-  read_metric_lines(folder,
-                    [&](const std::string& line) { samples[event_of(line)].add(line, most); });
-  Json rows = Json::array();
-  for (auto& [event, sample] : samples) {
-    sample.append_rows_to(rows);
-  }
-  return rows;
+void write_progress(const fs::path& folder, const LiveProgress& progress) {
+  replace_file(folder / progress_file_name, json_text(record(progress)), Flush::to_system);
+}
+
+LiveProgress read_progress(const fs::path& folder) try {
+  return from_record<LiveProgress>(read_json_object(folder / progress_file_name));
+} catch (const InputError&) {
+  return {};
 }
 
 }  // namespace c4

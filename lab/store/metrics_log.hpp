@@ -10,8 +10,7 @@
 
 #include "base/files.hpp"
 #include "base/json.hpp"
-#include "lab/run/results.hpp"
-#include "lab/store/held_folder.hpp"
+#include "lab/store/results.hpp"
 
 namespace c4 {
 
@@ -33,11 +32,16 @@ inline double count_kept(double n) {
 /// A folder's metrics.jsonl, and the TensorBoard file that mirrors it.
 class MetricsLog {
  public:
-  explicit MetricsLog(HeldFolder folder) : folder_(std::move(folder)) {}
+  /// With `names_pairs`, TensorBoard gets a group for each pair of arms.
+  explicit MetricsLog(std::function<fs::path()> folder, bool names_pairs = false)
+      : folder_(std::move(folder)), names_pairs_(names_pairs) {}
 
-  /// Cuts the log back to a length that flush() gave, 0 for a new run, and starts a TensorBoard
-  /// file with what remains. Returns false if the log was shorter, so that rows are lost.
+  /// Cuts the log back to a length that flush() gave, 0 for a new run. Returns false if it was
+  /// shorter, so that rows are lost.
   bool open(std::uint64_t length, double seconds_trained);
+
+  /// Replaces the log with these lines, and starts a TensorBoard file with them.
+  void begin_with(std::span<const std::string> lines, double seconds_trained);
 
   /// The row has an `event`, and what was spent: its own, or each arm's under `arms`.
   void append(const Json& row) const;
@@ -48,26 +52,33 @@ class MetricsLog {
  private:
   [[nodiscard]] std::string scalars_of(Json row) const;
 
-  HeldFolder folder_;
+  std::function<fs::path()> folder_;
+  bool names_pairs_;
   std::string events_name_;
   double start_time_ = 0;  // as if the run had never paused
 };
 
-/// Calls `visit` with each line of a folder's log, if it has one, that ends in a newline.
-void read_metric_lines(const fs::path& folder,
-                       const std::function<void(const std::string&)>& visit);
+void remove_tensorboard_files(const fs::path& folder);
 
-/// Found without parsing, so that only the rows that are wanted need that.
-std::string event_of(const std::string& line);
+/// The rows of a folder's log, in today's format. They are all that are whole, unless `most` of
+/// each event, evenly spaced, will do.
+std::vector<Json> logged_rows(const fs::path& folder, std::size_t most = SIZE_MAX);
 
-/// The row of each comparison in an experiment's log, which is its match.
-std::vector<NamedMatch> match_rows(const fs::path& folder);
+/// The matches between a seed's arms.
+std::vector<NamedMatch> logged_matches(const fs::path& seed_folder);
 
 /// The row of each comparison in an arm's log.
 std::vector<DiagnosisRow> diagnosis_rows(const fs::path& folder);
 
-/// The rows of a run's metrics: all of them, or up to `most` of each event, evenly spaced.
-Json sample_metrics(const fs::path& folder, std::size_t most);
+/// What a live run or job says between its saves, in progress.json.
+struct LiveProgress {
+  std::optional<double> seconds_left;
+  std::optional<Spent> spent;  ///< of a job
+};
+
+void write_progress(const fs::path& folder, const LiveProgress& progress);
+/// Empty if the run has just ended.
+LiveProgress read_progress(const fs::path& folder);
 
 // The records of a TensorBoard event file. Times are seconds since 1970.
 

@@ -10,16 +10,10 @@
 namespace c4 {
 namespace {
 
-/// Empty if there is no folder yet. A seed that is resumed on its own has its study's.
+/// Empty if there is no folder yet.
 fs::path kept_file(const std::string& player, const fs::path& folder, std::string_view ending) {
-  if (folder.empty()) {
-    return {};
-  }
-  const fs::path place = fs::canonical(folder);
-  const bool is_a_seed =
-      place.filename().string().starts_with(seed_folder_prefix) && is_run(place.parent_path());
-  return (is_a_seed ? place.parent_path() : folder) / opponents_folder_name /
-         fmt::format("{:016x}.{}", Rng().stream(player).next(), ending);
+  const std::string name = fmt::format("{:016x}.{}", Rng().stream(player).next(), ending);
+  return folder.empty() ? folder : folder / opponents_folder_name / name;
 }
 
 Opponent load_opponent(const std::string& name, const UserCode& code, const fs::path& folder,

@@ -45,7 +45,7 @@ fs::path champion_in(const fs::path& folder) {
 /// A study's `DIR/NAME` is its first seed's arm, even where a copy has lost the link.
 fs::path past_study_link(const fs::path& path) {
   const fs::path link = path.has_filename() ? path : path.parent_path();
-  const fs::path arm = seed_folder(link.parent_path(), 0) / link.filename();
+  const fs::path arm = link.parent_path() / seed_name(0) / link.filename();
   return is_present(arm / config_file_name) && is_run(link.parent_path()) ? arm : path;
 }
 

@@ -8,6 +8,8 @@
 #include "base/input_error.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
+#include "lab/store/metrics_log.hpp"
+#include "lab/store/upgrade.hpp"
 
 namespace c4 {
 namespace {
@@ -38,10 +40,8 @@ void require_room(const Plan& plan, const fs::path& folder, const Context& conte
       paths.push_back(folder / own_file_name(trainer));
     }
   }
-  if (plan.is_study()) {
-    for (int seed = 0; seed < plan.base.seeds; ++seed) {
-      paths.push_back(seed_folder(folder, seed));
-    }
+  for (int seed = 0; seed < plan.base.seeds; ++seed) {
+    paths.push_back(folder / seed_name(seed));
   }
   for (const ArmPlan& arm : plan.arms) {
     if (plan.kind == RunKind::experiment && !fs::is_empty(folder / arm.name, unreachable)) {
@@ -59,35 +59,15 @@ void require_room(const Plan& plan, const fs::path& folder, const Context& conte
   }
 }
 
-/// As its summary lists them, if it is a study and has one.
-std::vector<std::string> arms_of_study(const fs::path& folder) try {
-  const Json summary = read_json_object(folder / summary_file_name);
-  std::vector<std::string> names;
-  if (summary.contains("means")) {
-    for (const auto& [name, means] : summary["means"].items()) {
-      names.push_back(name);
-    }
-  }
-  return names;
-} catch (const InputError&) {
-  return {};  // a damaged summary must not stand in the way of a resume
+bool is_real_folder(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::is_directory(fs::symlink_status(path, unreachable));
 }
 
-/// Only a pair of arms makes a seed's folder a run.
-std::vector<std::string> first_pair_in(const fs::path& folder, const Plan& study) {
-  std::vector<std::string> names;
-  for (int seed = 0; seed < study.base.seeds && names.empty(); ++seed) {
-    if (const fs::path place = seed_folder(folder, seed); is_run(place)) {
-      names = mapped(stored_plan(place).arms, &ArmPlan::name);
-    }
+void move_if_present(const fs::path& from, const fs::path& to) {
+  if (fs::exists(from) && !fs::exists(to)) {
+    fs::rename(from, to);
   }
-  for (const std::string& name : names) {
-    if (!has_arm(study.arms, name)) {
-      throw InputError("{} has lost the arm {}, which the study began with",
-                       shown(folder / config_file_name), name);
-    }
-  }
-  return names;
 }
 
 }  // namespace
@@ -113,16 +93,24 @@ fs::path make_new_folder(const std::string& run_name) {
   return folder;
 }
 
-fs::path seed_folder(const fs::path& folder, int seed) {
-  return folder / fmt::format("{}{}", seed_folder_prefix, seed + 1);
+std::string seed_name(int seed) { return fmt::format("{}{}", seed_folder_prefix, seed + 1); }
+
+// Until arrange_first_seed() has been, that seed's files may still be in the run's own folder.
+fs::path seed_folder(const Plan& plan, const fs::path& folder, int seed) {
+  const bool is_on_top = seed == 0 && !fs::exists(folder / seed_name(0));
+  return plan.is_study() && !is_on_top ? seed_name(seed) : "";
+}
+
+fs::path job_folder(const Plan& plan, const fs::path& folder, JobId job) {
+  const std::string& arm = plan.arms[job.arm].name;
+  const fs::path inner = seed_folder(plan, folder, job.seed) / arm;
+  const bool is_on_top =
+      job.seed == 0 && !fs::exists(folder / inner) && is_real_folder(folder / arm);
+  return plan.kind == RunKind::train ? fs::path() : (is_on_top ? fs::path(arm) : inner);
 }
 
 fs::path round_folder(const fs::path& folder, int round) {
   return folder / fmt::format("round-{}", round + 1);
-}
-
-fs::path arm_subfolder(const Plan& plan, const ArmPlan& arm) {
-  return plan.kind == RunKind::train ? "" : arm.name;
 }
 
 HeldFolder claim_folder(const Plan& plan, const std::optional<fs::path>& wanted,
@@ -139,10 +127,31 @@ HeldFolder claim_folder(const Plan& plan, const std::optional<fs::path>& wanted,
   return folder;
 }
 
-void link_first_seed(const Plan& study, const fs::path& folder, Context& context) {
+void store_config(const Plan& plan, const fs::path& folder) {
+  const fs::path file = folder / config_file_name;
+  const std::string yaml = plan_yaml(plan);
+  const std::string stored = fs::exists(file) ? read_file(file, 1U << 20U) : "";
+  const auto keys = [](const std::string& text) {
+    return settings_yaml(read_settings(text, config_file_name));
+  };
+  if (stored != yaml && (stored.empty() || keys(stored) != keys(yaml))) {
+    replace_file(file, yaml);
+  }
+}
+
+void arrange_first_seed(const Plan& study, const fs::path& folder, Context& context) {
+  const fs::path first = folder / seed_name(0);
+  make_folder(first);
+  for (const char* name : {metrics_file_name, matches_file_name, checkpoints_folder_name}) {
+    move_if_present(folder / name, first / name);
+  }
+  remove_tensorboard_files(folder);
   for (const ArmPlan& arm : study.arms) {
     const fs::path link = folder / arm.name;
-    const fs::path target = seed_folder("", 0) / arm.name;
+    const fs::path target = fs::path(seed_name(0)) / arm.name;
+    if (is_real_folder(link) && is_run(link)) {
+      move_if_present(link, folder / target);
+    }
     std::error_code ignored;  // some file systems have no links
     if (fs::read_symlink(link, ignored) == target) {
       continue;
@@ -184,14 +193,13 @@ bool is_run(const fs::path& folder) {
 Plan stored_plan(const fs::path& folder, std::span<const Setting> overrides) {
   ConfigSource source = read_config((folder / config_file_name).string(), overrides);
   source.is_stored = true;
-  if (kind_of(source.settings) == RunKind::experiment) {
-    source.arms_so_far = arms_of_study(folder);
+  const Json summary = summary_if_whole(folder);
+  for (const Json means = summary.contains("means") ? summary["means"] : Json();
+       const auto& arm : means.items()) {
+    source.arms_so_far.push_back(arm.key());
   }
-  Plan plan = make_plan(source, kind_of(source.settings));
-  if (plan.is_study() && !plan.is_paired()) {
-    plan.first_pair = first_pair_in(folder, plan);
-  }
-  return plan;
+  upgrade_config(source, folder);
+  return make_plan(source, kind_of(source.settings));
 }
 
 bool is_tuning(const fs::path& folder) {
@@ -233,29 +241,49 @@ std::optional<Model> whole_model(const fs::path& file) {
   }
 }
 
-bool has_whole_models(const Plan& plan, const fs::path& folder) {
-  return std::ranges::all_of(plan.arms, [&](const ArmPlan& arm) {
-    return whole_model(folder / arm_subfolder(plan, arm) / model_file_name).has_value();
-  });
-}
-
-bool is_arm_folder(const fs::path& folder) {
-  try {
-    return read_json_object(folder / summary_file_name).contains("arm");
-  } catch (const InputError&) {
-    return false;  // a damaged summary must not stand in the way of a resume
+Json read_summary(const fs::path& folder) {
+  const fs::path file = folder / summary_file_name;
+  Json json = read_json_object(file);
+  if (json.is_null()) {
+    return json;
   }
+  const Json version = json.value("format_version", Json());
+  if (version.is_null()) {
+    throw InputError("{} is not a run's summary", shown(file));
+  }
+  if (version != 1 && version != run_format_version) {
+    throw InputError(
+        "{} has format version {}, and this c4lab reads up to version {}; update c4lab",
+        shown(folder), version.dump(), run_format_version);
+  }
+  try {
+    upgrade_summary(json, folder);
+    json.contains("trainer") ? from_record<ArmSummary>(json) : from_record<RunState>(json);
+  } catch (const std::exception&) {
+    throw InputError("{} is damaged; resuming the run writes it again", shown(file));
+  }
+  return json;
 }
 
-fs::path whole_run_of(const fs::path& folder) {
-  return is_arm_folder(folder) ? fs::canonical(folder).parent_path() : folder;
+Json summary_if_whole(const fs::path& folder) try {
+  return read_summary(folder);
+} catch (const InputError&) {
+  return {};
 }
 
-fs::path resumable_run_of(const fs::path& folder) {
-  const fs::path seed = fs::canonical(folder).parent_path();
-  const bool is_job = seed.filename().string().starts_with(seed_folder_prefix) &&
-                      !is_arm_folder(folder) && is_run(seed.parent_path());
-  return is_job ? seed.parent_path() : whole_run_of(folder);
+fs::path whole_run_of(const fs::path& folder) try {
+  std::error_code missing;
+  const fs::path own = fs::canonical(folder, missing);
+  for (const fs::path& seed : {own, own.parent_path()}) {
+    if (seed.filename().string().starts_with(seed_folder_prefix) && is_run(seed.parent_path())) {
+      return seed.parent_path();
+    }
+  }
+  const bool is_arm =
+      is_run(own.parent_path()) && stored_plan(own.parent_path()).has_rival(own.filename());
+  return is_arm ? own.parent_path() : folder;
+} catch (const InputError&) {
+  return folder;
 }
 
 void remove_drafts(const fs::path& folder, bool is_recursive) {

@@ -172,7 +172,7 @@ Plan Search::plan_of(int round, std::span<const Candidate> candidates) const {
                               set_by_tune("seeds", seeds_), set_by_tune("checkpoint.keep", 1),
                               set_by_tune("compare.every", "never"),
                               set_by_tune("compare.against", candidates.front().name)});
-  // Two arms on the plain budget would be one job, and fail together.
+  // Two arms on the plain budget would be no study, and fail together.
   const double split = candidates.size() == 2 ? 2 : 1;
   Config larger;
   larger.budget = untuned_.base.budget.times(split);

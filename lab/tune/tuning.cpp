@@ -4,11 +4,10 @@
 
 #include "base/user_code.hpp"
 #include "lab/config/options.hpp"
-#include "lab/run/run.hpp"
-#include "lab/run/status.hpp"
+#include "lab/estimate/estimate.hpp"
+#include "lab/experiment/summary.hpp"
 #include "lab/store/run_folder.hpp"
 #include "lab/store/starting_models.hpp"
-#include "lab/study/outcome.hpp"
 
 namespace c4 {
 namespace {
@@ -61,15 +60,15 @@ HeldFolder claim_for_tuning(const Search& search, const std::optional<fs::path>&
 /// A trial that diverges has lost. Any other failure ends the search.
 TrialRound result_of(const std::string& name, const Summary& round) {
   TrialRound result{.rating = 0};
-  const std::vector<SeedState>& seeds = round.study->seeds;
+  const std::vector<SeedState>& seeds = round.seeds;
   for (const SeedState& seed : seeds) {
-    const auto job = seed.jobs.find(name);
+    const ArmSummary* job = find_named(seed.arms, name);
     const bool has_diverged =
-        job != seed.jobs.end() && job->second.error.find(has_diverged_words) != std::string::npos;
-    if (!has_diverged && (job == seed.jobs.end() || job->second.status != RunStatus::finished)) {
+        job != nullptr && job->error.find(has_diverged_words) != std::string::npos;
+    if (!has_diverged && (job == nullptr || job->status != RunStatus::finished)) {
       throw std::runtime_error(fmt::format("the trial {} did not finish. {}", name, round.error));
     }
-    const ArmSummary& arm = *find_named(seed.arms, name);
+    const ArmSummary& arm = *job;
     result.cpu_seconds += arm.spent.cpu_seconds;
     result.games += arm.spent.games;
     if (has_diverged) {
@@ -101,21 +100,28 @@ std::vector<Candidate> candidates_of(const std::vector<TrialResult*>& trials) {
 }
 
 /// Empty if it was stopped.
-std::optional<Summary> run_round(Plan plan, const fs::path& folder, Context& context) {
+std::optional<Summary> run_round(Plan plan, const fs::path& folder, const Renderers& renderers,
+                                 Context& context) {
   // All rounds start from the copy that the search took when it began.
   read_starting_models(plan, folder.parent_path(), context);
   keep_starting_models(plan, folder.parent_path());
   std::optional<RunStart> start =
       new_or_resumed_run(with_user_code(plan, context), folder, context);
-  const Summary summary =
-      start ? lead_launch(std::move(*start), context).summary : read_status(folder);
+  if (!start) {
+    return read_status(folder);
+  }
+  check_disk(rough_disk_use(plan), folder, context);
+  const auto [summary, place, report_error, cause] = lead_launch(*start, renderers, context);
+  if (context.stop && cause) {
+    std::rethrow_exception(cause);
+  }
   return context.stop ? std::nullopt : std::optional(summary);
 }
 
 }  // namespace
 
 Tuning tune(std::shared_ptr<const Search> asked, const std::optional<fs::path>& folder,
-            Context& context) {
+            const Renderers& renderers, Context& context) {
   const Search& search = *asked;
   const HeldFolder held = claim_for_tuning(search, folder, context);
   Tuning tuning{.search = std::move(asked),
@@ -138,8 +144,9 @@ Tuning tune(std::shared_ptr<const Search> asked, const std::optional<fs::path>& 
                               100 * search.budget_share(round)));
     }
     const std::optional<Summary> summary =
-        is_decided ? read_status(place)
-                   : run_round(search.plan_of(round, candidates_of(left)), place, context);
+        is_decided
+            ? read_status(place)
+            : run_round(search.plan_of(round, candidates_of(left)), place, renderers, context);
     if (!summary) {
       return tuning;
     }

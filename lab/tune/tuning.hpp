@@ -1,7 +1,6 @@
 #pragma once
 
-#include "lab/context.hpp"
-#include "lab/store/run_folder.hpp"
+#include "lab/experiment/runner.hpp"
 #include "lab/tune/search.hpp"
 
 namespace c4 {
@@ -30,6 +29,6 @@ struct Tuning {
 /// Runs the rounds that the folder still lacks, and then writes the tuned config. With no folder
 /// given, it makes one in `runs`. Throws InputError if the folder holds anything else.
 Tuning tune(std::shared_ptr<const Search> asked, const std::optional<fs::path>& folder,
-            Context& context);
+            const Renderers& renderers, Context& context);
 
 }  // namespace c4

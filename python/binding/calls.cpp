@@ -4,6 +4,7 @@
 #include "cli/command_line.hpp"
 #include "lab/commands/command.hpp"
 #include "lab/output/console.hpp"
+#include "lab/output/summary_record.hpp"
 #include "python/binding/binding.hpp"
 
 namespace c4::python {
@@ -153,6 +154,9 @@ void bind_calls(py::module_& module) {
   module.attr("everything") = no_value;
   module.attr("keywords") = keywords;
   module.attr("defaults") = defaults;
+  module.def("metric_rows", [](const std::string& folder) {
+    return json_to_python(metric_rows(folder, 0), py::type::of(py::dict()));
+  });
   module.def("run_program", [](const std::vector<std::string>& words) {
     const py::gil_scoped_release unlocked;
     return cli::run_program(words);

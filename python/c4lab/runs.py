@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -38,26 +37,14 @@ class Run(Result):
         """
         import pandas as pd
 
-        rows = list(self._logged_rows())
+        if not self._place.is_dir():
+            raise _core.InputError(f"the run's folder {self._place} is not there any more")
+        rows = _core.metric_rows(os.fsencode(self._place))
         events = {"training", "diagnosis", "generation", "comparison", *(r["event"] for r in rows)}
         if event is not None and event not in events:
             raise _core.InputError(f"{event!r} is not one of: {', '.join(sorted(events))}")
         rows = [row for row in rows if event in (None, row["event"])]
         return pd.json_normalize(rows) if rows else pd.DataFrame(columns=["arm", "event"])
-
-    def _logged_rows(self) -> Iterator[dict[str, Any]]:
-        folder = self._place
-        if not folder.is_dir():
-            raise _core.InputError(f"the run's folder {folder} is not there any more")
-        seeds = {folder / each.folder: {"seed": each.seed} for each in self.get("seeds", ())}
-        for place, seed in (seeds or {folder: {}}).items():
-            for log in [*place.glob("metrics.jsonl"), *sorted(place.glob("*/metrics.jsonl"))]:
-                arm = (
-                    log.parent.name if log.parent != place else self.get("arm", self.get("trainer"))
-                )
-                # The last line may be in the middle of being written.
-                for line in log.read_bytes().split(b"\n")[:-1]:
-                    yield {"arm": arm, **seed, **json.loads(line, object_hook=Result)}
 
     def __fspath__(self) -> str:
         is_as_named = Path(self["folder"]).absolute() == self._place

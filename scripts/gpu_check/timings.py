@@ -35,7 +35,7 @@ def sharing(lab: Lab) -> None:
             sets += [*gpu_preset(lab), "budget.time=0.02s", "genetic.population=4"]
         start = time.monotonic()
         run = lab.train("experiment", "genetic", sets).json()
-        arms = [arm for seed in run.get("seeds", [run]) for arm in seed["arms"].values()]
+        arms = [arm for seed in run["seeds"] for arm in seed["arms"].values()]
         return sum(arm["games"] for arm in arms), time.monotonic() - start
 
     (one, its_time), (eight, their_time) = games_and_time(1), games_and_time(8)

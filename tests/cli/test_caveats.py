@@ -19,7 +19,7 @@ def test_the_original_says_that_it_collapsed_before_it_names_a_winner(lab):
     text = lab.run("experiment", "original", *sets, "--out", "run").stdout
     summary = lab.json("status", "run")
     assert text.startswith("Caveat: normal has collapsed")
-    assert set(summary["caveats"]) <= set(summary["warnings"])
+    assert summary["warnings"] == []
     assert text.count(summary["caveats"][0]) == 1
     for shown in (text, (lab.folder / "run/report.html").read_text()):
         assert_leads_with(summary["caveats"], shown, summary["verdict_text"])
@@ -37,7 +37,7 @@ def test_a_study_counts_collapsed_seeds_and_reports_on_one_line(lab, arms):
         for word in ("collapsed", "1 generation")
     )
     assert any("normal" in caveat and "in 4 of 4 seeds" in caveat for caveat in collapses)
-    assert [each for each in summary["warnings"] if "collapsed" in each] == collapses
+    assert not [each for each in summary["warnings"] if "collapsed" in each]
     assert_leads_with(generations + collapses, result.stdout, summary["verdict_text"])
     assert summary["means"]["normal"]["rating"] < 400
     assert not re.search("^seed-|Training|Experiment", result.stderr, re.MULTILINE)

@@ -95,10 +95,10 @@ def test_an_experiment_writes_in_no_run_that_takes_an_arms_name(lab, is_deleted)
         lab.run("train", "normal", "--out", arm, "--set=budget.games=200")
         other = outcome(lab, arm)
         log = carry_on(process)[1]
-    assert process.returncode == is_deleted
+    assert process.returncode == 1
     assert is_deleted or lab.json("status", "moved")["games"] == 40_000
-    refused = lab.run("resume", "a", status=2 if is_deleted else 1)
-    assert "a/normal is in the way" in (log if is_deleted else refused.stderr)
+    assert "a/normal was deleted" in log or not is_deleted
+    assert "a/normal/checkpoints" in lab.refusal("resume", "a")
     assert outcome(lab, arm) == other
 
 

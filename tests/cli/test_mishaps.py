@@ -129,11 +129,12 @@ def test_a_ruined_state_is_not_saved_though_it_is_finite(lab, trainer, rate, set
 
 
 def test_a_failed_experiment_reports_only_what_was_saved(lab):
-    sets = lab.sets("budget.games=3000", "genetic.population=4", "compare.every=never", "threads=1")
+    sets = lab.sets("budget.games=3e9", "genetic.population=4", "compare.every=never", "threads=1")
     ruinous = lab.sets("arms.genetic.learner.rate=1e30")
     lab.run("experiment", "quick", "--out", "run", *sets, *ruinous, status=1)
     status = lab.json("status", "run")
-    assert (status["status"], status["arms"]["normal"]["games"]) == ("failed", 0)
+    assert (status["status"], status["arms"]["genetic"]["games"]) == ("failed", 0)
+    assert status["arms"]["normal"]["status"] == "stopped"
     assert "genetic has diverged" in status["error"]
 
 

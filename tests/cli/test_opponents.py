@@ -46,8 +46,8 @@ def test_a_model_that_has_gone_stops_neither_a_resume_nor_a_look(lab, root):
     assert lab.json("status", "run")["comparisons"][-1]["b"] == "my old.safetensors"
     assert lab.json("resume", "run", *lab.sets("budget.games=200"))["comparisons"][-1]["seeds"] == 2
     assert "no such player" in lab.refusal("train", "normal", "--set=compare.against=nobody")
-    without = lab.json("resume", "run", "--set=compare.against=[]")
-    assert "against" not in without["arms"]["normal"]["diagnosis"]
+    lab.run("resume", "run", "--set=compare.against=[]")
+    assert "against" not in lab.json("status", "run/normal")["diagnosis"]
 
 
 @pytest.mark.parametrize("ending", ["safetensors", "onnx"])

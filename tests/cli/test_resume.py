@@ -62,7 +62,7 @@ def test_kills_change_nothing(lab, preset, kills):
     assert lab.json("status", "broken")["status"] == "interrupted"
     assert lab.json(*arguments)["status"] == "finished"
     assert outcome(lab, "broken") == outcome(lab, "whole")
-    assert len(list((lab.folder / "broken/checkpoints").iterdir())) == 3
+    assert len(list((file.parent / "checkpoints").iterdir())) == 3
     assert not list((lab.folder / "broken").rglob("*draft*"))
 
 
@@ -237,7 +237,7 @@ def test_the_manuals_slurm_script_requeues_itself_until_the_run_has_finished(lab
     """
     job = ["bash", "-c", stand_ins + script.split("```")[0]]
     first = subprocess.Popen(job, cwd=lab.folder)
-    wait_until(lambda: any(lab.folder.glob("runs/long/checkpoints/*.checkpoint")))
+    wait_until(lambda: any(lab.folder.glob("runs/long/*/checkpoints/*.checkpoint")))
     os.kill(int((lab.folder / "pid").read_text()), signal.SIGUSR1)
     assert first.wait() == 0
     assert lab.json("status", "runs/long")["status"] == "stopped"

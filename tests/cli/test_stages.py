@@ -75,12 +75,12 @@ def test_a_larger_budget_moves_the_curve(lab):
 def test_a_live_study_shows_its_jobs_and_the_time_left(lab):
     process = lab.start(*THREE, *lab.sets("budget.time=1h", "threads=2"), "--out=run")
     try:
-        wait_until(lambda: len(list(lab.folder.glob("run/**/progress.json"))) == 3)
+        wait_until(lambda: len(list(lab.folder.glob("run/**/progress.json"))) == 4)
         status, text = lab.json("status", "run"), lab.run("status", "run").stdout
     finally:
         process.kill()
         process.communicate()
-    assert [job["folder"][:7] for job in status["running_jobs"]] == ["seed-1/"] * 2
+    assert [job["folder"][:7] for job in status["running_jobs"]] == ["seed-1/"] * 3
     assert status["seconds_left"] > 4 * 3600
     assert "In hand: seed-1/normal-rate-0_001 at 0%" in text
     assert "first comparison comes when two seeds have used 25%" in text
@@ -91,7 +91,8 @@ def test_a_live_study_shows_its_jobs_and_the_time_left(lab):
 def test_a_finished_job_that_is_deleted_is_named_and_done_again(lab, study):
     sets = lab.sets("budget.games=40000", "compare.every=never", "threads=1")
     process = lab.start(*study, *sets, "--out=run")
-    wait_until(lambda: (lab.folder / "run/seed-2").exists())
+    wait_until((lab.folder / "run/seed-1/summary.json").exists)
+    wait_until(lambda: lab.json("status", "run/seed-1")["status"] == "finished")
     before = models(lab.folder / "run")
     shutil.rmtree(lab.folder / "run/seed-1/genetic")
     log = process.communicate()[1]
@@ -143,20 +144,18 @@ def test_a_new_arm_that_names_its_opponent_takes_no_comparison_away(lab):
     assert pairs == [("genetic", "normal"), ("third", "normal")]
 
 
-def test_an_arm_can_be_added_by_editing_the_config_but_not_to_a_single_experiment(lab):
+def test_an_arm_can_be_added_by_editing_the_config(lab):
     lab.run(*PAIR, "--set=budget.games=400", "--out=run")
     config = lab.folder / "run/config.yaml"
     config.write_text(config.read_text().replace("\narms:\n", "\narms:\n  first: {seed: 7}\n"))
     assert list(lab.json("resume", "run")["means"]) == ["first", "normal", "genetic"]
-    lab.run(*BASE, "--set=budget.games=400", "--out=one")
-    assert "unless the run is a study" in lab.refusal("resume", "one", "--set=arms.third.seed=7")
 
 
 def test_every_stage_meets_the_opponent_that_was_there_at_the_start(lab):
     lab.run("export", "gauge", "--out", "rival.safetensors")
     sets = lab.sets("budget.games=8000", "compare.against=rival.safetensors")
     process = lab.start(*THREE, *sets, "--out=run")
-    wait_until(lambda: (lab.folder / "run/seed-1").exists())
+    wait_until(lambda: (lab.folder / "run/seed-1/genetic").exists())
     (lab.folder / "rival.safetensors").unlink()
     process.communicate()
     assert process.returncode == 0

@@ -116,7 +116,9 @@ def key_paths(value, path=()):
 )
 def test_the_status_of_a_stored_run_has_every_key_of_its_summary(lab, stored, run):
     summary = json.loads((stored / run / "summary.json").read_text())
-    assert key_paths(summary) <= key_paths(lab.json("status", run))
+    status = lab.json("status", run)
+    assert set(summary.pop("warnings", ())) <= {*status["warnings"], *status["caveats"]}
+    assert key_paths(summary) <= key_paths(status)
 
 
 @pytest.mark.parametrize("edit", [{"kind": "experiment"}, {"status": "?"}, {"diagnosis": None}])

@@ -60,8 +60,8 @@ def test_a_study_names_its_strongest_arm_with_the_numbers_behind_it(lab, config)
     match = ["run/seed-2/frozen", "run/seed-2/learns", "--games", "200", "--seed", "2"]
     assert lab.json("compare", *match)["wins"] == first["by_seed"][1]["wins"]
 
-    arm = summary["arms"]["learns"]
-    assert lab.json("compare", "run/learns", f"run/{arm['model']}")["score"] == 0.5
+    arm = lab.json("status", "run/seed-1")["arms"]["learns"]
+    assert lab.json("compare", "run/learns", f"run/seed-1/{arm['model']}")["score"] == 0.5
     # Random moves need no network, and each won game gives 5 to 7 positions to learn from.
     assert 4.5 < (arm["evaluations"] - 0.7 * arm["moves"]) / arm["games"] < 7.2
     assert summary["means"]["learns"]["games"] == 8 * 6000

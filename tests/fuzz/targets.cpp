@@ -13,7 +13,7 @@
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/config/read.hpp"
-#include "lab/run/arm.hpp"
+#include "lab/job/arm.hpp"
 #include "lab/store/players.hpp"
 #include "nn/safetensors.hpp"
 #include "tests/support/temporary_folder.hpp"
@@ -136,7 +136,7 @@ void read_checkpoint(const std::string& input) {
   save_checkpoint(copy / "", state, 3);
   try {
     resume({.folder = copy / ""}, runs.quiet);
-    Arm arm(runs.plans[number].arms.front(), "fuzz", HeldFolder(copy / ""), 1, {});
+    Arm arm(runs.plans[number].base, "fuzz", HeldFolder(copy / ""), 1, {});
     arm.open(state.take_part("arms/genetic"));
     for (int step = 0; step < 3; ++step) {
       arm.step(std::atomic(false));

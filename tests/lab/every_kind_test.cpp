@@ -140,7 +140,7 @@ TEST_P(EveryKind, TakesPartInAStudyAndItsReport) {
             context_)
           .summary;
   EXPECT_EQ(summary.status, RunStatus::finished);
-  EXPECT_EQ(summary.study->comparisons.at(0).seeds, 2U);
+  EXPECT_EQ(summary.comparisons.at(0).seeds, 2U);
   const std::string page = contents(runs_ / "study" / report_file_name);
   for (const MetricPlot& plot : study.base.trainer_kind().plots) {
     EXPECT_THAT(page, HasSubstr(fmt::format("\"{}\":", plot.key)));

@@ -137,16 +137,12 @@ struct SavedState;
 SavedState save_members(const Population& population, int count);
 void load_members(Population& population, int count, SavedState saved);
 
-/// The ranks that play an arm's series.
-struct RankShare {
-  bool includes_own = true;
-  std::vector<int> helpers;
-};
-
-/// Gives each rank a run of neighbouring series from each round. A member stays where it last
-/// played, and moves through `own` only when needed elsewhere. Under the circle method it plays in
-/// a neighbouring series next, so few move. Each helper must be in serve_population().
-std::unique_ptr<Population> spread_population(std::unique_ptr<Population> own, RankShare share);
+/// Gives this rank and each helper a run of neighbouring series from each round. A member stays
+/// where it last played, and moves through `own` only when needed elsewhere. Under the circle
+/// method it plays in a neighbouring series next, so few move. Each helper must be in
+/// serve_population().
+std::unique_ptr<Population> spread_population(std::unique_ptr<Population> own,
+                                              std::vector<int> helpers);
 
 /// Does what the leader's spread population asks, until that is destroyed.
 void serve_population(Population& population, const Workers& workers, int leader);

@@ -74,14 +74,14 @@ struct Order {
 
 class Spread final : public Population {
  public:
-  Spread(std::unique_ptr<Population> own, RankShare share)
+  Spread(std::unique_ptr<Population> own, std::vector<int> helpers)
       : own_(std::move(own)),
-        share_(std::move(share)),
+        helpers_(std::move(helpers)),
         holders_(own_->size(), {here}),
         inbox_(own_->save(0)) {}
 
   ~Spread() override {
-    for (const int helper : share_.helpers) {
+    for (const int helper : helpers_) {
       send_one(helper, Order{});
     }
   }
@@ -128,7 +128,7 @@ class Spread final : public Population {
 
   void set_values(int member, const LearnerValues& values) override {
     own_->set_values(member, values);
-    for (const int helper : share_.helpers) {
+    for (const int helper : helpers_) {
       send_one(helper, Order{.kind = Order::Kind::take_values, .member = member});
       ranks().send(helper, json_text(values));
     }
@@ -186,8 +186,8 @@ class Spread final : public Population {
 
   template <class Item>
   [[nodiscard]] std::vector<Part<Item>> divide(std::span<const Item> round) const {
-    std::vector<Holder> players(share_.includes_own ? 1 : 0);
-    append(players, share_.helpers);
+    std::vector<Holder> players{here};
+    append(players, helpers_);
     std::vector<Part<Item>> parts;
     for (std::size_t i = 0; i < players.size() && !round.empty(); ++i) {
       const std::size_t left = players.size() - i;
@@ -232,7 +232,7 @@ class Spread final : public Population {
   }
 
   std::unique_ptr<Population> own_;
-  RankShare share_;
+  std::vector<int> helpers_;
   mutable std::vector<std::set<Holder>> holders_;  // who has each member as it now is
   mutable NetworkState inbox_;
   double cpu_seconds_ = 0;
@@ -241,8 +241,9 @@ class Spread final : public Population {
 
 }  // namespace
 
-std::unique_ptr<Population> spread_population(std::unique_ptr<Population> own, RankShare share) {
-  return std::make_unique<Spread>(std::move(own), std::move(share));
+std::unique_ptr<Population> spread_population(std::unique_ptr<Population> own,
+                                              std::vector<int> helpers) {
+  return std::make_unique<Spread>(std::move(own), std::move(helpers));
 }
 
 void serve_population(Population& population, const Workers& workers, int leader) {

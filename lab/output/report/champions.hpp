@@ -3,7 +3,7 @@
 #include <span>
 
 #include "base/text.hpp"
-#include "lab/run/results.hpp"
+#include "lab/store/results.hpp"
 
 namespace c4 {
 

@@ -17,15 +17,14 @@ constexpr double row_height = 26;
 constexpr double plot_width = 420;
 constexpr double letter_width = 7.2;
 
-std::vector<StudyComparison> chosen_comparisons(const StudyOutcome& study,
-                                                std::span<const std::string> arms) {
+std::vector<Comparison> chosen_comparisons(const Summary& study,
+                                           std::span<const std::string> arms) {
   const auto& all = study.comparisons;
-  std::vector<StudyComparison> chosen(arms.empty() ? all.begin() : all.end(), all.end());
+  std::vector<Comparison> chosen(arms.empty() ? all.begin() : all.end(), all.end());
   for (const std::string& arm : arms) {
     const std::size_t before = chosen.size();
-    std::ranges::copy_if(all, std::back_inserter(chosen), [&](const StudyComparison& comparison) {
-      return comparison.pair.a == arm;
-    });
+    std::ranges::copy_if(all, std::back_inserter(chosen),
+                         [&](const Comparison& comparison) { return comparison.pair.a == arm; });
     if (chosen.size() == before) {
       throw InputError("no comparison has {} as its first arm", quote(arm));
     }
@@ -33,7 +32,7 @@ std::vector<StudyComparison> chosen_comparisons(const StudyOutcome& study,
   return chosen;
 }
 
-std::string row_label(const StudyComparison& comparison) {
+std::string row_label(const Comparison& comparison) {
   return fmt::format("{} against {}{}", comparison.pair.a, comparison.pair.b,
                      at_share(comparison.share));
 }
@@ -54,9 +53,9 @@ struct Scale {
   }
 };
 
-Scale scale_for(std::span<const StudyComparison> comparisons) {
+Scale scale_for(std::span<const Comparison> comparisons) {
   Scale scale;
-  for (const StudyComparison& comparison : comparisons) {
+  for (const Comparison& comparison : comparisons) {
     scale.low = std::min(scale.low, comparison.elo.value_or(Elo{}).low);
     scale.high = std::max(scale.high, comparison.elo.value_or(Elo{}).high);
     scale.left = std::max(scale.left, 24 + (letter_width * std::ssize(row_label(comparison))));
@@ -74,7 +73,7 @@ std::string text_at(double x, double y, std::string_view anchor, std::string_vie
                      anchor, html(text));
 }
 
-std::string draw_row(const StudyComparison& comparison, const Scale& scale, double y) {
+std::string draw_row(const Comparison& comparison, const Scale& scale, double y) {
   std::string row = text_at(scale.left - 12, y, "end", row_label(comparison));
   for (const SeedMatch& match : comparison.by_seed) {
     row += fmt::format(R"(<circle cx="{:.1f}" cy="{}" r="2.5" fill="#000" opacity=".3"/>)",
@@ -100,8 +99,8 @@ std::string draw_row(const StudyComparison& comparison, const Scale& scale, doub
 
 }  // namespace
 
-std::string comparison_plot(const StudyOutcome& study, std::span<const std::string> arms) {
-  const std::vector<StudyComparison> comparisons = chosen_comparisons(study, arms);
+std::string comparison_plot(const Summary& study, std::span<const std::string> arms) {
+  const std::vector<Comparison> comparisons = chosen_comparisons(study, arms);
   const Scale scale = scale_for(comparisons);
   const double bottom = 12 + (row_height * static_cast<double>(comparisons.size()));
   const double width = scale.left + plot_width + 180;

@@ -5,14 +5,14 @@
 namespace c4 {
 namespace {
 
-using Comparisons = std::vector<StudyComparison>;
+using Comparisons = std::vector<Comparison>;
 
 constexpr std::size_t most_in_a_plot = 12;
 
 /// All that it had with other arms, so that no plot shows only some of an arm's results.
 Comparisons comparisons_against(const std::string& rival, const Comparisons& judged) {
   Comparisons group;
-  for (const StudyComparison& comparison : judged) {
+  for (const Comparison& comparison : judged) {
     if (comparison.pair.b == rival) {
       group.push_back(comparison);
     } else if (comparison.pair.a == rival && comparison.is_between_arms) {
@@ -38,7 +38,7 @@ Json in_groups(Comparisons judged) {
     add("Comparisons", judged);
     return groups;
   }
-  for (std::set<std::string> rivals; const StudyComparison& comparison : judged) {
+  for (std::set<std::string> rivals; const Comparison& comparison : judged) {
     if (const std::string& rival = comparison.pair.b; rivals.insert(rival).second) {
       add("Against " + rival, comparisons_against(rival, judged));
     }
@@ -48,18 +48,17 @@ Json in_groups(Comparisons judged) {
 
 }  // namespace
 
-Json study_results(const Summary& status) {
-  const StudyOutcome& study = *status.study;
+Json study_results(const Summary& study) {
   Comparisons comparisons = study.comparisons;
   // The headline of two arms is about the one that leads.
-  if (const StudyComparison* only = study.only_comparison();
+  if (const Comparison* only = study.only_comparison();
       only != nullptr && only->elo->estimate < 0) {
     comparisons.front() = only->turned();
   }
   const auto table = [](const Rows& rows, const std::string& note) {
     return Json{{"rows", rows}, {"note", note}};
   };
-  return {{"budget", status.budget},
+  return {{"budget", study.plan.base.budget.describe()},
           {"groups", in_groups(comparisons)},
           {"comparison_table", table(comparison_table(comparisons), comparison_note(study))},
           {"rating_table", table(rating_table(study), scale_note())},

@@ -56,9 +56,9 @@ std::string loss_figure(const std::string& arm, bool is_first, const std::string
 
 std::string losses_of(const Summary& status, const std::string& name, bool is_among_others) {
   std::string figures;
-  for (const ArmSummary& arm : status.arms) {
+  for (const ArmSummary& arm : status.seeds.front().arms) {
     // Any player can be beaten as the second, so with neither game nobody has looked.
-    if (!status.study && arm.diagnosis &&
+    if (!status.plan.is_study() && arm.diagnosis &&
         !(arm.diagnosis->loss_as_first + arm.diagnosis->loss_as_second).empty()) {
       figures += loss_figure(arm.name, true, arm.diagnosis->loss_as_first) +
                  loss_figure(arm.name, false, arm.diagnosis->loss_as_second);

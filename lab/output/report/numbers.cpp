@@ -5,11 +5,11 @@
 
 #include "base/text.hpp"
 #include "lab/config/options.hpp"
-#include "lab/output/records.hpp"
+#include "lab/experiment/summary.hpp"
 #include "lab/output/report/report.hpp"
-#include "lab/run/results.hpp"
-#include "lab/run/status.hpp"
 #include "lab/store/metrics_log.hpp"
+#include "lab/store/records.hpp"
+#include "lab/store/results.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4 {
@@ -25,41 +25,30 @@ struct Observation {
   std::vector<NamedMatch> matches;  ///< its own, on either side
 };
 
-void observe_study(std::vector<Observation>& all, const Plan& study, const fs::path& folder,
-                   const StudyOutcome& outcome) {
-  for (int seed = 0; seed < std::ssize(outcome.seeds); ++seed) {
-    for (const ArmPlan& arm : study.arms) {
-      for (std::size_t stage = 0; stage < outcome.stage_ends.size(); ++stage) {
-        const auto& [arms, matches] = outcome.seeds[seed].stages[stage];
-        const ArmSummary* then = find_named(arms, arm.name);
-        if (then == nullptr) {
-          continue;
-        }
-        all.push_back({folder.string(), &arm, seed, outcome.stage_ends[stage], *then});
-        for (const auto& [pair, match] : matches) {
-          if (pair.a == arm.name || pair.b == arm.name) {
-            all.back().matches.push_back(match);
-          }
-        }
+/// Several seeds line up by their stages. One seed has every comparison.
+void observe(std::vector<Observation>& all, const Summary& status, const fs::path& folder) {
+  const auto add = [&](const SeedState& seed, const ArmSummary& then, double share) {
+    Observation& seen = all.emplace_back(Observation{
+        folder.string(), find_named(status.plan.arms, then.name),
+        static_cast<int>(&seed - status.seeds.data()), share, then, then.diagnosis->against});
+    std::ranges::copy_if(seed.matches, std::back_inserter(seen.matches),
+                         [&](const NamedMatch& match) {
+                           const ArmSpent* own = find_named(match.arms, then.name);
+                           return own != nullptr && own->spent.games == then.spent.games;
+                         });
+  };
+  for (const SeedState& seed : status.seeds) {
+    for (const ArmSummary& now : seed.arms) {
+      const Budget budget = find_named(status.plan.arms, now.name)->config.own_budget();
+      for (const DiagnosisRow& row :
+           status.seeds.size() == 1 ? seed.diagnoses.at(now.name) : std::vector<DiagnosisRow>()) {
+        add(seed, now.at(row), std::min(1.0, budget.share_used(row.spent)));
       }
-    }
-  }
-}
-
-void observe_run(std::vector<Observation>& all, Plan& plan, const fs::path& folder,
-                 const Summary& status) {
-  const std::vector<NamedMatch> matches = match_rows(folder);
-  for (std::size_t place = 0; const ArmSummary& now : status.arms) {
-    ArmPlan& arm = plan.arms.at(place++);
-    arm.name = now.name;  // in its own folder, an experiment's arm is planned as a lone one
-    const std::vector<DiagnosisRow> rows = diagnosis_rows(folder / arm_subfolder(plan, arm));
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      const double share = std::min(1.0, plan.base.budget.share_used(rows[i].spent));
-      all.push_back({folder.string(), &arm, 0, share, now.at(rows[i]), rows[i].diagnosis.against});
-      // The logs are in step, unless one has lost rows.
-      const ArmSpent* then = i < matches.size() ? find_named(matches[i].arms, arm.name) : nullptr;
-      if (then != nullptr && then->spent.games == rows[i].spent.games) {
-        all.back().matches.push_back(matches[i]);
+      for (const Standing& standing : seed.stages) {
+        if (const ArmSummary* then = find_named(standing.arms, now.name);
+            then != nullptr && status.seeds.size() > 1) {
+          add(seed, *then, standing.share);
+        }
       }
     }
   }
@@ -75,7 +64,8 @@ std::vector<const Option*> varied_options(std::span<const Plan> plans) {
           plan.arms, [&](const ArmPlan& arm) { return option.write(arm.config) != first; });
     });
     if (option.key == "trainer" || option.key == "learner.kind" ||
-        (is_varied && option.key != "seed" && option.key != "compare.against")) {
+        (is_varied && option.key != "seed" && option.key != "as_arm" &&
+         option.key != "compare.against")) {
       varied.push_back(&option);
     }
   }
@@ -128,19 +118,12 @@ std::string csv_field(const Json& cell) {
 }  // namespace
 
 std::string numbers_csv(std::span<const fs::path> folders) {
-  std::vector<Plan> plans;
-  plans.reserve(folders.size());  // observations point into it
+  const std::vector<Summary> statuses = mapped(folders, read_status);
   std::vector<Observation> all;
-  for (const fs::path& folder : folders) {
-    const Summary status = read_status(folder);
-    Plan& plan = plans.emplace_back(stored_plan(folder));
-    if (status.study) {
-      observe_study(all, plan, folder, *status.study);
-    } else {
-      observe_run(all, plan, folder, status);
-    }
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    observe(all, statuses[i], folders[i]);
   }
-  const std::vector<const Option*> options = varied_options(plans);
+  const std::vector<const Option*> options = varied_options(mapped(statuses, &Summary::plan));
   std::vector<std::string> header{"run", "arm", "seed", "share"};
   std::map<std::string, std::size_t> places;
   std::ranges::for_each(header,

@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "lab/output/caveats.hpp"
 #include "lab/output/findings.hpp"
 #include "lab/output/report/parts.hpp"
 #include "lab/output/summary_text.hpp"
@@ -29,44 +30,38 @@ std::string warning_boxes(std::string_view label, const std::vector<std::string>
 }
 
 std::string how_surely(const Summary& status) {
-  if (const std::optional<NamedMatch>& match = status.match) {
+  if (const NamedMatch* match = status.only_match()) {
     return certainty(match->result.elo, match->pair.a, match->pair.b) + ' ' + one_seed_caveat;
   }
-  const StudyOutcome* study = status.study.get();
-  if (study == nullptr ||
-      std::ranges::none_of(study->comparisons, [](auto& each) { return each.elo.has_value(); })) {
+  if (!status.plan.is_study() ||
+      std::ranges::none_of(status.comparisons, [](auto& each) { return each.elo.has_value(); })) {
     return "";
   }
-  if (const StudyComparison* only = study->only_comparison();
-      only != nullptr && study->seeds.size() > 1) {
+  if (const Comparison* only = status.only_comparison();
+      only != nullptr && status.seeds.size() > 1) {
     return certainty(*only->elo, only->pair.a, only->pair.b);
   }
   return "A comparison finds a winner only if its whole interval is on one side of zero. " +
-         comparison_note(*study);
-}
-
-/// The summary of one of an experiment's arms has no verdict.
-std::string title_of(const Summary& status) {
-  return status.is_one_arm ? arm_sentences(status.arms.front()).front() : headline_of(status);
+         comparison_note(status);
 }
 
 std::string run_arms(const Summary& status) {
   std::string paragraphs;
-  for (const ArmSummary& arm : status.arms) {
+  for (const ArmSummary& arm : status.first_arms()) {
     std::vector<std::string> sentences = arm_sentences(arm);
     sentences.emplace(sentences.begin() + 1, trainers().at(arm.trainer).champion);
-    std::erase(sentences, title_of(status));
+    std::erase(sentences, headline_of(status));
     paragraphs += paragraph(fmt::to_string(fmt::join(sentences, " ")));
   }
   return paragraphs;
 }
 
 /// Against other arms, as the headline counts them.
-std::string record_in_study(const StudyOutcome& study, const std::string& arm) {
+std::string record_in_study(const Summary& study, const std::string& arm) {
   int met = 0;
   int won = 0;
   int lost = 0;
-  for (const StudyComparison& each : study.comparisons) {
+  for (const Comparison& each : study.comparisons) {
     if (each.elo && each.is_between_arms && (each.pair.a == arm || each.pair.b == arm)) {
       ++met;
       won += each.verdict == arm ? 1 : 0;
@@ -87,7 +82,7 @@ std::string rating_in_study(const ArmOverSeeds& arm, double mean) {
 }
 
 /// The highest rating first.
-std::string study_arms(const StudyOutcome& study) {
+std::string study_arms(const Summary& study) {
   constexpr std::size_t most = 12;
   std::multimap<double, std::string, std::greater<>> items;
   for (const ArmOverSeeds& arm : study.arms) {
@@ -111,13 +106,13 @@ std::string opening_of(const Summary& status, const std::string& name, bool is_a
   const bool is_final = status.status == RunStatus::finished;
   const std::string verdict =
       fmt::format("<h1>{}{}</h1>\n{}{}", is_among_others ? "Run " + html(name) + ": " : "",
-                  html(title_of(status)), paragraph(how_surely(status)),
+                  html(headline_of(status)), paragraph(how_surely(status)),
                   paragraph(is_final ? "" : "The run has not finished, so this may still change."));
   return fmt::format("<header>\n<p class=\"about\"><b>{}</b>: {}.</p>\n{}{}{}{}</header>\n",
                      html(name), html(describe_status(status)),
-                     block(warning_boxes("Caveat", status.caveats.value())), block(verdict),
-                     block(status.study ? study_arms(*status.study) : run_arms(status)),
-                     block(warning_boxes("Warning", status.warnings)));
+                     block(warning_boxes("Caveat", caveats_of(status))), block(verdict),
+                     block(status.plan.is_study() ? study_arms(status) : run_arms(status)),
+                     block(warning_boxes("Warning", status.warnings())));
 }
 
 }  // namespace c4

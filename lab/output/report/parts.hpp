@@ -6,7 +6,7 @@
 #include "base/files.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "lab/run/results.hpp"
+#include "lab/experiment/summary.hpp"
 
 /// The parts of the report's page. web/report/data.ts has the JSON ones as types.
 namespace c4 {

@@ -1,14 +1,9 @@
 #include <algorithm>
 
 #include "arena/ratings/scale.hpp"
-#include "lab/output/records.hpp"
 #include "lab/output/report/champions.hpp"
 #include "lab/output/report/parts.hpp"
-#include "lab/store/metrics_log.hpp"
-#include "lab/store/run_folder.hpp"
-#include "lab/study/jobs.hpp"
-#include "lab/study/outcome.hpp"
-#include "lab/study/seed.hpp"
+#include "lab/store/upgrade.hpp"
 
 namespace c4 {
 namespace {
@@ -43,7 +38,7 @@ void turn_around(Json& row) {
   }
 }
 
-Json arm_entry(const ArmSummary& arm, const fs::path& folder) {
+Json arm_entry(const ArmSummary& arm, const SeedState& seed, const fs::path& folder) {
   const TrainerKind& trainer = trainers().at(arm.trainer);
   Json entry{{"name", arm.name},
              {"looks_ahead", arm.looks_ahead()},
@@ -53,76 +48,59 @@ Json arm_entry(const ArmSummary& arm, const fs::path& folder) {
   for (const auto& [key, title, note] : trainer.plots) {
     entry["plots"].push_back({{"key", key}, {"title", title}, {"note", note}});
   }
-  const ChampionTable champions = champion_table(diagnosis_rows(folder));
+  const ChampionTable champions = champion_table(seed.diagnoses.at(arm.name));
   entry["champions"] = {{"rows", champions.rows}, {"note", champions.note}};
   if (!trainer.file.empty()) {
     entry[trainer.file] = read_json_object(folder / own_file_name(trainer));
+    upgrade_lineage(entry[trainer.file]);
   }
   return entry;
 }
 
-void add_run(Json& data, const fs::path& folder, const Summary& status) {
-  const bool is_experiment = status.kind == RunKind::experiment;
-  for (const ArmSummary& arm : status.arms) {
-    const fs::path place = is_experiment ? folder / arm.name : folder;
-    Json rows = sample_metrics(place, most_rows);
-    std::ranges::transform(rows, rows.begin(), plotted_part);
-    data["arms"].push_back(joined(arm_entry(arm, place), {{"seeds", Json::array({rows})}}));
-  }
-  Json& matches = data["matches"] =
-      is_experiment ? sample_metrics(folder, most_rows) : Json::array();
-  // The headline is about whoever leads.
-  if (!matches.empty() && matches.back().value("elo", 0.0) < 0) {
-    std::ranges::for_each(matches, turn_around);
-  }
-}
-
-/// Each has its `share` of the budget, by which the seeds are lined up. The diagnoses are those
-/// that the stages' comparisons rest on.
-Json rows_of_seed(const ArmPlan& arm, const SeedState& state, const fs::path& folder,
-                  std::size_t most) {
+/// In a study each has its `share` of the budget, by which the seeds are lined up, and the
+/// diagnoses are those that the stages' comparisons rest on.
+Json rows_of_job(const Plan& plan, const ArmPlan& arm, const SeedState& seed,
+                 const fs::path& folder, std::size_t most) {
   Json rows = Json::array();
-  for (const Json& row : sample_metrics(folder, most)) {
-    if (row.at("event") != "diagnosis") {
+  for (const Json& row : logged_rows(folder, most)) {
+    if (!plan.is_study()) {
+      rows.push_back(plotted_part(row));
+    } else if (row.at("event") != "diagnosis") {
       const double share = arm.config.own_budget().share_used(from_record<Spent>(row));
       rows.push_back(joined(plotted_part(row), {{"share", std::min(1.0, share)}}));
     }
   }
-  const std::vector<double> ends = stage_ends(arm.config);
-  for (std::size_t stage = 0; stage < ends.size(); ++stage) {
-    if (const ArmSummary* then = find_named(state.stages[stage].arms, arm.name)) {
+  for (const Standing& standing : seed.stages) {
+    if (const ArmSummary* then = find_named(standing.arms, arm.name);
+        then != nullptr && plan.is_study()) {
       rows.push_back(joined(plotted_part(record(DiagnosisRow{then->spent, *then->diagnosis})),
-                            {{"event", "diagnosis"}, {"share", ends[stage]}}));
+                            {{"event", "diagnosis"}, {"share", standing.share}}));
     }
   }
   return rows;
 }
 
-void add_seeds(Json& data, const fs::path& folder, const StudyOutcome& outcome) {
-  const Plan study = stored_plan(folder);
-  const auto seeds = std::min(outcome.seeds.size(), most_study_curves / study.arms.size());
+Json arm_entries(const fs::path& folder, const Summary& status) {
+  const Plan& plan = status.plan;
+  const auto seeds = std::min(status.seeds.size(), most_study_curves / plan.arms.size());
   const auto most =
-      std::clamp<std::size_t>(most_study_rows / seeds / study.arms.size(), 32, most_rows);
-  std::vector<Json> arms(study.arms.size());
-  for (int seed = 0; std::cmp_less(seed, seeds); ++seed) {
-    const SeedState& state = outcome.seeds[seed];
-    for (std::size_t i = 0; i < arms.size(); ++i) {
-      const ArmPlan& arm = study.arms[i];
-      const fs::path place = seed_folder(folder, seed) / arm.name;
-      if (const ArmSummary* now = find_named(state.arms, arm.name)) {
-        if (arms[i].is_null()) {
-          arms[i] = joined(arm_entry(*now, place), {{"first_seed", state.seed}});
-        }
-        arms[i]["seeds"].push_back(rows_of_seed(arm, state, place, most));
+      std::clamp<std::size_t>(most_study_rows / seeds / plan.arms.size(), 32, most_rows);
+  Json entries = Json::array();
+  for (const ArmPlan& arm : plan.arms) {
+    for (bool is_first = true; const SeedState& seed : std::span(status.seeds).first(seeds)) {
+      const ArmSummary* now = find_named(seed.arms, arm.name);
+      if (now == nullptr || now->trainer.empty()) {
+        continue;
       }
+      if (std::exchange(is_first, false)) {
+        entries.push_back(
+            joined(arm_entry(*now, seed, folder / now->folder()),
+                   plan.is_study() ? Json{{"first_seed", seed.seed}} : Json::object()));
+      }
+      entries.back()["seeds"].push_back(rows_of_job(plan, arm, seed, folder / now->folder(), most));
     }
   }
-  std::erase(arms, Json());
-  data["arms"] = arms;
-  if (const auto& jobs = outcome.seeds.front().jobs;
-      study.has_pair() && jobs.contains(study.arms[0].name)) {
-    data["changes"] = record(jobs.at(study.arms[0].name).changes);
-  }
+  return entries;
 }
 
 }  // namespace
@@ -130,14 +108,16 @@ void add_seeds(Json& data, const fs::path& folder, const StudyOutcome& outcome) 
 Json plot_data(const fs::path& folder, const Summary& status, const std::string& name) {
   Json data{{"name", name},
             {"config", read_file(folder / config_file_name, 1U << 20U)},
-            {"changes", record(status.changes)},
+            {"changes", record(status.changes())},
             {"matches", Json::array()},
-            {"arms", Json::array()}};
-  if (status.study) {
-    add_seeds(data, folder, *status.study);
+            {"arms", arm_entries(folder, status)}};
+  if (status.plan.is_study()) {
     data["study"] = study_results(status);
-  } else {
-    add_run(data, folder, status);
+  } else if (const NamedMatch* latest = status.only_match()) {
+    data["matches"] = record(status.seeds.front().matches);
+    if (latest->result.elo.estimate < 0) {  // the headline is about whoever leads
+      std::ranges::for_each(data["matches"], turn_around);
+    }
   }
   return data;
 }

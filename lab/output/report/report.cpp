@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "lab/experiment/summary.hpp"
 #include "lab/output/report/parts.hpp"
-#include "lab/run/status.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4::embedded {
@@ -25,10 +25,11 @@ std::vector<std::string> run_names(std::span<const fs::path> folders,
                                    std::span<const Summary> statuses) {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < folders.size(); ++i) {
-    const bool is_shared = std::ranges::count(statuses, statuses[i].name, &Summary::name) > 1;
+    const auto name_of = [](const Summary& status) { return status.plan.base.name; };
+    const bool is_shared = std::ranges::count(statuses, name_of(statuses[i]), name_of) > 1;
     names.push_back(unlike(names, is_shared
                                       ? fs::canonical(whole_run_of(folders[i])).filename().string()
-                                      : statuses[i].name));
+                                      : name_of(statuses[i])));
   }
   return names;
 }

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/files.hpp"
-#include "lab/study/outcome.hpp"
+#include "lab/experiment/summary.hpp"
 
 namespace c4 {
 
@@ -20,6 +20,6 @@ std::string numbers_csv(std::span<const fs::path> folders);
 
 /// An SVG of a study's comparisons: a row each, with its interval and a dot for each seed. If
 /// `arms` are named, it has their comparisons alone, in that order.
-std::string comparison_plot(const StudyOutcome& study, std::span<const std::string> arms);
+std::string comparison_plot(const Summary& study, std::span<const std::string> arms);
 
 }  // namespace c4

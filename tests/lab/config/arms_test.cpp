@@ -1,8 +1,9 @@
 #include "lab/config/arm_pairs.hpp"
+#include "lab/config/jobs.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
 #include "lab/store/players.hpp"
-#include "lab/study/jobs.hpp"
+#include "lab/store/run_folder.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace c4 {
@@ -46,7 +47,7 @@ TEST(Arms, APlayerIsMetBesidesTheArmsAndAnArmOutranksOneOfItsName) {
   EXPECT_EQ(outside_pairs(plan).size(), 3U);
   const Plan named = experiment_of("arms: {a: , b: , best: }", "compare.against=[best, random]");
   EXPECT_THAT(pairs_in(named), ElementsAre("a best", "b best"));
-  EXPECT_THAT(job_plan(named, {.arm = 0}).base.against, ElementsAre("random"));
+  EXPECT_THAT(job_config(named, {.arm = 0}).against, ElementsAre("random"));
 }
 
 TEST(Sweeps, WithNoArmsEachCombinationIsOne) {
@@ -107,14 +108,15 @@ TEST(Jobs, EachHasItsOwnRandomnessBudgetAndFallingRate) {
   const Plan study = experiment_of(
       "{seeds: 2, budget.games: 100, learner.kind: td, arms: {a: , b: , c: {budget.times: 2.5}}}");
   std::set<std::uint64_t> seeds;
-  for (const Job job : jobs_of(study)) {
-    const Config config = read_plan(plan_yaml(job_plan(study, job)), "job").base;
-    seeds.insert(config.seed);
-    EXPECT_EQ(config.budget.games, config.name == "c" ? 250U : 100U);
+  for (const JobId job : jobs_of(study)) {
+    const ArmPlan arm = read_plan(config_yaml(job_config(study, job)), "job").arms.front();
+    const Config& config = arm.config;
+    seeds.insert(arm.rng().next());
+    EXPECT_EQ(config.budget.games, arm.name == "c" ? 250U : 100U);
     EXPECT_THAT(config.budget_history, ElementsAre(PastBudget{config.budget}));
   }
   EXPECT_EQ(seeds.size(), 6U);
-  EXPECT_EQ(job_folder(study, jobs_of(study)[3]), "seed-2/c");
+  EXPECT_EQ(job_folder(study, "run", jobs_of(study)[3]), "seed-2/c");
 }
 
 TEST(Arms, ASweepThatNoArmCouldUseIsRefusedByItsCause) {

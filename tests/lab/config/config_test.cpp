@@ -1,7 +1,7 @@
 #include "genetic/settings.hpp"
 #include "lab/config/options.hpp"
 #include "lab/config/plan.hpp"
-#include "lab/run/memory.hpp"
+#include "lab/job/memory.hpp"
 #include "tests/support/runs.hpp"
 
 namespace c4 {

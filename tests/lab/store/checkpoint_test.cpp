@@ -30,7 +30,7 @@ TEST(Checkpoint, OneThatDoesNotFitItsRunIsRefusedThoughItsChecksumHolds) {
        {with_field("/trainer/round", 7), with_field("/trainer/round", -1),
         with_field("/trainer/wins", Json::array({1})),
         with_field("/trainer/lineages/2", Json::array({9, nullptr, 0})),
-        with_field("/members/optimiser_steps/0", -1), with_field("/recent_generations", 5),
+        with_field("/members/optimiser_steps/0", -1), with_field("/trainer/recent_generations", 5),
         with_tensor("members/1/weights/hidden1.weight", {1}),
         with_tensor("members/0/second_moments/value.weight", {1}),
         with_tensor("trainer/champion/hidden1.weight", {1}),

@@ -3,7 +3,7 @@
 #include "base/files.hpp"
 #include "base/installation.hpp"
 #include "lab/config/plan.hpp"
-#include "lab/run/placement.hpp"
+#include "lab/job/placement.hpp"
 #include "nn/networks/networks.hpp"
 #include "tests/support/helpers.hpp"
 #include "train/devices/backends.hpp"
