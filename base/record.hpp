@@ -47,6 +47,10 @@ struct RecordWriter {
       json[key] = std::move(item);
     }
   }
+  /// The end of an interval, which is null if it is `open`.
+  void bound(std::string_view key, double value, double open) {
+    json[key] = value == open ? Json() : Json(value);
+  }
   /// An optional whose keys stand among these. It is there if `key` is.
   void maybe_among(std::string_view /*key*/, const auto& value) {
     if (value) {
@@ -89,6 +93,9 @@ struct RecordReader {
     if (json.contains(key)) {
       required(key, value);
     }
+  }
+  void bound(std::string_view key, double& value, double open) const {
+    value = json.at(key).is_null() ? open : json[key].get<double>();
   }
   void maybe_among(std::string_view key, auto& value) {
     if (json.contains(key)) {

@@ -51,7 +51,9 @@ Elo estimate_elo(const PairCounts& counts, std::uint64_t distinct_pairs, double 
     score = short_of_a_sweep(score, 2 * pairs);
     return 400 * (std::log10(score) - std::log10(1 - score));
   };
-  return {.estimate = to_elo(mean), .low = to_elo(low), .high = to_elo(high)};
+  return {.estimate = to_elo(mean),
+          .low = mean > 0 ? to_elo(low) : -HUGE_VAL,
+          .high = mean < 1 ? to_elo(high) : HUGE_VAL};
 }
 
 Elo mean_over_runs(std::span<const Elo> runs, double miss) {
@@ -60,7 +62,7 @@ Elo mean_over_runs(std::span<const Elo> runs, double miss) {
   double noise = 0;
   for (const Elo& run : runs) {
     mean += run.estimate / count;
-    noise += std::pow((run.high - run.low) / (2 * deviations_95), 2) / count;
+    noise += std::pow((run.closed().high - run.closed().low) / (2 * deviations_95), 2) / count;
   }
   double spread = 0;
   for (const Elo& run : runs) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <numbers>
 #include <optional>
@@ -31,13 +32,21 @@ double short_of_a_sweep(double score, double games);
 /// How many pairs of games ended with 0, 0.5, 1, 1.5 and 2 points.
 using PairCounts = std::array<std::uint64_t, 5>;
 
-/// An Elo difference and its interval. Always finite.
+/// An Elo difference and its interval. After a sweep, one end is infinite, which JSON has as null.
 struct Elo {
   double estimate = 0;
   double low = 0;
   double high = 0;
 
   [[nodiscard]] bool is_conclusive() const { return low > 0 || high < 0; }
+
+  /// From the other side.
+  [[nodiscard]] Elo turned() const { return {0 - estimate, 0 - high, 0 - low}; }
+
+  /// With an open end at the estimate, for where a width is needed.
+  [[nodiscard]] Elo closed() const {
+    return {estimate, std::isinf(low) ? estimate : low, std::isinf(high) ? estimate : high};
+  }
 };
 
 /// A player's place on a scale, in Elo, and its 95% interval. An end that no result limits is
@@ -47,6 +56,10 @@ struct Rating {
   std::optional<double> low;
   std::optional<double> high;
 };
+
+inline Elo as_elo(const Rating& rating) {
+  return {rating.estimate, rating.low.value_or(-HUGE_VAL), rating.high.value_or(HUGE_VAL)};
+}
 
 /// A share of the points, and its interval.
 struct Score {

@@ -8,14 +8,6 @@ namespace {
 
 using PlayerNames = std::span<const std::string>;
 
-/// Scripts rely on both ends being numbers, so an open one is a number that no rating reaches.
-Elo with_closed_ends(const Rating& rating) {
-  constexpr double far = 99'999;
-  return {.estimate = rating.estimate,
-          .low = rating.low.value_or(-far),
-          .high = rating.high.value_or(far)};
-}
-
 Json matches_json(std::span<const Encounter> encounters, PlayerNames names) {
   return record(mapped(encounters, [&](const Encounter& match) {
     return NamedMatch{{names[match.a], names[match.b]}, match.result};
@@ -26,9 +18,9 @@ Json as_json(const Tournament& tournament, PlayerNames names) {
   Json json{{"anchor", tournament.anchor ? Json(names[*tournament.anchor]) : Json()}};
   for (const int player : tournament.ranking) {
     const Tally total = tournament.total(player);
-    json["players"].push_back(joined(
-        joined({{"name", names[player]}}, record(with_closed_ends(tournament.ratings[player]))),
-        joined(record(total), {{"score", total.score()}})));
+    json["players"].push_back(
+        joined(joined({{"name", names[player]}}, record(as_elo(tournament.ratings[player]))),
+               joined(record(total), {{"score", total.score()}})));
   }
   json["matches"] = matches_json(tournament.encounters, names);
   return json;
@@ -59,10 +51,11 @@ std::string as_text(const Tournament& tournament, PlayerNames names) {
   for (const int player : tournament.ranking) {
     const Rating& rating = tournament.ratings[player];
     rows[0].push_back(fmt::format("vs {}", rows.size()));
-    std::vector<std::string> row{fmt::format("{} {}", rows.size(), names[player]),
-                                 fmt::format("{:+}", std::lround(rating.estimate)),
-                                 player == tournament.anchor ? "anchor" : interval_text(rating),
-                                 percent(tournament.total(player).score())};
+    std::vector<std::string> row{
+        fmt::format("{} {}", rows.size(), names[player]),
+        fmt::format("{:+}", std::lround(rating.estimate)),
+        player == tournament.anchor ? "anchor" : interval_text(as_elo(rating)),
+        percent(tournament.total(player).score())};
     for (const int other : tournament.ranking) {
       const auto [wins, draws, losses] = tournament.cross_table[player][other];
       row.push_back(other == player ? "." : fmt::format("{}-{}-{}", wins, draws, losses));
@@ -75,13 +68,14 @@ std::string as_text(const Tournament& tournament, PlayerNames names) {
 std::string as_csv(const Tournament& tournament, PlayerNames names) {
   std::string header = "player,elo,elo_low,elo_high,games,wins,draws,losses,score";
   std::string body;
+  const auto end = [](double elo) { return std::isinf(elo) ? "" : fmt::format("{:.1f}", elo); };
   for (const int player : tournament.ranking) {
-    const Elo elo = with_closed_ends(tournament.ratings[player]);
+    const Elo elo = as_elo(tournament.ratings[player]);
     const Tally total = tournament.total(player);
     header += "," + csv_text_field("score against " + names[player]);
-    body += fmt::format("{},{:.1f},{:.1f},{:.1f},{},{},{},{},{:.6f}", csv_text_field(names[player]),
-                        elo.estimate, elo.low, elo.high, total.games(), total.wins, total.draws,
-                        total.losses, total.score());
+    body += fmt::format("{},{:.1f},{},{},{},{},{},{},{:.6f}", csv_text_field(names[player]),
+                        elo.estimate, end(elo.low), end(elo.high), total.games(), total.wins,
+                        total.draws, total.losses, total.score());
     for (const int other : tournament.ranking) {
       body += other == player
                   ? ","

@@ -5,9 +5,7 @@ namespace {
 
 void turn(Judged& judged) {
   std::swap(judged.pair.a, judged.pair.b);
-  if (const std::optional<Elo> elo = judged.elo) {
-    judged.elo = {.estimate = 0 - elo->estimate, .low = 0 - elo->high, .high = 0 - elo->low};
-  }
+  judged.elo = judged.elo ? std::optional(judged.elo->turned()) : std::nullopt;
 }
 
 }  // namespace

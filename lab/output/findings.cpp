@@ -17,27 +17,15 @@ std::string at_share(double share) {
   return share < 1 ? fmt::format(" at {} of the budget", share_text(share)) : "";
 }
 
-std::string interval_text(const Rating& rating) {
-  const auto& [estimate, low, high] = rating;
-  if (low && high) {
-    return fmt::format("{:+} to {:+}", std::lround(*low), std::lround(*high));
+std::string interval_text(const Elo& elo) {
+  const bool has_low = std::isfinite(elo.low);
+  if (has_low == std::isfinite(elo.high)) {
+    return has_low ? fmt::format("{:+} to {:+}", std::lround(elo.low), std::lround(elo.high))
+                   : "unknown";
   }
-  if (low || high) {
-    return fmt::format("at {} {:+}", low ? "least" : "most", std::lround(low ? *low : *high));
-  }
-  return "unknown";
+  return fmt::format("at {} {:+}", has_low ? "least" : "most",
+                     std::lround(has_low ? elo.low : elo.high));
 }
-
-Rating with_open_ends(const Elo& elo) {
-  // Only a sweep puts the estimate at an end.
-  const bool is_won = elo.high - elo.estimate < 1e-3;
-  const bool is_lost = !is_won && elo.estimate - elo.low < 1e-3;
-  return {.estimate = elo.estimate,
-          .low = is_lost ? std::nullopt : std::optional(elo.low),
-          .high = is_won ? std::nullopt : std::optional(elo.high)};
-}
-
-std::string interval_text(const Elo& elo) { return interval_text(with_open_ends(elo)); }
 
 std::string describe(const Elo& elo) {
   return fmt::format("{:+} Elo (95% interval {})", std::lround(elo.estimate), interval_text(elo));
@@ -50,7 +38,7 @@ std::string describe(const MatchResult& match, std::string_view a, std::string_v
 }
 
 std::string describe(const Rating& rating) {
-  std::string interval = interval_text(rating);
+  std::string interval = interval_text(as_elo(rating));
   std::erase(interval, '+');
   return fmt::format("rates {} (95% interval {}): {}", std::lround(rating.estimate), interval,
                      rating_in_words(rating));

@@ -22,12 +22,8 @@ std::string share_text(double share);
 /// " at 30% of the budget", or nothing at its end.
 std::string at_share(double share);
 
-/// A sweep sets no bound on one side.
-Rating with_open_ends(const Elo& elo);
-
 /// "+28 to +83", or after a sweep "at least +570".
 std::string interval_text(const Elo& elo);
-std::string interval_text(const Rating& rating);
 
 /// "+56 Elo (95% interval +28 to +83)".
 std::string describe(const Elo& elo);

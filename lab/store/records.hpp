@@ -18,8 +18,8 @@ void fields(auto& io, Is<Tally> auto& tally) {
 
 void fields(auto& io, Is<Elo> auto& elo) {
   io.required("elo", elo.estimate);
-  io.required("elo_low", elo.low);
-  io.required("elo_high", elo.high);
+  io.bound("elo_low", elo.low, -HUGE_VAL);
+  io.bound("elo_high", elo.high, HUGE_VAL);
 }
 
 void fields(auto& io, Is<EarlierMatch> auto& match) {

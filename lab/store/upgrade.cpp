@@ -31,6 +31,18 @@ Json changes_of(const std::string& arm, const Json& changes) {
   return record(own);
 }
 
+/// After a sweep, the open end of an interval stood at the estimate.
+void open_ends(Json& json) {
+  for (const char* end : {"elo_low", "elo_high"}) {
+    if (json.contains("elo") && json.contains(end) && json[end] == json["elo"]) {
+      json[end] = nullptr;
+    }
+  }
+  if (json.is_structured()) {
+    std::for_each(json.begin(), json.end(), open_ends);
+  }
+}
+
 /// The first release's genetic trainer had no traits and no ancestry, and a part of its state stood
 /// beside the arm's.
 void upgrade_family(Json& arm) {
@@ -83,6 +95,7 @@ void upgrade_summary(Json& summary, const fs::path& folder) {
            warning.find("has collapsed into one column") != std::string::npos;
   });
   summary["warnings"] = warnings;
+  open_ends(summary);
   summary.emplace("id", "");
   summary.emplace("changes", Json::array());
   summary.emplace("means", summary.value("arms", Json::object()));  // only its names are read
@@ -99,6 +112,7 @@ void upgrade_config(ConfigSource& config, const fs::path& folder) {
 }
 
 void upgrade_row(Json& row, std::string_view cycle) {
+  open_ends(row);
   // The first release left the number of generations out of a diagnosis.
   if (row["event"] == "diagnosis" && !cycle.empty() && !row.contains("generations")) {
     if (const Json last = Json::parse(cycle, nullptr, false); last.contains("generation")) {
@@ -128,6 +142,7 @@ fs::path shared_checkpoints_of(const fs::path& job_folder) {
 
 void upgrade_checkpoint(SavedState& state, const std::string& arm) {
   Json& fields = state.fields;
+  open_ends(fields.at("latest"));
   const Plan plan = read_plan(fields.at("config"), "the checkpoint's config");
   const auto own = plan.kind == RunKind::train ? plan.arms.begin()
                                                : std::ranges::find(plan.arms, arm, &ArmPlan::name);
@@ -156,7 +171,7 @@ void upgrade_matches(std::vector<Json>& logged, const fs::path& seed_folder) try
       };
       // One with no `arms` is against another player.
       if (match.contains("arms") && std::ranges::none_of(logged, is_it)) {
-        logged.push_back(match);
+        open_ends(logged.emplace_back(match));
       }
     }
   }

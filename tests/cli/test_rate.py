@@ -41,7 +41,9 @@ def test_an_open_end_is_null_and_bad_input_is_refused(lab):
 def test_an_unbeaten_player_has_no_upper_limit(lab, games):
     field = ["best:search=20", "random", "minimax:depth=1,blunder=0.5", "--games", games]
     players = lab.json("tournament", *field)["players"]
-    assert players[0]["elo_high"] == 99_999
+    assert players[0]["elo_high"] is None
+    match = lab.json("compare", *field[:2], "--games", games)
+    assert (match["elo_high"], match["elo_low"] > 0) == (None, True)
     assert sum(player["elo"] for player in players) == pytest.approx(0, abs=1e-6)
     assert "at least +" in lab.run("tournament", *field).stdout.splitlines()[1]
 

@@ -8,10 +8,11 @@ export interface Spent {
   cpu_seconds: number;
 }
 
+/** An open end of the interval is null. */
 export interface Elo {
   elo: number;
-  elo_low: number;
-  elo_high: number;
+  elo_low: number | null;
+  elo_high: number | null;
 }
 
 /** Between the two arms of one run, from the side of the one that leads at the end. */
@@ -51,8 +52,7 @@ export interface Ancestor extends Member {
 
 export interface Placing extends Member {
   wins: number;
-  /** In runs without it, the last of the ranking were culled. */
-  culled?: boolean;
+  culled: boolean;
 }
 
 interface Events {
@@ -67,7 +67,7 @@ interface Events {
     children_ahead: number;
     children_level: number;
     diversity: number;
-    /** The first release did not measure it. */
+    /** In runs that measured it. */
     play_diversity?: number;
   };
   diagnosis: {
@@ -92,7 +92,6 @@ export type Row<E extends Event> = AnyRow & Events[E];
 
 export interface Generation {
   generation: number;
-  culled: number;
   ranking: Placing[];
 }
 
@@ -103,7 +102,7 @@ export interface Arm {
   /** Each seed's rows. */
   seeds: AnyRow[][];
   /** In a study, that of `first_seed`. */
-  lineage?: { generations: Generation[]; ancestry?: Ancestor[] } | null;
+  lineage?: { generations: Generation[]; ancestry: Ancestor[] } | null;
   /** Numbers of its `training` rows that its trainer wants plotted. */
   plots: { key: string; title: string; note: string }[];
   /** In a study, that of `first_seed`. */

@@ -6,7 +6,7 @@ import type { Table } from "./table";
 import { type Axis, grey, labelled, lookOf } from "./view";
 
 export function eloPoint(x: number, { elo, elo_low: low, elo_high: high }: Elo): Point {
-  return { x, y: elo, low, high };
+  return { x, y: elo, low: low ?? elo, high: high ?? elo };
 }
 
 export function signed(value: number): string {
@@ -14,16 +14,17 @@ export function signed(value: number): string {
 }
 
 /** 1 or -1 after a sweep, which sets no bound on that side, and otherwise 0. */
-export function openEnd({ elo, elo_low: low, elo_high: high }: Elo): number {
-  return high - elo < 1e-3 ? 1 : -Number(elo - low < 1e-3);
+export function openEnd({ elo_low: low, elo_high: high }: Elo): number {
+  return Number(high === null) - Number(low === null);
 }
 
 export function intervalText(elo: Elo): string {
-  const [low, high] = [signed(elo.elo_low), signed(elo.elo_high)];
+  const [low, high] = [signed(elo.elo_low ?? 0), signed(elo.elo_high ?? 0)];
   return [`at most ${high}`, `${low} to ${high}`, `at least ${low}`][openEnd(elo) + 1] ?? "";
 }
 
 function count(value: number): string {
+  if (Number.isNaN(value)) return "";
   return value.toLocaleString("en", { maximumFractionDigits: value < 1000 ? 2 : 0 });
 }
 
@@ -115,7 +116,7 @@ export function matchTable(run: Run, axis: Axis): Table {
 }
 
 export function changeTable(run: Run, axis: Axis): Table {
-  const names = Object.keys(run.changes[0]?.arms ?? {});
+  const names = [...new Set(run.changes.flatMap(({ arms }) => Object.keys(arms)))];
   const words = ["Changed", "From", "To"];
   return {
     title: labelled(run, "Settings that changed on the way"),

@@ -11,10 +11,10 @@ function familyTree(contender: Contender): Chart {
   const dots: Record<"winner" | "kept" | "culled", Point[]> = { winner: [], kept: [], culled: [] };
   const links: Record<"same" | "child", Series["points"]> = { same: [], child: [] };
   let before = new Map<Placing["id"] | null, Point>();
-  for (const { generation, ranking, culled } of arm.lineage?.generations ?? []) {
+  for (const { generation, ranking } of arm.lineage?.generations ?? []) {
     const now: typeof before = new Map();
-    ranking.forEach(({ id, parent, wins, culled: isCulled }, place) => {
-      const fate = (isCulled ?? place >= ranking.length - culled) ? "culled" : "kept";
+    ranking.forEach(({ id, parent, wins, culled }, place) => {
+      const fate = culled ? "culled" : "kept";
       const facts = { Member: id, Parent: parent ?? undefined, Wins: wins };
       const point = { x: generation, y: place + 1, facts };
       now.set(id, point);

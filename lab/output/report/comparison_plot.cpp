@@ -56,8 +56,8 @@ struct Scale {
 Scale scale_for(std::span<const Comparison> comparisons) {
   Scale scale;
   for (const Comparison& comparison : comparisons) {
-    scale.low = std::min(scale.low, comparison.elo.value_or(Elo{}).low);
-    scale.high = std::max(scale.high, comparison.elo.value_or(Elo{}).high);
+    scale.low = std::min(scale.low, comparison.elo.value_or(Elo{}).closed().low);
+    scale.high = std::max(scale.high, comparison.elo.value_or(Elo{}).closed().high);
     scale.left = std::max(scale.left, 24 + (letter_width * std::ssize(row_label(comparison))));
     for (const SeedMatch& match : comparison.by_seed) {
       scale.low = std::min(scale.low, match.elo);
@@ -82,14 +82,12 @@ std::string draw_row(const Comparison& comparison, const Scale& scale, double y)
   if (comparison.elo) {
     const Elo elo = *comparison.elo;
     const char* side = elo.estimate > 0 ? "#0072b2" : "#d55e00";
-    const Rating ends = with_open_ends(elo);
-    const std::string arrow = ends.low && ends.high
-                                  ? ""
-                                  : fmt::format("m0 -6h{0}m{1} -5l{2} 5l{1} 5", ends.low ? 16 : -16,
-                                                ends.low ? -6 : 6, ends.low ? 6 : -6);
+    const int way = int{std::isinf(elo.high)} - int{std::isinf(elo.low)};
+    const std::string arrow =
+        way == 0 ? "" : fmt::format("m0 -6h{0}m{1} -5l{2} 5l{1} 5", 16 * way, -6 * way, 6 * way);
     row += fmt::format(
         R"(<path d="M{0:.1f} {3}H{1:.1f}M{2:.1f} {4}v12{6}" stroke="{5}" stroke-width="3" fill="none"/>)",
-        scale.x(elo.low), scale.x(elo.high), scale.x(elo.estimate), y - 1, y - 7,
+        scale.x(elo.closed().low), scale.x(elo.closed().high), scale.x(elo.estimate), y - 1, y - 7,
         elo.is_conclusive() ? side : "#767676", arrow);
     row += text_at(scale.left + plot_width + 12, y, "start",
                    fmt::format("{:+} ({})", std::lround(elo.estimate), interval_text(elo)));

@@ -27,17 +27,6 @@ Json plotted_part(Json row) {
   return row;
 }
 
-/// Tells a match from the other arm's side, as far as the page shows it.
-void turn_around(Json& row) {
-  for (const auto& [one, other] :
-       {std::pair("a", "b"), {"wins", "losses"}, {"elo_low", "elo_high"}}) {
-    std::swap(row[one], row[other]);
-  }
-  for (const char* key : {"elo", "elo_low", "elo_high"}) {
-    row[key] = 0 - row[key].get<double>();
-  }
-}
-
 Json arm_entry(const ArmSummary& arm, const SeedState& seed, const fs::path& folder) {
   const TrainerKind& trainer = trainers().at(arm.trainer);
   Json entry{{"name", arm.name},
@@ -114,9 +103,14 @@ Json plot_data(const fs::path& folder, const Summary& status, const std::string&
   if (status.plan.is_study()) {
     data["study"] = study_results(status);
   } else if (const NamedMatch* latest = status.only_match()) {
-    data["matches"] = record(status.seeds.front().matches);
-    if (latest->result.elo.estimate < 0) {  // the headline is about whoever leads
-      std::ranges::for_each(data["matches"], turn_around);
+    // The headline is about whoever leads.
+    for (NamedMatch match : status.seeds.front().matches) {
+      if (latest->result.elo.estimate < 0) {
+        std::swap(match.pair.a, match.pair.b);
+        std::swap(match.result.all.wins, match.result.all.losses);
+        match.result.elo = match.result.elo.turned();
+      }
+      data["matches"].push_back(record(match));
     }
   }
   return data;
