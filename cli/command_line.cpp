@@ -64,7 +64,6 @@ int run_command_line(std::span<const std::string> words) {
   CLI::App app("Trains Connect Four networks by self-play and by evolution, and compares them.",
                "c4lab");
   app.set_version_flag("--version", "c4lab " C4LAB_VERSION);
-  app.add_flag("--json")->group("");
   app.require_subcommand(1);
   app.get_formatter()->enable_footer_formatting(false);
   app.footer(examples_text(std::vector<std::string>{"experiment quick", "play", "compare --help"}));
@@ -94,7 +93,7 @@ int run_command_line(std::span<const std::string> words) {
   for (const Parameter& parameter : command.parameters) {
     parameter.set(chosen.get_option(parameter.name)->results(), parameter.name);
   }
-  Terminal terminal(chosen.count("--json") + app.count("--json") > 0);
+  Terminal terminal(chosen.count("--json") > 0);
   return terminal.finish(command.reply(terminal));
 }
 

@@ -94,9 +94,6 @@ Reply script_for(const std::string& shell) {
 }  // namespace
 
 std::string complete(std::span<const Command> commands, std::span<const std::string> words) {
-  if (words.size() > 1 && words.front() == "--json") {
-    words = words.subspan(1);
-  }
   const std::string& typed = words.back();
   const auto command = std::ranges::find(commands, words.front(), &Command::name);
   Candidates found;

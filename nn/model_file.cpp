@@ -137,7 +137,7 @@ std::unique_ptr<Evaluator> make_evaluator(const Model& model) {
 
 Safetensors model_contents(const Model& model) {
   return {.metadata = {{"format", format_name},
-                       {"format_version", model.architecture.is_a_users() ? "2" : "1"},
+                       {"format_version", std::to_string(model_format_version)},
                        {"board", board_text(column_count, row_count, line_length)},
                        {"encoding", std::string(encoding_names.of(model.architecture.encoding))},
                        {"architecture", architecture_to_json(model.architecture).dump()},

@@ -45,6 +45,10 @@ std::unique_ptr<Evaluator> make_graph_evaluator(const Model& model);
 
 Safetensors model_contents(const Model& model);
 
+/// By which a saved search knows its model. It is the checksum in the oldest format that can hold
+/// the model, so it stays the same when the format moves on.
+std::string fingerprint_of(const Model& model);
+
 /// The bytes of its file, with a checksum that load_model() checks.
 std::string encode_model(const Model& model);
 

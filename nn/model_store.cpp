@@ -29,6 +29,12 @@ Model load_onnx_model(const fs::path& path) {
               onnx_module().decode(read_file(path, largest_file), {}, path.parent_path())};
 }
 
+std::string fingerprint_of(const Model& model) {
+  Safetensors contents = model_contents(model);
+  contents.metadata["format_version"] = model.architecture.is_a_users() ? "2" : "1";
+  return read_safetensors(write_with_checksum(std::move(contents))).metadata["checksum"];
+}
+
 std::string encode_model(const Model& model) { return write_with_checksum(model_contents(model)); }
 
 Model load_model(const fs::path& path) {

@@ -68,7 +68,7 @@ std::vector<Game> sample(const SampleRequest& request, Context& context);
 
 struct BookRequest {
   fs::path file;
-  int plies = 4;
+  int plies = 5;
   int nodes = 1'000'000;
   Game start;
   int megabytes = 2048;

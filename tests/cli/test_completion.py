@@ -8,7 +8,6 @@ import pytest
     ("typed", "offers"),
     [
         ("ex", ["experiment", "exploit", "export"]),
-        ("--json tr", ["train"]),
         ("train s", ["strong"]),
         ("experiment s", ["study"]),
         ("experiment --out x m", ["my run.yaml"]),

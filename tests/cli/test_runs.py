@@ -44,7 +44,7 @@ def test_python_reads_a_model_file(lab):
         weight = model.get_tensor("hidden1.weight")
         metadata = model.metadata()
     assert (weight.shape, weight.dtype) == ((128, 85), np.float32)
-    assert (metadata["format_version"], metadata["encoding"]) == ("1", "plain")
+    assert (metadata["format_version"], metadata["encoding"]) == ("2", "plain")
     assert json.loads(metadata["origin"])["games"] == 100
 
 

@@ -50,7 +50,7 @@ def test_stored_models_give_the_scores_that_they_gave(lab, stored, player, score
 
 
 def test_damage_to_a_model_is_noticed_and_an_edit_in_python_is_not_damage(lab, stored):
-    whole = (stored / "board-v1.safetensors").read_bytes()
+    whole = (stored / "built-in-v2.safetensors").read_bytes()
     lab.run("export", "model-v1.safetensors", "--out", "new.safetensors")
     lab.run("move", "checksum-v1.safetensors", "4453")
     assert (stored / "new.safetensors").read_bytes() == whole

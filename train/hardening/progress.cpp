@@ -13,8 +13,7 @@ constexpr const char* progress_key = "hardening";
 }  // namespace
 
 std::string hardening_task(const Model& model, const Board& start) {
-  return fmt::format("{} {}", read_safetensors(encode_model(model)).metadata["checksum"],
-                     start.key());
+  return fmt::format("{} {}", fingerprint_of(model), start.key());
 }
 
 void save_progress(const HardeningProgress& progress, const fs::path& file) {
