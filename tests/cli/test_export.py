@@ -95,7 +95,8 @@ def contents(model):
 def test_safetensors_is_the_model_itself(lab, root):
     lab.run("export", root / "tests/stored/run-v1/genetic@80games", "--out", "a.safetensors")
     [original] = (root / "tests/stored/run-v1/genetic/milestones").iterdir()
-    assert contents(lab.folder / "a.safetensors") == contents(original)
+    metadata, tensors = contents(original)
+    assert contents(lab.folder / "a.safetensors") == (metadata | {"format_version": "2"}, tensors)
     assert load_file(lab.folder / "a.safetensors")["policy.weight"].shape == (7, 2)
 
 

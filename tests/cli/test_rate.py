@@ -43,7 +43,8 @@ def test_an_unbeaten_player_has_no_upper_limit(lab, games):
     players = lab.json("tournament", *field)["players"]
     assert players[0]["elo_high"] is None
     match = lab.json("compare", *field[:2], "--games", games)
-    assert (match["elo_high"], match["elo_low"] > 0) == (None, True)
+    assert match["elo_high"] is None
+    assert match["elo_low"] < match["elo"]
     assert sum(player["elo"] for player in players) == pytest.approx(0, abs=1e-6)
     assert "at least +" in lab.run("tournament", *field).stdout.splitlines()[1]
 

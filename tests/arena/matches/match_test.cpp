@@ -47,7 +47,7 @@ TEST(Elo, MatchesTheCheckValue) {
 
 TEST(Elo, SweepsAndZeroVarianceHaveBounds) {
   const Elo sweep = estimate_elo({0, 0, 0, 0, 1000}, 1000);
-  EXPECT_TRUE(std::isfinite(sweep.high));
+  EXPECT_EQ(sweep.high, HUGE_VAL);
   EXPECT_GT(sweep.low, 800);
   EXPECT_LT(sweep.low, sweep.estimate);
   const Elo level = estimate_elo({0, 0, 1000, 0, 0}, 1000);
