@@ -223,7 +223,7 @@ extern Command resume_command() {
                          set_parameter(request->overrides),
                          trust_parameter(request->trusted),
                          parameter("--allow-changes", request->allow_changes, ""),
-                         {.name = "--functions", .keys = &request->functions}},
+                         {.name = "functions", .keys = &request->functions}},
           .run = run};
 }
 

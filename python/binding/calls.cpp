@@ -51,6 +51,11 @@ std::string keyword_of(std::string_view name) {
              : escaped(lower_case(name.substr(name.find_first_not_of('-'))), {{'-', "_"}});
 }
 
+Command command_named(const std::string& name) {
+  const std::vector<Command> commands = library_commands();
+  return *std::ranges::find(commands, name, &Command::name);
+}
+
 /// One thread runs a command in it, while another shows its events and may stop it.
 class Call final : public Console {
  public:
@@ -67,8 +72,7 @@ class Call final : public Console {
     Reply reply;
     {
       const py::gil_scoped_release unlocked;
-      const std::vector<Command> commands = library_commands();
-      const Command& command = *std::ranges::find(commands, name, &Command::name);
+      const Command command = command_named(name);
       for (const Parameter& parameter : command.parameters) {
         const std::string keyword = keyword_of(parameter.name);
         const Value value = arguments.contains(keyword) ? arguments.at(keyword) : Value();
@@ -140,20 +144,18 @@ void bind_calls(py::module_& module) {
       .def("saves", [](const Call& call) { return call.saves.load(); })
       .def("clear_progress", &Call::clear_progress)
       .def("take_text", &Call::take_text);
-  std::map<std::string, std::int64_t> defaults;
-  std::map<std::string, std::vector<std::string>> keywords;
-  for (const Command& command : library_commands()) {
-    std::vector<std::string>& own = keywords[command.name];
-    for (const Parameter& parameter : command.parameters) {
-      own.push_back(keyword_of(parameter.name));
-      if (parameter.usual) {
-        defaults[command.name + '.' + own.back()] = *parameter.usual;
+  module.def("flags_of", [](const std::string& name) {
+    py::dict flags;
+    for (const Command command = command_named(name); const Parameter& each : command.parameters) {
+      if (each.name.starts_with("--")) {
+        const py::object usual =
+            each.takes == Takes::nothing ? py::bool_(false) : py::cast(each.usual);
+        flags[py::str(keyword_of(each.name))] = py::make_tuple(usual, each.help);
       }
     }
-  }
+    return flags;
+  });
   module.attr("everything") = no_value;
-  module.attr("keywords") = keywords;
-  module.attr("defaults") = defaults;
   module.def("metric_rows", [](const std::string& folder) {
     return json_to_python(metric_rows(folder, 0), py::type::of(py::dict()));
   });

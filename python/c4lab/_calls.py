@@ -1,21 +1,49 @@
 """Runs one of the lab's commands on a thread, while this one shows its events and hears Ctrl-C."""
 
 import contextlib
+import functools
 import os
 import sys
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
-from typing import Any
+from inspect import Parameter, cleandoc, signature
+from typing import Any, TypeVar, cast
 
 from . import _core, _settings
 from .results import Result
 
 File = str | os.PathLike[str]
 Add = Callable[["Call", Any], str]
+_F = TypeVar("_F", bound=Callable[..., Any])
 
-DEFAULT = _core.defaults
-"""The command line's, such as DEFAULT["compare.games"]."""
+
+def with_flags(function: _F) -> _F:
+    """Spells out its `**flags`: those of the command of its name, with their defaults and help."""
+    flags = _core.flags_of(function.__name__) | {"progress": (True, "Show how it goes")}
+    if "settings" in flags:
+        flags |= dict.fromkeys(("network", "reward", "mutate"), (None, "A function of your own"))
+    own = [p for p in signature(function).parameters.values() if p.kind != p.VAR_KEYWORD]
+    own = [
+        p.replace(default=flags.pop(p.name)[0]) if p.name in flags and p.default is None else p
+        for p in own
+    ]
+    flags = {key: flag for key, flag in flags.items() if all(p.name != key for p in own)}
+    more = [Parameter(key, Parameter.KEYWORD_ONLY, default=flag[0]) for key, flag in flags.items()]
+    whole = signature(function).replace(parameters=own + more)
+
+    @functools.wraps(function)
+    def checked(*arguments: Any, **keywords: Any) -> Any:
+        whole.bind(*arguments, **keywords)
+        return function(*arguments, **keywords)
+
+    vars(checked)["__signature__"] = whole
+    checked.__doc__ = (
+        cleandoc(function.__doc__ or "")
+        + "\n"
+        + "".join(f"\n{key}: {flag[1]}" for key, flag in flags.items() if flag[1])
+    )
+    return cast(_F, checked)
 
 
 def encoded(value: object) -> bytes:
@@ -35,7 +63,7 @@ def _values(given: Any) -> list[Any]:
 class Call(contextlib.ExitStack[Any]):
     """It holds the functions that it is given, and no other call can see them."""
 
-    def __init__(self, progress: bool = False) -> None:
+    def __init__(self, progress: bool = True) -> None:
         super().__init__()
         # A notebook knows the carriage return, and no way to erase.
         erase = "\r" + " " * 79 + "\r" if "ipykernel" in sys.modules else ""
@@ -55,10 +83,8 @@ class Call(contextlib.ExitStack[Any]):
             print(text.encode(errors="replace").decode(), end="", file=sys.stderr, flush=True)
 
     def run(self, command: str, arguments: Mapping[str, Any]) -> Result:
-        """Takes those of the arguments that the command has. On Ctrl-C, it waits for a save."""
-        values = {
-            key: _values(arguments[key]) for key in _core.keywords[command] if key in arguments
-        }
+        """On Ctrl-C it waits for a command that saves, and for any other only briefly."""
+        values = {key: _values(given) for key, given in arguments.items()}
         answer: Future[Result] = Future()
 
         def work() -> None:
@@ -91,4 +117,4 @@ class Call(contextlib.ExitStack[Any]):
 
 def call(command: str, arguments: Mapping[str, Any]) -> Result:
     """For a command that is given no function."""
-    return Call(arguments.get("progress", False)).run(command, arguments)
+    return Call(arguments.get("progress", True)).run(command, arguments)

@@ -61,10 +61,11 @@ def keys_of(given: object, argument: str, call: Call) -> list[_core.Setting]:
     return list(keys.values())
 
 
-def function_keys(arguments: Mapping[str, Any], call: Call) -> list[_core.Setting]:
+def function_keys(flags: dict[str, Any], call: Call) -> list[_core.Setting]:
+    """Takes the functions out of the flags."""
     keys = []
     for argument, (key, _) in FUNCTIONS.items():
-        if (function := arguments[argument]) is not None:
+        if (function := flags.pop(argument, None)) is not None:
             if not callable(function):
                 raise _core.InputError(f"{argument} must be callable, and {function!r:.60} is not")
             keys += keys_of({key: function}, argument, call)

@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from . import _core
-from ._calls import Call, File, call
+from ._calls import Call, File, call, with_flags
 from ._config import function_keys, keys_of
-from .mutations import Mutation
 from .results import Result
-from .rewards import Reward
 
 if TYPE_CHECKING:
     import pandas as pd
-    import torch
 
 Config = File | Mapping[str, Any]
-Network = Callable[[], "torch.nn.Module"]
-Trust = bool | str | list[str] | None
+Settings = Mapping[str, Any] | None
 
 
 class Run(Result):
@@ -51,21 +47,26 @@ class Run(Result):
         return str(self["folder"] if is_as_named else self._place)
 
 
-def _start(command: str, arguments: dict[str, Any]) -> Result:
-    with Call(arguments["progress"]) as own:
-        keys = function_keys(arguments, own) + keys_of(arguments["settings"], "settings", own)
-        config = arguments["config"]
-        config = keys_of(config, "config", own) if isinstance(config, Mapping) else _path(config)
-        return own.run(command, arguments | {"config": config, "settings": keys})
+def _start(command: str, settings: Settings, flags: dict[str, Any], **given: Any) -> Result:
+    with Call(flags.get("progress", True)) as own:
+        functions = function_keys(flags, own)
+        keys = keys_of(settings, "settings", own)
+        if isinstance(given.get("config"), Mapping):
+            given["config"] = keys_of(given["config"], "config", own)
+        elif command != "resume":
+            given["config"] = _path(given["config"])
+        if flags.get("trust") is True:
+            given["trust"] = _core.everything
+        # A resume takes each arm's functions by their names, and does not give them to all arms.
+        given |= {
+            "functions": functions,
+            "settings": keys if command == "resume" else functions + keys,
+        }
+        return own.run(command, flags | given)
 
 
-def _run(command: str, arguments: dict[str, Any]) -> Any:
-    result = _start(command, arguments | _trusted(arguments["trust"]))
-    return result if arguments["dry_run"] else Run(result)
-
-
-def _trusted(trust: Trust) -> dict[str, Any]:
-    return {"trust": _core.everything if trust is True else trust}
+def _as_run(result: Result) -> Run:
+    return Run(result) if "folder" in result else cast(Run, result)  # a dry run has none
 
 
 def _path(given: object) -> str:
@@ -74,83 +75,41 @@ def _path(given: object) -> str:
     return str(os.fspath(given))
 
 
+@with_flags
 def experiment(
-    config: Config = "quick",
-    out: File | None = None,
-    settings: Mapping[str, Any] | None = None,
-    *,
-    network: Network | None = None,
-    reward: Reward | None = None,
-    mutate: Mutation | None = None,
-    resume: bool = False,
-    trust: Trust = False,
-    dry_run: bool = False,
-    progress: bool = True,
+    config: Config = "quick", out: File | None = None, settings: Settings = None, **flags: Any
 ) -> Run:
-    """Trains several arms on the same budget, and compares them.
+    """Trains several arms on the same budget, compares them, and returns the `Run`.
 
-    `config` is a preset, a YAML file or a dictionary, and `settings` changes its keys. With
-    `resume`, it goes on with the run that is in `out` already. A file's opponents that are
-    programs, scripts or TorchScript run only if `trust` names them, or is True. A `dry_run`
+    `config` is a preset, a YAML file or a dictionary, and `settings` changes its keys. A `dry_run`
     gives only the resolved `.config`, and the `.seconds`, disk and memory that it needs.
     """
-    return cast(Run, _run("experiment", locals()))
+    return _as_run(_start("experiment", settings, flags, config=config, out=out))
 
 
+@with_flags
 def train(
-    config: Config = "normal",
-    out: File | None = None,
-    settings: Mapping[str, Any] | None = None,
-    *,
-    network: Network | None = None,
-    reward: Reward | None = None,
-    mutate: Mutation | None = None,
-    resume: bool = False,
-    trust: Trust = False,
-    dry_run: bool = False,
-    progress: bool = True,
+    config: Config = "normal", out: File | None = None, settings: Settings = None, **flags: Any
 ) -> Run:
     """Trains one arm. Its arguments are those of `experiment`."""
-    return cast(Run, _run("train", locals()))
+    return _as_run(_start("train", settings, flags, config=config, out=out))
 
 
+@with_flags
 def tune(
-    config: Config,
-    out: File | None = None,
-    settings: Mapping[str, Any] | None = None,
-    *,
-    network: Network | None = None,
-    reward: Reward | None = None,
-    mutate: Mutation | None = None,
-    progress: bool = True,
+    config: Config, out: File | None = None, settings: Settings = None, **flags: Any
 ) -> Result:
     """Searches the ranges under the config's `tune` key, or goes on with the search in `out`."""
-    return _start("tune", locals())
+    return _start("tune", settings, flags, config=config, out=out)
 
 
-def resume(
-    folder: File,
-    settings: Mapping[str, Any] | None = None,
-    *,
-    network: Network | None = None,
-    reward: Reward | None = None,
-    mutate: Mutation | None = None,
-    trust: Trust = False,
-    allow_changes: bool = False,
-    progress: bool = True,
-) -> Run:
+@with_flags
+def resume(folder: File, settings: Settings = None, **flags: Any) -> Run:
     """Goes on with a run, or extends it. It needs the functions that the run began with.
 
-    `trust` is as for `experiment`. A function that now gives other answers is refused, unless you
-    `allow_changes`.
+    A function that now gives other answers is refused, unless you `allow_changes`.
     """
-    arguments = locals() | _trusted(trust) | {"folder": _path(folder)}
-    with Call(progress) as own:
-        keys = {
-            "functions": function_keys(arguments, own),
-            "settings": keys_of(settings, "settings", own),
-        }
-        return Run(own.run("resume", arguments | keys))
+    return Run(_start("resume", settings, flags, folder=_path(folder)))
 
 
 def open_run(folder: File) -> Run:
@@ -158,14 +117,15 @@ def open_run(folder: File) -> Run:
     return Run(call("status", {"folder": _path(folder)}), folder=_path(folder))
 
 
-def report(*folders: File, out: File | None = None, arms: Sequence[str] = ()) -> Result:
+@with_flags
+def report(*folders: File, **flags: Any) -> Result:
     """Writes the runs' `.report`: a page (.html), their numbers (.csv), or a plot (.svg)."""
-    return call("report", {"folder": folders, "out": out, "arms": list(arms)})
+    return call("report", flags | {"folder": folders})
 
 
 def init(preset: str, out: File | None = None) -> Result:
     """Writes a preset as a commented `.file` to edit."""
-    return call("init", locals())
+    return call("init", {"preset": preset, "out": out})
 
 
 def keys() -> Result:
