@@ -81,13 +81,10 @@ std::vector<Option> lab_keys() {
       option("seed", C4_FIELD(Config, seed), whole<std::uint64_t>(0, largest_seed),
              "Seeds every random choice.", fixed, AlsoCalled{{"random_seed", "random_state"}}),
       option("seeds", C4_FIELD(Config, seeds), whole<int>(1, 1000),
-             "Repeats of an experiment, with `seed`, `seed` + 1 and so on. An experiment can take "
-             "more "
-             "on resume.",
+             "Repeats of an experiment, with `seed`, `seed` + 1 and so on. A resume can add more.",
              fixed, run_wide),
       option("threads", C4_FIELD(Config, threads), whole<int>(0, max_threads),
-             "Threads of each process, shared equally between its jobs. 0 is one for each "
-             "core.",
+             "Threads of each process, shared equally between its jobs. 0 is one for each core.",
              run_wide,
              AlsoCalled{{"workers", "num_workers", "num_threads", "cores", "cpus", "n_jobs"}}),
       option("device", C4_FIELD(Config, device), device(), "Where to train; see [GPUs](gpu.md).",

@@ -76,8 +76,7 @@ Plan with_user_code(Plan plan, const Context& context) {
     throw InputError(
         "this run trains with functions from Python, which its files do not hold: {}. Pass the "
         "same ones from Python, as in c4lab.resume(folder, network=..., reward=..., mutate=...), "
-        "or "
-        "where arms have their own, by their keys in its settings",
+        "or where arms have their own, by their keys in its settings",
         fmt::join(missing, ", "));
   }
   return plan;
