@@ -83,26 +83,6 @@ std::vector<std::string> family_names(std::span<const Setting> in_file,
   return names;
 }
 
-/// An arm's own value or sweep outranks a shared sweep, and a later sweep an earlier one.
-std::vector<Setting> sweeps_for(const std::string& family, std::span<const Setting> settings) {
-  std::vector<Setting> sweeps;
-  for (const std::string& owner : {std::string(), family}) {
-    for (Setting setting : settings) {
-      if (arm_of(setting) != owner || (owner.empty() && !is_sweep(setting))) {
-        continue;
-      }
-      const bool is_listed = is_sweep(setting);
-      setting.key = (own_key(setting) + (own_key(setting) == "sweep" ? "." : ""))
-                        .substr(is_listed ? sweep_prefix.size() : 0);
-      std::erase_if(sweeps, [&](const Setting& earlier) { return earlier.key == setting.key; });
-      if (is_listed) {
-        sweeps.push_back(std::move(setting));
-      }
-    }
-  }
-  return sweeps;
-}
-
 /// A swept one outranks its own, and that the one of all arms.
 std::string trainer_of(const ArmOutline& arm, std::span<const Setting> shared) {
   std::string trainer(Config().trainer);
@@ -136,7 +116,7 @@ ArmOutline founder_of(const std::string& family, std::span<const Setting> settin
 std::vector<ArmOutline> variants_of(const std::string& family, std::span<const Setting> settings,
                                     std::span<const Setting> shared) {
   std::vector variants{founder_of(family, settings)};
-  for (const Setting& values : sweeps_for(family, settings)) {
+  for (const Setting& values : lists_under("sweep", family, settings)) {
     const TrainerKind* owner = trainer_that_owns(values.key);
     const auto has_the_trainer = [&](const ArmOutline& arm) {
       const TrainerKind* its = trainers().find(trainer_of(arm, shared));
@@ -165,7 +145,7 @@ void check_overrides(std::span<const std::string> families, std::span<const Sett
     if (std::ranges::all_of(families, [&](const std::string& name) {
           const std::string own = fmt::format("{}{}.{}", arms_prefix, name, setting.key);
           return contains(settings, own, &Setting::key) ||
-                 contains(sweeps_for(name, settings), setting.key, &Setting::key);
+                 contains(lists_under("sweep", name, settings), setting.key, &Setting::key);
         })) {
       throw InputError("{1}: each arm has its own {0}, so this would do nothing; set arms.NAME.{0}",
                        setting.key, setting.where);
@@ -211,6 +191,26 @@ std::string own_key(const Setting& setting) {
 std::string plain_key(const Setting& setting) {
   const std::string key = own_key(setting);
   return key.substr(key.starts_with(sweep_prefix) ? sweep_prefix.size() : 0);
+}
+
+std::vector<Setting> lists_under(const std::string& section, const std::string& arm,
+                                 std::span<const Setting> settings) {
+  std::vector<Setting> lists;
+  for (const std::string& owner : {std::string(), arm}) {
+    for (Setting setting : settings) {
+      const std::string key = own_key(setting);
+      const bool is_listed = (key + '.').starts_with(section + '.');
+      // An arm's own value takes the place of a shared list, and a shared value of none.
+      if (arm_of(setting) == owner && (is_listed || !owner.empty())) {
+        setting.key = key.substr(is_listed ? std::min(key.size(), section.size() + 1) : 0);
+        std::erase_if(lists, [&](const Setting& earlier) { return earlier.key == setting.key; });
+        if (is_listed) {
+          lists.push_back(setting);
+        }
+      }
+    }
+  }
+  return lists;
 }
 
 RunKind kind_of(std::span<const Setting> settings) {

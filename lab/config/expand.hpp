@@ -41,6 +41,11 @@ std::string own_key(const Setting& setting);
 /// The key without any `arms.NAME.` or `sweep.` in front.
 std::string plain_key(const Setting& setting);
 
+/// What `sweep` or `tune` lists for an arm, by plain keys. The arm's own value or list outranks a
+/// shared list, and a later list an earlier one.
+std::vector<Setting> lists_under(const std::string& section, const std::string& arm,
+                                 std::span<const Setting> settings);
+
 /// Each variant with each of the values that this setting lists for its key.
 std::vector<ArmOutline> sweep(std::span<const ArmOutline> variants, const Setting& values);
 /// Names one family's variants as "genetic-population-8". If those names are too long or not

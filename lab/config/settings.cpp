@@ -3,7 +3,7 @@
 #include <sstream>
 #include <utility>
 
-#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/emitfromevents.h>
 #include <yaml-cpp/yaml.h>
 
 #include "base/input_error.hpp"
@@ -14,39 +14,24 @@ namespace c4 {
 namespace {
 
 /// At a comma outside brackets, yaml-cpp 0.8 finds empty documents until memory runs out.
-class StallDetector final : public YAML::EventHandler {
- public:
+struct StallDetector final : YAML::EmitFromEvents {
+  using EmitFromEvents::EmitFromEvents;
+
   void OnDocumentStart(const YAML::Mark& mark) override {
-    if (mark.pos == last_start_) {
+    if (mark.pos == std::exchange(last_start, mark.pos)) {
       throw YAML::ParserException(mark, "a stray comma or other sign");
     }
-    last_start_ = mark.pos;
   }
 
-  // NOLINTBEGIN(readability-named-parameter)
-  void OnDocumentEnd() override {}
-  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
-  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
-  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t,
-                const std::string&) override {}
-  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
-                       YAML::EmitterStyle::value) override {}
-  void OnSequenceEnd() override {}
-  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t,
-                  YAML::EmitterStyle::value) override {}
-  void OnMapEnd() override {}
-  // NOLINTEND(readability-named-parameter)
-
- private:
-  int last_start_ = -1;
+  int last_start = -1;
 };
 
 /// The documents that are not empty. Throws YAML::Exception for invalid text.
 std::vector<YAML::Node> yaml_documents(const std::string& text) {
   std::istringstream stream(text);
   YAML::Parser parser(stream);
-  StallDetector detector;
-  while (parser.HandleNextDocument(detector)) {
+  YAML::Emitter unused;
+  for (StallDetector detector(unused); parser.HandleNextDocument(detector);) {
   }
   std::vector<YAML::Node> documents;
   for (const YAML::Node& document : YAML::LoadAll(text)) {

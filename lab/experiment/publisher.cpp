@@ -33,25 +33,16 @@ std::string Publisher::attempt(const char* name, const std::function<void()>& wr
 
 Summary Publisher::write_summaries(const RunState& state) {
   Summary summary = read_jobs(plan_, folder_.path(), state);
-  for (int number = 0; number < plan_.base.seeds; ++number) {
-    SeedState seed = summary.seeds[number];
-    const fs::path inner = std::exchange(seed.folder, "");
-    if (inner.empty() || seed.arms.empty()) {
-      continue;
-    }
-    for (ArmSummary& arm : seed.arms) {
-      arm.model = fs::path(arm.model).lexically_relative(inner);
-      arm.checkpoint =
-          arm.checkpoint
-              ? std::optional(fs::path(*arm.checkpoint).lexically_relative(inner).string())
-              : std::nullopt;
-    }
-    const Plan own = seed_plan(plan_, number);
-    const std::string text = renderers_.summary(summary_of(own, {seed}, {seed.status}));
-    if (const std::size_t hash = std::hash<std::string>()(text);
-        std::exchange(written_[inner], hash) != hash) {
-      store_config(own, folder_ / inner);
-      replace_file(folder_ / inner / summary_file_name, text);
+  for (const SeedState& seed : summary.seeds) {
+    const auto news =
+        std::tuple(seed.status, seed.matches.size(), mapped(seed.arms, &ArmSummary::share_used));
+    if (!seed.folder.empty() && !seed.arms.empty() &&
+        std::exchange(written_[seed.folder], news) != news) {
+      const Plan own = seed_plan(plan_, static_cast<int>(&seed - summary.seeds.data()));
+      const fs::path place = folder_ / seed.folder;
+      store_config(own, place);
+      replace_file(place / summary_file_name,
+                   renderers_.summary(read_jobs(own, place, {seed.status})));
     }
   }
   if (plan_.kind == RunKind::experiment) {  // a training run's summary is its job's

@@ -37,7 +37,8 @@ class Publisher {
   std::atomic<bool> is_report_stale_ = true;
   Throttle summaries_{.part = 0.02};
   Throttle reports_{.part = 0.01, .least_pause = 3};  // the page is megabytes
-  std::map<fs::path, std::size_t> written_;           // a hash of each seed's summary
+  // How each seed stood when its summary was written.
+  std::map<fs::path, std::tuple<RunStatus, std::size_t, std::vector<double>>> written_;
   std::optional<double> share_told_;
 };
 

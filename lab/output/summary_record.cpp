@@ -56,21 +56,13 @@ Json seed_record(const SeedState& seed, bool is_a_pair) {
           {"arms", arms}};
 }
 
-Json judged_record(const Judged& judged) {
-  return joined(joined({{"share", judged.share}, {"seeds", judged.seeds}},
-                       judged.elo ? record(*judged.elo) : Json::object()),
-                {{"verdict", judged.verdict}});
-}
-
 void add_experiment(RecordWriter& io, const Summary& summary) {
   Json& json = io.json;
   json.update({{"verdict", verdict_of(summary)},
                {"share_used", summary.share_used},
                {"running_jobs", Json::array()}});
   io.derived("changes", summary.changes());
-  for (const Comparison& comparison : summary.comparisons) {
-    json["comparisons"].push_back(record(comparison));
-  }
+  io.derived("comparisons", summary.comparisons);
   for (const ArmOverSeeds& arm : summary.arms) {
     json["means"][arm.name] = means_record(arm);
   }
@@ -92,17 +84,6 @@ void add_experiment(RecordWriter& io, const Summary& summary) {
 }
 
 }  // namespace
-
-Json record(const Comparison& comparison) {
-  Json json = joined(
-      joined({{"a", comparison.pair.a}, {"b", comparison.pair.b}}, judged_record(comparison)),
-      {{"by_seed", Json::array()}, {"curve", Json::array()}});
-  for (const auto& [seed, tally, elo] : comparison.by_seed) {
-    json["by_seed"].push_back(joined(joined({{"seed", seed}}, record(tally)), {{"elo", elo}}));
-  }
-  std::ranges::transform(comparison.curve, std::back_inserter(json["curve"]), judged_record);
-  return json;
-}
 
 Json record(const Summary& summary, int first_column) {
   const Config& config = summary.plan.base;

@@ -9,31 +9,26 @@
 namespace c4 {
 namespace {
 
-struct TuningCost {
-  int trials = 0;
-  double cpu_seconds = 0;
-  std::uint64_t games = 0;
-};
-
-TuningCost cost_of(const Tuning& tuning, const std::function<bool(const Candidate&)>& counts) {
-  TuningCost cost;
+/// Of the trials whose `part` of their candidate is this name, or of all for none.
+TrialRound cost_of(const Tuning& tuning, const std::string& name = "",
+                   std::string Candidate::* part = &Candidate::arm) {
+  TrialRound cost;
   for (const TrialResult& trial : tuning.trials) {
-    if (counts(trial.candidate)) {
-      ++cost.trials;
-      for (const TrialRound& round : trial.rounds) {
-        cost.cpu_seconds += round.cpu_seconds;
-        cost.games += round.games;
-      }
+    for (const TrialRound& round : name.empty() || trial.candidate.*part == name
+                                       ? trial.rounds
+                                       : std::span<const TrialRound>()) {
+      cost.cpu_seconds += round.cpu_seconds;
+      cost.games += round.games;
     }
   }
   return cost;
 }
 
-TuningCost cost_of_arm(const Tuning& tuning, const std::string& arm) {
-  return cost_of(tuning, [&](const Candidate& one) { return one.arm == arm; });
+std::size_t trials_of(const Tuning& tuning, const std::string& arm) {
+  return std::ranges::count(tuning.search->candidates(), arm, &Candidate::arm);
 }
 
-Json record_of(const TuningCost& cost) {
+Json record_of(const TrialRound& cost) {
   return {{"cpu_seconds", cost.cpu_seconds}, {"games", cost.games}};
 }
 
@@ -52,23 +47,19 @@ Json values_of(const Candidate& candidate) {
   return values;
 }
 
-Json rating_of(const TrialRound& round) { return round.rating ? Json(*round.rating) : Json(); }
-
 Json trial_record(const Tuning& tuning, const TrialResult& trial) {
   const Json rounds = mapped(trial.rounds, [](const TrialRound& round) {
-    return Json{{"budget_share", round.budget_share},
-                {"rating", rating_of(round)},
-                {"cpu_seconds", round.cpu_seconds},
-                {"games", round.games}};
+    return joined({{"budget_share", round.budget_share}, {"rating", record(round.rating)}},
+                  record_of(round));
   });
-  return joined(
-      {{"name", trial.candidate.name},
-       {"arm", trial.candidate.arm},
-       {"settings", values_of(trial.candidate)},
-       {"is_best", trial.is_best},
-       {"rating", trial.rounds.empty() ? Json() : rating_of(trial.rounds.back())},
-       {"rounds", rounds}},
-      record_of(cost_of(tuning, [&](const Candidate& one) { return &one == &trial.candidate; })));
+  const Candidate& candidate = trial.candidate;
+  return joined({{"name", candidate.name},
+                 {"arm", candidate.arm},
+                 {"settings", values_of(candidate)},
+                 {"is_best", trial.is_best},
+                 {"rating", rounds.empty() ? Json() : rounds.back()["rating"]},
+                 {"rounds", rounds}},
+                record_of(cost_of(tuning, candidate.name, &Candidate::name)));
 }
 
 /// Those that went furthest come first.
@@ -104,7 +95,7 @@ bool has_equal_effort(const Search& search, const Tuning& tuning) {
   constexpr double tolerance = 1.1;
   const auto [least, most] =
       std::ranges::minmax(mapped(search.untuned().arms, [&](const ArmPlan& arm) {
-        return cost_of_arm(tuning, arm.name).cpu_seconds;
+        return cost_of(tuning, arm.name).cpu_seconds;
       }));
   return most <= tolerance * least;
 }
@@ -116,11 +107,11 @@ Json tuning_record(const Tuning& tuning) {
   Json json{{"status", tuning.is_finished ? "finished" : "stopped"},
             {"folder", tuning.folder.string()},
             {"best", tuning.is_finished ? Json{{"config", tuned_file_name}} : Json()}};
-  json.update(record_of(cost_of(tuning, [](const Candidate&) { return true; })));
+  json.update(record_of(cost_of(tuning)));
   json["equal_effort"] = has_equal_effort(search, tuning);
   for (const ArmPlan& arm : search.untuned().arms) {
-    const TuningCost cost = cost_of_arm(tuning, arm.name);
-    json["arms"][arm.name] = joined({{"trials", cost.trials}}, record_of(cost));
+    json["arms"][arm.name] =
+        joined({{"trials", trials_of(tuning, arm.name)}}, record_of(cost_of(tuning, arm.name)));
   }
   for (const TrialResult& trial : tuning.trials) {
     json["trials"].push_back(trial_record(tuning, trial));
@@ -137,9 +128,9 @@ std::string tuning_text(const Tuning& tuning, const Context& context) {
   Rows costs{{"Arm", "Trials", "Processor time", "Games"}};
   for (const ArmPlan& arm : search.untuned().arms) {
     text += trial_table(search, tuning, arm.name);
-    const auto [trials, seconds, games] = cost_of_arm(tuning, arm.name);
-    costs.push_back(
-        {arm.name, std::to_string(trials), rough_duration(seconds), with_commas(games)});
+    const auto [share, rating, seconds, games] = cost_of(tuning, arm.name);
+    costs.push_back({arm.name, std::to_string(trials_of(tuning, arm.name)), rough_duration(seconds),
+                     with_commas(games)});
   }
   text += aligned(costs) + '\n';
   if (!tuning.is_finished) {

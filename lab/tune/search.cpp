@@ -12,8 +12,6 @@
 namespace c4 {
 namespace {
 
-constexpr std::string_view tune_prefix = "tune.";
-
 bool is_effort(const Setting& setting) {
   return own_key(setting) == "tune.trials" || own_key(setting) == "tune.seeds";
 }
@@ -92,22 +90,10 @@ void Search::read_effort() {
   }
 }
 
-/// As with sweeps, an arm's own value or range outranks a shared range.
 std::vector<Setting> Search::ranges_of(const ArmOutline& arm) const {
-  std::vector<Setting> ranges;
-  for (const std::string& owner : {std::string(), arm.name}) {
-    for (Setting range : tuning_) {
-      if (is_effort(range) || arm_of(range) != owner) {
-        continue;
-      }
-      range.key = own_key(range).substr(tune_prefix.size());
-      std::erase_if(ranges, [&](const Setting& earlier) { return earlier.key == range.key; });
-      if (!owner.empty() || !contains(arm.own, range.key, own_key)) {
-        ranges.push_back(std::move(range));
-      }
-    }
-  }
-  return ranges;
+  std::vector<Setting> settings = arm.own;
+  std::ranges::copy_if(tuning_, std::back_inserter(settings), std::not_fn(is_effort));
+  return lists_under("tune", arm.name, settings);
 }
 
 void Search::draw_candidates() {

@@ -124,27 +124,19 @@ std::string numbers_csv(std::span<const fs::path> folders) {
     observe(all, statuses[i], folders[i]);
   }
   const std::vector<const Option*> options = varied_options(mapped(statuses, &Summary::plan));
-  std::vector<std::string> header{"run", "arm", "seed", "share"};
-  std::map<std::string, std::size_t> places;
-  std::ranges::for_each(header,
-                        [&](const std::string& key) { places.emplace(key, places.size()); });
-  Rows rows;
-  for (const Observation& seen : all) {
-    std::vector<std::string>& row = rows.emplace_back(header.size());
-    const Json cells = cells_of(seen, options);
-    for (const auto& [key, cell] : cells.items()) {
-      if (places.emplace(key, header.size()).second) {
-        header.push_back(key);
-        row.emplace_back();
-      }
-      row[places[key]] = csv_field(cell);
-    }
+  const std::vector<Json> rows =
+      mapped(all, [&](const Observation& seen) { return cells_of(seen, options); });
+  Json columns{{"run", {}}, {"arm", {}}, {"seed", {}}, {"share", {}}};
+  for (const Json& row : rows) {
+    columns.update(row);
   }
-  std::ranges::transform(header, header.begin(), csv_text_field);
-  std::string text = fmt::format("{}\n", fmt::join(header, ","));
-  for (std::vector<std::string>& row : rows) {
-    row.resize(header.size());
-    text += fmt::format("{}\n", fmt::join(row, ","));
+  const auto line = [&](const auto& field) {
+    return fmt::format("{}\n",
+                       fmt::join(mapped(columns.get_ref<const Json::object_t&>(), field), ","));
+  };
+  std::string text = line([](const auto& column) { return csv_text_field(column.first); });
+  for (const Json& row : rows) {
+    text += line([&](const auto& column) { return csv_field(row.value(column.first, Json())); });
   }
   return text;
 }
