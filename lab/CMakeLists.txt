@@ -17,10 +17,11 @@ add_library(c4_lab STATIC
   store/milestones.cpp store/opponents.cpp store/players.cpp store/run_folder.cpp
   store/starting_models.cpp store/tensorboard.cpp store/upgrade.cpp
   job/arm.cpp job/comparison.cpp job/job.cpp job/memory.cpp job/placement.cpp
-  experiment/announcement.cpp experiment/comparisons.cpp experiment/job_queue.cpp
-  experiment/launch.cpp experiment/publisher.cpp experiment/runner.cpp experiment/schedule.cpp
-  experiment/seed.cpp experiment/stages.cpp experiment/start.cpp experiment/summary.cpp
-  experiment/teams.cpp experiment/users_code.cpp experiment/verdict.cpp
+  experiment/announcement.cpp experiment/comparisons.cpp experiment/failures.cpp
+  experiment/job_queue.cpp experiment/launch.cpp experiment/progress.cpp experiment/publisher.cpp
+  experiment/runner.cpp experiment/schedule.cpp experiment/seed.cpp experiment/stages.cpp
+  experiment/start.cpp experiment/summary.cpp experiment/teams.cpp experiment/users_code.cpp
+  experiment/verdict.cpp
   estimate/disk.cpp estimate/estimate.cpp estimate/trials.cpp
   tune/ranges.cpp tune/search.cpp tune/tuning.cpp
   output/caveats.cpp output/console.cpp output/findings.cpp output/report/champions.cpp

@@ -3,7 +3,8 @@
 #include <future>
 
 #include "base/ranks.hpp"
-#include "lab/experiment/publisher.hpp"
+#include "lab/experiment/failures.hpp"
+#include "lab/experiment/progress.hpp"
 #include "lab/store/upgrade.hpp"
 
 namespace c4 {
@@ -33,10 +34,9 @@ class Runner {
 
   Ending run() {
     try {
-      // Whoever finds the summary of a run that is no study finds its arms' models too.
-      for (Entry& entry :
-           plan_.is_study() ? std::span<Entry>() : queue_.entries().first(schedule_.open)) {
-        open(entry);
+      // So that whoever finds the summary of a small run finds its arms' models too.
+      for (int i = 0; !plan_.is_study() && i < schedule_.open; ++i) {
+        open(queue_.entries()[i]);
       }
       if (is_first_rank_) {
         publisher_.refresh();
@@ -44,21 +44,20 @@ class Runner {
       work_and_watch();
       play_matches(std::nullopt, threads_or_all_cores(plan_.base.threads));
     } catch (const std::exception& error) {
-      fail(std::current_exception());
+      failures_.end_the_run();
       for (Entry& entry : queue_.entries()) {
         give_up(entry, message_of(error));
       }
     }
     if (!is_first_rank_) {
-      ranks().send(0, json_text(Json::array({failures_.load(), context_.stop.load()})));
+      ranks().send(0, json_text({{"failed_jobs", failures_.failed_jobs()},
+                                 {"is_stopped", context_.stop.load()}}));
       return {};
     }
-    const bool has_failed = cause_ || failures_ > 0;
-    const RunState state = final_state();
+    const auto [state, cause] = failures_.outcome();
     Ending ending = publisher_.conclude(state);
-    if (has_failed || ending.summary.status == RunStatus::failed) {
-      ending.cause = cause_ ? cause_ : std::make_exception_ptr(std::runtime_error(state.error));
-    }
+    ending.cause =
+        failures_.has_any() || ending.summary.status == RunStatus::failed ? cause : nullptr;
     return ending;
   }
 
@@ -73,14 +72,14 @@ class Runner {
     }
     for (std::future<void>& task : tasks) {
       do {
-        guarded([&] { tell_progress(); });
+        guarded([&] { watch(); });
       } while (task.wait_for(200ms) != std::future_status::ready);
     }
   }
 
   /// A failure outside any job ends them all.
   void guarded(const std::function<void()>& work) try { work(); } catch (const std::exception&) {
-    fail(std::current_exception());
+    failures_.end_the_run();
   }
 
   void take_turns() {
@@ -99,8 +98,7 @@ class Runner {
       has_saved = advance(entry);
     } catch (const std::exception& error) {
       give_up(entry, message_of(error));
-      note_failure(job_folder(plan_, folder_.path(), entry.id), std::current_exception(),
-                   message_of(error));
+      failures_.add_job(entry.id, error);
     }
     if (has_saved) {
       const std::scoped_lock lock(matches_mutex_);
@@ -122,7 +120,7 @@ class Runner {
     Job& job = *entry.job;
     line_.wait();
     const bool has_saved = job.advance(schedule_.shares_batches ? longest_duration : turn_seconds);
-    forecast(entry);
+    progress_.after_turn(entry);
     if (job.status() == RunStatus::finished && plan_.is_study()) {
       keep_latest_checkpoints(job.arm().folder().path(), 1);
     }
@@ -185,32 +183,7 @@ class Runner {
     }
   }
 
-  /// Whether this has not yet been said of that arm.
-  bool is_first(std::string_view what, std::size_t arm = 0) {
-    const auto locked = queue_.lock();
-    return said_.emplace(what, arm).second;
-  }
-
-  /// Says what had to wait for an arm to begin, and its trainer's first warning.
-  void forecast(const Entry& entry) {
-    const std::optional<double> left = queue_.seconds_left();
-    if (is_first_rank_ && left > 0 && is_first("end")) {
-      context_.say(fmt::format("Budget: {}{}. The run ends in about {}, at {}.",
-                               plan_.base.budget.describe(),
-                               plan_.arms.size() > 1 ? " for each arm" : "", rough_duration(*left),
-                               local_time(std::min(*left, 1e11), "%H:%M:%S on %Y-%m-%d")));
-    }
-    const Arm& arm = entry.job->arm();
-    const auto too_short = short_budget_warning(plan_.arms[entry.id.arm], arm.spent());
-    for (const auto& [kind, warning] :
-         {std::pair("budget", too_short.value_or("")), {"own", arm.warning()}}) {
-      if (!warning.empty() && is_first(kind, entry.id.arm)) {
-        context_.warn(warning);
-      }
-    }
-  }
-
-  /// Those of one seed, or of all.
+  /// The matches that are due in one seed, or in all.
   void play_matches(std::optional<int> only, int threads) try {
     Workers workers(threads, &context_.stop);
     for (int seed = only.value_or(0); is_first_rank_ && seed <= only.value_or(plan_.base.seeds - 1);
@@ -221,29 +194,12 @@ class Runner {
     // A resume plays them.
   }
 
-  void tell_progress() {
-    const fs::path place = folder_.path();
-    Progress progress{queue_.share_done(), queue_.seconds_left()};
-    progress_files_.run([&] {
-      const auto locked = queue_.lock();
-      if (is_first_rank_) {
-        publisher_.attempt(progress_file_name,
-                           [&] { write_progress(place, {progress.seconds_left}); });
-      }
-      for (const Entry& entry : queue_.entries()) {
-        if (entry.job) {
-          const Arm& arm = entry.job->arm();
-          publisher_.attempt(progress_file_name, [&] {
-            write_progress(arm.folder().path(), {progress.seconds_left, arm.spent()});
-          });
-        }
-      }
-    });
+  void watch() {
+    static_cast<void>(folder_.path());  // throws if the folder has gone
+    progress_.report();
     if (!is_first_rank_) {
       return;
     }
-    progress.detail = speeds();
-    context_.handle(progress);
     // Other ranks do not say when their jobs end a stage.
     if (const std::unique_lock lock(matches_mutex_, std::try_to_lock);
         lock && teams_.size() > 1 && polls_.run([&] { play_matches(std::nullopt, 1); })) {
@@ -252,83 +208,13 @@ class Runner {
     publisher_.refresh();
   }
 
-  [[nodiscard]] std::string speeds() {
-    const auto locked = queue_.lock();
-    std::vector<std::string> parts;
-    for (const Entry& entry : queue_.entries()) {
-      const Spent spent = entry.job ? entry.job->arm().spent() : Spent();
-      const std::size_t items = entry.job ? entry.job->items_compared() : 0;
-      const std::string& name = plan_.arms[entry.id.arm].name;
-      if (items > 0) {
-        parts.push_back(
-            fmt::format("{} comparing: {} games and positions so far", name, with_commas(items)));
-      } else if (spent.train_seconds > 0) {
-        parts.push_back(fmt::format(
-            "{} {} games/s", name,
-            with_commas(std::llround(static_cast<double>(spent.games) / spent.train_seconds))));
-      }
-    }
-    return parts.size() > 3 ? "" : fmt::to_string(fmt::join(parts, " | "));
-  }
-
+  /// Waits for the end of another team.
   void hear_from(int leader) {
-    const Json result = Json::parse(ranks().receive(leader));
-    failures_ += result[0].get<int>();
-    context_.stop = context_.stop || result[1] || (failures_ > 0 && !plan_.is_study());
-  }
-
-  /// With no other jobs to compare, the whole run has failed.
-  void note_failure(const std::string& job, const std::exception_ptr& error,
-                    const std::string& message) {
-    ++failures_;
-    if (plan_.is_study() || !is_first_rank_) {
-      context_.warn(attributed(job, message));
+    const Json ending = Json::parse(ranks().receive(leader));
+    failures_.add_jobs_of_another_rank(ending["failed_jobs"]);
+    if (ending["is_stopped"]) {
+      context_.stop = true;
     }
-    const bool is_ours = message.find(has_diverged_words) != std::string::npos;
-    if (!plan_.is_study() || (!is_ours && !context_.owns_process)) {
-      fail(error);
-    }
-  }
-
-  void fail(const std::exception_ptr& error) {
-    const auto locked = queue_.lock();
-    cause_ = cause_ ? cause_ : error;
-    context_.stop = true;
-  }
-
-  RunState final_state() {
-    const std::string resume = context_.call("resume", folder_.name());
-    try {
-      if (cause_) {
-        std::rethrow_exception(cause_);
-      }
-    } catch (const std::system_error& error) {
-      cause_ = nullptr;
-      return {
-          RunStatus::failed,
-          fmt::format("{}. The run has stopped, and no checkpoint was harmed; `{}` goes on with it",
-                      message_of(error), resume)};
-    } catch (const std::exception& error) {
-      return {RunStatus::failed, error.what()};
-    }
-    if (failures_ > 0) {
-      return {RunStatus::failed, fmt::format("{} failed, and the comparisons leave that out. `{}` "
-                                             "tries again with the same settings",
-                                             counted(failures_, "job"), resume)};
-    }
-    std::vector<std::string> lost;
-    for (const JobId id : context_.stop ? std::vector<JobId>() : jobs_of(plan_)) {
-      if (read_job(plan_, folder_.path(), id).status != RunStatus::finished) {
-        lost.push_back(job_folder(plan_, folder_.path(), id));
-      }
-    }
-    return context_.stop
-               ? RunState{RunStatus::stopped}
-               : RunState{
-                     RunStatus::failed,
-                     fmt::format(
-                         "files of {} went missing while the run went on. `{}` makes them again",
-                         lost.empty() ? "a job" : listed(lost), resume)};
   }
 
   const Plan& plan_;
@@ -345,16 +231,13 @@ class Runner {
                   jobs_left(plan_, folder_.path(), team_, schedule_)};
   StartingLine line_{schedule_.shares_batches ? schedule_.at_once : 1};
   Publisher publisher_{plan_, folder_, renderers_, context_};
-  Throttle progress_files_{.least_pause = 1};
+  ProgressReporter progress_{plan_, folder_, queue_, publisher_, context_};
+  Failures failures_{plan_, folder_, context_};
 
   std::mutex matches_mutex_;
   std::map<int, std::optional<MetricsLog>> match_logs_;
   Throttle matches_{.part = 0.05};
   Throttle polls_{.part = 0.02, .least_pause = 1};
-
-  std::set<std::pair<std::string_view, std::size_t>> said_;
-  std::atomic<int> failures_ = 0;
-  std::exception_ptr cause_;  // of the first failure that ended the run
 };
 
 }  // namespace
