@@ -17,7 +17,7 @@ Entry* load_module(std::string_view name, int scope = RTLD_GLOBAL) {
   return reinterpret_cast<Entry*>(module_entry(name, scope));
 }
 
-/// The same for a module that uses LibTorch, which in Python is that of the user's PyTorch.
+/// Loads a module that uses LibTorch, which in Python is that of the user's PyTorch.
 template <class Entry>
 Entry* load_libtorch_module(std::string_view name) {
   return reinterpret_cast<Entry*>(libtorch_module_entry(name));

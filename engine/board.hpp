@@ -59,7 +59,7 @@ class Board {
 
   /// Differs for any two positions; 49 bits.
   [[nodiscard]] constexpr std::uint64_t key() const { return mine_ + taken_; }
-  /// The same for a position and its mirror image.
+  /// A key that a position shares with its mirror image.
   [[nodiscard]] constexpr std::uint64_t symmetric_key() const {
     return std::min(key(), mirrored(key()));
   }

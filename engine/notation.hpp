@@ -15,7 +15,7 @@ struct Reading {
 /// Reads moves such as `4453`, or `-` for the empty board. A fault names the bad move.
 Reading read_position(std::string_view text);
 
-/// The same, but a fault is thrown as an InputError.
+/// Reads a position, and throws InputError for any fault in it.
 Game parse_position(std::string_view text);
 
 std::string position_text(const Game& game);

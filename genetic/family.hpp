@@ -29,7 +29,7 @@ class Family {
   /// Each child has its parent's traits and values until `vary` changes them.
   void end_generation(const Cull& cull, const std::function<void(Lineage&)>& vary);
 
-  /// These three are a trainer's.
+  // What a Trainer reports, for the trainer that has this family.
   [[nodiscard]] Json metrics(const Population& population) const;
   [[nodiscard]] Json file_contents() const;
   [[nodiscard]] std::string warning() const;

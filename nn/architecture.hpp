@@ -111,7 +111,7 @@ struct Architecture {
   /// The inputs and all layers' outputs.
   [[nodiscard]] std::size_t floats_per_position() const;
 
-  /// The same for the kernels, whose pattern layer reads the board itself.
+  /// The floats that a position needs in the kernels, whose pattern layer reads the board itself.
   [[nodiscard]] std::int64_t stacked_floats_per_position() const {
     return static_cast<std::int64_t>(floats_per_position()) - (has_patterns() ? input_width() : 0);
   }

@@ -52,7 +52,7 @@ std::string fingerprint_of(const Model& model);
 /// The bytes of its file, with a checksum that load_model() checks.
 std::string encode_model(const Model& model);
 
-/// These throw InputError with the cause. What they return is safe to run.
+// The readers throw InputError with the cause. A model that they return is safe to run.
 Model decode_model(std::string_view bytes);
 Model load_model(const fs::path& path);
 

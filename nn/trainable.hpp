@@ -70,7 +70,7 @@ class TrainableNetwork : public Evaluator {
   /// be empty, and the network must have the heads that it is about.
   virtual double backward(const Lesson& lesson, Workers& workers) = 0;
 
-  /// Those of the last backward().
+  /// As the last backward() left them.
   [[nodiscard]] virtual Tensors gradients() const = 0;
 
   /// Moves the weights against those gradients.

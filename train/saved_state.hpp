@@ -15,7 +15,7 @@ struct SavedState {
   void put(const std::string& name, Tensors group);
   void put(const std::string& name, SavedState part);
 
-  /// These move out what put() stored under the name.
+  // Each moves out what put() stored under the name.
   Tensors take_tensors(const std::string& name);
   SavedState take_part(const std::string& name);
 };

@@ -35,7 +35,7 @@ constexpr std::optional<int> dead_end_outcome(const Board& board) {
   return board.playable() == 0 ? 0 : -1;
 }
 
-/// The same for any position that is not over.
+/// The outcome that one move ahead shows, for any position that is not over.
 constexpr std::optional<int> plain_outcome(const Board& board) {
   return board.winning_moves() != 0 ? 1 : dead_end_outcome(board);
 }

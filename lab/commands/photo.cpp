@@ -60,7 +60,7 @@ Reply describe_reading(const vision::Reading& reading, bool is_confident) {
     }
     answer.text += fmt::format("{}\n", trimmed(line));
   }
-  answer.text += "   1  2  3  4  5  6  7\n\n";
+  answer.text += fmt::format("   {}\n\n", fmt::join(std::views::iota(1, column_count + 1), "  "));
   for (const auto& [name, looks] :
        {std::pair("red", reading.red_looks), {"yellow", reading.yellow_looks}}) {
     if (!looks.empty() && looks != name) {

@@ -13,7 +13,7 @@ struct ArmPair {
   auto operator<=>(const ArmPair&) const = default;
 };
 
-/// Those that `compare.against` names, each once. If it names no arm, all pairs.
+/// The pairs that `compare.against` names, each once. If it names no arm, all pairs.
 std::vector<ArmPair> compared_arms(std::span<const ArmPlan> arms);
 
 /// Each arm with each player that it names and that is no arm.

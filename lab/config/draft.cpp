@@ -20,6 +20,25 @@ std::vector<std::string> keys_under(const std::string& section) {
   return keys;
 }
 
+/// For a setting that is no key. `prefix` is the `arms.NAME.` in front of it, if it has one.
+void require_an_empty_section(const Setting& setting, const std::string& prefix) {
+  const std::string key = own_key(setting);
+  const bool is_arm = !prefix.empty() && key.empty();
+  const std::vector<std::string> inner = keys_under(is_arm ? "" : key + ".");
+  if (inner.empty() && setting.key != "arms") {
+    throw InputError("{}: unknown key {}; the nearest key is \"{}{}\"", setting.where,
+                     quote(setting.key), prefix, nearest_key(key));
+  }
+  if (!setting.values.empty() && setting.values.front().find(':') != std::string::npos) {
+    throw InputError("{}: under {}, {} needs a space after the colon", setting.where, setting.key,
+                     quote(setting.values.front()));
+  }
+  if (!setting.values.empty()) {
+    throw InputError("{}: {} is a section and takes keys, such as {}{}", setting.where, setting.key,
+                     prefix, inner.empty() ? "arms.normal.seed" : inner.front());
+  }
+}
+
 }  // namespace
 
 void Draft::apply(const Setting& setting) {
@@ -27,20 +46,7 @@ void Draft::apply(const Setting& setting) {
   const std::string prefix = arm_of(setting).empty() ? "" : "arms." + arm_of(setting) + '.';
   const auto option = std::ranges::find(all_options(), key, &Option::key);
   if (option == all_options().end()) {
-    const bool is_arm = !prefix.empty() && key.empty();
-    const std::vector<std::string> inner = keys_under(is_arm ? "" : key + ".");
-    if (inner.empty() && setting.key != "arms") {
-      throw InputError("{}: unknown key {}; the nearest key is \"{}{}\"", setting.where,
-                       quote(setting.key), prefix, nearest_key(key));
-    }
-    if (!setting.values.empty() && setting.values.front().find(':') != std::string::npos) {
-      throw InputError("{}: under {}, {} needs a space after the colon", setting.where, setting.key,
-                       quote(setting.values.front()));
-    }
-    if (!setting.values.empty()) {
-      throw InputError("{}: {} is a section and takes keys, such as {}{}", setting.where,
-                       setting.key, prefix, inner.empty() ? "arms.normal.seed" : inner.front());
-    }
+    require_an_empty_section(setting, prefix);
     return;
   }
   places_.push_back({.key = key,
@@ -124,6 +130,7 @@ Draft Draft::without_defaults() const {
     for (const auto& [name, value] : defaults) {
       const Option& option = option_named(name);
       const std::string& key = option.key;
+      // A key that would get the same value if it were unset was only filled in.
       Draft unset = draft;
       std::erase_if(unset.places_, [&](const Place& place) { return place.key == key; });
       option.read(unset.config_, read_override(key + '=' + option.write(Config())).front());

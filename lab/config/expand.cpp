@@ -50,7 +50,7 @@ void check_kind(std::span<const Setting> settings, RunKind kind) {
   }
 }
 
-/// These names, and then the others that the settings have.
+/// The given names, and then those of any other arms that the settings have.
 std::vector<std::string> with_new_arms(std::vector<std::string> names,
                                        std::span<const Setting> settings) {
   for (const Setting& setting : settings) {
@@ -66,7 +66,8 @@ std::vector<std::string> with_new_arms(std::vector<std::string> names,
   return names;
 }
 
-/// The arms before any sweep. A sweep with no arms starts from one that has no name.
+/// A family is an arm as the config names it, before any sweep makes variants of it. A sweep with
+/// no arms starts from one that has no name.
 std::vector<std::string> family_names(std::span<const Setting> in_file,
                                       std::span<const Setting> settings) {
   std::vector<std::string> names = with_new_arms({}, in_file);
@@ -83,7 +84,7 @@ std::vector<std::string> family_names(std::span<const Setting> in_file,
   return names;
 }
 
-/// A swept one outranks its own, and that the one of all arms.
+/// A swept trainer outranks the arm's own, and that outranks the shared one.
 std::string trainer_of(const ArmOutline& arm, std::span<const Setting> shared) {
   std::string trainer(Config().trainer);
   const auto take_from = [&](std::span<const Setting> settings) {
@@ -99,8 +100,8 @@ std::string trainer_of(const ArmOutline& arm, std::span<const Setting> shared) {
   return trainer;
 }
 
-/// The family with its own keys, before any sweep.
-ArmOutline founder_of(const std::string& family, std::span<const Setting> settings) {
+/// The family with its own keys. One that is named after a trainer has that trainer.
+ArmOutline before_sweeps(const std::string& family, std::span<const Setting> settings) {
   ArmOutline arm{.family = family};
   if (trainers().find(lower_case(family)) != nullptr) {
     arm.own.push_back(
@@ -115,7 +116,7 @@ ArmOutline founder_of(const std::string& family, std::span<const Setting> settin
 /// A sweep of one trainer's key passes over a family that has another trainer.
 std::vector<ArmOutline> variants_of(const std::string& family, std::span<const Setting> settings,
                                     std::span<const Setting> shared) {
-  std::vector variants{founder_of(family, settings)};
+  std::vector variants{before_sweeps(family, settings)};
   for (const Setting& values : lists_under("sweep", family, settings)) {
     const TrainerKind* owner = trainer_that_owns(values.key);
     const auto has_the_trainer = [&](const ArmOutline& arm) {
@@ -134,6 +135,7 @@ std::vector<ArmOutline> variants_of(const std::string& family, std::span<const S
   return variants;
 }
 
+/// Refuses an override for an arm that is not there, or of a key that every arm sets itself.
 void check_overrides(std::span<const std::string> families, std::span<const Setting> settings,
                      std::span<const Setting> overrides) {
   for (const Setting& setting : overrides) {
@@ -153,7 +155,7 @@ void check_overrides(std::span<const std::string> families, std::span<const Sett
   }
 }
 
-/// A slip of the finger must not add an arm, and so weeks, to a study.
+/// Refuses a new arm whose name is nearly a known one, since a typing slip could cost weeks.
 void check_new_arm(const std::string& name, std::span<const std::string> known,
                    std::span<const Setting> overrides) {
   const auto letters = [](std::string text) {

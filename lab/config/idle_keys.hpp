@@ -18,7 +18,7 @@ std::string why_idle(const Option& option, const Config& config);
 /// resolved config, are not the user's.
 std::vector<std::string> idle_key_warnings(const ConfigSource& source, const Plan& plan);
 
-/// The same for what a resume changes.
+/// A warning for each key that a resume changes and that no arm uses.
 std::vector<std::string> idle_key_warnings(std::span<const Change> changes, const Plan& plan);
 
 /// A sentence for each such key in which arms differ that are otherwise the same.

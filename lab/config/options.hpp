@@ -30,7 +30,7 @@ std::span<const Option> all_options();
 /// YAML with every key, which reads back to the same config.
 std::string config_yaml(const Config& config);
 
-/// The same, followed for an experiment by what each arm changes.
+/// YAML with every shared key, followed for an experiment by what each arm changes.
 std::string plan_yaml(const Plan& plan);
 
 /// The reference page of all keys, in Markdown.

@@ -19,7 +19,7 @@ namespace {
 /// Of one side, after the opening.
 constexpr double moves_in_a_game = 8;
 
-// All these times are on one thread.
+// Every time in this namespace is for one thread.
 
 double match_seconds(double games, double move_seconds, double other_move_seconds) {
   constexpr double scoring = 1e-6;

@@ -17,8 +17,7 @@ struct SeedState {
   fs::path folder;  ///< from the run's
   std::uint64_t seed = 0;
   RunStatus status = RunStatus::waiting;
-  std::vector<ArmSummary>
-      arms;  ///< each that has begun, with its files' paths from the run's folder
+  std::vector<ArmSummary> arms;  ///< each that has begun, with paths from the run's folder
   std::map<std::string, std::vector<DiagnosisRow>> diagnoses;  ///< by arm: those that are saved
   std::vector<NamedMatch> matches;  ///< between arms: all that those champions have played
   std::vector<Standing> stages;     ///< the last is that of the finished arms

@@ -23,7 +23,7 @@ struct Comparison : Judged {
   std::vector<SeedMatch> by_seed;
   std::vector<Judged> curve;  ///< at each stage that has an interval
 
-  /// The same from the other side.
+  /// With `a` and `b` swapped.
   [[nodiscard]] Comparison turned() const;
 };
 
@@ -71,7 +71,8 @@ struct Summary : RunState {
   [[nodiscard]] std::vector<ArmSummary> first_arms() const;
   /// What went wrong in its jobs, besides its `error`.
   [[nodiscard]] std::vector<std::string> warnings() const;
-  /// Those of the first seed's jobs. One that is not of all arms has `arms.NAME.` in front.
+  /// What resumes changed in the first seed's jobs. A key of one arm alone has `arms.NAME.` in
+  /// front.
   [[nodiscard]] std::vector<NotedChange> changes() const;
 };
 

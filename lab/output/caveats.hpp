@@ -19,7 +19,7 @@ enum class CycleCount : std::uint8_t { counted, still_to_come };
 std::vector<std::string> caveats(std::span<const ArmPlan> arms, std::span<const SeedResult> seeds,
                                  CycleCount cycles = CycleCount::counted);
 
-/// Those of the finished arms, and of the earlier champions that a comparison still rests on.
+/// About the finished arms, and the earlier champions that a comparison still rests on.
 std::vector<std::string> caveats_of(const Summary& summary,
                                     CycleCount cycles = CycleCount::counted);
 

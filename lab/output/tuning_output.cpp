@@ -62,7 +62,7 @@ Json trial_record(const Tuning& tuning, const TrialResult& trial) {
                 record_of(cost_of(tuning, candidate.name, &Candidate::name)));
 }
 
-/// Those that went furthest come first.
+/// The trials that went furthest come first.
 std::string trial_table(const Search& search, const Tuning& tuning, const std::string& arm) {
   std::vector<TrialResult> trials = tuning.trials;
   std::erase_if(trials, [&](const TrialResult& trial) {

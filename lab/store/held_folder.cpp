@@ -14,12 +14,14 @@
 
 namespace c4 {
 
+// The lock is the kernel's, on the file `.lock`. Where a file system has no locks, that file itself
+// is the token: its owner touches it, and a newcomer replaces it, which the owner then notices.
 struct HeldFolder::Handle {
   fs::path name;
   int folder = -1;
   int lock = -1;
-  bool is_locked = true;
-  bool was_removed = false;
+  bool is_locked = true;     // false on a file system that has no locks
+  bool was_removed = false;  // the lock file, at any time
   std::mutex mutex;
 
   ~Handle() {
@@ -34,7 +36,7 @@ struct HeldFolder::Handle {
     return fcntl(lock, F_OFD_SETLK, &whole_file) == 0;
   }
 
-  /// A lock file that was only tidied away is made again.
+  /// Whether the lock file is still ours. One that was only tidied away is made again.
   bool has_own_lock() {
     const std::scoped_lock guard(mutex);
     struct stat own{};

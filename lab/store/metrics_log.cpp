@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view events_prefix = "events.out.tfevents.";
 constexpr std::string_view events_suffix = ".c4lab";
 
-/// Those that end in a newline.
+/// The log's lines, but for a last one that a kill has cut short.
 std::vector<std::string> lines_of(const fs::path& folder) {
   std::vector<std::string> lines;
   std::ifstream file(folder / metrics_file_name, std::ios::binary);

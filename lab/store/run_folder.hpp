@@ -37,7 +37,7 @@ fs::path round_folder(const fs::path& folder, int round);
 /// Seeds count from 0 here, and from 1 in the name.
 std::string seed_name(int seed);
 
-// These two give a path from the run's folder, which is empty if the run has no other seed or job.
+// Each gives a path from the run's folder, which is empty if the run has no other seed or job.
 fs::path seed_folder(const Plan& plan, const fs::path& folder, int seed);
 fs::path job_folder(const Plan& plan, const fs::path& folder, JobId job);
 

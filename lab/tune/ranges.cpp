@@ -36,7 +36,7 @@ std::optional<NumberRange> numbers_between(std::span<const std::string> texts,
       .low = *low, .high = *high, .is_whole = option.range ? option.range->is_whole : *high >= 1};
 }
 
-/// So far from its low end to its high one. Above 0, equal steps are equal factors.
+/// The value at that share of the way through the range. Above 0, equal steps are equal factors.
 double value_at(double share, const NumberRange& range) {
   if (range.low >= 0.9 && range.high < 1) {  // what matters is how far it is from 1
     const double gap = value_at(1 - share, {.low = 1 - range.high, .high = 1 - range.low});

@@ -5,7 +5,8 @@
 namespace c4::eigen {
 namespace {
 
-/// These replace a head's outputs with the errors of its sums, and return the summed loss.
+// Each `_errors` function replaces a head's outputs with the errors of its sums, and returns the
+// summed loss.
 
 double policy_errors(const Lesson& lesson, std::size_t start, float share, Batch scores) {
   double loss = 0;

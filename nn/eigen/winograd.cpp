@@ -20,6 +20,9 @@ constexpr Factors<Columns, Rows> transposed(const Factors<Rows, Columns>& factor
   return result;
 }
 
+// Along one direction, a tile's outputs are  outputs × ((taps × filter) ⊙ (inputs × cells)),
+// where ⊙ multiplies point by point. `inputs` and `taps` evaluate two polynomials at some points,
+// and `outputs` interpolates their product. In two directions, each matrix acts from both sides.
 // Up the board the points are 0, 1, -1, 2 and infinity. Across it there is also -2.
 constexpr Factors<5, 5> inputs_up{
     {{2, -1, -2, 1, 0}, {0, -2, -1, 1, 0}, {0, 2, -3, 1, 0}, {0, -1, 0, 1, 0}, {0, 2, -1, -2, 1}}};
@@ -53,7 +56,7 @@ constexpr int points_across = inputs_across.size();
 constexpr int points = inputs_up.size() * points_across;
 static_assert(row_count <= 2 * tile_rows && column_count <= 2 * tile_columns);
 
-/// So many positions' points stay in the second-level cache, with the weights.
+/// The points of this many positions stay in the second-level cache, with the weights.
 constexpr Index positions_at_once = 6;
 
 /// Calls `visit` with 0 to Count - 1 as constants, so that all that follows from them folds away.
@@ -66,6 +69,8 @@ template <std::size_t Count>
 
 /// What lies beyond the board: a zero that costs nothing to add.
 struct Nothing {};
+template <class Value>
+concept Something = !std::same_as<std::remove_const_t<Value>, Nothing>;
 
 /// The sum of Row[i] * term(i), from `I` on.
 template <auto Row, int I = 0>
@@ -75,9 +80,9 @@ template <auto Row, int I = 0>
   } else {
     const auto value = term(std::integral_constant<int, I>());
     constexpr float factor = Row[I];
-    if constexpr (factor == 0 || std::same_as<decltype(value), const Nothing>) {
+    if constexpr (factor == 0 || !Something<decltype(value)>) {
       return weighted<Row, I + 1>(term, sum);
-    } else if constexpr (std::same_as<decltype(sum), Nothing>) {
+    } else if constexpr (!Something<decltype(sum)>) {
       return weighted<Row, I + 1>(term, value * simd::Set(floats, factor));
     } else {
       return weighted<Row, I + 1>(term, simd::MulAdd(value, simd::Set(floats, factor), sum));
@@ -89,28 +94,29 @@ template <auto Row, int I = 0>
 template <auto Up, auto Across>
 [[gnu::always_inline]] inline void transform(auto get, auto put) {
   constexpr std::size_t width = Across[0].size();
-  std::array<std::array<Register, width>, Up.size()> half;
+  std::array<std::array<Register, width>, Up.size()> up_times_m;
   const auto down_column = [&](auto y, auto x) {
     return weighted<Up[y]>([&](auto i) { return get(i, x); }, Nothing());
   };
-  const auto is_something = []<class Value>(Value) { return std::is_same<Value, Register>(); };
+  // First Up * M, of which only the entries that are not Nothing are kept.
   unrolled<width>([&](auto x) {
     unrolled<Up.size()>([&](auto y) {
-      if constexpr (decltype(is_something(down_column(y, x)))()) {
-        half[y][x] = down_column(y, x);
+      if constexpr (Something<decltype(down_column(y, x))>) {
+        up_times_m[y][x] = down_column(y, x);
       }
     });
   });
+  // Then each row of that, times Across transposed.
   unrolled<Up.size()>([&](auto y) {
     const auto entry = [&](auto i) {
-      if constexpr (decltype(is_something(down_column(y, i)))()) {
-        return half[y][i];
+      if constexpr (Something<decltype(down_column(y, i))>) {
+        return up_times_m[y][i];
       } else {
         return Nothing();
       }
     };
     unrolled<Across.size()>([&](auto x) {
-      if constexpr (decltype(is_something(weighted<Across[x]>(entry, Nothing())))()) {
+      if constexpr (Something<decltype(weighted<Across[x]>(entry, Nothing()))>) {
         put(y, x, weighted<Across[x]>(entry, Nothing()));
       } else {
         put(y, x, simd::Zero(floats));
@@ -255,11 +261,11 @@ void pass_down(const LayerArrays& layer, const Batch& errors, const Batch& in,
   thread_local Points tiles_in;
   thread_local Points tiles_out;
   thread_local std::array<Buffer, 2> buffers;
-  Batch slopes = buffers[0].reshape(outputs, inputs * points);
-  slopes.setZero();
-  Batch backwards = buffers[1].reshape(inputs, outputs * points);
+  Batch gradient_at_points = buffers[0].reshape(outputs, inputs * points);
+  gradient_at_points.setZero();
+  Batch transposed_weights = buffers[1].reshape(inputs, outputs * points);
   for (int point = 0; point < points; ++point) {
-    set_transposed(backwards.middleCols(point * outputs, outputs),
+    set_transposed(transposed_weights.middleCols(point * outputs, outputs),
                    layer.at_points.middleCols(point * inputs, inputs));
   }
   for (Index first = 0; first < in.cols(); first += positions_at_once) {
@@ -270,9 +276,9 @@ void pass_down(const LayerArrays& layer, const Batch& errors, const Batch& in,
     tiles_out.gather<transposed(outputs_up), transposed(outputs_across), 0>(
         errors.col(first).data());
     for (int point = 0; point < points; ++point) {
-      add_dense_product_with_transposed(slopes.middleCols(point * inputs, inputs),
+      add_dense_product_with_transposed(gradient_at_points.middleCols(point * inputs, inputs),
                                         tiles_out.at(point), tiles_in.at(point));
-      set_dense_product(tiles_in.at(point), backwards.middleCols(point * outputs, outputs),
+      set_dense_product(tiles_in.at(point), transposed_weights.middleCols(point * outputs, outputs),
                         tiles_out.at(point));
     }
     tiles_in.scatter<transposed(inputs_up), transposed(inputs_across), 1>(
@@ -280,8 +286,8 @@ void pass_down(const LayerArrays& layer, const Batch& errors, const Batch& in,
           simd::StoreU(value + load(cells + place), floats, cells + place);
         });
   }
-  transform_matrices<transposed(taps_up), transposed(taps_across)>(slopes.data(), gradient.data(),
-                                                                   inputs * outputs, true);
+  transform_matrices<transposed(taps_up), transposed(taps_across)>(
+      gradient_at_points.data(), gradient.data(), inputs * outputs, true);
 }
 
 }  // namespace c4::eigen::winograd

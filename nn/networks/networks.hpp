@@ -32,7 +32,7 @@ struct NetworkKind {
 };
 
 const Registry<NetworkKind>& networks();
-/// Those that are not one kind's own.
+/// The keys under `network` that are not one kind's own.
 std::vector<Option> network_keys();
 
 /// Throws InputError if the network would pass the limits.

@@ -33,7 +33,7 @@ std::shared_ptr<const UserNetwork> users_network(const ConfigParts& config);
 /// the first two, and the kind then stands in. Throws InputError if the parts do not fit together.
 Architecture architecture_of(const ConfigParts& config, Heads wanted);
 
-/// Those of a new member.
+/// The weights that a new member starts with.
 Tensors first_weights(const Architecture& architecture, const ConfigParts& config, Rng rng);
 
 }  // namespace c4

@@ -50,7 +50,7 @@ torch::Tensor mask_of(std::size_t count, torch::Device device, Test holds) {
   return mask.to(device);
 }
 
-/// These sum a head's loss over the lesson's positions from `start`.
+// Each `_loss` function sums a head's loss over the lesson's positions from `start`.
 
 torch::Tensor policy_loss(const Lesson& lesson, std::size_t start, const torch::Tensor& scores) {
   const auto mask = [&](auto holds) {

@@ -134,7 +134,7 @@ def _exported(module: torch.nn.Module, takes_batches: bool) -> bytes:
 
 
 def _traced(module: torch.nn.Module, takes_batches: bool) -> bytes:
-    """The same by PyTorch's older exporter, which alone takes recurrent layers and TorchScript."""
+    """An ONNX graph by PyTorch's older exporter, which alone takes recurrent layers and TorchScript."""
     file: Any = io.BytesIO()
     # On a failure it would print the whole graph, whatever it is told.
     with _quietly(), mock.patch.object(torch._C, "_jit_onnx_log", create=True):

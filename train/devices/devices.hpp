@@ -17,7 +17,7 @@ std::string gpu_platform();
 /// The GPUs as this build sees them.
 struct Hardware {
   std::string platform;
-  /// Those that LibTorch finds. Asking loads it, and in a wheel may first build a module.
+  /// The cards that LibTorch finds. Asking loads it, and in a wheel may first build a module.
   std::function<std::vector<Gpu>()> gpus = [] { return std::vector<Gpu>(); };
   bool has_nvidia_card = false;  ///< usable or not
   bool has_amd_card = false;

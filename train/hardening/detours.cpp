@@ -20,11 +20,14 @@ double cost_of_edit(double gap) { return 30 * gap; }
 double cost_of_new_ground(int ply) { return 3e-5 * std::pow(1.7, 38 - ply); }
 
 /// A move with this logit is taken for a win, until it is tried.
-constexpr float trusted = 1.5F;
+constexpr float logit_of_a_win = 1.5F;
 /// With more mistakes, trying the detours takes longer than the next round, which tries them all.
 constexpr std::size_t most_mistakes_to_try = 1500;
 constexpr int most_tries = 12;
 
+/// Works back from each mistake. A move is avoided either where it is made, by preferring another
+/// column, or earlier, by avoiding every move that leads to it. Each move gets the cheaper of
+/// these.
 class Planner {
  public:
   Planner(const TableEditor& network, const Strategy& strategy, const Preferences& taught,
@@ -41,6 +44,7 @@ class Planner {
     return strategy_.mistakes().size() <= most_mistakes_to_try;
   }
 
+  /// The changes that avoid every mistake at the least cost, as far as costs are known.
   std::vector<Preference> cheapest() {
     for (auto& [key, step] : steps_) {
       step.plan.reset();
@@ -80,12 +84,13 @@ class Planner {
 
   /// A move of the strategy that can lead to a mistake.
   struct Step {
-    std::vector<Move> ways;
-    int mistakes = 0;
+    std::vector<Move> ways;  // the strategy's own moves that come just before it
+    int mistakes = 0;        // that can follow it
     bool is_mistake = false;
     std::optional<Plan> plan;
   };
 
+  /// Counts one mistake for this move, and once for each move that can lead to it.
   void count_mistake_after(const Move& move, std::unordered_set<std::uint64_t>& seen) {
     if (seen.insert(move.key()).second) {
       Step& step = steps_[move.key()];
@@ -98,6 +103,7 @@ class Planner {
     }
   }
 
+  /// How many the network would make if it played this move, and then went on as it does now.
   double mistakes_after(const Move& move, Workers& workers) const {
     if (!keeps_the_win(solver_, move)) {
       return impossible;
@@ -109,6 +115,7 @@ class Planner {
     return static_cast<double>(sequel.mistakes().size());
   }
 
+  /// The cheapest other column in this very position.
   Plan play_otherwise(const Move& move, const Step& step) {
     const ColumnScores logits = move_logits(network_, move.board);
     // A detour around a cluster of mistakes tends to meet another, so it is cheap only if tried.
@@ -121,7 +128,7 @@ class Planner {
       const double risk = tried != tried_.end() ? tried->second : guess;
       const double cost = (cost_of_edit(gap) + risk) / (will_try() ? step.mistakes : 1);
       // Only a mistake is reason to go back on what was taught, or two moves would take turns.
-      const bool seems_good = logits[column] > trusted && !taught_.contains(other.key());
+      const bool seems_good = logits[column] > logit_of_a_win && !taught_.contains(other.key());
       if (risk < impossible && cost < best.cost &&
           (step.is_mistake ? keeps_the_win(solver_, other) : seems_good)) {
         best = {.cost = cost, .instead = column};
@@ -144,6 +151,7 @@ class Planner {
     return *step.plan;
   }
 
+  /// Adds the changes of a move's plan, which may be spread over the moves before it.
   void carry_out(const Move& move, std::unordered_set<std::uint64_t>& seen,
                  std::vector<Preference>& chosen) {
     if (!seen.insert(move.key()).second) {
@@ -163,7 +171,7 @@ class Planner {
   const Preferences& taught_;
   solver::Solver& solver_;
   std::unordered_map<std::uint64_t, Step> steps_;
-  std::unordered_map<std::uint64_t, double> tried_;
+  std::unordered_map<std::uint64_t, double> tried_;  // the mistakes after each detour so far
 };
 
 }  // namespace

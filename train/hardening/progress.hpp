@@ -27,7 +27,7 @@ struct HardeningProgress {
   Model model;       ///< of the last round
   Preferences taught;
   std::vector<HardeningRound> rounds;
-  /// The same as `task`, for each model that was the best so far.
+  /// The hardening_task() of each model that was the best so far.
   std::vector<std::string> written;
 };
 

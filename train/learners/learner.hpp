@@ -120,7 +120,7 @@ struct LearnerKind {
 };
 
 const Registry<LearnerKind>& learners();
-/// Those that are not one kind's own.
+/// The keys under `learner` that are not one kind's own.
 std::vector<Option> learner_keys();
 
 /// A kind's `make`, for a class that is built from those three, or from the first two.

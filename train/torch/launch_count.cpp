@@ -21,7 +21,7 @@ bool launches_nothing_itself(std::string_view name) {
                                   : !name.starts_with("c4lab::");
 }
 
-/// These need the result on the host, or its size.
+/// Whether an operation needs its result on the host, or the size of that.
 bool waits(std::string_view name) {
   static const std::set<std::string_view> names{
       Card::wait_name,       "aten::item",  "aten::is_nonzero", "aten::nonzero",

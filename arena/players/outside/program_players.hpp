@@ -32,7 +32,7 @@ class ProcessPlayer : public OutsidePlayer {
   /// Its column from 0, or else it throws Misplay. The game's `rng` comes only with its first move.
   virtual std::int64_t ask(Process& process, const Game& game, Rng* rng) const = 0;
 
-  /// These give the process up if they throw Misplay.
+  // A function here that throws Misplay also gives the process up.
   static void require_no_silence(Process& process, Program::Silence silence, double seconds);
   static std::string next_line(Process& process, double seconds);
   /// The number that a line ends in, as a column from 0.

@@ -54,7 +54,7 @@ void observe(std::vector<Observation>& all, const Summary& status, const fs::pat
   }
 }
 
-/// Those in which some arms differ, so that a sweep's values are columns.
+/// The keys in which some arms differ, so that a sweep's values are columns.
 std::vector<const Option*> varied_options(std::span<const Plan> plans) {
   std::vector<const Option*> varied;
   for (const Option& option : all_options()) {
