@@ -136,9 +136,9 @@ void Terminal::expect_stop(bool saves) {
   }
 }
 
-bool Terminal::agrees_to_run(const std::string& player) {
-  if (isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) {
-    return false;
+bool Terminal::trusts(const std::string& player) {
+  if (Context::trusts(player) || isatty(STDIN_FILENO) == 0 || isatty(STDERR_FILENO) == 0) {
+    return Context::trusts(player);
   }
   fmt::print(stderr, "The opponent {:?} is code, and can do anything that you can. Run it? [y/N] ",
              player);

@@ -17,7 +17,7 @@ class Terminal final : public Console {
 
   void handle(const Event& event) override;
   void expect_stop(bool saves) override;
-  bool agrees_to_run(const std::string& player) override;
+  bool trusts(const std::string& player) override;
   /// Without JSON, a batch ends wherever standard input pauses, so that another program can wait
   /// for each answer.
   void read_positions(bool must_be_playing,

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/files.hpp"
+#include "base/lists.hpp"
 #include "base/user_code.hpp"
 
 namespace c4 {
@@ -73,8 +74,8 @@ class Context {
   /// From now on the command watches `stop`. One that `saves` must be left to end by itself.
   virtual void expect_stop(bool /*saves*/) {}
 
-  /// Whether the user, if one can be asked, lets this program or script run.
-  virtual bool agrees_to_run(const std::string& /*player*/) { return false; }
+  /// Whether this program or script may run. A caller may also ask the user.
+  virtual bool trusts(const std::string& player) { return trusts_all || contains(trusted, player); }
 
   /// Passes on batches of positions, for a command that was given none.
   virtual void read_positions(bool /*must_be_playing*/,
@@ -91,6 +92,8 @@ class Context {
   }
 
   UserCode code;
+  std::vector<std::string> trusted;
+  bool trusts_all = false;
   std::atomic<bool> stop = false;
   bool owns_process = false;
   int first_column = 1;  ///< in results
@@ -98,7 +101,7 @@ class Context {
  private:
   void remark(const Message& message) {
     std::unique_lock lock(mutex_);
-    if (std::ranges::find(remarks_, message) == remarks_.end()) {
+    if (!contains(remarks_, message)) {
       remarks_.push_back(message);
       lock.unlock();
       handle(message);

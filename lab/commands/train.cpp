@@ -57,15 +57,12 @@ RunResult join(Context& context) {
 }
 
 /// An opponent that the call itself names is trusted too.
-Consent consent_of(std::vector<std::string> trusted, std::span<const Setting> settings,
-                   Context& context) {
-  const bool trusts_all = contains(trusted, no_value);
-  for (const Setting& setting : settings) {
-    append(trusted, setting.values);
+void trust(std::span<const std::string> players, std::span<const Setting> given, Context& context) {
+  context.trusts_all |= contains(players, no_value);
+  append(context.trusted, players);
+  for (const Setting& setting : given) {
+    append(context.trusted, setting.values);
   }
-  return {.trusts = [=, &context](const std::string& player) {
-    return trusts_all || contains(trusted, player) || context.agrees_to_run(player);
-  }};
 }
 
 std::pair<ConfigSource, Plan> planned(const StartRequest& request, Context& context) {
@@ -161,17 +158,15 @@ RunResult start(const StartRequest& request, Context& context) {
     return join(context);
   }
   const auto [source, plan] = planned(request, context);
-  std::vector<Setting> own = request.keys;
-  append(own, request.overrides);
-  const Consent consent = consent_of(request.trusted, own, context);
+  trust(request.trusted, request.keys, context);
+  trust({}, request.overrides, context);
   if (!source.is_stored) {
-    require_trust(plan, consent, context);
+    require_trust(plan, context);
     try_opponents(plan);
   }
   context.expect_stop(/*saves=*/true);
-  std::optional<RunStart> begun = request.resume
-                                      ? new_or_resumed_run(plan, *request.out, context, consent)
-                                      : new_run(plan, request.out, context);
+  std::optional<RunStart> begun = request.resume ? new_or_resumed_run(plan, *request.out, context)
+                                                 : new_run(plan, request.out, context);
   if (begun) {
     warn_of_idle_keys(source, plan, context);
     return carry_out(*begun, context);
@@ -186,11 +181,11 @@ RunResult resume(const ResumeRequest& request, Context& context) {
     return join(context);
   }
   context.expect_stop(/*saves=*/true);
-  Consent consent = consent_of(request.trusted, request.overrides, context);
-  consent.allows_changed_functions = request.allow_changes;
+  trust(request.trusted, request.overrides, context);
   require_run(request.folder);
   require_own_functions(stored_plan(request.folder), request.functions);
-  return carry_out(resumed_run(request.folder, request.overrides, context, consent), context);
+  return carry_out(resumed_run(request.folder, request.overrides, context, request.allow_changes),
+                   context);
 }
 
 extern Command experiment_command() {

@@ -77,7 +77,7 @@ RunStart new_run(const Plan& plan, const std::optional<fs::path>& folder, const 
 }
 
 RunStart resumed_run(const fs::path& folder, std::span<const Setting> overrides, Context& context,
-                     const Consent& consent) {
+                     bool allows_changed_functions) {
   require_run(folder);
   if (const fs::path whole = whole_run_of(folder); whole != folder) {
     throw InputError("{} is one seed or one arm of an experiment; resume the whole, {}",
@@ -86,11 +86,11 @@ RunStart resumed_run(const fs::path& folder, std::span<const Setting> overrides,
   Plan plan = stored_plan(folder, overrides);
   const Plan stored = stored_plan(folder);
   give_new_arms_opponents(stored, plan);
-  require_trust(plan, consent, context);
+  require_trust(plan, context);
   read_starting_models(plan, folder, context);
   plan = with_user_code(plan, context);
   require_same_networks(plan, folder);
-  if (!consent.allows_changed_functions || plan.is_study()) {
+  if (!allows_changed_functions || plan.is_study()) {
     require_same_functions(stored, plan);
   }
   try_opponents(plan, folder);
@@ -123,7 +123,7 @@ RunStart resumed_run(const fs::path& folder, std::span<const Setting> overrides,
 }
 
 std::optional<RunStart> new_or_resumed_run(const Plan& plan, const fs::path& folder,
-                                           Context& context, const Consent& consent) {
+                                           Context& context) {
   if (!is_run(folder)) {
     return new_run(plan, folder, context);
   }
@@ -138,7 +138,7 @@ std::optional<RunStart> new_or_resumed_run(const Plan& plan, const fs::path& fol
   require_same_functions(stored, plan);
   std::optional<RunStart> start;
   if (!is_finished(folder, stored)) {
-    start = resumed_run(folder, std::span<const Setting>(), context, consent);
+    start = resumed_run(folder, {}, context);
   }
   for (const auto& [key, from, to] : changes) {
     context.warn(fmt::format(

@@ -127,10 +127,10 @@ void require_same_networks(const Plan& plan, const fs::path& folder) {
   }
 }
 
-void require_trust(const Plan& plan, const Consent& consent, const Context& context) {
+void require_trust(const Plan& plan, Context& context) {
   std::set<std::string> seen;
   for (const auto& [arm, name] : outside_pairs(plan)) {
-    if (seen.insert(name).second && is_code(name) && !consent.trusts(name)) {
+    if (seen.insert(name).second && is_code(name) && !context.trusts(name)) {
       throw InputError(
           "the opponent {:?} is code, which a config or a run's folder cannot start by itself. If "
           "you trust it, name it in {}",

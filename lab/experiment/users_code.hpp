@@ -10,13 +10,6 @@
 /// A config names a user's code, and never holds it. So whoever trains must bring that.
 namespace c4 {
 
-/// What the user allows a run to do.
-struct Consent {
-  /// To start this opponent, which is a program, a script or TorchScript.
-  std::function<bool(const std::string& player)> trusts = [](const std::string&) { return false; };
-  bool allows_changed_functions = false;
-};
-
 /// The plan, whose starting models have been read, with each function under the name and digest
 /// that it has now. Throws InputError if one is missing.
 Plan with_user_code(Plan plan, const Context& context);
@@ -32,6 +25,6 @@ void require_same_networks(const Plan& plan, const fs::path& folder);
 
 /// A config or a run's folder may come from anyone, so it cannot start code by itself. Throws
 /// InputError for an opponent that is code, and is not trusted.
-void require_trust(const Plan& plan, const Consent& consent, const Context& context);
+void require_trust(const Plan& plan, Context& context);
 
 }  // namespace c4
