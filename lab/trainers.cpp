@@ -1,4 +1,4 @@
-#include "lab/config/config.hpp"
+#include "lab/trainers.hpp"
 
 namespace c4 {
 

@@ -1,27 +1,21 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "base/keys/config_parts.hpp"
 #include "lab/config/budget.hpp"
+#include "lab/trainers.hpp"
 #include "nn/networks/networks.hpp"
 #include "nn/networks/source.hpp"
 #include "train/devices/backends.hpp"
 #include "train/learners/learner_settings.hpp"
-#include "train/trainer.hpp"
 
 namespace c4 {
 
-const Registry<TrainerKind>& trainers();
-
-/// What the trainers call their cycles, each noun once.
-std::set<std::string_view> cycle_nouns();
-
-/// The one whose section the key is in, or null.
+/// The trainer whose section the key is in, or null.
 inline const TrainerKind* trainer_that_owns(std::string_view key) {
   return trainers().find(key.substr(0, key.find('.')));
 }

@@ -1,8 +1,9 @@
-"""The copy that .ci/run checks must be the checkout, and must keep what has not changed."""
+"""What CI is made of: its copy of the checkout, and its check of the layers."""
 
 import os
 import shutil
 import subprocess
+import sys
 
 
 def files_in(folder):
@@ -37,3 +38,21 @@ def test_the_copy_follows_any_clone_by_content(root, tmp_path):
     mirror(second)
     assert files_in(copy) == files_in(second) | {"built": b"by a check"}
     assert (copy / "same").stat().st_mtime == 1000 < (copy / "changed").stat().st_mtime
+
+
+def test_an_include_that_points_upwards_is_named(root, tmp_path):
+    def faults(file, included):
+        shutil.rmtree(tmp_path)
+        (tmp_path / file).parent.mkdir(parents=True)
+        (tmp_path / file).write_text(f'#include "{included}"\n')
+        command = [sys.executable, root / ".ci/layers.py", tmp_path]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert done.returncode == bool(done.stderr)
+        return done.stderr
+
+    assert not faults("lab/output/report/a.cpp", "lab/job/b.hpp")
+    assert "a.cpp includes lab/output/report/b" in faults(
+        "lab/job/a.cpp", "lab/output/report/b.hpp"
+    )
+    assert "later layer" in faults("nn/eigen/a.hpp", "lab/context.hpp")
+    assert "not among the LAYERS" in faults("lab/new/a.cpp", "base/b.hpp")
