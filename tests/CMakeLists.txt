@@ -13,7 +13,7 @@ add_executable(c4lab_tests
   base/json_test.cpp base/numbers_test.cpp
   engine/guided_search_test.cpp engine/rules_test.cpp engine/search_test.cpp engine/solver_test.cpp
   genetic/population_based_test.cpp genetic/strategies_test.cpp
-  fuzz/mutations_test.cpp fuzz/targets.cpp
+  fuzz/mutations_test.cpp fuzz/old_runs.cpp fuzz/targets.cpp
   genetic/family_test.cpp genetic/genetic_test.cpp genetic/options_test.cpp
   lab/every_kind_test.cpp
   lab/config/arms_test.cpp lab/config/config_test.cpp
@@ -46,10 +46,13 @@ endif()
 add_subdirectory(kernels)
 
 # It links only in the `fuzz` preset.
-add_executable(c4lab_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp)
+add_executable(c4lab_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/old_runs.cpp fuzz/targets.cpp)
 target_link_libraries(c4lab_fuzz PRIVATE c4_commands)
 target_link_options(c4lab_fuzz PRIVATE -fsanitize=fuzzer)
 set_target_properties(c4lab_fuzz PROPERTIES UNITY_BUILD OFF)
+foreach(target c4lab_tests c4lab_fuzz)
+  target_compile_definitions(${target} PRIVATE C4LAB_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
+endforeach()
 
 # The command tests load it to act out the faults of other file systems.
 add_library(c4lab_faulty_files MODULE support/faulty_files.cpp)
@@ -67,7 +70,7 @@ endforeach()
 
 # A sanitizer must be the first library to load, which it cannot be under Python.
 if(C4LAB_PYTHON AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
-  foreach(name calls chance examples installation networks players rules settings)
+  foreach(name calls chance commands examples installation networks players rules settings threads)
     add_test(NAME python.${name} COMMAND Python3::Interpreter -m pytest -q
                                          "${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py")
     set_tests_properties(python.${name} PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")

@@ -4,6 +4,7 @@ A user's function may draw from them. So functions take turns, and each finds th
 """
 
 import contextlib
+import math
 import pickle
 import random
 import sys
@@ -14,7 +15,23 @@ from typing import Any
 
 import numpy as np
 
-_OUTERMOST_TURNS = threading.Lock()
+
+class _Turns:
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self._since = math.inf  # when a user's function took it; the lab's own work is sure to end
+
+    def take(self, patience: float, is_labs_own: bool) -> bool:
+        """Gives up once it has waited so many seconds for one call of a user's function."""
+        start = time.monotonic()
+        while not self.lock.acquire(timeout=0.1):
+            if time.monotonic() - max(start, self._since) > patience:
+                return False
+        self._since = math.inf if is_labs_own else time.monotonic()
+        return True
+
+
+_OUTERMOST_TURNS = _Turns()
 _here = threading.local()
 
 
@@ -23,7 +40,7 @@ class InnerTurns:
 
     def __enter__(self) -> None:
         self._outer = getattr(_here, "turns", _OUTERMOST_TURNS)
-        _here.turns = threading.Lock()
+        _here.turns = _Turns()
 
     def __exit__(self, *_: object) -> None:
         _here.turns = self._outer
@@ -32,8 +49,8 @@ class InnerTurns:
 class Chance:
     """One function's share of those generators."""
 
-    def __init__(self, is_used: bool = False) -> None:
-        self.is_used = is_used
+    def __init__(self, is_used: bool = False, is_labs_own: bool = False) -> None:
+        self.is_used, self._is_labs_own = is_used, is_labs_own
         self._turns = getattr(_here, "turns", _OUTERMOST_TURNS)
         self._numpys = np.random.MT19937(0)
         self._calls = 0
@@ -52,7 +69,8 @@ class Chance:
         )
         start = time.perf_counter()
         wants_a_turn = self.is_used or self._slow_calls < 3
-        has_turn = wants_a_turn and self._turns.acquire(timeout=-1 if self.is_used else 1)
+        patience = math.inf if self.is_used else 1 if self._calls else 10
+        has_turn = wants_a_turn and self._turns.take(patience, self._is_labs_own)
         give_back = self._borrow(torchs) if has_turn else None
         try:
             if has_turn:
@@ -73,7 +91,7 @@ class Chance:
         finally:
             if give_back:
                 give_back()
-                self._turns.release()
+                self._turns.lock.release()
 
     def _borrow(self, torchs: Any) -> Callable[[], None]:
         pythons, state = random.getstate(), torchs and torchs.get_state()
@@ -95,12 +113,12 @@ class Chance:
 
     def _states(self, torchs: Any, has_turn: bool) -> bytes:
         """Empty while another function has the turn."""
-        if not has_turn and self._turns.locked():
+        if not has_turn and self._turns.lock.locked():
             return b""
         own = torchs and torchs.get_state().numpy()
         return pickle.dumps((random.getstate(), np.random.get_state(legacy=False), own))
 
 
 def seeded(seed: int) -> contextlib.AbstractContextManager[None]:
-    """For work that is sure to draw."""
-    return Chance(is_used=True).seeded(seed)
+    """For the lab's own work, which is sure to draw."""
+    return Chance(is_used=True, is_labs_own=True).seeded(seed)

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._calls import Call, encoded
+from ._calls import Add, Call, encoded
 from .mutations import add_mutation
 from .players import Player, add_network, player_name
 from .rewards import add_reward
 
-FUNCTIONS = {
+FUNCTIONS: dict[str, tuple[str, Add]] = {
     "network": ("network.module", add_network),
     "reward": ("learner.reward", add_reward),
     "mutate": ("genetic.mutation.function", add_mutation),
 }
 """By the argument that gives one to all arms: its key, and what checks and names it."""
 
-_LISTS = list | tuple | range | np.ndarray
+_LISTS = (list, tuple, range, np.ndarray)
 
 
 def _text(key: str, value: Any, call: Call) -> str:

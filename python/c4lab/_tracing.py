@@ -6,6 +6,7 @@ import itertools
 import logging
 import shlex
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -81,6 +82,29 @@ def as_perceptron(module: torch.nn.Module) -> _core.Architecture | None:
     return None
 
 
+class _MutedForThisThread:
+    def __init__(self, stream: Any) -> None:
+        self._streams = {threading.get_ident(): io.StringIO(), None: stream}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._streams.get(threading.get_ident(), self._streams[None]), name)
+
+
+@contextlib.contextmanager
+def _exporting() -> Iterator[None]:
+    """Quietly, and with no effect on what other threads train.
+
+    An exporter resets the shared generators, and would switch off the fast convolutions.
+    """
+    with (
+        seeded(0),
+        mock.patch.object(torch.backends.mkldnn, "set_flags"),
+        mock.patch.object(torch.backends.nnpack, "set_flags"),
+        _quietly(),
+    ):
+        yield
+
+
 @contextlib.contextmanager
 def _quietly() -> Iterator[None]:
     log = logging.getLogger("torch")
@@ -89,7 +113,7 @@ def _quietly() -> Iterator[None]:
     try:
         for logger in levels:
             logger.setLevel(logging.CRITICAL)
-        with warnings.catch_warnings(), contextlib.redirect_stderr(io.StringIO()):
+        with warnings.catch_warnings(), mock.patch("sys.stderr", _MutedForThisThread(sys.stderr)):
             warnings.simplefilter("ignore")
             yield
     finally:
@@ -107,7 +131,7 @@ def _exported(module: torch.nn.Module, takes_batches: bool) -> bytes:
 
     example = _example(takes_batches)
     shapes = ({0: torch.export.Dim.DYNAMIC},) if takes_batches else None
-    with _quietly():
+    with _exporting():
         program = torch.onnx.export(
             module, (example,), dynamo=True, dynamic_shapes=shapes, optimize=False, verbose=False
         )
@@ -134,10 +158,10 @@ def _exported(module: torch.nn.Module, takes_batches: bool) -> bytes:
 
 
 def _traced(module: torch.nn.Module, takes_batches: bool) -> bytes:
-    """An ONNX graph by PyTorch's older exporter, which alone takes recurrent layers and TorchScript."""
+    """By PyTorch's older exporter, which alone takes recurrent layers and TorchScript."""
     file: Any = io.BytesIO()
     # On a failure it would print the whole graph, whatever it is told.
-    with _quietly(), mock.patch.object(torch._C, "_jit_onnx_log", create=True):
+    with _exporting(), mock.patch.object(torch._C, "_jit_onnx_log", create=True):
         torch.onnx.export(
             module,
             (_example(takes_batches),),
@@ -166,7 +190,7 @@ def _plays_as(architecture: _core.Architecture, module: torch.nn.Module) -> bool
 
 def _branches_on_a_value(module: torch.nn.Module) -> bool:
     try:
-        with _quietly():
+        with _exporting():
             torch.export.export(module, (_example(takes_batches=False),))
     except Exception as error:
         return "data-dependent" in str(error)

@@ -8,8 +8,8 @@ import torch
 
 from . import _core
 from ._chance import Chance, seeded
-from ._names import name_of, name_with_digest
 from ._member import Floats, Member, Weights, copy_of, tensors_of, weights_of
+from ._names import name_of, name_with_digest
 from ._tracing import SAMPLES, are_close, as_graph, as_perceptron, outputs_of
 
 

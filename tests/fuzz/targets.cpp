@@ -16,6 +16,7 @@
 #include "lab/job/arm.hpp"
 #include "lab/store/players.hpp"
 #include "nn/safetensors.hpp"
+#include "tests/fuzz/old_runs.hpp"
 #include "tests/support/temporary_folder.hpp"
 #include "vision/grid.hpp"
 
@@ -29,23 +30,6 @@ void require(bool holds, const char* what) {
   if (!holds) {
     throw std::logic_error(what);
   }
-}
-
-/// A safetensors file with a newline in place of its header's length, which a change to the header
-/// would otherwise have to match.
-std::string without_length(const std::string& file) {
-  std::uint64_t length = 0;
-  std::memcpy(&length, file.data(), sizeof length);
-  return file.substr(sizeof length).insert(length, "\n");
-}
-
-std::string with_length(std::string input) {
-  const std::uint64_t length = input.find('\n');
-  if (length == std::string::npos) {
-    return input;
-  }
-  return std::string(reinterpret_cast<const char*>(&length), sizeof length) +
-         input.erase(length, 1);
 }
 
 /// A finished run of each shape of checkpoint.
@@ -217,19 +201,34 @@ void read_grid(const std::string& input) {
 
 }  // namespace
 
+std::string without_length(const std::string& file) {
+  std::uint64_t length = 0;
+  std::memcpy(&length, file.data(), sizeof length);
+  return file.substr(sizeof length).insert(length, "\n");
+}
+
+std::string with_length(std::string input) {
+  const std::uint64_t length = input.find('\n');
+  if (length == std::string::npos) {
+    return input;
+  }
+  return std::string(reinterpret_cast<const char*>(&length), sizeof length) +
+         input.erase(length, 1);
+}
+
 bool Parser::accepts(const std::string& input) const {
   try {
     read(input);
     return true;
   } catch (const InputError&) {
     return false;
-  } catch (const Json::exception&) {  // as main() takes it
+  } catch (const Json::exception&) {  // as Command::reply() takes it
     return false;
   }
 }
 
 std::span<const Parser> parsers() {
-  static constexpr std::array<Parser, 9> all{{
+  static constexpr auto all = std::to_array<Parser>({
       {"position", [] { return Samples{"4453 a note\r\n# b\n-\n", "1212121"}; },
        read_position_lines},
       {"model", model_samples, read_model},
@@ -246,7 +245,13 @@ std::span<const Parser> parsers() {
       {"hunt", hunt_samples, read_hunt},
       {"grid", [] { return Samples{"......./......./...R.../...Y.../..RYY../..YRR.."}; },
        read_grid},
-  }};
+      old_run_parser<OldFile::config>("old-config"),
+      old_run_parser<OldFile::summary>("old-summary"),
+      old_run_parser<OldFile::metrics>("old-metrics"),
+      old_run_parser<OldFile::matches>("old-matches"),
+      old_run_parser<OldFile::lineage>("old-lineage"),
+      old_run_parser<OldFile::checkpoint>("old-checkpoint"),
+  });
   return all;
 }
 
