@@ -24,7 +24,11 @@ LEARNERS = {
     "budget.games: 4000",
 }
 TRAINERS = {"normal": "trainer: normal", "genetic": "trainer: genetic\ngenetic.population: 4"}
-STUDIES = {
+EXPERIMENTS = {
+    "two arms": """
+budget.games: 9600
+genetic.population: 4
+arms: {normal: , genetic: }""",
     "a study of two arms": """
 seeds: 3
 budget.games: 3200
@@ -42,7 +46,7 @@ CASES = {
     f"{trainer}, {learner}": ("train", f"{trainer_keys}\n{learner_keys}")
     for trainer, trainer_keys in TRAINERS.items()
     for learner, learner_keys in LEARNERS.items()
-} | {name: ("experiment", keys) for name, keys in STUDIES.items()}
+} | {name: ("experiment", keys) for name, keys in EXPERIMENTS.items()}
 
 
 def outcome(run: Path) -> dict[str, object]:

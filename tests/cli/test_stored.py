@@ -5,6 +5,7 @@ import shutil
 import struct
 
 import pytest
+from conftest import ROOT
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
@@ -215,3 +216,26 @@ def test_a_stored_run_keeps_its_budgets_and_its_opponents(lab, stored):
     (stored / "bot.sh").write_text("while read -r line; do echo 4; done\n")
     assert lab.json(*command)["diagnosis"]["against"][0]["b"] == "rival.safetensors"
     assert "[games=64, games=128, games=192]" in (stored / "extended-v1/config.yaml").read_text()
+
+
+FOLDERS = {path.name for path in (ROOT / "tests/stored").iterdir() if path.is_dir()}
+
+
+@pytest.mark.parametrize("run", sorted(FOLDERS - {"module-v2", "hardening-v1"}))
+def test_every_stored_run_opens_and_goes_on_with_all_its_milestones(lab, stored, run):
+    """The Python tests resume module-v2, which needs its functions."""
+    (stored / "bot.sh").write_text("while read -r line; do echo 4; done\n")
+    kept = {file: file.read_bytes() for file in (stored / run).rglob("milestones/*")}
+    for config in (stored / run).rglob("config.yaml"):
+        lab.run("status", config.parent)
+    assert lab.json("resume", run, "--trust")["status"] == "finished"
+    assert kept == {file: file.read_bytes() for file in kept}
+
+
+def test_a_stored_study_of_version_2_goes_on(lab, stored):
+    assert lab.json("status", "stopped-study-v2")["status"] == "stopped"
+    logged = lab.metrics("stopped-study-v2/seed-1")
+    resumed = lab.json("resume", "stopped-study-v2")
+    assert {means["games"] for means in resumed["means"].values()} == {60_000}
+    assert [len(each["curve"]) for each in resumed["comparisons"]] == [4]
+    assert lab.metrics("stopped-study-v2/seed-1")[: len(logged)] == logged != []
