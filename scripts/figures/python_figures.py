@@ -1,7 +1,7 @@
 """Measures what docs/python.md says of speed. Run it with scripts/python, on an idle machine.
 
-The baseline is the PyTorch script of scripts/figures/training_speed.py. Its `train_on_games` trains any
-network from 85 inputs. All take turns on one thread, and each figure is a median.
+The baseline is the PyTorch script of scripts/figures/training_speed.py. Its `train_on_games`
+trains any network from 85 inputs. All take turns on one thread, and each figure is a median.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""The build for aarch64, under qemu, against the native one. scripts/checks/arm-check runs these."""
+"""The build for aarch64, under qemu, against the native one. scripts/checks/arm-check runs it."""
 
 import json
 import os

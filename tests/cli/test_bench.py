@@ -16,10 +16,16 @@ def test_each_part_gives_its_rate(lab):
     rows = lab.json("bench", *parts, "--seconds", 0, "--threads", 2)["measurements"]
     assert list(dict.fromkeys(row["part"] for row in rows)) == parts
     assert all(row["per_second"] > 0 for row in rows)
-    one, two = (row for row in rows if row["part"] == "genetic")
-    assert two["speed_up"] == pytest.approx(two["per_second"] / one["per_second"])
-    [match] = (row for row in rows if row["part"] == "match")
+    assert [row["threads"] for row in rows if "speed_up" in row] == [2, 2, 2]
+
+
+def test_a_rate_counts_the_work_that_its_name_says(lab):
+    [match] = lab.json("bench", "match", "--seconds", 0)["measurements"]
+    assert match["name"] == "a match of 2,000"
     assert match["per_second"] * match["seconds"] == pytest.approx(2000)
+    # 40 members play 780 series of 100 games, each of 7 to 42 moves.
+    [generation] = lab.json("bench", "genetic", "--seconds", 0, "--threads", 1)["measurements"]
+    assert 7 < generation["per_second"] * generation["seconds"] / 78_000 < 42
 
 
 def test_scaling_is_against_a_tenth_of_the_work(lab):

@@ -1,4 +1,7 @@
-"""Each page's commands run in order in one folder, as written but for their size."""
+"""Each page's commands run in order in one folder, as written but for their size.
+
+They must work, write the files that they name, and print what the page says that they print.
+"""
 
 import os
 import re
@@ -6,6 +9,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 from conftest import BINARY, ROOT
@@ -43,35 +47,34 @@ ELSEWHERE = {
 }
 
 TINY = "--set budget.games=200 --set compare.games=2 --set compare.every=never"
-SHRINKING = {
-    r"^(scripts|build)/c4lab": "c4lab",
-    r" --set (budget\.\w+|seeds|genetic.population)=\S+": "",
-    r"\bPLAYER\b": "lookahead",
-    r"\bPOSITION\b": "4453",
-    r"\bPRESET\b": "quick",
-    r"\bCOMMAND\b": "solve",
-    r"\bARGS\b": "--version",
-    r"\bN\b": "2",
-    r"(?<=photo )FILE": "board.jpg",
-    r"\bFILE\b": "graded.txt",
-    r"^(c4lab (train|experiment|report|compare|harden|export))( …)?$": r"\1 --help",
-    r"(c4lab (experiment|train) [^-].*)": rf"\1 {TINY}",
-    r"(c4lab tune .*)": rf"\1 {TINY} --set tune.trials=2",
-    r"(c4lab resume (?!runs/search).*)": r"\1 --set budget.games=400",
-    r"(c4lab \w+ (gpu|gpu-strong) .*)": r"\1 --set device=cpu --set series.games=10",
-    r"(c4lab \w+ (mine.yaml|threats.yaml|study|polish|\S*five-arms.yaml) .*)": r"\1 --set seeds=1",
-    r"(c4lab compare [^-].*)": r"\1 --games 2",
-    r"(c4lab (rate|tournament) \S.*)": r"\1 --games 2",
-    r"(c4lab exploit .*)": r"\1 --time 0.5s",
-    r"(c4lab harden [^-].*)": r"\1 --from 444444333333222222",
-    r"(c4lab bench( [a-z]+)?).*": r"\1 --seconds 0.01",
-    r"--plies 5 --memory 9000": "--plies 0 --nodes 2e9 --memory 64",
-    r"runs/long --resume": "runs/again --resume",
-    r"@5d": "@2000games",
-    r"--discs 16": "--discs 2",
-    r"^scripts/(\S+\.py)": rf"python {ROOT}/scripts/\1",
-    r"^mpirun (.*)build/c4lab": r"isolated mpirun --allow-run-as-root --oversubscribe \1c4lab",
+# A command runs as its page has it, but with these flags, which only make it smaller.
+SMALLER = {
+    "experiment": f"{TINY} --set device=cpu --set series.games=10 --set seeds=1",
+    "train": f"{TINY} --set device=cpu --set series.games=10",
+    "tune": f"{TINY} --set tune.trials=2",
+    "compare": "--games 2",
+    "rate": "--games 2",
+    "tournament": "--games 2",
+    "exploit": "--time 0.5s",
+    "harden": "--from 444444333333222222",
+    "bench": "--seconds 0.01",
+    "book": "--plies 0 --nodes 2e9 --memory 64",
 }
+# Words that the reader fills in, and what the pages take to be there or not.
+STAND_INS = {
+    "PLAYER": "lookahead",
+    "POSITION": "4453",
+    "PRESET": "quick",
+    "COMMAND": "solve",
+    "ARGS": "--version",
+    "N": "2",
+    "FILE": "graded.txt",
+    "photo FILE": "photo board.jpg",
+    "@5d": "@200games",
+    "runs/long --resume": "runs/again --resume",
+    "--discs 16": "--discs 2",
+}
+OUTPUT_FLAGS = "--out", "--csv", "--save-games", "--lessons", "--checkpoint", ">"
 
 
 def without_blocks(text):
@@ -98,10 +101,24 @@ def is_run_elsewhere(command):
     return any(re.match(pattern, command) for pattern in ELSEWHERE)
 
 
-def shrunken(command):
-    for pattern, replacement in SHRINKING.items():
-        command = re.sub(pattern, replacement, command)
-    return command
+def runnable(command):
+    for word in sorted(STAND_INS, key=len, reverse=True):
+        command = re.sub(rf"(?<![A-Z]){word}\b", STAND_INS[word], command)
+    command = re.sub(r"(scripts|build)/c4lab\b", "c4lab", command)
+    _, name, *rest = *command[command.find("c4lab ") :].split(), "", ""
+    if command.startswith("scripts/"):
+        return f"python {ROOT}/{command}"
+    if name in {*SMALLER, "report", "export"} - {"bench", "rate"} and rest[0] in ("", "…"):
+        return f"c4lab {name} --help"  # the page only names it
+    if name == "resume" and "runs/search" not in command:
+        command += " --set budget.games=400"
+    if command.startswith("mpirun"):
+        isolation = shlex.join([*UNSHARE, sys.executable, "-c", LOOPBACK_UP])
+        command = f"{isolation} mpirun --allow-run-as-root --oversubscribe {command[7:]}"
+    smaller = SMALLER.get(name, "")
+    for flag in set(re.findall(r"--\w+", smaller)) - {"--set"}:
+        command = re.sub(rf" {flag} \S+", "", command)
+    return f"{command} {smaller}"
 
 
 @pytest.fixture(scope="module")
@@ -109,7 +126,7 @@ def earlier_files(shared_lab):
     """What the pages take their reader to have."""
     folder = shared_lab.folder
     shared_lab.run("experiment", "quick", *TINY.split(), "--out", "runs/first")
-    board().save(folder / "board.jpg")
+    board([*["......."] * 3, "...Y...", "..RR...", ".YRY..."]).save(folder / "board.jpg")
     (folder / "graded.txt").write_text(shared_lab.run("solve", "--all-moves", "44556").stdout)
     (folder / "mine.yaml").write_text("{}")
     for name in ("configs", "results"):
@@ -136,18 +153,27 @@ def test_the_commands_of_a_page_work(page, earlier_files, measured, tmp_path):
         (folder / "runs" / name).symlink_to(target)
     if page.name == "guide.md":
         shutil.rmtree(folder / "runs")
-    isolation = shlex.join([*UNSHARE, sys.executable, "-c", LOOPBACK_UP])
     variables = os.environ | {"PATH": f"{BINARY.parent}:{os.environ['PATH']}"}
+    shown = dict(re.findall(r"^\$ (.*)\n((?:[^$`\n].*\n|\n)*)", text, re.MULTILINE))
     for command in commands:
-        if re.match("c4lab bench", shrunken(command)):
-            if shrunken(command) in measured:
-                continue
-            measured.add(shrunken(command))
-        script = f'isolated() {{ {isolation} "$@"; }}; {shrunken(command)}'
-        result = subprocess.run(
-            ["bash", "-c", script], cwd=folder, env=variables, input=b"", capture_output=True
+        script = runnable(command)
+        if script.startswith("c4lab bench") and script in measured:
+            continue
+        measured.add(script)
+        done = subprocess.run(
+            ["bash", "-c", script],
+            cwd=folder,
+            env=variables,
+            input="",
+            capture_output=True,
+            text=True,
         )
-        assert result.returncode == 0, (command, script, result.stderr.decode())
+        assert done.returncode == 0, (script, done.stderr)
+        assert "does nothing" not in done.stderr, script
+        assert done.stdout == shown.get(command, done.stdout)
+        words = shlex.split(script)
+        outputs = [folder / name for flag, name in pairwise(words) if flag in OUTPUT_FLAGS]
+        assert all(path.stat().st_size > 0 for path in outputs), script
 
 
 @each_page

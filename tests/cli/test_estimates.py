@@ -1,4 +1,4 @@
-"""`--dry-run` against what the run then takes. scripts/figures/estimates.py also checks its time."""
+"""`--dry-run` against what the run then takes. scripts/figures/estimates.py checks its time."""
 
 import shutil
 

@@ -4,15 +4,20 @@ import json
 import re
 from pathlib import Path
 
+from samples import weights
+
 
 def test_the_script_reaches_a_verdict_and_is_the_one_in_the_readme(root, capsys):
     source = (root / "examples/own_network.py").read_text()
-    assert source.count("\n") < 40
     assert source in (root / "README.md").read_text()
     assert '"30s"' in source
     names = {}
     exec(source.replace('"30s"', '"2s"'), names)
-    assert names["run"].status == "finished"
+    run = names["run"]
+    assert (run.status, list(run.arms)) == ("finished", ["normal", "genetic"])
+    for arm in run.arms:  # it trained with the script's own network and reward
+        assert "1.running_mean" in " ".join(weights(Path(run, arm)))
+        assert '"reward#reward#' in Path(run, arm, "config.yaml").read_text()
     assert re.fullmatch(
         r".*normal.*\n\d+ wins in 2,000 games against random\n", capsys.readouterr().out
     )

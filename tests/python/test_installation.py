@@ -1,4 +1,4 @@
-"""How an installed package meets the user's PyTorch. scripts/checks/pip-check does the real installs."""
+"""How an installed package meets the user's PyTorch. scripts/checks/pip-check installs one."""
 
 import os
 import shutil
