@@ -94,8 +94,11 @@ void read_model(const std::string& input) {
   for (const int expansions : {0, 3}) {
     Rng rng;
     Column move = -1;
-    make_model_player(model, expansions)->choose({&board, 1}, {&rng, 1}, {&move, 1});
-    require(move >= 0 && move < column_count && board.can_play(move), "its move is illegal");
+    const std::unique_ptr<Player> player = make_model_player(model, expansions);
+    player->choose({&board, 1}, {&rng, 1}, {&move, 1});
+    require(move == forfeit ? player->faults().total() > 0  // as it must if it gives NaN
+                            : move >= 0 && move < column_count && board.can_play(move),
+            "its move is illegal");
   }
 }
 
