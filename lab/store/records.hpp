@@ -64,6 +64,9 @@ void fields(auto& io, Is<Mistakes> auto& mistakes) {
   io.required("positions", mistakes.positions);
   io.required("mistakes", mistakes.made);
   io.required("possible", mistakes.possible);
+  if (mistakes.made > mistakes.possible || mistakes.possible > mistakes.positions) {
+    throw Json::out_of_range::create(406, "it has more mistakes than positions", nullptr);
+  }
   auto of_all = mistakes.of_all();  // NOLINT(misc-const-correctness): a reader sets it
 
   io.required("of_all", of_all);

@@ -31,7 +31,7 @@ TEST(Parsers, TakeTheirSamplesAndReadOrRefuseDamagedOnes) {
     int refused = 0;
     for (const std::string& sample : parser.samples()) {
       EXPECT_TRUE(parser.accepts(sample)) << sample.substr(0, 80);
-      for (int trial = 0; trial < (parser.opens_a_run ? 3 : 40); ++trial) {
+      for (int trial = 0; trial < (parser.opens_a_run ? 10 : 40); ++trial) {
         refused += parser.accepts(damaged(sample, rng)) ? 0 : 1;
       }
     }

@@ -5,7 +5,7 @@
 #include "tests/fuzz/targets.hpp"
 
 /// The upgrades of what earlier releases stored. An input is the number of a file in tests/stored/,
-/// and then what is to stand in its place.
+/// and then the text of a config or the edits to a JSON file.
 namespace c4::fuzz {
 
 enum class OldFile : std::uint8_t { config, summary, metrics, matches, lineage, checkpoint };

@@ -32,6 +32,23 @@ void require(bool holds, const char* what) {
   }
 }
 
+/// A safetensors file with a newline in place of its header's length, which a change to the header
+/// would otherwise have to match.
+std::string without_length(const std::string& file) {
+  std::uint64_t length = 0;
+  std::memcpy(&length, file.data(), sizeof length);
+  return file.substr(sizeof length).insert(length, "\n");
+}
+
+std::string with_length(std::string input) {
+  const std::uint64_t length = input.find('\n');
+  if (length == std::string::npos) {
+    return input;
+  }
+  return std::string(reinterpret_cast<const char*>(&length), sizeof length) +
+         input.erase(length, 1);
+}
+
 /// A finished run of each shape of checkpoint.
 struct TinyRuns {
   TinyRuns() {
@@ -203,21 +220,6 @@ void read_grid(const std::string& input) {
 }
 
 }  // namespace
-
-std::string without_length(const std::string& file) {
-  std::uint64_t length = 0;
-  std::memcpy(&length, file.data(), sizeof length);
-  return file.substr(sizeof length).insert(length, "\n");
-}
-
-std::string with_length(std::string input) {
-  const std::uint64_t length = input.find('\n');
-  if (length == std::string::npos) {
-    return input;
-  }
-  return std::string(reinterpret_cast<const char*>(&length), sizeof length) +
-         input.erase(length, 1);
-}
 
 bool Parser::accepts(const std::string& input) const {
   try {

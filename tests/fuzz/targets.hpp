@@ -20,9 +20,4 @@ struct Parser {
 
 std::span<const Parser> parsers();
 
-/// A safetensors file with a newline in place of its header's length, which a change to the header
-/// would otherwise have to match.
-std::string without_length(const std::string& file);
-std::string with_length(std::string input);
-
 }  // namespace c4::fuzz
