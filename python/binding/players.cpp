@@ -4,6 +4,7 @@
 
 #include "engine/history.hpp"
 #include "engine/notation.hpp"
+#include "lab/commands/command.hpp"
 #include "python/binding/binding.hpp"
 
 namespace c4::python {
@@ -66,7 +67,7 @@ void bind_players(py::module_& module) {
       .def("moves", moves_for);
   module.def("planes_of", [](const std::vector<std::string>& positions) {
     return planes_of(
-        mapped(positions, [](const auto& moves) { return parse_position(moves).board(); }));
+        mapped(positions, [](const auto& moves) { return parse_open_position(moves).board(); }));
   });
 }
 

@@ -35,7 +35,10 @@ def with_flags(function: _F) -> _F:
     @functools.wraps(function)
     def checked(*arguments: Any, **keywords: Any) -> Any:
         whole.bind(*arguments, **keywords)
-        return function(*arguments, **keywords)
+        switches = {
+            key: bool(x) for key, x in keywords.items() if key in flags and flags[key][0] is False
+        }
+        return function(*arguments, **keywords | switches)
 
     vars(checked)["__signature__"] = whole
     checked.__doc__ = (
@@ -53,10 +56,14 @@ def encoded(value: object) -> bytes:
     return text
 
 
+def flat(given: Any) -> list[Any]:
+    return [x for item in given for x in flat(item)] if isinstance(given, list | tuple) else [given]
+
+
 def _values(given: Any) -> list[Any]:
     """As a command takes them: any number of texts, or of config keys."""
     if isinstance(given, list | tuple):
-        return [x if isinstance(x, _core.Setting) else encoded(x) for x in given]
+        return [x if isinstance(x, _core.Setting) else encoded(x) for x in flat(given)]
     return [] if given is None or given is False else [encoded(given)]
 
 

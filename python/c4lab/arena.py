@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._calls import Call, File, call, encoded, with_flags
+from ._calls import Call, File, call, encoded, flat, with_flags
 from .players import AnyPlayer, network_name, player_name
 from .results import Result
 
@@ -20,14 +20,8 @@ def _play(
 ) -> Result:
     """Each of `players` is one player or several, which the call must give names first."""
     with Call(flags.get("progress", True)) as own:
-        names = {key: [name_of(one, own) for one in _flat(given)] for key, given in players.items()}
+        names = {key: [name_of(one, own) for one in flat(given)] for key, given in players.items()}
         return own.run(command, flags | names)
-
-
-def _flat(given: Any) -> list[Any]:
-    return (
-        [x for item in given for x in _flat(item)] if isinstance(given, list | tuple) else [given]
-    )
 
 
 def _positions(given: Iterable[Positions]) -> dict[str, list[str]]:
@@ -94,7 +88,9 @@ def player(name: AnyPlayer, seed: int | None = None) -> Callable[[ArrayLike], ND
 
     def moves(boards: ArrayLike) -> NDArray[np.int64]:
         planes = np.asarray(boards)
-        if planes.dtype.kind == "U":
+        if not planes.size:
+            return np.zeros(0, np.int64)
+        if planes.dtype.kind in "UO":
             planes = _core.planes_of(_positions(planes.ravel())["position"])
         if planes.shape[1:] != _core.board_shape or planes.dtype.kind not in "biuf":
             raise _core.InputError(f"boards have the shape (N, 2, 6, 7), not {planes.shape}")

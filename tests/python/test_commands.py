@@ -49,6 +49,11 @@ def test_a_signature_shows_the_defaults_that_its_command_uses():
     assert "opening_plies: Moves in each opening" in c4lab.compare.__doc__
 
 
+@pytest.mark.parametrize("value", [0, 1, None, False, np.False_, np.True_])
+def test_a_switch_takes_any_truth_value(value):
+    assert ("scores" in c4lab.solve("4453", all_moves=value).positions[0]) == bool(value)
+
+
 def test_the_other_commands_give_the_command_lines_json(command):
     c4lab.compare("gauge", "random", 2, save_games="games.txt")
     for result, words in (
@@ -66,7 +71,7 @@ def test_a_dry_run_writes_nothing_and_its_config_runs():
     assert not os.listdir()
     Path("resolved.yaml").write_text(cost.config)
     run = c4lab.train("resolved.yaml", "run")
-    assert c4lab.report(run, out="numbers.csv").report == "numbers.csv"
+    assert c4lab.report([run], out="numbers.csv").report == "numbers.csv"
     assert ",200," in Path("numbers.csv").read_text()
     assert c4lab.init("quick").file == "quick.yaml" in os.listdir()
 
@@ -78,7 +83,8 @@ def test_a_loaded_player_outlives_its_file_and_takes_boards_or_positions():
     os.remove("model.safetensors")
     boards = planes(*POSITIONS).numpy()
     assert play(boards).tolist() == play(POSITIONS).tolist() == wanted
-    assert play(boards.astype(bool)[:0]).shape == (0,)
+    assert play(np.array(POSITIONS, object)).tolist() == wanted
+    assert play([]).shape == (0,)
     assert c4lab.compare(play, "gauge", 20).pairs == [0, 0, 10, 0, 0]
 
 
