@@ -13,7 +13,7 @@ Reply status_reply(const fs::path& folder, const Context& context) {
                                  lines("Caveat: ", caveats_of(status)), summary_text(status),
                                  lines("Warning: ", status.warnings()), findings_text(status));
   const auto is = [&](RunStatus which) { return status.status == which; };
-  if (!is(RunStatus::running) && !is(RunStatus::finished)) {
+  if (!is(RunStatus::finished) && !HeldFolder::is_held(whole_run_of(folder))) {
     text += fmt::format("{}o on with: {}\n", is(RunStatus::failed) ? "Once that is mended, g" : "G",
                         context.call("resume", whole_run_of(folder)));
   }

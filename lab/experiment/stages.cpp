@@ -28,7 +28,8 @@ struct Timeline {
   }
 };
 
-/// With one seed, a stage ends wherever its earliest arm was compared.
+/// With one seed, a stage ends wherever its earliest arm was compared, and an arm that finished
+/// before that stands as it ended.
 Standing standing_after(double stages, std::span<const Timeline> arms, bool is_one_seed) {
   Standing standing;
   double earliest = std::numeric_limits<double>::infinity();
@@ -42,6 +43,9 @@ Standing standing_after(double stages, std::span<const Timeline> arms, bool is_o
     const DiagnosisRow* row = arm.first_after(stages);
     if (row != nullptr && arm.is_soon_after(row->spent, is_one_seed ? earliest : stages)) {
       standing.arms.push_back(arm.now.at(*row));
+    } else if (row == nullptr && is_one_seed && arm.now.status == RunStatus::finished &&
+               !arm.rows.empty()) {
+      standing.arms.push_back(arm.now.at(arm.rows.back()));
     }
   }
   standing.share = std::floor(standing.share * 1e4 * (1 + Budget::rounding_slack)) / 1e4;

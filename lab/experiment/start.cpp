@@ -43,8 +43,8 @@ bool is_finished(const fs::path& folder, const Plan& stored) {
 }
 
 /// Further seeds would not repeat a first one that changed how it learns on the way.
-void require_repeatable(const Plan& stored, const fs::path& folder) {
-  for (const NotedChange& change : read_jobs(stored, folder, {}).changes()) {
+void require_repeatable(const Plan& plan, const fs::path& folder) {
+  for (const NotedChange& change : read_jobs(plan, folder, {}).changes()) {
     if (shapes_learning(own_key({change.key}))) {
       throw InputError(
           "seeds cannot be added, since {} has changed on the way; start a new run for that",
@@ -96,27 +96,31 @@ RunStart resumed_run(const fs::path& folder, std::span<const Setting> overrides,
   try_opponents(plan, folder);
   require_memory(plan);
   RunStart start{plan, HeldFolder(folder), changes_between(stored, plan)};
-  if (plan.base.seeds > 1 && stored.base.seeds == 1) {
-    require_repeatable(stored, folder);
+  if (plan.base.seeds > 1 && !fs::exists(folder / seed_name(1))) {
+    require_repeatable(plan, folder);
   }
-  std::vector<std::string> idle = idle_key_warnings(given_config({}, overrides), plan);
+  std::vector<std::string> warnings = idle_key_warnings(given_config({}, overrides), plan);
   // A study outlives a job that cannot go on. Any other run is refused, and also knows from its
   // jobs' checkpoints what an edit of its config has changed.
   for (const JobId job : plan.is_study() ? std::vector<JobId>() : jobs_of(plan)) {
     const fs::path place = start.folder / job_folder(plan, folder, job);
-    for (const Change& change : resume_point(job_config(plan, job), place, context).changes) {
+    const auto [checkpoint, changes] = resume_point(job_config(plan, job), place, context);
+    if (!checkpoint && !fs::exists(place) && fs::exists(folder / summary_file_name)) {
+      warnings.push_back(shown(place) + " is not there, so that arm trains from the start.");
+    }
+    for (const Change& change : changes) {
       if (std::ranges::none_of(start.changes, [&](const Change& known) {
             return own_key({known.key}) == change.key;
           })) {
         start.changes.push_back(change);
-        append(idle, idle_key_warnings({&change, 1}, plan));
+        append(warnings, idle_key_warnings({&change, 1}, plan));
       }
     }
   }
   start.folder.take_over();
   store_config(plan, start.folder.path());  // with all that was worked out from the file's edits
   remove_drafts(start.folder.path(), true);
-  for (const std::string& warning : idle) {
+  for (const std::string& warning : warnings) {
     context.warn(warning);
   }
   return start;

@@ -94,8 +94,8 @@ std::optional<Checkpoint> load_checkpoint(const fs::path& job_folder, Context& c
       context.warn(fmt::format("{}; falling back to {}.", fault, file.filename().string()));
     }
     SavedState state{Json::parse(contents.metadata["state"]), std::move(contents.tensors)};
-    if (version == "1") {
-      upgrade_checkpoint(state, fs::canonical(job_folder).filename());
+    if (version == "1" && !upgrade_checkpoint(state, fs::weakly_canonical(job_folder).filename())) {
+      return std::nullopt;
     }
     return Checkpoint{file, std::move(state), damaged};
   }

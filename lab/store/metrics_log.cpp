@@ -146,7 +146,9 @@ std::vector<NamedMatch> logged_matches(const fs::path& seed_folder) {
 }
 
 std::vector<DiagnosisRow> diagnosis_rows(const fs::path& folder) {
-  return those_that_are_whole<DiagnosisRow>(read_rows(folder, "diagnosis", SIZE_MAX));
+  std::vector rows = those_that_are_whole<DiagnosisRow>(read_rows(folder, "diagnosis", SIZE_MAX));
+  upgrade_diagnoses(rows);
+  return rows;
 }
 
 void fields(auto& io, Is<LiveProgress> auto& progress) {

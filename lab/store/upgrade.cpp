@@ -121,6 +121,11 @@ void upgrade_row(Json& row, std::string_view cycle) {
   }
 }
 
+void upgrade_diagnoses(std::vector<DiagnosisRow>& rows) {
+  const auto games = [](const DiagnosisRow& row) { return row.spent.games; };
+  rows.erase(std::ranges::unique(rows, {}, games).begin(), rows.end());
+}
+
 void upgrade_lineage(Json& lineage) {
   if (!lineage.contains("generations")) {
     return;
@@ -135,18 +140,20 @@ void upgrade_lineage(Json& lineage) {
 }
 
 fs::path shared_checkpoints_of(const fs::path& job_folder) {
-  return is_one_of_a_pair(job_folder)
-             ? fs::canonical(job_folder).parent_path() / checkpoints_folder_name
+  return is_one_of_a_pair(job_folder) || config_text(job_folder).empty()
+             ? fs::weakly_canonical(job_folder).parent_path() / checkpoints_folder_name
              : fs::path();
 }
 
-void upgrade_checkpoint(SavedState& state, const std::string& arm) {
+bool upgrade_checkpoint(SavedState& state, const std::string& arm) {
   Json& fields = state.fields;
   open_ends(fields.at("latest"));
   const Plan plan = read_plan(fields.at("config"), "the checkpoint's config");
   const auto own = plan.kind == RunKind::train ? plan.arms.begin()
                                                : std::ranges::find(plan.arms, arm, &ArmPlan::name);
-  require_fit(own != plan.arms.end(), "its arm");
+  if (own == plan.arms.end()) {
+    return false;
+  }
   SavedState part = state.take_part("arms/" + own->name);
   upgrade_family(part.fields);
   part.fields.emplace("fall_began", record(Spent()));
@@ -159,6 +166,7 @@ void upgrade_checkpoint(SavedState& state, const std::string& arm) {
                   fields.at("latest").value("diagnoses", Json::object()).value(own->name, Json())},
                  {"changes", changes_of(own->name, fields.at("changes"))}}};
   state.put("arms/" + own->name, std::move(part));
+  return true;
 }
 
 void upgrade_matches(std::vector<Json>& logged, const fs::path& seed_folder) try {

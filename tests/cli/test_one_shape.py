@@ -54,6 +54,30 @@ def test_a_pair_that_changed_how_it_learns_takes_no_more_seeds(lab):
     experiment(lab, "run", "a: , b: ")
     lab.run("resume", "run", *lab.sets("arms.b.learner.rate=0.1", "budget.games=500"))
     assert "arms.b.learner.rate has changed" in lab.refusal("resume", "run", "--set=seeds=2")
+    config = lab.folder / "run/config.yaml"
+    config.write_text(config.read_text().replace("seeds: 1", "seeds: 2"))
+    assert "arms.b.learner.rate has changed" in lab.refusal("resume", "run")
+
+
+def test_an_arm_that_has_finished_goes_on_meeting_a_slower_one(lab):
+    arms = "quick: , slow: {network.hidden: [512, 512]}"
+    experiment(lab, "run", arms, "compare.every=0.02s", "budget.games=4000", "series.games=100")
+    met = [row["arms"] for row in lab.metrics("run")]
+    assert any(arms["slow"]["games"] < arms["quick"]["games"] == 4000 for arms in met)
+
+
+def test_a_deleted_arm_comes_back_from_a_shared_checkpoint_or_else_with_a_warning(lab, root):
+    for run in ("whole", "run"):
+        shutil.copytree(root / "tests/stored/stopped-pair-v1", lab.folder / run)
+    shutil.rmtree(lab.folder / "run/plain")
+    lab.run("resume", "whole")
+    lab.run("resume", "run")
+    assert lab.metrics("run/plain")[0]["games"] > 30_000
+    model = "plain/model.safetensors"
+    assert weights(lab.folder / "run" / model) == weights(lab.folder / "whole" / model)
+    for gone in ("plain", "checkpoints"):
+        shutil.rmtree(lab.folder / "run" / gone)
+    assert "run/plain is not there" in lab.run("resume", "run").stderr
 
 
 @pytest.mark.parametrize("more", [(), ("sweep.genetic.cull=[1, 2]",)], ids=["two", "three"])
