@@ -112,7 +112,7 @@ int Terminal::finish(const Reply& reply) {
     // Ctrl-C also ends a `tee` that reads the output, and that is no failure.
     if ((std::fwrite(text.data(), 1, text.size(), stdout) < text.size() ||
          std::fflush(stdout) != 0 || std::ferror(stdout) != 0) &&
-        !(stop && errno == EPIPE)) {
+        (!stop || errno != EPIPE)) {
       throw std::system_error(errno, std::generic_category(), "cannot write the output");
     }
   }

@@ -26,9 +26,11 @@ class Terminal final : public Console {
 
   const bool as_json;
 
- private:
+ protected:
   void write(std::string_view text) override;
   [[nodiscard]] std::size_t width() const override;
+
+ private:
   void print_part(const Reply& answer);
 
   bool has_open_list_ = false;  // of positions, in the JSON on standard output

@@ -101,7 +101,7 @@ void Family::load(const Json& saved) {
     require_fit(member != nullptr && member->id < next_id_, "its population");
     return *member;
   });
-  const Json winner = saved.at("winner");
+  const Json& winner = saved.at("winner");
   winner_ = winner.is_null() ? std::nullopt : std::optional(winner.get<std::uint64_t>());
   require_fit(!winner_ || ancestry_.find(*winner_) != nullptr, "its ancestry");
 }

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "base/input_error.hpp"
-
 namespace c4 {
 
 void SavedState::put(const std::string& name, Tensors group) {
@@ -30,13 +28,6 @@ Tensors SavedState::take_tensors(const std::string& name) {
 
 SavedState SavedState::take_part(const std::string& name) {
   return {.fields = std::move(fields.at(name)), .tensors = take_tensors(name)};
-}
-
-void require_fit(bool fits, std::string_view part) {
-  if (!fits) {
-    throw InputError("the newest checkpoint does not fit this run, in {}. It is left as it is",
-                     part);
-  }
 }
 
 }  // namespace c4

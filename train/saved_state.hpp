@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/input_error.hpp"
 #include "base/json.hpp"
 #include "nn/tensors.hpp"
 
@@ -22,6 +23,11 @@ struct SavedState {
 
 /// A checksum shows only that a checkpoint is as it was written, perhaps by another program. So
 /// whatever is used as a size or an index goes through this, which throws InputError.
-void require_fit(bool fits, std::string_view part);
+inline void require_fit(bool fits, std::string_view part) {
+  if (!fits) {
+    throw InputError("the newest checkpoint does not fit this run, in {}. It is left as it is",
+                     part);
+  }
+}
 
 }  // namespace c4

@@ -62,7 +62,7 @@ struct Parameter {
 
 /// The field's type says how many values it takes, and its present value is the default.
 template <class Field, class Parse = std::identity>
-Parameter parameter(const char* name, Field& field, std::string help, Parse parse = {},
+Parameter parameter(const char* name, Field& field, std::string help, const Parse& parse = {},
                     const char* value_name = "N") {
   Parameter made{.name = name, .help = std::move(help), .value_name = value_name};
   if constexpr (std::same_as<Field, bool>) {

@@ -40,8 +40,9 @@ struct TournamentRequest : MatchRequest {
   std::optional<fs::path> csv;
 };
 
-/// One that was stopped has only its encounters, since ratings need them all.
-struct TournamentResult : Measured, Tournament {};
+struct TournamentResult : Measured {
+  Tournament found;  ///< if stopped, only its encounters, since ratings need them all
+};
 
 TournamentResult tournament(const TournamentRequest& request, Context& context);
 

@@ -24,7 +24,9 @@ struct StartRequest : ConfigRequest {
   bool resume = false;
 };
 
-struct RunResult : Outcome, Ending {};
+struct RunResult : Outcome {
+  Ending ending;
+};
 
 /// `train` and `experiment`.
 RunResult start(const StartRequest& request, Context& context);

@@ -88,14 +88,14 @@ std::string as_csv(const Tournament& tournament, PlayerNames names) {
 
 Reply reply(const TournamentResult& result) {
   const PlayerNames names = result.players;
-  if (!result.ratings.empty()) {
-    return measured_reply(result, as_json(result, names), as_text(result, names));
+  if (!result.found.ratings.empty()) {
+    return measured_reply(result, as_json(result.found, names), as_text(result.found, names));
   }
   std::string text;
-  for (const Encounter& match : result.encounters) {
+  for (const Encounter& match : result.found.encounters) {
     text += describe(match.result, names[match.a], names[match.b]) + '\n';
   }
-  return measured_reply(result, {{"matches", matches_json(result.encounters, names)}}, text);
+  return measured_reply(result, {{"matches", matches_json(result.found.encounters, names)}}, text);
 }
 
 TournamentResult play_watched(const TournamentRequest& request, const Field& field,
@@ -169,7 +169,7 @@ TournamentResult tournament(const TournamentRequest& request, Context& context) 
   field.examine(workers);
   TournamentResult result = play_watched(request, field, anchor, workers, context);
   if (request.csv) {
-    result.attempt([&] { write_file(*request.csv, as_csv(result, names)); });
+    result.attempt([&] { write_file(*request.csv, as_csv(result.found, names)); });
   }
   return result;
 }

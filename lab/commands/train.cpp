@@ -14,14 +14,14 @@ namespace c4 {
 namespace {
 
 Reply reply(const RunResult& result, const Context& context) {
-  const Summary& summary = result.summary;
+  const auto& [summary, folder, report_error, cause] = result.ending;
   if (this_launch().rank > 0) {
     return {};  // rank 0 speaks for all
   }
   RecordWriter io{record(summary, context.first_column)};
-  io.derived("folder", result.folder.string());
-  io.maybe("report_error", result.report_error);
-  return {io.json, summary_text(summary) + next_steps(summary, result.folder, context), result,
+  io.derived("folder", folder.string());
+  io.maybe("report_error", report_error);
+  return {io.json, summary_text(summary) + next_steps(summary, folder, context), result,
           caveats_of(summary), summary.warnings()};
 }
 
@@ -37,15 +37,16 @@ Reply reply(const Plan& plan, const Estimate& cost) {
 RunResult carry_out(const RunStart& start, Context& context) {
   check_disk(rough_disk_use(start.plan), start.folder.name(), context);
   RunResult result{{}, lead_launch(start, renderers(), context)};
-  if (result.cause && !start.plan.is_study()) {
-    std::rethrow_exception(result.cause);  // it has nothing to show
+  const auto& [summary, folder, report_error, cause] = result.ending;
+  if (cause && !start.plan.is_study()) {
+    std::rethrow_exception(cause);  // it has nothing to show
   }
-  result.is_stopped = result.summary.status == RunStatus::stopped;
-  result.failure = result.cause;
-  if (!result.report_error.empty() && result.summary.status == RunStatus::finished) {
+  result.is_stopped = summary.status == RunStatus::stopped;
+  result.failure = cause;
+  if (!report_error.empty() && summary.status == RunStatus::finished) {
     result.failure = std::make_exception_ptr(std::runtime_error(
-        fmt::format("{}. The rest of the run is saved, and `{}` writes its report",
-                    result.report_error, context.call("report", result.folder))));
+        fmt::format("{}. The rest of the run is saved, and `{}` writes its report", report_error,
+                    context.call("report", folder))));
   }
   return result;
 }

@@ -63,7 +63,8 @@ void join_launch(const Renderers& renderers, Context& context) {
   const int rank = this_launch().rank;
   const std::string config = ranks().receive(0);
   if (config.empty()) {
-    return leave({});
+    leave({});
+    return;
   }
   if (ranks().receive(0) != own_build()) {
     throw InputError(
@@ -78,7 +79,8 @@ void join_launch(const Renderers& renderers, Context& context) {
         help(leader, folder, context);
       }
     }
-    return leave({});
+    leave({});
+    return;
   }
   if (!is_run(folder)) {
     throw std::runtime_error(fmt::format(

@@ -70,7 +70,7 @@ class Runner {
     for (int leader = 1; is_first_rank_ && leader < std::ssize(teams_); ++leader) {
       tasks.push_back(std::async(std::launch::async, [this, leader] { hear_from(leader); }));
     }
-    for (std::future<void>& task : tasks) {
+    for (const std::future<void>& task : tasks) {
       do {
         guarded([&] { watch(); });
       } while (task.wait_for(200ms) != std::future_status::ready);

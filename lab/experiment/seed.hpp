@@ -25,7 +25,7 @@ struct SeedState {
 
 /// A job's summary, up to date: a live one adds its progress since the last save. One that has not
 /// begun is `waiting`, and so is one that has since lost its model or got a larger budget.
-ArmSummary read_job(const Plan& plan, const fs::path& folder, JobId job);
+ArmSummary read_job(const Plan& plan, const fs::path& folder, JobId id);
 
 SeedState read_seed(const Plan& plan, const fs::path& folder, int seed);
 

@@ -35,7 +35,7 @@ ResumePoint resume_point(const Config& config, const fs::path& folder, Context& 
   }
 }
 
-Job::Job(const Config& config, HeldFolder folder, Allotment allotment, Context& context)
+Job::Job(const Config& config, const HeldFolder& folder, Allotment allotment, Context& context)
     : allotment_(std::move(allotment)),
       context_(context),
       arm_(config, allotment_.label, folder, allotment_.training_threads, allotment_.helpers),

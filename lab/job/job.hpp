@@ -29,7 +29,7 @@ struct Allotment {
 class Job {
  public:
   /// Takes the folder's files back to its latest checkpoint, or to the start.
-  Job(const Config& config, HeldFolder folder, Allotment allotment, Context& context);
+  Job(const Config& config, const HeldFolder& folder, Allotment allotment, Context& context);
 
   /// Trains for up to so many seconds, but only as far as its next comparison or checkpoint, which
   /// it then makes. Returns whether it has saved.

@@ -151,7 +151,7 @@ std::vector<DiagnosisRow> diagnosis_rows(const fs::path& folder) {
   return rows;
 }
 
-void fields(auto& io, Is<LiveProgress> auto& progress) {
+static void fields(auto& io, Is<LiveProgress> auto& progress) {
   io.maybe("seconds_left", progress.seconds_left);
   io.maybe("spent", progress.spent);
 }

@@ -102,11 +102,14 @@ fs::path seed_folder(const Plan& plan, const fs::path& folder, int seed) {
 }
 
 fs::path job_folder(const Plan& plan, const fs::path& folder, JobId job) {
+  if (plan.kind == RunKind::train) {
+    return {};
+  }
   const std::string& arm = plan.arms[job.arm].name;
   const fs::path inner = seed_folder(plan, folder, job.seed) / arm;
   const bool is_on_top =
       job.seed == 0 && !fs::exists(folder / inner) && is_real_folder(folder / arm);
-  return plan.kind == RunKind::train ? fs::path() : (is_on_top ? fs::path(arm) : inner);
+  return is_on_top ? fs::path(arm) : inner;
 }
 
 fs::path round_folder(const fs::path& folder, int round) {

@@ -39,7 +39,7 @@ void open_ends(Json& json) {
     }
   }
   if (json.is_structured()) {
-    std::for_each(json.begin(), json.end(), open_ends);
+    std::ranges::for_each(json, open_ends);
   }
 }
 

@@ -107,12 +107,13 @@ class Call final : public Console {
 
   std::atomic<bool> saves = false;
 
- private:
+ protected:
   void write(std::string_view text) override {
     const std::scoped_lock lock(text_mutex_);
     text_ += text;
   }
 
+ private:
   std::mutex text_mutex_;
   std::string text_;
 };

@@ -32,11 +32,12 @@ Board board_of(const float* cells, py::ssize_t number) {
 
 py::array_t<std::int64_t> moves_for(const Player& player, const Floats& planes,
                                     std::uint64_t seed) {
-  std::vector<Board> boards;
+  std::vector<Board> boards(planes.shape(0));
   std::vector<Rng> rngs;
+  rngs.reserve(boards.size());
   for (py::ssize_t i = 0; i < planes.shape(0); ++i) {
-    rngs.push_back(
-        Rng(seed).stream(i).stream(boards.emplace_back(board_of(planes.data(i), i)).key()));
+    boards[i] = board_of(planes.data(i), i);
+    rngs.push_back(Rng(seed).stream(i).stream(boards[i].key()));
   }
   std::vector<Column> columns(boards.size());
   constexpr std::size_t batch = 256;  // between looks for Ctrl-C

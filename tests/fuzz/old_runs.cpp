@@ -33,7 +33,7 @@ std::vector<fs::path> files_of(OldFile kind) {
 void list_values(Json& json, std::vector<Json*>& all) {
   all.push_back(&json);
   if (json.is_structured()) {
-    std::for_each(json.begin(), json.end(), [&](Json& inner) { list_values(inner, all); });
+    std::ranges::for_each(json, [&](Json& inner) { list_values(inner, all); });
   }
 }
 

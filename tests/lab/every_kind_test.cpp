@@ -53,7 +53,7 @@ class EveryKind : public testing::TestWithParam<KindEntry> {
     const RunResult result =
         is_run(folder) ? resume({folder, source.overrides}, context_)
                        : start({{{}, source.settings, source.overrides, folder}}, context_);
-    EXPECT_EQ(result.summary.status, RunStatus::finished);
+    EXPECT_EQ(result.ending.summary.status, RunStatus::finished);
     return load_model(folder / model_file_name);
   }
 
@@ -138,7 +138,7 @@ TEST_P(EveryKind, TakesPartInAStudyAndItsReport) {
   const Summary summary =
       start({{{}, source.settings, source.overrides, runs_ / "study"}, RunKind::experiment},
             context_)
-          .summary;
+          .ending.summary;
   EXPECT_EQ(summary.status, RunStatus::finished);
   EXPECT_EQ(summary.comparisons.at(0).seeds, 2U);
   const std::string page = contents(runs_ / "study" / report_file_name);

@@ -22,7 +22,7 @@ inline Json run_preset(const std::string& preset, const std::filesystem::path& f
                        const std::vector<std::string>& sets) {
   const RunKind kind = trainers().find(preset) != nullptr ? RunKind::train : RunKind::experiment;
   Context context;
-  return record(start({{preset, {}, overrides_of(sets), folder}, kind}, context).summary);
+  return record(start({{preset, {}, overrides_of(sets), folder}, kind}, context).ending.summary);
 }
 
 inline std::string contents(const std::filesystem::path& file) {

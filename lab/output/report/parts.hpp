@@ -18,7 +18,7 @@ Json plot_data(const fs::path& folder, const Summary& status, const std::string&
 Json landmarks();
 
 /// A study's tables, and its comparisons in groups that each fit a plot of the report.
-Json study_results(const Summary& status);
+Json study_results(const Summary& study);
 
 /// The sentences that a run's report opens with: any caveat, who won, how surely, and how good each
 /// arm is. They are plain HTML, which needs no script. Among others, the headline has the name.
