@@ -43,7 +43,7 @@ class StandardInput final : public std::streambuf {
     if (pollfd input{.fd = STDIN_FILENO, .events = POLLIN}; poll(&input, 1, 0) == 0) {
       before_waiting_();
     }
-    const ssize_t count = read(STDIN_FILENO, bytes_.data(), bytes_.size());
+    const ssize_t count = TEMP_FAILURE_RETRY(read(STDIN_FILENO, bytes_.data(), bytes_.size()));
     if (count < 0) {
       throw InputError("standard input is unreadable: {}", std::strerror(errno));
     }
