@@ -84,11 +84,10 @@ def test_exporting_a_module_changes_nothing_for_a_thread_that_trains_one():
             "normal", name, SHORT | {"budget.games": 1000}, network=normalised, progress=False
         )
 
-    def export_meanwhile(training):
-        while not training.done():
-            c4lab.export(normalised(), "model.onnx")
-
+    module = normalised()  # making one draws from the generator that the dropout uses
     train("alone")
     with ThreadPoolExecutor(1) as pool:
-        export_meanwhile(pool.submit(train, "disturbed"))
+        training = pool.submit(train, "disturbed")
+        while not training.done():
+            c4lab.export(module, "model.onnx")
     assert same_weights("alone", "disturbed")
