@@ -44,7 +44,9 @@ def long_study(request, shared_lab):
 def test_a_stopped_study_has_an_answer_over_all_its_seeds(lab, long_study, stop):
     command, whole, its_models = long_study
     process = lab.start(*command, "--out=run")
-    wait_until(lambda: any(lab.folder.glob("run/seed-2/*/milestones/4000games*")))
+    # A job goes on to its second stage only after any match that its first stage made due.
+    second_stages = "run/seed-*/*/milestones/4000games*.safetensors"
+    wait_until(lambda: len(list(lab.folder.glob(second_stages))) == len(its_models))
     process.send_signal(stop)
     process.communicate()
     early = lab.json("status", "run")
