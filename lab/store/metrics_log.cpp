@@ -151,11 +151,6 @@ std::vector<DiagnosisRow> diagnosis_rows(const fs::path& folder) {
   return rows;
 }
 
-static void fields(auto& io, Is<LiveProgress> auto& progress) {
-  io.maybe("seconds_left", progress.seconds_left);
-  io.maybe("spent", progress.spent);
-}
-
 void write_progress(const fs::path& folder, const LiveProgress& progress) {
   replace_file(folder / progress_file_name, json_text(record(progress)), Flush::to_system);
 }

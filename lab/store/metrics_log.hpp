@@ -70,12 +70,6 @@ std::vector<NamedMatch> logged_matches(const fs::path& seed_folder);
 /// The row of each comparison in an arm's log.
 std::vector<DiagnosisRow> diagnosis_rows(const fs::path& folder);
 
-/// What a live run or job says between its saves, in progress.json.
-struct LiveProgress {
-  std::optional<double> seconds_left;
-  std::optional<Spent> spent;  ///< of a job
-};
-
 void write_progress(const fs::path& folder, const LiveProgress& progress);
 /// Empty if the run has just ended.
 LiveProgress read_progress(const fs::path& folder);

@@ -203,4 +203,9 @@ void fields(auto& io, Is<ArmSummary> auto& arm) {
   io.maybe("diagnosed_after", arm.diagnosed_after);
 }
 
+void fields(auto& io, Is<LiveProgress> auto& progress) {
+  io.maybe("seconds_left", progress.seconds_left);
+  io.maybe("spent", progress.spent);
+}
+
 }  // namespace c4

@@ -123,4 +123,10 @@ struct ArmSummary : RunState {
 /// In the `error` of a job that failed for that reason.
 inline constexpr std::string_view has_diverged_words = " has diverged: ";
 
+/// What a live run or job says between its saves, in progress.json.
+struct LiveProgress {
+  std::optional<double> seconds_left;
+  std::optional<Spent> spent;  ///< of a job
+};
+
 }  // namespace c4
