@@ -99,7 +99,7 @@ void Family::load(const Json& saved) {
   std::ranges::transform(saved.at("lineages"), members_.begin(), [&](const Json& row) {
     const Lineage* member = ancestry_.find(row.at(0));
     require_fit(member != nullptr && member->id < next_id_, "its population");
-    return *member;
+    return *member;  // NOLINT(clang-analyzer-core.NonNullParamChecker): require_fit has thrown
   });
   const Json& winner = saved.at("winner");
   winner_ = winner.is_null() ? std::nullopt : std::optional(winner.get<std::uint64_t>());
