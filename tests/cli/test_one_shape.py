@@ -95,7 +95,7 @@ def test_arms_keep_pace_on_one_thread(lab, more):
     finally:
         process.kill()
     arms = lab.json("status", "run")["arms"].values()
-    longest_step = max(arm["train_seconds"] / arm["steps"] for arm in arms)
+    longest_step = max(arm["train_seconds"] / max(arm["steps"], 1) for arm in arms)
     assert len(arms) == 2 + len(more)
     assert max(seconds()) - min(seconds()) < 1 + 2 * longest_step
 
