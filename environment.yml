@@ -53,6 +53,7 @@ dependencies:
   - onnxscript=0.5.6
   - threadpoolctl=3.7.0
   - matplotlib-base=3.11.2
+  - gymnasium=1.2.3
   # [tests] The test tools
   - gtest=1.17.0
   - gmock=1.17.0
@@ -62,6 +63,7 @@ dependencies:
   - onnxruntime=1.26=*cpu
   - tensorboard=2.20.0
   - pillow=12.3.0
+  - stable-baselines3=2.7.1
   # [checks] The linters
   - clang-tools=22.1.0
   - shellcheck=0.11.0

@@ -13,12 +13,14 @@ inline double wall_clock() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-/// Processor seconds that the calling thread has used.
-inline double thread_clock() {
+inline double seconds_on(clockid_t clock) {
   timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  clock_gettime(clock, &now);
   return static_cast<double>(now.tv_sec) + (static_cast<double>(now.tv_nsec) * 1e-9);
 }
+
+/// Processor seconds that the calling thread has used.
+inline double thread_clock() { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
 
 /// The local date and time so many seconds from now, in strftime's format.
 inline std::string local_time(double seconds_ahead, const char* format) {

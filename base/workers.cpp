@@ -10,6 +10,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "base/clocks.hpp"
+#include "base/outside_clock.hpp"
 
 namespace c4 {
 
@@ -71,6 +72,7 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>
       task(index);
       return;
     }
+    count_thread_as_the_labs();
     const double start = thread_clock();
     task(index);
     helper_cpu_seconds_ += thread_clock() - start;

@@ -17,6 +17,7 @@ namespace c4 {
 
 class Game;
 struct Reply;
+struct SeatedGame;
 struct Summary;
 
 struct Message {
@@ -39,6 +40,11 @@ struct Compared {
   const Summary& summary;
 };
 
+/// The games of a match that has ended.
+struct Played {
+  const std::vector<SeatedGame>& games;
+};
+
 /// A part of a long result, such as one position's answer. Its JSON, if it has any, is an item of
 /// the result's `positions`.
 struct Answered {
@@ -50,7 +56,7 @@ struct Abandoned {
   const Reply& so_far;
 };
 
-using Event = std::variant<Message, Progress, Compared, Answered, Abandoned>;
+using Event = std::variant<Message, Progress, Compared, Played, Answered, Abandoned>;
 
 /// All that differs between the callers of a command. This one shows nothing and trusts nobody.
 class Context {
@@ -92,6 +98,8 @@ class Context {
   }
 
   UserCode code;
+  /// If set, a run waits for it at each comparison that all its jobs have reached.
+  std::function<void(const Summary&, const fs::path& folder)> on_comparison;
   std::vector<std::string> trusted;
   bool trusts_all = false;
   std::atomic<bool> stop = false;

@@ -1,5 +1,7 @@
 #include "lab/trainers.hpp"
 
+#include "train/user_trainer.hpp"
+
 namespace c4 {
 
 const Registry<TrainerKind>& trainers() {
@@ -11,6 +13,11 @@ const Registry<TrainerKind>& trainers() {
       C4_KIND(TrainerKind, climbing_trainer),
   }};
   return all;
+}
+
+const TrainerKind& trainer_named(std::string_view name) {
+  static const TrainerKind users = C4_KIND(TrainerKind, user_trainer);
+  return name == users.name ? users : trainers().at(name);
 }
 
 std::set<std::string_view> cycle_nouns() {

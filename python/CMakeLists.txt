@@ -6,8 +6,9 @@ find_package(pybind11 CONFIG REQUIRED)
 
 # It links to no LibTorch, and so works with whichever PyTorch the user has.
 pybind11_add_module(c4lab_python MODULE NO_EXTRAS EXCLUDE_FROM_ALL
-  binding/calls.cpp binding/environment.cpp binding/functions.cpp binding/module.cpp
-  binding/networks.cpp binding/players.cpp ../cli/processor_check.cpp)
+  binding/calls.cpp binding/environment.cpp binding/functions.cpp binding/models.cpp
+  binding/module.cpp
+  binding/networks.cpp binding/players.cpp binding/trainers.cpp ../cli/processor_check.cpp)
 target_link_libraries(c4lab_python PRIVATE c4_cli)
 target_compile_options(c4lab_python PRIVATE -O2)
 

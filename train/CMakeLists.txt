@@ -1,5 +1,5 @@
 add_library(c4_train STATIC
-  normal_trainer.cpp saved_state.cpp
+  normal_trainer.cpp saved_state.cpp user_trainer.cpp
   devices/backends.cpp devices/device_checks.cpp devices/devices.cpp devices/kernel_check.cpp
   devices/probe.cpp
   hardening/detours.cpp hardening/hardening.cpp hardening/progress.cpp hardening/softener.cpp

@@ -15,8 +15,10 @@ struct SavedState {
 
   void put(const std::string& name, Tensors group);
   void put(const std::string& name, SavedState part);
+  void put_bytes(const std::string& name, std::string_view bytes);
 
-  // Each moves out what put() stored under the name.
+  // Each moves out what was put under the name.
+  std::string take_bytes(const std::string& name);
   Tensors take_tensors(const std::string& name);
   SavedState take_part(const std::string& name);
 };

@@ -47,6 +47,7 @@ struct Champion {
   Tensors weights;
   std::uint64_t games = 0;  ///< that the whole population had played by these weights
   std::uint64_t cycle = 0;  ///< the last that had finished, or 0
+  std::optional<Architecture> architecture;  ///< unless it is that of the members
 };
 
 /// A way to train a population. A step is a round of series, and a run can stop between any two.
@@ -58,6 +59,11 @@ class Trainer {
   /// Both step() and champion() throw Diverged.
   virtual StepReport step() = 0;
   [[nodiscard]] virtual Champion champion() const = 0;
+
+  /// Processor seconds that it has used on threads and in processes that are not the workers'.
+  [[nodiscard]] virtual double cpu_seconds_elsewhere() const { return 0; }
+  /// Seconds in step() that are no training time, less those outside it that are.
+  [[nodiscard]] virtual double seconds_waited() const { return 0; }
 
   /// Scales its own learning rate, if it has one.
   virtual void set_rate_share(double /*share*/) {}
@@ -87,6 +93,7 @@ struct Workload {
   std::string_view learning_is_off_by;     ///< the key that keeps members from learning, if any
   bool plays_only_matches = false;         ///< so that a learner's training moves never come up
   bool has_own_rate = false;               ///< which `learner.decay` lowers
+  bool may_sleep = false;                  ///< in a step, which then still counts as training
   std::vector<std::string> evolving_keys;  ///< in which members differ
 };
 
@@ -121,7 +128,7 @@ struct TrainerKind {
   std::string_view size_key;  ///< the key that sets the number of members
   std::string_view file;      ///< if it keeps NAME.json in an arm's folder, that name
   std::optional<CycleKind> cycle;
-  std::vector<MetricPlot> plots;
+  std::vector<MetricPlot> plots;  ///< one with no key stands for all that the steps have logged
   /// If its members are not known by their places: their ids, from the fields that it saved.
   std::vector<std::uint64_t> (*member_ids)(const Json& saved) = nullptr;
   Workload (*workload)(const ConfigParts& config) = [](const ConfigParts&) { return Workload{}; };

@@ -29,13 +29,17 @@ std::vector<Change> changes_of(const Option& option, const Plan& before, const P
     return change.from == change.to ||
            (option.is_function && is_same_function(change.from, change.to));
   });
+  for (Change& change : of_arms) {
+    change.from = change.from.empty() ? "its default" : change.from;
+    change.to = change.to.empty() ? "its default" : change.to;
+  }
   return of_arms;
 }
 
 }  // namespace
 
 bool shapes_learning(const std::string& key) {
-  return key.starts_with("learner.") || key == "network.module" ||
+  return key.starts_with("learner.") || key == "network.module" || key == "trainer" ||
          trainer_that_owns(key) != nullptr;
 }
 
@@ -60,7 +64,7 @@ std::vector<Change> changes_between(const Plan& before, const Plan& after) {
   for (const ArmPlan& arm : std::span(after.arms).subspan(kept.size())) {
     changes.push_back({.key = "arms." + arm.name, .from = "absent", .to = "present"});
   }
-  for (const Option& option : all_options()) {
+  for (const Option& option : options_of(before.arms, kept)) {
     if (option.key == "budget.history") {
       continue;  // it only follows the budget
     }

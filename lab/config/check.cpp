@@ -100,11 +100,34 @@ void check_trainer_keys_are_used(const Plan& plan, std::span<const Setting> sett
   for (const Setting& setting : settings) {
     const TrainerKind* owner = trainer_that_owns(plain_key(setting));
     const auto has_it = [&](const ArmPlan& arm) { return arm.config.trainer == owner->name; };
-    if (owner != nullptr && plain_key(setting) != owner->name &&
+    if (owner != nullptr && plain_key(setting) != owner->name && !is_argument(plain_key(setting)) &&
         std::ranges::none_of(plan.arms, has_it)) {
       throw InputError("{}: {} is set, but nothing here trains {}; add `trainer: {}`",
                        setting.where, setting.key, owner->manner, owner->name);
     }
+  }
+}
+
+/// A stored run can be read without its classes, and any argument then passes.
+void check_arguments(const Resolved& resolved) {
+  const std::vector<ArmPlan>& arms = resolved.plan.arms;
+  for (const Option& option : options_of(arms)) {
+    const auto has_it = [&](const ArmPlan& arm) { return !option.write(arm.config).empty(); };
+    const auto uses_it = [&](const ArmPlan& arm) {
+      return has_it(arm) && why_idle(option, arm.config).empty();
+    };
+    if (!is_argument(option.key) || std::ranges::any_of(arms, uses_it)) {
+      continue;
+    }
+    auto blamed = std::ranges::find_if(
+        arms, [&](const ArmPlan& arm) { return has_it(arm) && users_trainer(arm.config); });
+    blamed = blamed == arms.end() ? std::ranges::find_if(arms, has_it) : blamed;
+    const auto trainer = users_trainer(blamed->config);
+    resolved.drafts[blamed - arms.begin()].refuse(
+        {option.key}, trainer ? fmt::format("{} has no such argument, only {}",
+                                            bare_name(blamed->config.trainer_name()),
+                                            listed(trainer->arguments))
+                              : "this would be an argument of a trainer from Python, and there is none");
   }
 }
 
@@ -130,6 +153,7 @@ void check(const Resolved& resolved, const Outline& outline, const PlayerLookup&
     check_arms(plan.arms, outline.where);
   }
   check_trainer_keys_are_used(plan, outline.settings);
+  check_arguments(resolved);
 }
 
 }  // namespace c4

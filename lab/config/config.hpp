@@ -6,18 +6,21 @@
 #include <vector>
 
 #include "base/keys/config_parts.hpp"
+#include "base/user_code.hpp"
 #include "lab/config/budget.hpp"
 #include "lab/trainers.hpp"
 #include "nn/networks/networks.hpp"
 #include "nn/networks/source.hpp"
 #include "train/devices/backends.hpp"
 #include "train/learners/learner_settings.hpp"
+#include "train/user_trainer.hpp"
 
 namespace c4 {
 
 /// The trainer whose section the key is in, or null.
 inline const TrainerKind* trainer_that_owns(std::string_view key) {
-  return trainers().find(key.substr(0, key.find('.')));
+  return is_argument(key) ? &trainer_named(user_trainer_name)
+                          : trainers().find(key.substr(0, key.find('.')));
 }
 
 inline constexpr std::int64_t largest_seed = 1'000'000'000'000'000;
@@ -51,7 +54,11 @@ struct Config : ConfigParts {
 
   [[nodiscard]] const NetworkShape& network() const { return of<NetworkShape>(); }
   [[nodiscard]] const LearnerSettings& learner() const { return of<LearnerSettings>(); }
-  [[nodiscard]] const TrainerKind& trainer_kind() const { return trainers().at(trainer); }
+  [[nodiscard]] const TrainerKind& trainer_kind() const { return trainer_named(trainer); }
+  /// As the key `trainer` takes it.
+  [[nodiscard]] std::string trainer_name() const {
+    return of<UserTrainerSettings>().name.value_or(std::string(trainer));
+  }
   [[nodiscard]] Workload workload() const { return trainer_kind().workload(*this); }
   [[nodiscard]] Architecture architecture() const {
     return architecture_of(*this, learner().heads());

@@ -14,6 +14,9 @@ struct NestedYaml {
     std::string indent;
     std::size_t start = 0;
     for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', start)) {
+      if (is_argument(key.substr(start))) {
+        break;  // `trainer` has a value, and so cannot be a section too
+      }
       if (!previous.starts_with(key.substr(0, dot + 1))) {
         text += fmt::format("{}{}:\n", indent, key.substr(start, dot - start));
       }
@@ -29,7 +32,7 @@ struct NestedYaml {
 
 std::string config_yaml(const Config& config) {
   NestedYaml yaml;
-  for (const Option& option : all_options()) {
+  for (const Option& option : options_of(training_plan(config).arms)) {
     yaml.add(option.key, option.write(config));
   }
   return yaml.text;
@@ -41,7 +44,7 @@ std::string plan_yaml(const Plan& plan) {
   }
   NestedYaml arms;
   for (const ArmPlan& arm : plan.arms) {
-    for (const Option& option : all_options()) {
+    for (const Option& option : options_of({&arm, 1})) {
       const std::string value = option.write(arm.config);
       if (option.key == "trainer" || value != option.write(plan.base)) {
         arms.add(fmt::format("arms.\"{}\".{}", arm.name, option.key), value);

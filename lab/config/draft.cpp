@@ -44,8 +44,8 @@ void require_an_empty_section(const Setting& setting, const std::string& prefix)
 void Draft::apply(const Setting& setting) {
   const std::string key = own_key(setting);
   const std::string prefix = arm_of(setting).empty() ? "" : "arms." + arm_of(setting) + '.';
-  const auto option = std::ranges::find(all_options(), key, &Option::key);
-  if (option == all_options().end()) {
+  const Option* option = find_option(key);
+  if (option == nullptr) {
     require_an_empty_section(setting, prefix);
     return;
   }

@@ -91,6 +91,7 @@ std::string trainer_of(const ArmOutline& arm, std::span<const Setting> shared) {
     for (const Setting& setting : settings) {
       if (own_key(setting) == "trainer" && !setting.values.empty()) {
         trainer = lower_case(trimmed(setting.values.front()));
+        trainer = trainer.find('#') == std::string::npos ? trainer : user_trainer_name;
       }
     }
   };
@@ -120,8 +121,9 @@ std::vector<ArmOutline> variants_of(const std::string& family, std::span<const S
   for (const Setting& values : lists_under("sweep", family, settings)) {
     const TrainerKind* owner = trainer_that_owns(values.key);
     const auto has_the_trainer = [&](const ArmOutline& arm) {
-      const TrainerKind* its = trainers().find(trainer_of(arm, shared));
-      return its == owner || its == nullptr;  // resolving names that fault
+      const std::string its = trainer_of(arm, shared);
+      // Resolving names the fault of an unknown one.
+      return its == owner->name || (its != user_trainer_name && trainers().find(its) == nullptr);
     };
     const std::string own = fmt::format("{}{}.{}{}", arms_prefix, family, sweep_prefix, values.key);
     if (owner == nullptr || family.empty() || std::ranges::any_of(variants, has_the_trainer)) {

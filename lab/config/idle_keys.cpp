@@ -22,8 +22,8 @@ bool is_for(const Setting& setting, const ArmPlan& arm, const Plan& plan) {
 
 /// Empty if an arm that the setting is for uses it.
 std::string idle_warning(const Setting& setting, const Plan& plan) {
-  const auto option = std::ranges::find(all_options(), plain_key(setting), &Option::key);
-  if (option == all_options().end()) {
+  const Option* option = find_option(plain_key(setting));
+  if (option == nullptr) {
     return "";
   }
   const Need* furthest = nullptr;  // the most telling cause is that of the arm that came nearest
@@ -47,7 +47,7 @@ std::string idle_warning(const Setting& setting, const Plan& plan) {
 }
 
 bool gives_way_to_a_model(const Setting& setting, const Plan& plan) {
-  const auto option = std::ranges::find(all_options(), setting.key, &Option::key);
+  const Option* option = find_option(setting.key);
   const auto is_overruled = [&](const KindEntry& kind) {
     return std::ranges::any_of(kind.keys->defaults_from_a_model, [&](const auto& gentler) {
       return gentler.first == setting.key && gentler.second != setting.values.at(0) &&
@@ -61,9 +61,9 @@ bool gives_way_to_a_model(const Setting& setting, const Plan& plan) {
 }
 
 /// Equal for arms that train in the same way.
-std::string method_of(const Config& config) {
+std::string method_of(const Config& config, std::span<const ArmPlan> arms) {
   std::string method;
-  for (const Option& option : all_options()) {
+  for (const Option& option : options_of(arms)) {
     if (option.key != "compare.against" && why_idle(option, config).empty()) {
       method += option.write(config);
     }
@@ -77,7 +77,9 @@ std::string method_of(const Config& config) {
 std::string why_idle(const Option& option, const Config& config) {
   for (const Need& need : option.needs) {
     if (const std::string key = need.unmet_by(config); !key.empty()) {
-      return fmt::format("does nothing, since {} is {}", key, option_named(key).write(config));
+      return fmt::format("does nothing, since {} is {}", key,
+                         key == "trainer" ? bare_name(config.trainer_name())
+                                          : option_named(key).write(config));
     }
   }
   return "";
@@ -130,8 +132,8 @@ std::vector<std::string> idle_difference_caveats(std::span<const ArmPlan> arms) 
   std::map<std::string, const ArmPlan*> first_of_method;
   std::map<std::string, std::vector<std::string>> arms_by_cause;
   for (const ArmPlan& arm : arms) {
-    const ArmPlan& first = *first_of_method.emplace(method_of(arm.config), &arm).first->second;
-    for (const Option& option : all_options()) {
+    const ArmPlan& first = *first_of_method.emplace(method_of(arm.config, arms), &arm).first->second;
+    for (const Option& option : options_of(arms)) {
       const std::string why = why_idle(option, arm.config);
       if (why.empty() || option.write(arm.config) == option.write(first.config)) {
         continue;

@@ -69,6 +69,31 @@ Codec<std::string> device() {
                             std::identity());
 }
 
+/// It takes the name of a kind, or that of a user's class.
+Option trainer_key() {
+  Option key = option(
+      "trainer", C4_FIELD(Config, trainer), trainers().codec(),
+      "How to train; see [Methods](methods.md). An arm named after a trainer defaults to it. "
+      "`trainer.NAME` sets an argument of [your own class](trainers.md).",
+      fixed, a_function);
+  key.accepts += ", or a class from Python";
+  key.read = [read_kind = key.read](ConfigParts& config, const Setting& setting) {
+    std::optional<std::string>& users = config.of<UserTrainerSettings>().name;
+    users.reset();
+    if (codecs::single(setting).find('#') == std::string::npos) {
+      read_kind(config, setting);
+    } else {
+      users = codecs::from_python().read(setting);
+      config.of<Config>().trainer = user_trainer_name;
+    }
+  };
+  key.write = [write_kind = key.write](const ConfigParts& config) {
+    const std::optional<std::string>& users = config.of<UserTrainerSettings>().name;
+    return users ? codecs::from_python().write(users) : write_kind(config);
+  };
+  return key;
+}
+
 }  // namespace
 
 std::vector<Option> lab_keys() {
@@ -95,10 +120,7 @@ std::vector<Option> lab_keys() {
       option("precision", C4_FIELD(Config, precision), one_of(precision_names),
              "Of the network's products in training. `auto` is `bfloat16` on a GPU that is made "
              "for it, and otherwise `float32`."),
-      option(
-          "trainer", C4_FIELD(Config, trainer), trainers().codec(),
-          "How to train; see [Methods](methods.md). An arm named after a trainer defaults to it.",
-          fixed),
+      trainer_key(),
       option("budget.time", C4_FIELD(Config, budget.time), or_none(duration()),
              "Elapsed training time for each arm, without comparisons. With no budget at all, 1m.",
              run_wide, AlsoCalled{{"duration", "time_limit", "max_time", "timeout"}}),

@@ -117,9 +117,39 @@ std::span<const Option> all_options() {
   return options;
 }
 
-const Option& option_named(std::string_view key) {
+std::vector<std::reference_wrapper<const Option>> options_of(std::span<const ArmPlan> arms,
+                                                             std::span<const ArmPlan> more) {
+  std::set<std::string> names;
+  for (const std::span<const ArmPlan> some : {arms, more}) {
+    for (const ArmPlan& arm : some) {
+      for (const auto& [name, value] : arm.config.of<UserTrainerSettings>().arguments) {
+        names.insert(name);
+      }
+    }
+  }
+  std::vector<std::reference_wrapper<const Option>> options;
+  for (const Option& option : all_options()) {
+    options.emplace_back(option);
+    if (option.key == "trainer") {
+      for (const std::string& name : names) {
+        options.emplace_back(argument_option(std::string(argument_prefix) + name));
+      }
+    }
+  }
+  return options;
+}
+
+const Option* find_option(std::string_view key) {
+  if (is_argument(key)) {
+    return &argument_option(key);
+  }
   const auto option = std::ranges::find(all_options(), key, &Option::key);
-  if (option == all_options().end()) {
+  return option == all_options().end() ? nullptr : &*option;
+}
+
+const Option& option_named(std::string_view key) {
+  const Option* option = find_option(key);
+  if (option == nullptr) {
     throw InputError("{} is not a key that takes a value", quote(key));
   }
   return *option;

@@ -65,14 +65,15 @@ Spent later_steps(Trainer& trainer, const Budget& budget, double seconds, Worker
   std::vector<Spent> history(1);
   const auto train = [&] {
     const double wall_start = wall_clock();
-    const double cpu_start = workers.cpu_clock();
+    const auto cpu_clock = [&] { return workers.cpu_clock() + trainer.cpu_seconds_elsewhere(); };
+    const double cpu_start = cpu_clock();
     for (Spent spent; spent.train_seconds < seconds && budget.share_used(spent) < 1;) {
       const StepReport report = trainer.step();
       spent = history.emplace_back(Spent{.steps = spent.steps + 1,
                                          .games = spent.games + report.games,
                                          .moves = spent.moves + report.moves,
                                          .train_seconds = wall_clock() - wall_start,
-                                         .cpu_seconds = workers.cpu_clock() - cpu_start});
+                                         .cpu_seconds = cpu_clock() - cpu_start});
     }
   };
   try {
@@ -96,8 +97,9 @@ Trial try_out(ArmPlan arm, int threads, double seconds) {
   for (int& games = arm.config.series_games;; games = std::max(1, games / 32)) {
     const std::unique_ptr<Population> population = make_population(arm, {}, workers);
     const std::unique_ptr<Trainer> trainer = make_trainer(arm, *population);
-    const Model untrained{.architecture = arm.config.architecture(),
-                          .weights = trainer->champion().weights};
+    const Champion first = trainer->champion();
+    const Model untrained{.architecture = first.architecture.value_or(arm.config.architecture()),
+                          .weights = first.weights};
     const Spent spent = later_steps(*trainer, arm.config.budget, seconds, workers);
     if (spent.steps > 0 || games == 1) {
       const Spent least{.steps = 1, .games = 1, .train_seconds = seconds, .cpu_seconds = seconds};

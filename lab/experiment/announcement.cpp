@@ -9,7 +9,11 @@ std::string describe_training(const ArmPlan& arm) {
   const Config& config = arm.config;
   const auto& [module, from, start] = config.of<NetworkSource>();
   const std::string built_in = from ? "from " + *from : std::string(config.network().kind);
-  return fmt::format("  {}: {} training of {} ({}, {}){}", arm.name, config.trainer,
+  const std::string trainer = bare_name(config.trainer_name());
+  if (config.members() == 0) {
+    return fmt::format("  {}: {} training of its own networks", arm.name, trainer);
+  }
+  return fmt::format("  {}: {} training of {} ({}, {}){}", arm.name, trainer,
                      counted(config.members(), "model"), module ? bare_name(*module) : built_in,
                      counted(config.architecture().parameter_count(), "weight"),
                      config.workload().learning_is_off_by.empty()

@@ -51,8 +51,7 @@ Summary Publisher::write_summaries(const RunState& state) {
   return summary;
 }
 
-/// Once for each stage that all the arms have ended in all the seeds.
-void Publisher::tell_new_comparison(const Summary& summary) {
+double share_compared(const Summary& summary) {
   double share = 1;
   for (const ArmOverSeeds& arm : summary.arms) {
     share = std::min(share, arm.seeds.size() == summary.seeds.size() ? arm.share : 0);
@@ -60,6 +59,12 @@ void Publisher::tell_new_comparison(const Summary& summary) {
   for (const Comparison& comparison : summary.comparisons) {
     share = std::min(share, comparison.seeds == summary.seeds.size() ? comparison.share : 0);
   }
+  return share;
+}
+
+/// Once for each stage that all the arms have ended in all the seeds.
+void Publisher::tell_new_comparison(const Summary& summary) {
+  const double share = share_compared(summary);
   if (share > share_told_.value_or(share) && share < 1) {
     context_.handle(Compared{summary});
   }

@@ -4,6 +4,9 @@
 
 namespace c4 {
 
+/// The share of the budget at which all the arms have been compared, in all the seeds.
+double share_compared(const Summary& summary);
+
 /// Writes the summaries of a run and its seeds, and the report. All can be made again from its
 /// jobs.
 class Publisher {

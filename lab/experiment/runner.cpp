@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "base/outside_clock.hpp"
 #include "base/ranks.hpp"
 #include "lab/experiment/failures.hpp"
 #include "lab/experiment/progress.hpp"
@@ -83,6 +84,7 @@ class Runner {
   }
 
   void take_turns() {
+    count_thread_as_the_labs();
     while (Entry* entry = queue_.take(/*may_open=*/!context_.stop)) {
       guarded([&] { take_turn(*entry); });
       const auto locked = queue_.lock();
@@ -108,6 +110,18 @@ class Runner {
         play();
       }
       publisher_.note_news();
+      if (context_.on_comparison && !context_.stop) {
+        play();
+        call_back();
+      }
+    }
+  }
+
+  void call_back() {
+    const Summary summary = read_jobs(plan_, folder_.path(), {RunStatus::running});
+    if (const double share = share_compared(summary); share > share_called_back_) {
+      share_called_back_ = share;
+      context_.on_comparison(summary, folder_.name());
     }
   }
 
@@ -236,6 +250,8 @@ class Runner {
 
   std::mutex matches_mutex_;
   std::map<int, std::optional<MetricsLog>> match_logs_;
+  double share_called_back_ =
+      context_.on_comparison ? share_compared(read_jobs(plan_, folder_.path(), {})) : 0;
   Throttle matches_{.part = 0.05};
   Throttle polls_{.part = 0.02, .least_pause = 1};
 };

@@ -75,9 +75,19 @@ Plan with_user_code(Plan plan, const Context& context) {
   if (!missing.empty()) {
     throw InputError(
         "this run trains with functions from Python, which its files do not hold: {}. Pass the "
-        "same ones from Python, as in c4lab.resume(folder, network=..., reward=..., mutate=...), "
-        "or where arms have their own, by their keys in its settings",
+        "same ones from Python, as in c4lab.resume(folder, trainer=..., network=..., reward=..., "
+        "mutate=...), or where arms have their own, by their keys in its settings",
         fmt::join(missing, ", "));
+  }
+  // The config keeps this number, so that the run can be read without the class.
+  for (ArmPlan& arm : plan.arms) {
+    if (const auto trainer = users_trainer(arm.config)) {
+      const Setting members{.values = {std::to_string(trainer->members(arm.config))}};
+      option_named(members_key).read(arm.config, members);
+      if (plan.kind == RunKind::train) {
+        option_named(members_key).read(plan.base, members);
+      }
+    }
   }
   return plan;
 }
@@ -103,8 +113,8 @@ void require_same_functions(const Plan& run, const Plan& now) {
       const std::string is = function_in(now.arms[i].config, option);
       if (function_of(was) == function_of(is) && !is_same_function(was, is)) {
         throw InputError(
-            "{} has changed: it gives other answers than this run's {} did. Pass the one that the "
-            "run began with{}",
+            "{} has changed: it does not do what this run's {} did. Pass the one that the run began "
+            "with{}",
             quote(bare_name(is)), option.key,
             run.is_study() ? ", since all of a study's jobs must train alike"
                            : ", or call c4lab.resume with allow_changes=True");

@@ -10,24 +10,37 @@
 #include "base/ranks.hpp"
 #include "base/text.hpp"
 #include "lab/config/options.hpp"
+#include "lab/store/members.hpp"
 #include "lab/store/milestones.hpp"
 #include "lab/store/run_folder.hpp"
 
 namespace c4 {
 namespace {
 
-void put_model(SavedState& saved, const std::string& name, const Model& model) {
-  saved.put(name, SavedState{.fields = {{"games", model.origin.games},
-                                        {"generation", model.origin.generation}},
-                             .tensors = model.weights});
+/// One that is not like the members is kept as its whole file.
+void put_model(SavedState& saved, const std::string& name, const Model& model,
+               const Architecture& architecture) {
+  SavedState part{
+      .fields = {{"games", model.origin.games}, {"generation", model.origin.generation}}};
+  if (model.architecture == architecture) {
+    part.tensors = model.weights;
+  } else {
+    part.put_bytes("file", encode_model(model));
+  }
+  saved.put(name, std::move(part));
 }
 
 Champion take_champion(SavedState& saved, const std::string& name,
                        const Architecture& architecture) {
-  auto [fields, weights] = saved.take_part(name);
-  require_fit(has_shapes_of(weights, architecture), "an earlier champion");
-  return {
-      .weights = std::move(weights), .games = fields.at("games"), .cycle = fields.at("generation")};
+  SavedState part = saved.take_part(name);
+  const Model model = part.fields.contains("file")
+                          ? decode_model(part.take_bytes("file"))
+                          : Model{.architecture = architecture, .weights = std::move(part.tensors)};
+  require_fit(has_shapes_of(model.weights, model.architecture), "an earlier champion");
+  return {.weights = model.weights,
+          .games = part.fields.at("games"),
+          .cycle = part.fields.at("generation"),
+          .architecture = model.architecture};
 }
 
 }  // namespace
@@ -87,16 +100,20 @@ void Arm::load_training(SavedState& saved) {
 }
 
 SavedState Arm::save() const {
-  static_cast<void>(champion());  // a diverged state must not push out the good checkpoints
+  const Model best = champion();  // a diverged state must not push out the good checkpoints
   SavedState saved = save_training();
+  if (best.architecture != architecture_ && config().members() > 0) {
+    saved.put_bytes(blank_member_name,
+                    encode_model(model_of({.weights = zero_tensors(architecture_)})));
+  }
   saved.fields.update({{"spent", record(spent_)},
                        {"spent_when_compared", record(spent_when_compared_)},
                        {"fall_began", record(fall_began_)},
                        {"unlogged_loss", {unlogged_loss_.sum, unlogged_loss_.positions}},
                        {"metrics_length", metrics_.flush()}});
-  put_model(saved, "earlier_self", earlier_self_);
+  put_model(saved, "earlier_self", earlier_self_, architecture_);
   if (first_champion_) {
-    put_model(saved, "first_champion", *first_champion_);
+    put_model(saved, "first_champion", *first_champion_, architecture_);
   }
   return saved;
 }
@@ -135,6 +152,10 @@ void Arm::step(const std::atomic<bool>& stop) {
   try {
     timed_step();
   } catch (const Interrupted&) {
+    if (!before) {
+      throw std::runtime_error(
+          label_ + " was stopped in the middle of a step. It goes on from its last checkpoint");
+    }
     load_training(*before);
   } catch (const Diverged& cause) {
     fail_as_diverged(cause);
@@ -155,9 +176,12 @@ void Arm::publish_latest() const {
 
 void Arm::timed_step() {
   const auto cpu_clock = [&] {
-    return workers_.cpu_clock() + population_->cpu_seconds_elsewhere();
+    return workers_.cpu_clock() + population_->cpu_seconds_elsewhere() +
+           trainer_->cpu_seconds_elsewhere();
   };
-  const auto training_clock = [&] { return wall_clock() - population_->seconds_waited(); };
+  const auto training_clock = [&] {
+    return wall_clock() - population_->seconds_waited() - trainer_->seconds_waited();
+  };
   const double wall_start = training_clock();
   const double cpu_start = cpu_clock();
   const double rate_share =
@@ -171,7 +195,8 @@ void Arm::timed_step() {
     const double cpu = cpu_clock() - cpu_start;
     const double wall = training_clock() - wall_start;
     // No busy CPU is this slow: the process was suspended, and that is not training time.
-    const bool was_suspended = !placement_.device.gpu && wall > 1 + (20 * cpu);
+    const bool was_suspended = 
+        wall > 1 + (20 * cpu) && !placement_.device.gpu && !config().workload().may_sleep;
     spent_.cpu_seconds += cpu;
     spent_.train_seconds += was_suspended ? cpu : wall;
     spent_.steps += 1;
@@ -212,7 +237,7 @@ Model Arm::champion() const {
 }
 
 Model Arm::model_of(Champion champion) const {
-  return {.architecture = architecture_,
+  return {.architecture = std::move(champion.architecture).value_or(architecture_),
           .weights = std::move(champion.weights),
           .origin = {.program = "c4lab " C4LAB_VERSION,
                      .run = config().name,

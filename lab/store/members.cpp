@@ -20,14 +20,20 @@ std::vector<std::uint64_t> ids_of_members(const TrainerKind& trainer, const Json
 
 Model take_member(Model champion, SavedState arm, std::string_view id) {
   std::vector<std::uint64_t> ids =
-      ids_of_members(trainers().at(champion.origin.trainer), arm.fields);
+      ids_of_members(trainer_named(champion.origin.trainer), arm.fields);
   const auto found =
       std::ranges::find(ids, id, [](std::uint64_t own) { return std::to_string(own); });
+  if (ids.empty()) {
+    throw InputError("its trainer has no members");
+  }
   if (found == ids.end()) {
     std::ranges::sort(ids);
     throw InputError(
         "there is no member {}; the living ones are {}", quote(id),
         listed(mapped(ids, [](std::uint64_t own) { return fmt::format("member{}", own); })));
+  }
+  if (arm.fields.contains(blank_member_name)) {
+    champion.architecture = decode_model(arm.take_bytes(blank_member_name)).architecture;
   }
   champion.weights = arm.take_tensors(fmt::format("members/{}/weights", found - ids.begin()));
   champion.origin.games = arm.fields.at("spent").at("games");

@@ -172,7 +172,7 @@ Plan Search::plan_of(int round, std::span<const Candidate> candidates) const {
     std::erase_if(own, [](const Setting& setting) {
       return own_key(setting) == "seed" || own_key(setting) == "compare.against";
     });
-    own.push_back(set_by_tune("trainer", config.trainer));
+    own.push_back(set_by_tune("trainer", config.trainer_name()));
     own.push_back(set_by_tune("budget.times", config.budget_times * budget_share(round) / split));
     append(own, values);
     append(settings, mapped(own, [&](const Setting& setting) { return for_arm(name, setting); }));

@@ -29,12 +29,17 @@ std::shared_ptr<const UserNetwork> users_network(const ConfigParts& config) {
 Architecture architecture_of(const ConfigParts& config, Heads wanted) {
   const auto& [module, from, start] = config.of<NetworkSource>();
   if (const auto user = users_network(config)) {
-    require_heads("the network", user->architecture.heads(), wanted);
+    // A head that the learner does not train is left out, or the model would play by it.
+    Architecture own = user->architecture;
+    if (own.graph && own.heads() == Heads{.policy = true, .value = true}) {
+      own.graph->heads = wanted;
+    }
+    require_heads("the network", own.heads(), wanted);
     if (start && !has_shapes_of(start->weights, user->architecture)) {
       throw InputError("the tensors of {} are not those of the network {}", quote(*from),
                        bare_name(*module));
     }
-    return user->architecture;
+    return own;
   }
   if (!start || module) {
     return build_architecture(config.of<NetworkShape>(), wanted, config);

@@ -8,6 +8,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "arena/matches/play_games.hpp"
 #include "lab/context.hpp"
 #include "nn/encoding.hpp"
 #include "nn/tensors.hpp"
@@ -71,6 +72,12 @@ inline Floats planes_of(std::span<const Board> boards) {
   return planes;
 }
 
+/// The reverse. Throws InputError unless a move can be made on each.
+std::vector<Board> boards_of(const Floats& planes);
+
+/// The moves and the outcomes, as `Games` takes them.
+py::tuple arrays_of(std::span<const SeatedGame> games);
+
 /// A dictionary of arrays, and back.
 py::dict to_python(const Tensors& tensors);
 Tensors to_tensors(const py::handle& arrays);
@@ -78,7 +85,9 @@ Tensors to_tensors(const py::handle& arrays);
 void bind_calls(py::module_& module);
 void bind_environment(py::module_& module);
 void bind_functions(py::module_& module, py::class_<Context>& context);
-void bind_networks(py::module_& module, py::class_<Context>& context);
+void bind_models(py::module_& module, py::class_<Context>& context);
+void bind_networks(py::class_<Context>& context);
 void bind_players(py::module_& module);
+void bind_trainers(py::module_& module, py::class_<Context>& context);
 
 }  // namespace c4::python

@@ -4,7 +4,9 @@
 #include "cli/command_line.hpp"
 #include "lab/commands/command.hpp"
 #include "lab/output/console.hpp"
+#include "lab/output/report/report.hpp"
 #include "lab/output/summary_record.hpp"
+#include "lab/output/summary_text.hpp"
 #include "python/binding/binding.hpp"
 
 namespace c4::python {
@@ -88,7 +90,25 @@ class Call final : public Console {
     if (reply.outcome.failure) {
       std::rethrow_exception(reply.outcome.failure);
     }
-    return json_to_python(reply.json, dictionary);
+    return py::make_tuple(json_to_python(reply.json, dictionary), decoded(reply.text));
+  }
+
+  /// `callback` gets the run's summary at each comparison.
+  void call_back(const py::function& callback, const py::type& dictionary) {
+    on_comparison = [callback = shared(callback), dictionary = shared(dictionary)](
+                        const Summary& summary, const fs::path& folder) {
+      const Json json = joined(record(summary, 0), {{"folder", folder.string()}});
+      const std::string text = summary_text(summary);
+      const py::gil_scoped_acquire lock;
+      (*callback)(json_to_python(json, py::type(*dictionary)), decoded(text));
+    };
+  }
+
+  void handle(const Event& event) override {
+    if (const auto* played = std::get_if<Played>(&event); played != nullptr && keeps_games) {
+      games.assign(played->games.begin(), played->games.end());
+    }
+    Console::handle(event);
   }
 
   py::object take_text() {
@@ -106,6 +126,8 @@ class Call final : public Console {
   }
 
   std::atomic<bool> saves = false;
+  bool keeps_games = false;
+  std::vector<SeatedGame> games;
 
  protected:
   void write(std::string_view text) override {
@@ -142,6 +164,11 @@ void bind_calls(py::module_& module) {
       .def(py::init<std::string, bool>())
       .def("run", &Call::run)
       .def("stop", [](Call& call) { call.stop = true; })
+      .def("call_back", &Call::call_back)
+      .def("forget_callback", [](Call& call) { call.on_comparison = nullptr; })
+      .def("keep_games", [](Call& call) { call.keeps_games = true; })
+      .def("games", [](const Call& call) { return arrays_of(call.games); })
+      .def("is_stopped", [](const Call& call) { return call.stop.load(); })
       .def("saves", [](const Call& call) { return call.saves.load(); })
       .def("clear_progress", &Call::clear_progress)
       .def("take_text", &Call::take_text);
@@ -160,6 +187,8 @@ void bind_calls(py::module_& module) {
   module.def("metric_rows", [](const std::string& folder) {
     return json_to_python(metric_rows(folder, 0), py::type::of(py::dict()));
   });
+  module.def("numbers_csv",
+             [](const std::string& folder) { return numbers_csv(std::array{fs::path(folder)}); });
   module.def("run_program", [](const std::vector<std::string>& words) {
     const py::gil_scoped_release unlocked;
     return cli::run_program(words);

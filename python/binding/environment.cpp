@@ -36,37 +36,73 @@ const RowBytes& row_bytes(Bitboard discs, int row) {
                          rows_by_columns.size()];
 }
 
+using Wholes = py::array_t<std::int64_t, py::array::c_style | py::array::forcecast>;
+using Mask = py::array_t<bool, py::array::c_style | py::array::forcecast>;
+
+/// The package's Python has checked the length of each array, and each index.
 class Boards {
  public:
   explicit Boards(std::size_t count) : games_(count) {}
+  explicit Boards(const std::vector<std::string>& positions)
+      : games_(mapped(positions, [](const std::string& moves) { return parse_position(moves); })) {}
 
-  void reset() { std::ranges::fill(games_, Game()); }
+  [[nodiscard]] std::size_t size() const { return games_.size(); }
 
-  /// Returns the movers' rewards, and which games have ended. Those begin again.
-  py::tuple step(
-      const py::array_t<std::int64_t, py::array::c_style | py::array::forcecast>& actions) {
-    const std::int64_t* const columns = actions.data();
+  [[nodiscard]] Boards select(const Wholes& indices) const {
+    Boards chosen(indices.size());
+    for (py::ssize_t i = 0; i < indices.size(); ++i) {
+      chosen.games_[i] = games_[indices.data()[i]];
+    }
+    return chosen;
+  }
+
+  /// Takes those games from the other, which has as many.
+  void assign(const Mask& where, const Boards& other) {
     for (std::size_t i = 0; i < games_.size(); ++i) {
-      if (columns[i] < 0 || columns[i] >= column_count ||
-          !games_[i].board().can_play(static_cast<Column>(columns[i]))) {
+      if (where.data()[i]) {
+        games_[i] = other.games_[i];
+      }
+    }
+  }
+
+  /// Returns the movers' rewards, and which games these moves have ended.
+  py::tuple step(const Wholes& actions, const Mask& where) {
+    const std::int64_t* const columns = actions.data();
+    const bool* const moves = where.data();
+    for (std::size_t i = 0; i < games_.size(); ++i) {
+      if (moves[i] && games_[i].board().is_over()) {
+        throw InputError("game {} is over; leave it out with `where`", i);
+      }
+      if (moves[i] && (columns[i] < 0 || columns[i] >= column_count ||
+                       !games_[i].board().can_play(static_cast<Column>(columns[i])))) {
         throw InputError(
             "game {} cannot play {}: an action is a column from 0 to {} that is not full", i,
             columns[i], column_count - 1);
       }
     }
     Floats rewards(std::ssize(games_));
-    py::array_t<bool> have_ended(std::ssize(games_));
+    Mask have_ended(std::ssize(games_));
     float* reward = rewards.mutable_data();
     bool* has_ended = have_ended.mutable_data();
     for (std::size_t i = 0; i < games_.size(); ++i) {
-      games_[i].play(static_cast<Column>(columns[i]));
-      reward[i] = games_[i].board().is_lost() ? 1 : 0;
-      has_ended[i] = games_[i].board().is_over();
-      if (has_ended[i]) {
-        games_[i] = Game();
+      if (moves[i]) {
+        games_[i].play(static_cast<Column>(columns[i]));
       }
+      reward[i] = moves[i] && games_[i].board().is_lost() ? 1 : 0;
+      has_ended[i] = moves[i] && games_[i].board().is_over();
     }
     return py::make_tuple(rewards, have_ended);
+  }
+
+  [[nodiscard]] Mask are_over() const {
+    Mask over(std::ssize(games_));
+    std::ranges::transform(games_, over.mutable_data(),
+                           [](const Game& game) { return game.board().is_over(); });
+    return over;
+  }
+
+  [[nodiscard]] Floats planes() const {
+    return planes_of(mapped(games_, [](const Game& game) { return game.board(); }));
   }
 
   /// The observations and the action masks.
@@ -84,8 +120,9 @@ class Boards {
         const RowBytes both{mine[0] | (theirs[0] << 8U), mine[1] | (theirs[1] << 8U)};
         std::memcpy(cell, both.data(), 2 * column_count);
       }
+      const bool is_over = board.is_over();
       for (Column column = 0; column < column_count; ++column) {
-        *mask++ = board.can_play(column) ? 1 : 0;
+        *mask++ = !is_over && board.can_play(column) ? 1 : 0;
       }
     }
     return py::make_tuple(observations, masks);
@@ -102,7 +139,12 @@ class Boards {
 void bind_environment(py::module_& module) {
   py::class_<Boards>(module, "Boards")
       .def(py::init<std::size_t>())
-      .def("reset", &Boards::reset)
+      .def(py::init<const std::vector<std::string>&>())
+      .def("__len__", &Boards::size)
+      .def("select", &Boards::select)
+      .def("assign", &Boards::assign)
+      .def("are_over", &Boards::are_over)
+      .def("planes", &Boards::planes)
       .def("step", &Boards::step)
       .def("observe", &Boards::observe)
       .def("positions", &Boards::positions);

@@ -8,20 +8,6 @@
 namespace c4::python {
 namespace {
 
-/// The moves and the outcomes, as `Games` takes them.
-py::tuple arrays_of(std::span<const SeatedGame> games) {
-  py::array_t<std::int64_t> moves({std::ssize(games), py::ssize_t{cell_count}});
-  py::array_t<std::int64_t> outcomes(std::ssize(games));
-  std::fill_n(moves.mutable_data(), moves.size(), -1);
-  for (py::ssize_t i = 0; i < std::ssize(games); ++i) {
-    const Game& game = games[i].game;
-    const int for_first = game.status() == Status::first_won ? 1 : -1;
-    std::ranges::copy(game.moves(), moves.mutable_data(i));
-    outcomes.mutable_at(i) = game.board().is_lost() ? for_first : 0;
-  }
-  return py::make_tuple(moves, outcomes);
-}
-
 /// Always the same. Half avoid losing at once, so that some are long or drawn.
 py::tuple sample_games() {
   std::vector<SeatedGame> games(64);
@@ -90,6 +76,19 @@ MoveFunction as_player(const Shared& player) {
 
 }  // namespace
 
+py::tuple arrays_of(std::span<const SeatedGame> games) {
+  py::array_t<std::int64_t> moves({std::ssize(games), py::ssize_t{cell_count}});
+  py::array_t<std::int64_t> outcomes(std::ssize(games));
+  std::fill_n(moves.mutable_data(), moves.size(), -1);
+  for (py::ssize_t i = 0; i < std::ssize(games); ++i) {
+    const Game& game = games[i].game;
+    const int for_first = games[i].won_by(games[i].first) ? 1 : -1;
+    std::ranges::copy(game.moves(), moves.mutable_data(i));
+    outcomes.mutable_at(i) = game.board().is_lost() || games[i].is_forfeited ? for_first : 0;
+  }
+  return py::make_tuple(moves, outcomes);
+}
+
 void bind_functions(py::module_& module, py::class_<Context>& context) {
   module.def("sample_games", sample_games);
   context.def("add_reward", [](Context& own, const std::string& name, const py::object& function) {
@@ -102,8 +101,9 @@ void bind_functions(py::module_& module, py::class_<Context>& context) {
   context.def("add_player", [](Context& own, const std::string& name, const py::object& player) {
     return own.code.add(name, as_player(shared(player)));
   });
-  module.def("raise_in_thread",
-             [](unsigned long thread) { PyThreadState_SetAsyncExc(thread, PyExc_TimeoutError); });
+  module.def("raise_in_thread", [](unsigned long thread, const py::type& error) {
+    PyThreadState_SetAsyncExc(thread, error.ptr());
+  });
 }
 
 }  // namespace c4::python

@@ -36,6 +36,8 @@ PYBIND11_MODULE(_core, module) {
   bind_calls(module);
   bind_environment(module);
   bind_functions(module, context);
-  bind_networks(module, context);
+  bind_models(module, context);
+  bind_networks(context);
   bind_players(module);
+  bind_trainers(module, context);
 }

@@ -1,10 +1,8 @@
 // A user's torch.nn.Module as a back end. The loss is ours, and only its gradient goes to PyTorch.
 
-#include "arena/players/outside/outside_player.hpp"
 #include "nn/flush_denormals.hpp"
 #include "nn/loss.hpp"
 #include "nn/networks/source.hpp"
-#include "nn/onnx/module.hpp"
 #include "python/binding/binding.hpp"
 
 namespace c4::python {
@@ -138,53 +136,15 @@ UserNetwork as_user_network(const Architecture& architecture, const Shared& firs
               }};
 }
 
-/// Named dense layers with ReLU between them, the last of which gives the scores.
-Architecture perceptron_of(const std::vector<std::pair<std::string, int>>& layers, bool has_turn) {
-  Architecture network{.encoding = has_turn ? Encoding::discs_and_turn : Encoding::discs};
-  for (const auto& [name, outputs] : layers) {
-    network.policy =
-        add_layer(network, {.name = name, .outputs = outputs, .activation = Activation::relu});
-  }
-  network.layers.back().activation = Activation::none;
-  validate(network);
-  return network;
-}
-
-/// Seven scores and a value for each.
-Floats outputs_for_samples(const Architecture& architecture, const py::dict& weights) {
-  const std::vector<Board> boards = sample_boards();
-  std::vector<Evaluation> results(boards.size());
-  make_evaluator({.architecture = architecture, .weights = to_tensors(weights)})
-      ->evaluate(boards, results);
-  Floats outputs({std::ssize(boards), py::ssize_t{column_count + 1}});
-  for (py::ssize_t i = 0; i < std::ssize(boards); ++i) {
-    *std::ranges::copy(results[i].scores, outputs.mutable_data(i)).out = results[i].value;
-  }
-  return outputs;
-}
-
 }  // namespace
 
-void bind_networks(py::module_& module, py::class_<Context>& context) {
-  module.attr("buffer_prefix") = buffer_prefix;
-  module.def("sample_planes", [] { return planes_of(sample_boards()); });
-  py::class_<Architecture>(module, "Architecture")
-      .def_static("perceptron", perceptron_of)
-      .def_static("graph",
-                  [](const std::string& onnx, const py::dict& weights) {
-                    return onnx_module().decode(onnx, to_tensors(weights), {});
-                  })
-      .def("outputs_for_samples", outputs_for_samples);
+void bind_networks(py::class_<Context>& context) {
   context.def(
       "add_network", [](Context& own, const std::string& name, const Architecture& architecture,
                         const py::object& first_weights, const py::object& make_member) {
         return own.code.add(
             name, as_user_network(architecture, shared(first_weights), shared(make_member)));
       });
-  context.def("add_model", [](Context& own, const std::string& name,
-                              const Architecture& architecture, const py::dict& weights) {
-    return own.code.add(name, Model{.architecture = architecture, .weights = to_tensors(weights)});
-  });
 }
 
 }  // namespace c4::python

@@ -10,7 +10,6 @@
 namespace c4::python {
 namespace {
 
-/// From the planes that planes_of() makes. Throws InputError unless a move can be made on it.
 Board board_of(const float* cells, py::ssize_t number) {
   std::array<Bitboard, 2> discs{};
   bool are_bits = true;
@@ -32,11 +31,10 @@ Board board_of(const float* cells, py::ssize_t number) {
 
 py::array_t<std::int64_t> moves_for(const Player& player, const Floats& planes,
                                     std::uint64_t seed) {
-  std::vector<Board> boards(planes.shape(0));
+  const std::vector<Board> boards = boards_of(planes);
   std::vector<Rng> rngs;
   rngs.reserve(boards.size());
   for (py::ssize_t i = 0; i < planes.shape(0); ++i) {
-    boards[i] = board_of(planes.data(i), i);
     rngs.push_back(Rng(seed).stream(i).stream(boards[i].key()));
   }
   std::vector<Column> columns(boards.size());
@@ -58,6 +56,14 @@ py::array_t<std::int64_t> moves_for(const Player& player, const Floats& planes,
 }
 
 }  // namespace
+
+std::vector<Board> boards_of(const Floats& planes) {
+  std::vector<Board> boards(planes.shape(0));
+  for (py::ssize_t i = 0; i < planes.shape(0); ++i) {
+    boards[i] = board_of(planes.data(i), i);
+  }
+  return boards;
+}
 
 void bind_players(py::module_& module) {
   py::class_<Player>(module, "LoadedPlayer")

@@ -17,7 +17,7 @@ from .arena import (
     grade,
     harden,
     move,
-    player,
+    play_games,
     rate,
     replay,
     sample,
@@ -25,10 +25,14 @@ from .arena import (
     tournament,
 )
 from .environment import Environment
+from .loaded_player import player
+from .models import load
 from .players import Player
+from .population import Population
 from .results import Result
 from .rewards import Games
 from .runs import Run, experiment, init, keys, open_run, report, resume, train, tune
+from .trainer import Trainer
 
 __version__ = _core.version
 __all__ = [
@@ -36,8 +40,10 @@ __all__ = [
     "Games",
     "InputError",
     "Player",
+    "Population",
     "Result",
     "Run",
+    "Trainer",
     "bench",
     "compare",
     "devices",
@@ -49,8 +55,10 @@ __all__ = [
     "harden",
     "init",
     "keys",
+    "load",
     "move",
     "open_run",
+    "play_games",
     "player",
     "rate",
     "replay",

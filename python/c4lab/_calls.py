@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import queue
 import sys
 import threading
 from collections.abc import Callable, Mapping
@@ -10,7 +11,10 @@ from concurrent.futures import Future, wait
 from inspect import Parameter, cleandoc, signature
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
 from . import _core, _settings
+from ._step_thread import in_a_trainer
 from .results import Result
 
 File = str | os.PathLike[str]
@@ -22,7 +26,10 @@ def with_flags(function: _F) -> _F:
     """Spells out its `**flags`: those of the command of its name, with their defaults and help."""
     flags = _core.flags_of(function.__name__) | {"progress": (True, "Show how it goes")}
     if "settings" in flags:
+        flags["trainer"] = None, "A class of your own that derives from c4lab.Trainer"
         flags |= dict.fromkeys(("network", "reward", "mutate"), (None, "A function of your own"))
+    if "trust" in flags:
+        flags["callback"] = None, "Gets the Run at each comparison; if it returns True, the run stops"
     own = [p for p in signature(function).parameters.values() if p.kind != p.VAR_KEYWORD]
     own = [
         p.replace(default=flags.pop(p.name)[0]) if p.name in flags and p.default is None else p
@@ -72,12 +79,36 @@ class Call(contextlib.ExitStack[Any]):
 
     def __init__(self, progress: bool = True) -> None:
         super().__init__()
+        if callable(progress):
+            raise _core.InputError("progress is True or False; a run calls a function as callback=")
         # A notebook knows the carriage return, and no way to erase.
         erase = "\r" + " " * 79 + "\r" if "ipykernel" in sys.modules else ""
         self.context = _core.Call(
             "\r\x1b[K" if sys.stderr and sys.stderr.isatty() else erase, progress
         )
         self._names: dict[tuple[Add, int], str] = {}
+        self._errands: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+
+    def call_back(self, callback: Callable[[Result], object]) -> None:
+        """On the caller's thread, where plots and notebooks expect to be, while the run waits."""
+
+        def hand_over(summary: Result, text: str) -> None:
+            is_done = threading.Event()
+
+            def errand() -> None:
+                self.context.clear_progress()
+                self.show_events()
+                answer = callback(summary.told_as(text))
+                if isinstance(answer, bool | np.bool_) and answer:
+                    self.context.stop()
+                is_done.set()
+
+            self._errands.put(errand)
+            while not is_done.wait(0.1) and not self.context.is_stopped():
+                pass
+
+        self.context.call_back(hand_over, Result)
+        self.callback(self.context.forget_callback)
 
     def name(self, thing: Any, add: Add) -> str:
         """What configs and commands call it. An object that is given twice is added once."""
@@ -92,20 +123,34 @@ class Call(contextlib.ExitStack[Any]):
     def run(self, command: str, arguments: Mapping[str, Any]) -> Result:
         """On Ctrl-C it waits for a command that saves, and for any other only briefly."""
         values = {key: _values(given) for key, given in arguments.items()}
+        if in_a_trainer():  # whose clock would not see the lab's other threads
+            if "settings" in values:
+                raise _core.InputError(f"a trainer cannot call c4lab.{command}")
+            values["threads"] = _values(1)
         answer: Future[Result] = Future()
 
         def work() -> None:
+            if "settings" in values:
+                _core.count_thread_as_the_labs()
             try:
                 with _settings.for_a_command():
-                    result = self.context.run(command, values, Result)
-                answer.set_result(result)
+                    result, text = self.context.run(command, values, Result)
+                # Its text would number the columns from 1.
+                answer.set_result(result if "positions" in result else result.told_as(text))
             except BaseException as error:
                 answer.set_exception(error)
+            self._errands.put(self.show_events)
 
+        if "settings" in values:
+            _core.count_thread_as_the_labs()
         try:
             threading.Thread(target=work, name="c4lab", daemon=True).start()
-            while not wait([answer], 0.1).done:
-                self.show_events()
+            while not answer.done():
+                try:
+                    errand = self._errands.get(timeout=0.1)
+                except queue.Empty:
+                    errand = self.show_events
+                errand()
         except BaseException as interruption:
             self.context.stop()
             # One move can take minutes, and its thread then ends by itself.

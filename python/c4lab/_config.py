@@ -8,11 +8,13 @@ import numpy as np
 
 from . import _core
 from ._calls import Add, Call, encoded
+from ._recipe import add_trainer
 from .mutations import add_mutation
 from .players import Player, add_network, player_name
 from .rewards import add_reward
 
 FUNCTIONS: dict[str, tuple[str, Add]] = {
+    "trainer": ("trainer", add_trainer),
     "network": ("network.module", add_network),
     "reward": ("learner.reward", add_reward),
     "mutate": ("genetic.mutation.function", add_mutation),
@@ -32,7 +34,7 @@ def _text(key: str, value: Any, call: Call) -> str:
     if key.endswith("compare.against") or isinstance(value, Player):
         return player_name(value, call)
     for ending, add in FUNCTIONS.values():
-        if key.endswith(ending) and callable(value):
+        if f".{key}".endswith(f".{ending}") and (callable(value) or ending == "trainer"):
             return call.name(value, add)
     raise _core.InputError(f"{key} cannot be {value!r:.60}")
 
@@ -66,7 +68,7 @@ def function_keys(flags: dict[str, Any], call: Call) -> list[_core.Setting]:
     keys = []
     for argument, (key, _) in FUNCTIONS.items():
         if (function := flags.pop(argument, None)) is not None:
-            if not callable(function):
+            if not callable(function) and key != "trainer":
                 raise _core.InputError(f"{argument} must be callable, and {function!r:.60} is not")
             keys += keys_of({key: function}, argument, call)
     return keys

@@ -44,6 +44,20 @@ def heads_of(returned: Any, boards: int) -> Heads:
     return scores, value
 
 
+def refusal_of_boards(module: torch.nn.Module, error: Exception) -> _core.InputError:
+    """With the wrapper that it needs, if it reads a third plane."""
+    text = f"the network must take float32 boards of shape (N, 2, 6, 7), but raised {error!r}"
+    with contextlib.suppress(Exception):
+        copy_of(module).cpu().float().eval()(torch.zeros(2, 3, 6, 7))
+        text += (
+            ". It takes three planes. If the third is 1 when the second player is to move, wrap it:"
+            "\n    def forward(self, boards):"
+            "\n        turn = boards.sum((1, 2, 3), keepdim=True) % 2"
+            "\n        return self.net(torch.cat([boards, turn.expand(-1, 1, 6, 7)], 1))"
+        )
+    return _core.InputError(text)
+
+
 def tensors_of(module: torch.nn.Module) -> dict[str, torch.Tensor]:
     """All that a model file keeps. A frozen parameter counts as a buffer."""
     kept = module.state_dict().keys()

@@ -32,30 +32,30 @@ def label_of(function: Any) -> str:
     return f"{name_of(function)}({','.join([*map(_word_for, function.args), *named])})"
 
 
-def _substance(thing: Any) -> Any:
+def substance_of(thing: Any) -> Any:
     """What a function does, without its comments and its place in a file."""
     if isinstance(thing, functools.partial):
-        return [_substance(part) for part in (thing.func, *thing.args, *thing.keywords.values())]
+        return [substance_of(part) for part in (thing.func, *thing.args, *thing.keywords.values())]
     if isinstance(thing, types.CodeType):
-        return thing.co_code, thing.co_names, [_substance(part) for part in thing.co_consts]
+        return thing.co_code, thing.co_names, [substance_of(part) for part in thing.co_consts]
     if isinstance(thing, types.FunctionType):
         held = list(thing.__defaults__ or ())
         for cell in thing.__closure__ or ():
             with contextlib.suppress(ValueError):  # it has no value yet
                 held.append(cell.cell_contents)
         held += [thing.__globals__.get(name) for name in thing.__code__.co_names]
-        return _substance(thing.__code__), [part for part in held if isinstance(part, float)]
+        return substance_of(thing.__code__), [part for part in held if isinstance(part, float)]
     if isinstance(thing, types.MethodType):
-        return _substance(thing.__func__)
+        return substance_of(thing.__func__)
     if isinstance(inspect.getattr_static(type(thing), "__call__", None), types.FunctionType):
         settings = [x for x in getattr(thing, "__dict__", {}).values() if isinstance(x, float)]
-        return _substance(type(thing).__call__), settings
+        return substance_of(type(thing).__call__), settings
     return thing if isinstance(thing, int | float | str) else None
 
 
 def checksum_of_code(function: Any) -> str:
     """For one whose answers vary. It leaves out whole numbers, which may be counters."""
-    return f"{zlib.crc32(repr(_substance(function)).encode()):08x}"
+    return f"{zlib.crc32(repr(substance_of(function)).encode()):08x}"
 
 
 def name_with_digest(

@@ -78,7 +78,7 @@ def as_perceptron(module: torch.nn.Module) -> _core.Architecture | None:
         if all(_is_relu_chain(module, list(layers), scale) for scale in (0.1, 10)):
             widths = [(name, layer.out_features) for name, layer in layers.items()]
             architecture = _core.Architecture.perceptron(widths, has_turn)
-            return architecture if _plays_as(architecture, module) else None
+            return architecture if plays_as(architecture, module) else None
     return None
 
 
@@ -176,8 +176,11 @@ def _traced(module: torch.nn.Module, takes_batches: bool) -> bytes:
     return bytes(file.getvalue())
 
 
-def _plays_as(architecture: _core.Architecture, module: torch.nn.Module) -> bool:
+def plays_as(architecture: _core.Architecture, module: torch.nn.Module) -> bool:
     """With other weights than it was traced with, too."""
+    heads = tuple(head is not None for head in heads_of(module(SAMPLES[:2].clone()), 2))
+    if architecture.heads() != heads or not architecture.takes(weights_of(module)):
+        return False
     nudged = copy_of(module)
     with seeded(0), torch.no_grad():
         for parameter in nudged.parameters():
@@ -213,7 +216,7 @@ def as_graph(module: torch.nn.Module) -> _core.Architecture:
     for takes_batches, export in itertools.product((True, False), (_exported, _traced)):
         try:
             graph = _core.Architecture.graph(export(module, takes_batches), weights_of(module))
-            if _plays_as(graph, module):
+            if plays_as(graph, module):
                 return graph
             causes.append(ValueError("its graph gives other outputs than it does"))
         except Exception as error:

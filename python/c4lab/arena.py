@@ -1,18 +1,17 @@
 """Matches, ratings, grades and exports. Each takes its command's flags, and returns its JSON."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from numbers import Integral
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
-
 from . import _core
-from ._calls import Call, File, call, encoded, flat, with_flags
+from ._calls import Call, File, call, flat, with_flags
+from .loaded_player import Positions, position_names
 from .players import AnyPlayer, network_name, player_name
 from .results import Result
+from .rewards import Games
 
 Players = AnyPlayer | Sequence[AnyPlayer]
-Positions = str | Iterable[str]
 
 
 def _play(
@@ -25,17 +24,31 @@ def _play(
 
 
 def _positions(given: Iterable[Positions]) -> dict[str, list[str]]:
-    lists = [x if isinstance(x, Iterable) and not isinstance(x, str) else [x] for x in given]
-    positions = [position for some in lists for position in some]
-    if not positions or not all(isinstance(position, str) for position in positions):
-        raise _core.InputError('give one or more positions, each a string of columns like "4453"')
-    return {"position": [position or "-" for position in positions]}
+    return {"position": position_names(given)}
 
 
 @with_flags
 def compare(a: AnyPlayer, b: AnyPlayer, games: int | None = None, **flags: Any) -> Result:
     """Plays a paired match. `wins`, `draws`, `losses` and `elo` are a's."""
     return _play("compare", flags | {"games": games}, a=a, b=b)
+
+
+def play_games(
+    a: AnyPlayer, b: AnyPlayer, games: int = 1000, seed: int = 1, opening_plies: int | None = None
+) -> Games:
+    """Plays the games of `compare`, and gives them as arrays. `a` begins the even ones.
+
+    Each starts with `opening_plies` random moves, which are among its `moves`.
+    """
+    if not isinstance(games, Integral) or games < 1:
+        raise _core.InputError(f"games must be a whole number from 1, not {games!r:.60}")
+    with Call(progress=False) as own:
+        names = {"a": player_name(a, own), "b": player_name(b, own)}
+        flags = {"games": games + games % 2, "seed": seed, "opening_plies": opening_plies}
+        own.context.keep_games()
+        own.run("compare", names | flags)
+        moves, outcomes = own.context.games()
+    return Games(moves[:games], outcomes[:games], seed)
 
 
 @with_flags
@@ -74,30 +87,6 @@ def harden(model: File, out: File, **flags: Any) -> Result:
 def move(player: AnyPlayer, *positions: Positions, **flags: Any) -> Result:
     """Gives the player's move in each position: `.positions[0].column`. In a loop, use `player`."""
     return _play("move", flags | _positions(positions), player=player)
-
-
-def player(name: AnyPlayer, seed: int | None = None) -> Callable[[ArrayLike], NDArray[np.int64]]:
-    """Loads a player once, as a function from N boards or N positions to N columns.
-
-    Each call has new luck, which a `seed` makes repeatable.
-    """
-    with Call() as own:
-        loaded = _core.LoadedPlayer(encoded(player_name(name, own)), own.context)
-        own.show_events()
-    luck = np.random.default_rng(seed).bit_generator
-
-    def moves(boards: ArrayLike) -> NDArray[np.int64]:
-        planes = np.asarray(boards)
-        if not planes.size:
-            return np.zeros(0, np.int64)
-        if planes.dtype.kind in "UO":
-            planes = _core.planes_of(_positions(planes.ravel())["position"])
-        if planes.shape[1:] != _core.board_shape or planes.dtype.kind not in "biuf":
-            raise _core.InputError(f"boards have the shape (N, 2, 6, 7), not {planes.shape}")
-        return loaded.moves(planes, int(luck.random_raw()))
-
-    moves.__name__ = name if isinstance(name, str) else "player"
-    return moves
 
 
 @with_flags

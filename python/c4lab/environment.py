@@ -1,9 +1,15 @@
-"""The engine as an environment, for learning methods of one's own."""
+"""The engine as an environment, for learning methods and searches of one's own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from .loaded_player import position_names
 
 Observation = dict[str, NDArray[np.int8]]
 
@@ -14,46 +20,117 @@ class Environment:
     """N games that step together. Each observation is the mover's, as in PettingZoo:
 
     "observation": int8 (N, 6, 7, 2), top row first, with the mover's discs in plane 0
-    "action_mask": int8 (N, 7), 1 for each column that is not full
+    "action_mask": int8 (N, 7), 1 for each column that can be played
+
+    `games` is their number, or the positions that they start from. With `restart`, a game that
+    ends begins again at once. `env[indices]` is a copy of those games.
     """
 
-    def __init__(self, games: int) -> None:
-        if not isinstance(games, int | np.integer) or not 1 <= games <= _MOST_GAMES:
+    def __init__(self, games: int | Iterable[str], restart: bool = True) -> None:
+        if isinstance(games, Iterable) and not isinstance(games, str):
+            self._starts = _core.Boards(position_names(games))
+        elif isinstance(games, int | np.integer) and 1 <= games <= _MOST_GAMES:
+            self._starts = _core.Boards(int(games))
+        else:
             raise _core.InputError(
-                f"an environment has from 1 to {_MOST_GAMES:,} games, not {games!r}"
+                f"an environment has from 1 to {_MOST_GAMES:,} games, or a list of positions, "
+                f"not {games!r:.60}"
             )
-        self._count = int(games)
-        self._boards = _core.Boards(self._count)
+        self._restart = restart
+        self._games = self._starts.select(np.arange(len(self._starts)))
+        self._last = _core.Boards(len(self._starts))
 
     def __len__(self) -> int:
-        return self._count
+        return len(self._games)
 
-    def reset(self) -> Observation:
-        self._boards.reset()
+    def _mask(self, where: ArrayLike | None) -> NDArray[np.bool_]:
+        mask = np.ones(len(self), bool) if where is None else np.asarray(where)
+        if mask.shape != (len(self),) or mask.dtype != bool:
+            raise _core.InputError(
+                f"where is {len(self)} booleans, not {mask.dtype} of shape {mask.shape}"
+            )
+        return mask
+
+    def reset(self, where: ArrayLike | None = None) -> Observation:
+        """Takes all games back to their starts, or only those for which `where` is true."""
+        self._games.assign(self._mask(where), self._starts)
         return self.observe()
 
     def observe(self) -> Observation:
-        observation, action_mask = self._boards.observe()
+        observation, action_mask = self._games.observe()
         return {"observation": observation, "action_mask": action_mask}
 
     def step(
-        self, actions: ArrayLike
+        self, actions: ArrayLike, where: ArrayLike | None = None
     ) -> tuple[Observation, NDArray[np.float32], NDArray[np.bool_]]:
         """Plays a column in each game. Returns the next observation, rewards and which games ended.
 
-        A reward is 1 for a move that wins, and otherwise 0. A game that ends begins again at once.
+        A reward is 1 for a move that wins, and otherwise 0. With `where`, only those games move.
         An illegal action raises InputError, and then no game has moved.
         """
         columns = np.asarray(actions)
-        if columns.shape != (self._count,) or columns.dtype.kind not in "iu":
+        if columns.shape != (len(self),) or columns.dtype.kind not in "iu":
             raise _core.InputError(
-                f"actions are {self._count} whole numbers, "
+                f"actions are {len(self)} whole numbers, "
                 f"not {columns.dtype} of shape {columns.shape}"
             )
-        rewards, have_ended = self._boards.step(columns)
+        rewards, have_ended = self._games.step(columns, self._mask(where))
+        self._last.assign(have_ended, self._games)
+        if self._restart:
+            self._games.assign(have_ended, self._starts)
         return self.observe(), rewards, have_ended
 
     @property
     def positions(self) -> list[str]:
         """Each game's moves so far, as `solve` and `move` take them."""
-        return self._boards.positions()
+        return self._games.positions()
+
+    @property
+    def boards(self) -> NDArray[np.float32]:
+        """(N, 2, 6, 7), as networks and players take them."""
+        return self._games.planes()
+
+    @property
+    def over(self) -> NDArray[np.bool_]:
+        """Which games have ended, and not begun again."""
+        return self._games.are_over()
+
+    @property
+    def finished(self) -> Environment:
+        """The game that last ended in each place, or the empty board if none has."""
+        return self._of(self._last, self._last, _core.Boards(len(self)), slice(None), False)
+
+    @staticmethod
+    def _of(
+        starts: _core.Boards, games: _core.Boards, last: _core.Boards, chosen: Any, restart: bool
+    ) -> Environment:
+        indices = np.ravel(np.arange(len(games))[chosen])
+        made = object.__new__(Environment)
+        made._starts, made._games, made._last = (x.select(indices) for x in (starts, games, last))
+        made._restart = restart
+        return made
+
+    def __getitem__(self, chosen: Any) -> Environment:
+        return self._of(self._starts, self._games, self._last, chosen, self._restart)
+
+    def copy(self) -> Environment:
+        return self[:]
+
+    __copy__ = copy
+
+    def __deepcopy__(self, _memo: object) -> Environment:
+        return self[:]
+
+    def state_dict(self) -> dict[str, Any]:
+        boards = {"starts": self._starts, "games": self._games, "last": self._last}
+        return {name: x.positions() for name, x in boards.items()} | {"restart": self._restart}
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        boards = [_core.Boards(state[name]) for name in ("starts", "games", "last")]
+        if len({len(part) for part in boards}) != 1:
+            raise _core.InputError("this is not the state of an environment")
+        self._starts, self._games, self._last = boards
+        self._restart = state["restart"]
+
+    __getstate__ = state_dict
+    __setstate__ = load_state_dict

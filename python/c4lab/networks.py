@@ -2,18 +2,19 @@
 
 import functools
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import torch
 
 from . import _core
 from ._chance import Chance, seeded
-from ._member import Floats, Member, Weights, copy_of, tensors_of, weights_of
+from ._member import Floats, Member, Weights, copy_of, refusal_of_boards, tensors_of, weights_of
 from ._names import name_of, name_with_digest
-from ._tracing import SAMPLES, are_close, as_graph, as_perceptron, outputs_of
+from ._tracing import SAMPLES, are_close, as_graph, as_perceptron, outputs_of, plays_as
 
 
-def _build(
+def build(
     network: Callable[[], torch.nn.Module], seed: int, chance: Chance | None = None
 ) -> torch.nn.Module:
     """On the CPU, in float32 and in eval mode, having run once, which a lazy layer needs."""
@@ -32,13 +33,14 @@ def _build(
         except _core.InputError:
             raise
         except Exception as error:
-            raise _core.InputError(
-                f"the network must take float32 boards of shape (N, 2, 6, 7), but raised {error!r}"
-            ) from error
+            raise refusal_of_boards(module, error) from error
     return module
 
 
-def _describe(module: torch.nn.Module) -> _core.Architecture:
+def _describe(
+    module: torch.nn.Module, known: _core.Architecture | None = None
+) -> _core.Architecture:
+    """Tracing takes seconds, so it tries first what is `known`, and what a loaded model was."""
     outputs = outputs_of(module)
     if np.isnan(outputs).any() or np.abs(outputs[:, 7]).max() > 1:
         raise _core.InputError("the network's scores must be numbers, and its value from -1 to 1")
@@ -47,6 +49,9 @@ def _describe(module: torch.nn.Module) -> _core.Architecture:
             "in eval mode, the network's output for a board must depend on that board alone. Look "
             "for dropout that ignores `self.training`, or batch norm without running statistics"
         )
+    for architecture in (getattr(module, "architecture", None), known):
+        if isinstance(architecture, _core.Architecture) and plays_as(architecture, module):
+            return architecture
     return as_perceptron(module) or as_graph(module)
 
 
@@ -79,17 +84,19 @@ def _rehearse(member: Member, weights: Weights) -> None:
 
 
 def add_trainable(context: _core.Context, network: Callable[[], torch.nn.Module]) -> str:
-    module, chance = _build(network, 0), Chance(is_used=True)
+    module, chance = build(network, 0), Chance(is_used=True)
     if not any(parameter.requires_grad for parameter in module.parameters()):
         raise _core.InputError(f"the network {name_of(network)} has no parameters to learn")
     architecture = _describe(module)
     make_member = functools.partial(Member, module, chance if _uses_chance(module) else None)
     own_weights = weights_of(module)
     _rehearse(make_member(None, False), own_weights)
+    if objection := architecture.objection_of_an_agent(own_weights):
+        context.warn(f"{name_of(network)} can train, but not be exported for Kaggle: {objection}.")
     shapes = {name: array.shape for name, array in own_weights.items()}
 
     def first_weights(seed: int) -> Weights:
-        weights = weights_of(_build(network, seed, chance))
+        weights = weights_of(build(network, seed, chance))
         if {name: array.shape for name, array in weights.items()} != shapes:
             raise _core.InputError(f"{name_of(network)} must make the same layers each time")
         return weights
@@ -98,6 +105,12 @@ def add_trainable(context: _core.Context, network: Callable[[], torch.nn.Module]
     return context.add_network(name, architecture, first_weights, make_member)
 
 
-def add_trained(context: _core.Context, trained: torch.nn.Module) -> str:
-    module = _build(trained, 0)
-    return context.add_model(f"python:{name_of(trained)}", _describe(module), weights_of(module))
+def as_model(
+    trained: Any, known: _core.Architecture | None = None
+) -> tuple[_core.Architecture, Weights]:
+    """What plays as the module does now, without its code."""
+    module = build(trained, 0)
+    weights = weights_of(module)
+    if not all(np.isfinite(weights[name]).all() for name, x in tensors_of(module).items() if x.requires_grad):
+        raise _core.InputError(f"{name_of(trained)} has diverged: some weights are not finite")
+    return _describe(module, known), weights

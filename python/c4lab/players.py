@@ -21,11 +21,15 @@ from ._names import checksum_of_code, name_of
 
 @dataclasses.dataclass(frozen=True)
 class Player:
-    """A function or a module, with a name for results and a limit in seconds for each call."""
+    """A function or a module, with a name for results and a limit in seconds for each call.
+
+    With `search`, a module guides a tree search of so many expansions for each move.
+    """
 
     moves: Callable[..., Any]
     name: str | None = None
     timeout: float = 10
+    search: int | None = None
 
 
 Moves = Callable[[NDArray[np.float32]], ArrayLike]
@@ -62,14 +66,12 @@ def _moves_of_module(original: Any) -> Moves:
 def _has_scores(module: Any) -> bool:
     import torch
 
-    from ._member import copy_of, heads_of
+    from ._member import copy_of, heads_of, refusal_of_boards
 
     try:
         returned = copy_of(module).cpu().float().eval()(torch.zeros(2, 2, 6, 7))
     except RuntimeError as error:
-        raise _core.InputError(
-            f"a module must take boards of shape (N, 2, 6, 7): {error}"
-        ) from error
+        raise refusal_of_boards(module, error) from error
     return heads_of(returned, 2)[0] is not None
 
 
@@ -80,11 +82,16 @@ def add_network(call: Call, network: Any) -> str:
     return add_trainable(call.context, network)
 
 
-def _add_model(call: Call, module: Any) -> str:
-    from .networks import add_trained
+def _add_model(call: Call, given: Any) -> str:
+    from .networks import as_model
 
     call.enter_context(_settings.for_modules())
-    return add_trained(call.context, module)
+    player = given if isinstance(given, Player) else Player(given)
+    return call.context.add_model(_name_of(player), *as_model(player.moves))
+
+
+def _name_of(player: Player) -> str:
+    return "python:" + re.sub(r"[:#=\0]", "_", player.name or name_of(player.moves))
 
 
 class _NotANumberError(Exception):
@@ -128,13 +135,12 @@ class _Function:
 
     def abandon(self) -> None:
         while self._running:
-            _core.raise_in_thread(self._running.pop())
+            _core.raise_in_thread(self._running.pop(), TimeoutError)
 
 
 def _add_player(call: Call, given: Any) -> str:
     player = given if isinstance(given, Player) else Player(given)
-    name = re.sub(r"[:#=\0]", "_", player.name or name_of(player.moves))
-    return call.context.add_player(f"python:{name}", _Function(player.moves))
+    return call.context.add_player(_name_of(player), _Function(player.moves))
 
 
 def player_name(player: AnyPlayer, call: Call) -> str:
@@ -148,10 +154,14 @@ def player_name(player: AnyPlayer, call: Call) -> str:
         raise _core.InputError(
             f"a player is a name, a path, a function or a module, not {player!r:.60}"
         )
+    if isinstance(player, Player) and player.search is not None:
+        if not is_module(moves):
+            raise _core.InputError("only a torch.nn.Module can guide a search")
+        return f"{call.name(player, _add_model)}:search={player.search}"
     if is_module(moves):
         call.enter_context(_settings.for_modules())
         if not _has_scores(moves):
-            return call.name(moves, _add_model)  # which looks one move ahead
+            return call.name(player, _add_model)  # which looks one move ahead
     name = call.name(player, _add_player)
     seconds = player.timeout if isinstance(player, Player) else Player.timeout
     return name if seconds == Player.timeout else f"{name}:timeout={min(seconds, 10**8)}s"

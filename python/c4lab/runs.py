@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from . import _core
 from ._calls import Call, File, call, with_flags
 from ._config import function_keys, keys_of
+from ._plot import ratings_plot
 from .results import Result
 
 if TYPE_CHECKING:
@@ -25,6 +27,27 @@ class Run(Result):
     def __init__(self, fields: Mapping[str, Any], **more: Any) -> None:
         super().__init__(fields, **more)
         self._place = Path(self["folder"]).absolute()  # whatever the current folder becomes
+        self._text = getattr(fields, "_text", "")
+
+    def _folder(self) -> bytes:
+        if not self._place.is_dir():
+            raise _core.InputError(f"the run's folder {self._place} is not there any more")
+        return os.fsencode(self._place)
+
+    def table(self) -> pd.DataFrame:
+        """A row for each arm, seed and comparison, as `report` writes them to a .csv file.
+
+        It has the `share` of the budget, the `rating`, and each key in which the arms differ.
+        """
+        import pandas as pd
+
+        text = io.StringIO(_core.numbers_csv(self._folder()))
+        names = {"run": str, "arm": str}
+        return pd.read_csv(text, dtype=names, keep_default_na=False, na_values=[""])
+
+    def _repr_html_(self) -> str:
+        plot = ratings_plot(self.table()) if self._place.is_dir() else ""
+        return super()._repr_html_() + plot
 
     def metrics(self, event: str | None = None) -> pd.DataFrame:
         """A row for each line that the run has logged, with its `arm` and a study's `seed`.
@@ -33,9 +56,7 @@ class Run(Result):
         """
         import pandas as pd
 
-        if not self._place.is_dir():
-            raise _core.InputError(f"the run's folder {self._place} is not there any more")
-        rows = _core.metric_rows(os.fsencode(self._place))
+        rows = _core.metric_rows(self._folder())
         events = {"training", "diagnosis", "generation", "comparison", *(r["event"] for r in rows)}
         if event is not None and event not in events:
             raise _core.InputError(f"{event!r} is not one of: {', '.join(sorted(events))}")
@@ -49,6 +70,10 @@ class Run(Result):
 
 def _start(command: str, settings: Settings, flags: dict[str, Any], **given: Any) -> Result:
     with Call(flags.get("progress", True)) as own:
+        if (callback := flags.pop("callback", None)) is not None:
+            if not callable(callback):
+                raise _core.InputError(f"callback must be callable, and {callback!r:.60} is not")
+            own.call_back(lambda summary: callback(Run(summary)))
         functions = function_keys(flags, own)
         keys = keys_of(settings, "settings", own)
         if isinstance(given.get("config"), Mapping):
@@ -107,7 +132,7 @@ def tune(
 def resume(folder: File, settings: Settings = None, **flags: Any) -> Run:
     """Goes on with a run, or extends it. It needs the functions that the run began with.
 
-    A function that now gives other answers is refused, unless you `allow_changes`.
+    A function or a trainer that has changed is refused, unless you `allow_changes`.
     """
     return Run(_start("resume", settings, flags, folder=_path(folder)))
 

@@ -28,7 +28,7 @@ RC_GTEST_PROP(RoundRobin, EachPairMeetsOnceAndNobodyTwiceInARound, ()) {
   std::set<std::pair<int, int>> met;
   for (int round = 0; round < round_count(members); ++round) {
     std::set<int> busy;
-    for (const auto& [a, b, number, of_a, of_b, match] : round_pairings(members, round)) {
+    for (const auto& [a, b, number, of_a, of_b, match, outsider] : round_pairings(members, round)) {
       RC_ASSERT(busy.insert(a).second && busy.insert(b).second);
       RC_ASSERT(met.emplace(std::min(a, b), std::max(a, b)).second);
     }

@@ -9,14 +9,61 @@
 namespace c4 {
 namespace {
 
-/// Returns the number of evaluations.
-std::uint64_t play_lot(std::span<SeatedGame> games, const Learner& a, const Learner& b,
-                       std::optional<MatchRules> match, const Workers& workers) {
-  const std::uint64_t before = effort_on_this_thread().evaluations;
-  if (match) {
-    play_games(games, *a.match_player(match->explore_of_a), *b.match_player(match->explore_of_b),
-               workers);
-    return effort_on_this_thread().evaluations - before;
+/// An outsider as a member's opponent. A learner needs a thought for each move of a game, so those
+/// for the outsider's moves are the member's own. A forfeit teaches nothing true, and throws.
+class Sparring final : public Player {
+ public:
+  Sparring(const Player& outsider, const Player& member, std::unique_ptr<Player> copy = nullptr)
+      : outsider_(copy ? *copy : outsider), member_(member), copy_(std::move(copy)) {}
+
+  void choose(std::span<const Board> boards, std::span<Rng> rngs,
+              std::span<Column> moves) const override {
+    outsider_.choose(boards, rngs, moves);
+    if (contains(moves, forfeit)) {
+      outsider_.faults().raise("the opponent forfeits, because ");
+    }
+  }
+
+  void think(std::span<const Board> boards, std::span<Rng> rngs, std::span<Column> moves,
+             std::vector<Thought>& thoughts) const override {
+    if (dynamic_cast<const Thinker*>(&member_) != nullptr) {
+      member_.think(boards, rngs, moves, thoughts);
+      for (Thought& thought : thoughts) {
+        thought.is_random = false;
+      }
+    }
+    choose(boards, rngs, moves);
+  }
+
+  [[nodiscard]] MoveScores scores(const Board& board) const override {
+    return outsider_.scores(board);
+  }
+
+  [[nodiscard]] std::unique_ptr<Player> copy_for(const Game& game) const override {
+    std::unique_ptr<Player> copy = outsider_.copy_for(game);
+    return copy ? std::make_unique<Sparring>(outsider_, member_, std::move(copy)) : nullptr;
+  }
+
+ private:
+  const Player& outsider_;
+  const Player& member_;
+  std::unique_ptr<Player> copy_;
+};
+
+void play_lot(std::span<SeatedGame> games, const Learner& a, const Learner& b,
+              const Pairing& pairing, const Workers& workers) {
+  if (const std::optional<MatchRules>& match = pairing.match) {
+    const std::unique_ptr<Player> own = a.match_player(match->explore_of_a);
+    if (pairing.outsider != nullptr) {
+      play_games(games, *own, Sparring(*pairing.outsider, *own), workers);
+    } else {
+      play_games(games, *own, *b.match_player(match->explore_of_b), workers);
+    }
+    return;
+  }
+  if (pairing.outsider != nullptr) {
+    play_games(games, a.player(), Sparring(*pairing.outsider, a.player()), workers, Thoughts::kept);
+    return;
   }
   if (a.main_line_player() != nullptr && b.main_line_player() != nullptr) {
     const auto has_opening = [](const SeatedGame& game) { return game.game.board().ply() > 0; };
@@ -25,7 +72,6 @@ std::uint64_t play_lot(std::span<SeatedGame> games, const Learner& a, const Lear
     games = games.first(games.size() - main_lines.size());
   }
   play_games(games, a.player(), b.player(), workers, Thoughts::kept);
-  return effort_on_this_thread().evaluations - before;
 }
 
 }  // namespace
@@ -74,7 +120,8 @@ SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games&
                                          Workers& own_workers) {
   const Learner& a = *members_[pairing.a];
   const Learner& b = *members_[pairing.b];
-  const SeriesLuck luck(rng, &a == &b);
+  const bool is_self_play = &a == &b && pairing.outsider == nullptr;
+  const SeriesLuck luck(rng, is_self_play);
   const auto new_game = [&](std::size_t number) -> SeatedGame {
     const Rng opening = luck.opening(number);
     return {.game = pairing.match ? random_opening(pairing.match->opening(), opening)
@@ -94,18 +141,18 @@ SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games&
           for (std::size_t i = start; i < start + length; ++i) {
             games[i] = new_game(played + i);
           }
-          evaluations +=
-              play_lot(std::span(games).subspan(start, length), a, b, pairing.match, own_workers);
+          const std::uint64_t before = effort_on_this_thread().evaluations;
+          play_lot(std::span(games).subspan(start, length), a, b, pairing, own_workers);
+          evaluations += effort_on_this_thread().evaluations - before;
         });
     for (const SeatedGame& game : games) {
       result.tally.add(game);
       result.margin += margin_of(game.game.board(), game.to_move());
       result.moves += game.game.board().ply();
     }
-    if (&a == &b) {
-      result.loss += learn(pairing.a, pairing.of_a, games, std::nullopt, own_workers);
-    } else {
-      result.loss += learn(pairing.a, pairing.of_a, games, Seat::a, own_workers);
+    result.loss += learn(pairing.a, pairing.of_a, games,
+                         is_self_play ? std::nullopt : std::optional(Seat::a), own_workers);
+    if (&a != &b) {
       result.loss += learn(pairing.b, pairing.of_b, games, Seat::b, own_workers);
     }
     if (shared_series_ > 0) {

@@ -50,7 +50,7 @@ void mutate(Tensors& weights, const std::vector<WeightChange>& mutation) {
 }
 
 SavedState save_members(const Population& population, int count) {
-  SavedState saved;
+  SavedState saved{.fields = {{"optimiser_steps", Json::array()}}};
   for (int member = 0; member < count; ++member) {
     auto [weights, optimiser, memory] = population.save(member);
     const std::string name = std::to_string(member);
@@ -66,7 +66,7 @@ SavedState save_members(const Population& population, int count) {
 }
 
 void load_members(Population& population, int count, SavedState saved) {
-  const Tensors like = population.save(0).weights;
+  const Tensors like = count > 0 ? population.save(0).weights : Tensors();
   for (int member = 0; member < count; ++member) {
     const std::string name = std::to_string(member);
     const NetworkState state{

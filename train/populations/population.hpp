@@ -47,6 +47,7 @@ struct Pairing {
   Traits of_a;
   Traits of_b;
   std::optional<MatchRules> match;  ///< or else they play as in training
+  const Player* outsider = nullptr;  ///< who takes the seat of `b`, which must then be `a`
 };
 
 /// Neither learns, and all the matches of a round have the same openings and luck.
@@ -87,6 +88,9 @@ class Population {
 
   /// Seconds in play() for which its card was not at its service. They are no training time.
   [[nodiscard]] virtual double seconds_waited() const { return 0; }
+
+  /// Whether a pairing may have an outsider.
+  [[nodiscard]] virtual bool meets_outsiders() const { return false; }
 
   /// Each pair plays a series, taking turns to start, and both learn from it. A member that learns
   /// may be in only one pair. The results depend on the members and `rng` alone.

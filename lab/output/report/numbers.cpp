@@ -57,12 +57,14 @@ void observe(std::vector<Observation>& all, const Summary& status, const fs::pat
 /// The keys in which some arms differ, so that a sweep's values are columns.
 std::vector<const Option*> varied_options(std::span<const Plan> plans) {
   std::vector<const Option*> varied;
-  for (const Option& option : all_options()) {
-    const std::string first = option.write(plans.front().arms.front().config);
-    const bool is_varied = std::ranges::any_of(plans, [&](const Plan& plan) {
-      return std::ranges::any_of(
-          plan.arms, [&](const ArmPlan& arm) { return option.write(arm.config) != first; });
-    });
+  std::vector<ArmPlan> arms;
+  for (const Plan& plan : plans) {
+    append(arms, plan.arms);
+  }
+  for (const Option& option : options_of(arms)) {
+    const std::string first = option.write(arms.front().config);
+    const bool is_varied = std::ranges::any_of(
+        arms, [&](const ArmPlan& arm) { return option.write(arm.config) != first; });
     if (option.key == "trainer" || option.key == "learner.kind" ||
         (is_varied && option.key != "seed" && option.key != "as_arm" &&
          option.key != "compare.against")) {
@@ -96,6 +98,7 @@ Json cells_of(const Observation& seen, std::span<const Option* const> options) {
     const bool is_plain = plain.is_number() || plain.is_string();
     cells[option->key] = is_plain ? plain : Json(value == "none" ? "" : value);
   }
+  cells["trainer"] = bare_name(config.trainer_name());
   for (const auto& [pair, result, arms, b_looks_ahead] : seen.matches) {
     const bool is_b = pair.b == seen.arm->name && !arms.empty();
     const std::string& rival = is_b ? pair.a : pair.b;

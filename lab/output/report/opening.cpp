@@ -49,7 +49,7 @@ std::string run_arms(const Summary& status) {
   std::string paragraphs;
   for (const ArmSummary& arm : status.first_arms()) {
     std::vector<std::string> sentences = arm_sentences(arm);
-    sentences.emplace(sentences.begin() + 1, trainers().at(arm.trainer).champion);
+    sentences.emplace(sentences.begin() + 1, trainer_named(arm.trainer).champion);
     std::erase(sentences, headline_of(status));
     paragraphs += paragraph(fmt::to_string(fmt::join(sentences, " ")));
   }

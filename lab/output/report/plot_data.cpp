@@ -27,15 +27,34 @@ Json plotted_part(Json row) {
   return row;
 }
 
+std::set<std::string> logged_by_the_trainer(const fs::path& folder) {
+  const Json usual = joined(record(Spent()), {{"event", {}}, {"loss", {}}});
+  std::set<std::string> keys;
+  for (const Json& row : logged_rows(folder, most_rows)) {
+    for (const auto& [key, value] : row.items()) {
+      if (row.at("event") == "training" && !usual.contains(key)) {
+        keys.insert(key);
+      }
+    }
+  }
+  return keys;
+}
+
 Json arm_entry(const ArmSummary& arm, const SeedState& seed, const fs::path& folder) {
-  const TrainerKind& trainer = trainers().at(arm.trainer);
+  const TrainerKind& trainer = trainer_named(arm.trainer);
   Json entry{{"name", arm.name},
              {"looks_ahead", arm.looks_ahead()},
              {"is_on_gpu", arm.is_on_gpu()},
              {"plots", Json::array()},
              {"seeds", Json::array()}};
   for (const auto& [key, title, note] : trainer.plots) {
-    entry["plots"].push_back({{"key", key}, {"title", title}, {"note", note}});
+    if (!key.empty()) {
+      entry["plots"].push_back({{"key", key}, {"title", title}, {"note", note}});
+      continue;
+    }
+    for (const std::string& own : logged_by_the_trainer(folder)) {
+      entry["plots"].push_back({{"key", own}, {"title", own}, {"note", note}});
+    }
   }
   const ChampionTable champions = champion_table(seed.diagnoses.at(arm.name));
   entry["champions"] = {{"rows", champions.rows}, {"note", champions.note}};

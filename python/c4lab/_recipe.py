@@ -1,0 +1,126 @@
+"""A user's trainer class: checked, named, and built with an arm's arguments."""
+
+import contextlib
+import functools
+import inspect
+import json
+import types
+import zlib
+from typing import Any
+
+import numpy as np
+
+from . import _core, _state
+from ._calls import Call, flat
+from ._driver import Driver
+from ._names import label_of, substance_of
+from ._step_thread import StepThread
+from .trainer import Trainer
+
+
+def _like(value: Any, default: Any) -> Any:
+    """A config is text, so the default's type says whether 2 means 2.0 or "2"."""
+    if isinstance(default, float) and type(value) is int:
+        return float(value)
+    if isinstance(default, str) and not isinstance(value, str | list):
+        return "none" if value is None else json.dumps(value)
+    if isinstance(default, tuple | list) and value is not None:
+        return type(default)(value if isinstance(value, list) else [value])
+    return value
+
+
+def _substance_of_class(made: type) -> list[Any]:
+    """Its methods, the functions beside it that they call, and its fractions."""
+    parts = [part for base in made.__mro__[:-2] for part in vars(base).values()]
+    waiting = [getattr(part, "__func__", part) for part in parts]
+    found: list[Any] = [part for part in parts if isinstance(part, float)]
+    seen = set()
+    while waiting:
+        function = waiting.pop()
+        if isinstance(function, types.FunctionType) and function not in seen:
+            seen.add(function)
+            found.append(substance_of(function))
+            called = map(function.__globals__.get, function.__code__.co_names)
+            waiting += [x for x in called if getattr(x, "__module__", "") == function.__module__]
+    return found
+
+
+class Recipe:
+    """As python/binding/trainers.cpp drives it."""
+
+    def __init__(self, given: Any, context: _core.Call) -> None:
+        self._given = functools.partial(given) if callable(given) else given
+        self._class = getattr(self._given, "func", None)
+        if not isinstance(self._class, type) or not issubclass(self._class, Trainer):
+            raise _core.InputError(
+                "a trainer is a class that derives from c4lab.Trainer, or a functools.partial of "
+                f"one, not {given!r:.60}"
+            )
+        self.name, self._context = self._class.__name__, context
+        for method in ("step", "champion"):
+            if getattr(self._class, method) is getattr(Trainer, method):
+                raise _core.InputError(f"{self.name} needs a method `{method}`")
+        if (
+            self._class.state_dict is not Trainer.state_dict
+            and self._class.load_state_dict is Trainer.load_state_dict
+        ):
+            raise _core.InputError(f"{self.name} has `state_dict`, so it needs `load_state_dict`")
+        self._parameters = {
+            name: parameter
+            for name, parameter in inspect.signature(self._given).parameters.items()
+            if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+        }
+        self.arguments = list(dict.fromkeys([*self._parameters, "members"]))
+
+    def digest(self) -> str:
+        given = [*self._given.args, *(x.default for x in self._parameters.values())]
+        parts = [substance_of(part) for part in flat(given)]
+        substance = _substance_of_class(self._class), parts
+        return f"{zlib.crc32(repr(substance).encode()):08x}"
+
+    def build(self, arguments: str) -> Trainer:
+        """`arguments` is JSON, and may hold some that are for another arm's trainer."""
+        given = json.loads(arguments)
+        own = {n: _like(given[n], x.default) for n, x in self._parameters.items() if n in given}
+        for name, parameter in self._parameters.items():
+            if name not in own and parameter.default is parameter.empty:
+                raise _core.InputError(f"{self.name} needs its argument; set trainer.{name}")
+        trainer: Trainer = self._class.__new__(self._class)
+        if "members" in given:
+            trainer.members = given["members"]
+        elif "members" in self._parameters:
+            trainer.members = self._parameters["members"].default
+        self._class.__init__(trainer, *self._given.args, **self._given.keywords | own)
+        members = trainer.members
+        if not isinstance(members, int | np.integer) or not 0 <= members <= _core.most_members:
+            raise _core.InputError(
+                f"{self.name}.members must be from 0 to {_core.most_members:,}, not {members!r:.60}"
+            )
+        if members != given.get("members", members):
+            raise _core.InputError(
+                f"trainer.members is {given['members']}, but {self.name} makes it {members}"
+            )
+        _state.notes_of(trainer).at_first = dict(vars(trainer))
+        return trainer
+
+    def thread(self, budget: float | None) -> StepThread:
+        """A call may outlast the arm's `budget` of seconds only a little."""
+        usual = 60 if budget is None else min(budget + 10, 3600)
+        return StepThread(self.name, self._class.timeout or usual, self._context)
+
+    def members(self, arguments: str) -> int:
+        with contextlib.closing(self.thread(None)) as thread:
+            return int(thread.call("__init__", lambda: self.build(arguments), 0).members)
+
+    def start(
+        self, arguments: str, members: _core.Members, seed: int, *budget: float | None
+    ) -> Driver:
+        """`budget` is the arm's seconds of time and of the processor."""
+        build = functools.partial(self.build, arguments)
+        seconds = min((limit for limit in budget if limit is not None), default=None)
+        return Driver(build, functools.partial(self.thread, seconds), members, seed, *budget)
+
+
+def add_trainer(call: Call, given: Any) -> str:
+    recipe = Recipe(given, call.context)
+    return call.context.add_trainer(f"{label_of(given)}#trainer#code-{recipe.digest()}", recipe)

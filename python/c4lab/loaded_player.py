@@ -1,0 +1,74 @@
+"""A player that is loaded once, and then answers boards as fast as it can."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._calls import Call, encoded
+from .players import AnyPlayer, player_name
+
+Positions = str | Iterable[str]
+
+
+def position_names(given: Iterable[Positions]) -> list[str]:
+    """As commands take them."""
+    lists = [x if isinstance(x, Iterable) and not isinstance(x, str) else [x] for x in given]
+    positions = [position for some in lists for position in some]
+    if not positions or not all(isinstance(position, str) for position in positions):
+        raise _core.InputError('give one or more positions, each a string of columns like "4453"')
+    return [position or "-" for position in positions]
+
+
+def planes_of(boards: ArrayLike) -> NDArray[Any]:
+    """From N boards or N positions."""
+    planes = np.asarray(boards)
+    if not planes.size:
+        return np.zeros((0, *_core.board_shape), np.float32)
+    if planes.dtype.kind in "UO":
+        return _core.planes_of(position_names(planes.ravel()))
+    if planes.shape[1:] != _core.board_shape or planes.dtype.kind not in "biuf":
+        raise _core.InputError(f"boards have the shape (N, 2, 6, 7), not {planes.shape}")
+    return planes
+
+
+class LoadedPlayer:
+    """What `c4lab.player` gives. Its only state is its luck."""
+
+    def __init__(self, given: AnyPlayer, seed: int | None) -> None:
+        with Call() as own:
+            self.core = _core.LoadedPlayer(encoded(player_name(given, own)), own.context)
+            own.show_events()
+        self.__name__ = given if isinstance(given, str) else "player"
+        self._given = given
+        self._luck = np.random.default_rng(seed).bit_generator
+
+    def __call__(self, boards: ArrayLike) -> NDArray[np.int64]:
+        return self.core.moves(planes_of(boards), int(self._luck.random_raw()))
+
+    def state_dict(self) -> Mapping[str, Any]:
+        return self._luck.state
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        self._luck.state = state
+
+    def __deepcopy__(self, _memo: object) -> LoadedPlayer:
+        twin = object.__new__(LoadedPlayer)
+        vars(twin).update(vars(self), _luck=copy.deepcopy(self._luck))
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LoadedPlayer, (self._given, None), {"_luck": self._luck}
+
+
+def player(name: AnyPlayer, seed: int | None = None) -> LoadedPlayer:
+    """Loads a player once, as a function from N boards or N positions to N columns.
+
+    Each call has new luck, which a `seed` makes repeatable.
+    """
+    return LoadedPlayer(name, seed)
