@@ -17,7 +17,6 @@ namespace c4 {
 
 class Game;
 struct Reply;
-struct SeatedGame;
 struct Summary;
 
 struct Message {
@@ -40,11 +39,6 @@ struct Compared {
   const Summary& summary;
 };
 
-/// The games of a match that has ended.
-struct Played {
-  const std::vector<SeatedGame>& games;
-};
-
 /// A part of a long result, such as one position's answer. Its JSON, if it has any, is an item of
 /// the result's `positions`.
 struct Answered {
@@ -56,7 +50,7 @@ struct Abandoned {
   const Reply& so_far;
 };
 
-using Event = std::variant<Message, Progress, Compared, Played, Answered, Abandoned>;
+using Event = std::variant<Message, Progress, Compared, Answered, Abandoned>;
 
 /// All that differs between the callers of a command. This one shows nothing and trusts nobody.
 class Context {

@@ -61,7 +61,6 @@ CompareResult compare(const CompareRequest& request, Context& context) {
     return play_match(a, b, request.match, workers, &games,
                       [&](auto pairs) { watcher.keep([&] { so_far.add(pairs); }); });
   }();
-  context.handle(Played{games});
   return conclude(match, games);
 }
 

@@ -104,13 +104,6 @@ class Call final : public Console {
     };
   }
 
-  void handle(const Event& event) override {
-    if (const auto* played = std::get_if<Played>(&event); played != nullptr && keeps_games) {
-      games.assign(played->games.begin(), played->games.end());
-    }
-    Console::handle(event);
-  }
-
   py::object take_text() {
     const std::scoped_lock lock(text_mutex_);
     return decoded(std::exchange(text_, {}));
@@ -122,12 +115,11 @@ class Call final : public Console {
     return fmt::format("{}={}", keyword_of(flag), value);
   }
   [[nodiscard]] std::string call(std::string_view command, const fs::path& path) const override {
-    return fmt::format("c4lab.{}({:?})", command, path.string());
+    return command == "play" ? fmt::format(R"(c4lab.export({:?}, "play.html"))", path.string())
+                             : fmt::format("c4lab.{}({:?})", command, path.string());
   }
 
   std::atomic<bool> saves = false;
-  bool keeps_games = false;
-  std::vector<SeatedGame> games;
 
  protected:
   void write(std::string_view text) override {
@@ -166,8 +158,6 @@ void bind_calls(py::module_& module) {
       .def("stop", [](Call& call) { call.stop = true; })
       .def("call_back", &Call::call_back)
       .def("forget_callback", [](Call& call) { call.on_comparison = nullptr; })
-      .def("keep_games", [](Call& call) { call.keeps_games = true; })
-      .def("games", [](const Call& call) { return arrays_of(call.games); })
       .def("is_stopped", [](const Call& call) { return call.stop.load(); })
       .def("saves", [](const Call& call) { return call.saves.load(); })
       .def("clear_progress", &Call::clear_progress)

@@ -82,9 +82,9 @@ py::tuple arrays_of(std::span<const SeatedGame> games) {
   std::fill_n(moves.mutable_data(), moves.size(), -1);
   for (py::ssize_t i = 0; i < std::ssize(games); ++i) {
     const Game& game = games[i].game;
-    const int for_first = games[i].won_by(games[i].first) ? 1 : -1;
+    const int for_first = game.status() == Status::first_won ? 1 : -1;
     std::ranges::copy(game.moves(), moves.mutable_data(i));
-    outcomes.mutable_at(i) = game.board().is_lost() || games[i].is_forfeited ? for_first : 0;
+    outcomes.mutable_at(i) = game.board().is_lost() ? for_first : 0;
   }
   return py::make_tuple(moves, outcomes);
 }

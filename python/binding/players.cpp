@@ -2,6 +2,7 @@
 
 #include "lab/store/players.hpp"
 
+#include "arena/matches/match.hpp"
 #include "engine/history.hpp"
 #include "engine/notation.hpp"
 #include "lab/commands/command.hpp"
@@ -55,6 +56,32 @@ py::array_t<std::int64_t> moves_for(const Player& player, const Floats& planes,
   return py::array(std::ssize(columns), columns.data());
 }
 
+/// Each opening is played twice, and `a` has the first player's discs in the even games.
+py::tuple games_between(const Player& a, const Player& b, std::size_t count,
+                        std::optional<int> plies, std::uint64_t seed, std::size_t at_once) {
+  const std::vector<Game> openings = choose_openings((count + 1) / 2, plies, Rng(seed));
+  std::vector<SeatedGame> games(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    games[i] = {.game = openings[i / 2 % openings.size()],
+                .rng = Rng(seed).stream("moves").stream(i),
+                .first = i % 2 == 0 ? Seat::a : Seat::b};
+  }
+  const std::size_t size = a.is_slow() || b.is_slow() ? 1 : at_once;
+  for (std::size_t start = 0; start < count; start += size) {
+    if (PyErr_CheckSignals() != 0) {
+      throw py::error_already_set();
+    }
+    const py::gil_scoped_release unlocked;
+    const auto some = std::span(games).subspan(start, std::min(size, count - start));
+    play_games(some, a, b, Workers(1));
+    if (const auto lost = std::ranges::find(some, true, &SeatedGame::is_forfeited);
+        lost != some.end()) {
+      (lost->to_move() == Seat::a ? a : b).faults().raise("a player forfeits, because ");
+    }
+  }
+  return arrays_of(games);
+}
+
 }  // namespace
 
 std::vector<Board> boards_of(const Floats& planes) {
@@ -66,12 +93,14 @@ std::vector<Board> boards_of(const Floats& planes) {
 }
 
 void bind_players(py::module_& module) {
+  module.attr("most_opening_plies") = max_opening_plies;
   py::class_<Player>(module, "LoadedPlayer")
       .def(py::init([](const std::string& name, Context& context) {
         const py::gil_scoped_release unlocked;
         return make_player(name, context);
       }))
-      .def("moves", moves_for);
+      .def("moves", moves_for)
+      .def("games", games_between);
   module.def("planes_of", [](const std::vector<std::string>& positions) {
     return planes_of(
         mapped(positions, [](const auto& moves) { return parse_open_position(moves).board(); }));

@@ -17,7 +17,6 @@ from .arena import (
     grade,
     harden,
     move,
-    play_games,
     rate,
     replay,
     sample,
@@ -25,7 +24,7 @@ from .arena import (
     tournament,
 )
 from .environment import Environment
-from .loaded_player import player
+from .loaded_player import play_games, player
 from .models import load
 from .players import Player
 from .population import Population

@@ -1,15 +1,12 @@
 """Matches, ratings, grades and exports. Each takes its command's flags, and returns its JSON."""
 
 from collections.abc import Iterable, Sequence
-from numbers import Integral
 from typing import Any
 
-from . import _core
 from ._calls import Call, File, call, flat, with_flags
 from .loaded_player import Positions, position_names
 from .players import AnyPlayer, network_name, player_name
 from .results import Result
-from .rewards import Games
 
 Players = AnyPlayer | Sequence[AnyPlayer]
 
@@ -31,24 +28,6 @@ def _positions(given: Iterable[Positions]) -> dict[str, list[str]]:
 def compare(a: AnyPlayer, b: AnyPlayer, games: int | None = None, **flags: Any) -> Result:
     """Plays a paired match. `wins`, `draws`, `losses` and `elo` are a's."""
     return _play("compare", flags | {"games": games}, a=a, b=b)
-
-
-def play_games(
-    a: AnyPlayer, b: AnyPlayer, games: int = 1000, seed: int = 1, opening_plies: int | None = None
-) -> Games:
-    """Plays the games of `compare`, and gives them as arrays. `a` begins the even ones.
-
-    Each starts with `opening_plies` random moves, which are among its `moves`.
-    """
-    if not isinstance(games, Integral) or games < 1:
-        raise _core.InputError(f"games must be a whole number from 1, not {games!r:.60}")
-    with Call(progress=False) as own:
-        names = {"a": player_name(a, own), "b": player_name(b, own)}
-        flags = {"games": games + games % 2, "seed": seed, "opening_plies": opening_plies}
-        own.context.keep_games()
-        own.run("compare", names | flags)
-        moves, outcomes = own.context.games()
-    return Games(moves[:games], outcomes[:games], seed)
 
 
 @with_flags

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._calls import Call, encoded
-from .players import AnyPlayer, player_name
+from .players import AnyPlayer, is_module, player_name
+from .rewards import Games
 
 Positions = str | Iterable[str]
 
@@ -72,3 +73,31 @@ def player(name: AnyPlayer, seed: int | None = None) -> LoadedPlayer:
     Each call has new luck, which a `seed` makes repeatable.
     """
     return LoadedPlayer(name, seed)
+
+
+def _require_whole(name: str, value: object, low: int, high: int) -> None:
+    if not isinstance(value, int | np.integer) or not low <= value <= high:
+        raise _core.InputError(f"{name} is a whole number from {low} to {high:,}, not {value!r:.60}")
+
+
+def play_games(
+    a: AnyPlayer,
+    b: AnyPlayer,
+    games: int = 1000,
+    seed: int | None = None,
+    opening_plies: int | None = None,
+) -> Games:
+    """Plays games and gives them as arrays. `a` is the first player in games 0, 2, 4 and so on.
+
+    Each two games share an opening of random moves, which are among their `moves`. By default it
+    has the fewest plies that give each two their own.
+    """
+    _require_whole("games", games, 1, 1_000_000)
+    _require_whole("opening_plies", opening_plies or 0, 0, _core.most_opening_plies)
+    seed = int(np.random.default_rng(seed).integers(2**63))
+    first, second = (x if isinstance(x, LoadedPlayer) else player(x) for x in (a, b))
+    # A function has a limit on the time for each call, however many boards it gets.
+    moves = [getattr(x, "moves", x) for x in (a, b)]
+    are_quick = all(is_module(x) or isinstance(x, LoadedPlayer) or not callable(x) for x in moves)
+    played = first.core.games(second.core, games, opening_plies, seed, 1024 if are_quick else 32)
+    return Games(*played, seed)

@@ -32,7 +32,7 @@ class Run(Result):
     def _folder(self) -> bytes:
         if not self._place.is_dir():
             raise _core.InputError(f"the run's folder {self._place} is not there any more")
-        return os.fsencode(self._place)
+        return os.fsencode(self)
 
     def table(self) -> pd.DataFrame:
         """A row for each arm, seed and comparison, as `report` writes them to a .csv file.

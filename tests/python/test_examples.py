@@ -4,7 +4,10 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 from samples import weights
+
+import c4lab
 
 
 def test_the_script_reaches_a_verdict_and_is_the_one_in_the_readme(root, capsys):
@@ -33,3 +36,23 @@ def test_the_notebook_goes_from_a_run_to_a_plot(root, monkeypatch):
     assert sorted(line.get_label() for line in names["axes"].lines) == ["genetic", "normal"]
     assert all(len(line.get_ydata()) > 5 for line in names["axes"].lines)
     assert Path(names["run"], "ratings.png").stat().st_size > 10_000
+
+
+@pytest.mark.parametrize(
+    ("name", "games"),
+    [("genetic_algorithm", 80_000), ("novelty", 80_000), ("growing", 45_000), ("ppo", 6000)],
+)
+def test_a_trainer_races_against_normal_and_learns(root, capsys, name, games):
+    source = (root / f"examples/{name}.py").read_text()
+    race = '"seeds": 5, "budget.cpu": "10s"'
+    assert race in source
+    shorter = f'"budget.games": {games}, "compare.every": "50%", "name": "race"'
+    exec(source.replace(race, shorter), {"__name__": "__main__"})
+    assert "Verdict" in capsys.readouterr().out
+    (folder,) = Path("runs").glob("race*")
+    own = c4lab.open_run(folder).table().query("arm != 'normal'").iloc[-1]
+    assert own.beats_random > 0.72  # an untrained network wins about 0.6
+
+
+def test_the_genetic_algorithm_is_short(root):
+    assert len((root / "examples/genetic_algorithm.py").read_text().splitlines()) < 60
