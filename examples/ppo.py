@@ -18,7 +18,9 @@ class PPO(c4lab.Trainer):
     def __init__(self, rate: float = 0.002, clip: float = 0.2, entropy: float = 0.05) -> None:
         self.clip, self.entropy = clip, entropy
         self.actor, self.critic = perceptron(7), perceptron(1)
-        self.optimiser = torch.optim.Adam([*self.actor.parameters(), *self.critic.parameters()], rate)
+        self.optimiser = torch.optim.Adam(
+            [*self.actor.parameters(), *self.critic.parameters()], rate
+        )
         self.env = c4lab.Environment(GAMES)
 
     def log_chances(self, boards: torch.Tensor) -> torch.Tensor:
@@ -34,7 +36,9 @@ class PPO(c4lab.Trainer):
             logs = self.log_chances(boards)
             moves = torch.multinomial(logs.exp(), 1)
             _, rewards, ended = self.env.step(moves[:, 0].numpy())
-            plies.append((boards, moves, logs.gather(1, moves), *map(torch.tensor, (rewards, ended))))
+            plies.append(
+                (boards, moves, logs.gather(1, moves), *map(torch.tensor, (rewards, ended)))
+            )
         boards, moves, logs, gains, ends = map(torch.stack, zip(*plies, strict=True))
         seen = torch.cat([*boards, torch.from_numpy(self.env.boards)])
         values = self.critic(seen).view(PLIES + 1, GAMES)

@@ -124,10 +124,10 @@ void check_arguments(const Resolved& resolved) {
     blamed = blamed == arms.end() ? std::ranges::find_if(arms, has_it) : blamed;
     const auto trainer = users_trainer(blamed->config);
     resolved.drafts[blamed - arms.begin()].refuse(
-        {option.key}, trainer ? fmt::format("{} has no such argument, only {}",
-                                            bare_name(blamed->config.trainer_name()),
-                                            listed(trainer->arguments))
-                              : "this would be an argument of a trainer from Python, and there is none");
+        {option.key},
+        trainer ? fmt::format("{} has no such argument, only {}",
+                              bare_name(blamed->config.trainer_name()), listed(trainer->arguments))
+                : "this would be an argument of a trainer from Python, and there is none");
   }
 }
 

@@ -77,9 +77,9 @@ std::string method_of(const Config& config, std::span<const ArmPlan> arms) {
 std::string why_idle(const Option& option, const Config& config) {
   for (const Need& need : option.needs) {
     if (const std::string key = need.unmet_by(config); !key.empty()) {
-      return fmt::format("does nothing, since {} is {}", key,
-                         key == "trainer" ? bare_name(config.trainer_name())
-                                          : option_named(key).write(config));
+      return fmt::format(
+          "does nothing, since {} is {}", key,
+          key == "trainer" ? bare_name(config.trainer_name()) : option_named(key).write(config));
     }
   }
   return "";
@@ -132,7 +132,8 @@ std::vector<std::string> idle_difference_caveats(std::span<const ArmPlan> arms) 
   std::map<std::string, const ArmPlan*> first_of_method;
   std::map<std::string, std::vector<std::string>> arms_by_cause;
   for (const ArmPlan& arm : arms) {
-    const ArmPlan& first = *first_of_method.emplace(method_of(arm.config, arms), &arm).first->second;
+    const ArmPlan& first =
+        *first_of_method.emplace(method_of(arm.config, arms), &arm).first->second;
     for (const Option& option : options_of(arms)) {
       const std::string why = why_idle(option, arm.config);
       if (why.empty() || option.write(arm.config) == option.write(first.config)) {

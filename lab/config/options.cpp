@@ -33,13 +33,18 @@ void add_need_of_a_kind(Option& option, const Option& chooser) {
       users.push_back(name);
     }
   }
+  // A user's trainer may have its members play in any way.
+  const bool is_for_users = chooser.key == "trainer" && option.key.starts_with("learner.");
   if (!users.empty()) {
     const auto unmet_by = [=, key = chooser.key, chosen = chooser.write](const ConfigParts& all) {
-      return contains(users, chosen(all)) ? "" : key;
+      return contains(users, chosen(all)) || (is_for_users && all.of<UserTrainerSettings>().name)
+                 ? ""
+                 : key;
     };
-    option.needs.insert(
-        option.needs.begin(),
-        {fmt::format("`{}: {}`", chooser.key, fmt::join(users, "` or `")), unmet_by});
+    option.needs.insert(option.needs.begin(),
+                        {fmt::format("`{}: {}`{}", chooser.key, fmt::join(users, "` or `"),
+                                     is_for_users ? ", or your own" : ""),
+                         unmet_by});
   }
 }
 

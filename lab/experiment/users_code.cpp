@@ -113,7 +113,8 @@ void require_same_functions(const Plan& run, const Plan& now) {
       const std::string is = function_in(now.arms[i].config, option);
       if (function_of(was) == function_of(is) && !is_same_function(was, is)) {
         throw InputError(
-            "{} has changed: it does not do what this run's {} did. Pass the one that the run began "
+            "{} has changed: it does not do what this run's {} did. Pass the one that the run "
+            "began "
             "with{}",
             quote(bare_name(is)), option.key,
             run.is_study() ? ", since all of a study's jobs must train alike"

@@ -195,7 +195,7 @@ void Arm::timed_step() {
     const double cpu = cpu_clock() - cpu_start;
     const double wall = training_clock() - wall_start;
     // No busy CPU is this slow: the process was suspended, and that is not training time.
-    const bool was_suspended = 
+    const bool was_suspended =
         wall > 1 + (20 * cpu) && !placement_.device.gpu && !config().workload().may_sleep;
     spent_.cpu_seconds += cpu;
     spent_.train_seconds += was_suspended ? cpu : wall;

@@ -32,9 +32,10 @@ std::optional<NumberRange> numbers_between(std::span<const std::string> texts,
     return std::nullopt;
   }
   // Such a key as genetic.cull is a count from 1 up. An argument is one if it is written as one.
-  const bool is_count = is_argument(option.key) ? Json::parse(texts[0], nullptr, false).is_number_integer() &&
-                                                      Json::parse(texts[1], nullptr, false).is_number_integer()
-                                                : *high >= 1;
+  const bool is_count = is_argument(option.key)
+                            ? Json::parse(texts[0], nullptr, false).is_number_integer() &&
+                                  Json::parse(texts[1], nullptr, false).is_number_integer()
+                            : *high >= 1;
   return NumberRange{
       .low = *low, .high = *high, .is_whole = option.range ? option.range->is_whole : is_count};
 }

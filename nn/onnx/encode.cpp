@@ -67,7 +67,8 @@ onnx::ModelProto graph_with_its_weights(const Model& model) {
   fill_in(*file.mutable_graph(), model.weights);
   // A user's module may have a head that its learner did not train.
   auto& outputs = *file.mutable_graph()->mutable_output();
-  if (const Heads heads = model.architecture.heads(); outputs.size() == 2 && heads.policy != heads.value) {
+  if (const Heads heads = model.architecture.heads();
+      outputs.size() == 2 && heads.policy != heads.value) {
     outputs.DeleteSubrange(outputs[0].name() == (heads.policy ? "scores" : "value") ? 1 : 0, 1);
   }
   return file;

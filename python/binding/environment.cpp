@@ -65,15 +65,19 @@ class Boards {
     }
   }
 
-  /// Returns the movers' rewards, and which games these moves have ended.
-  py::tuple step(const Wholes& actions, const Mask& where) {
+  /// Returns the movers' rewards, and which games these moves have ended. Those are copied to
+  /// `last`, and begin again if there are `starts`.
+  py::tuple step(const Wholes& actions, const std::optional<Mask>& where, Boards& last,
+                 const Boards* starts) {
     const std::int64_t* const columns = actions.data();
-    const bool* const moves = where.data();
+    const auto moves = [mask = where ? where->data() : nullptr](std::size_t i) {
+      return mask == nullptr || mask[i];
+    };
     for (std::size_t i = 0; i < games_.size(); ++i) {
-      if (moves[i] && games_[i].board().is_over()) {
+      if (moves(i) && games_[i].board().is_over()) {
         throw InputError("game {} is over; leave it out with `where`", i);
       }
-      if (moves[i] && (columns[i] < 0 || columns[i] >= column_count ||
+      if (moves(i) && (columns[i] < 0 || columns[i] >= column_count ||
                        !games_[i].board().can_play(static_cast<Column>(columns[i])))) {
         throw InputError(
             "game {} cannot play {}: an action is a column from 0 to {} that is not full", i,
@@ -85,11 +89,15 @@ class Boards {
     float* reward = rewards.mutable_data();
     bool* has_ended = have_ended.mutable_data();
     for (std::size_t i = 0; i < games_.size(); ++i) {
-      if (moves[i]) {
+      if (moves(i)) {
         games_[i].play(static_cast<Column>(columns[i]));
       }
-      reward[i] = moves[i] && games_[i].board().is_lost() ? 1 : 0;
-      has_ended[i] = moves[i] && games_[i].board().is_over();
+      has_ended[i] = moves(i) && games_[i].board().is_over();
+      reward[i] = has_ended[i] && games_[i].board().is_lost() ? 1 : 0;
+      if (has_ended[i]) {
+        last.games_[i] = games_[i];
+        games_[i] = (starts != nullptr ? starts : this)->games_[i];
+      }
     }
     return py::make_tuple(rewards, have_ended);
   }

@@ -29,7 +29,10 @@ def with_flags(function: _F) -> _F:
         flags["trainer"] = None, "A class of your own that derives from c4lab.Trainer"
         flags |= dict.fromkeys(("network", "reward", "mutate"), (None, "A function of your own"))
     if "trust" in flags:
-        flags["callback"] = None, "Gets the Run at each comparison; if it returns True, the run stops"
+        flags["callback"] = (
+            None,
+            "Gets the Run at each comparison; if it returns True, the run stops",
+        )
     own = [p for p in signature(function).parameters.values() if p.kind != p.VAR_KEYWORD]
     own = [
         p.replace(default=flags.pop(p.name)[0]) if p.name in flags and p.default is None else p

@@ -62,7 +62,11 @@ class Driver:
                 "step", lambda: self._trainer.step(self._population, rng), seed
             )
         games = 0 if games is None else games
-        if isinstance(games, bool) or not isinstance(games, int | np.integer) or not 0 <= games < 1e15:
+        if (
+            isinstance(games, bool)
+            or not isinstance(games, int | np.integer)
+            or not 0 <= games < 1e15
+        ):
             raise _core.InputError(
                 f"{self._thread.trainer}.step returned {games!r:.60}. It may return only how many "
                 "games it played by other means than the population; use self.log for the rest"
@@ -126,7 +130,7 @@ class Driver:
         )
 
     def load(self, saved: bytes) -> None:
-        """Into a new trainer, since a step that was given up on may have left the old one anyhow."""
+        """Into a new trainer, since an abandoned step may have left the old one half changed."""
         try:
             state, logged = _state.from_bytes(saved)
         except Exception as error:
@@ -135,7 +139,9 @@ class Driver:
         self._thread = self._new_thread()
         self._population = Population(self._members, self._thread)
         self._trainer = self._thread.call("__init__", self._build, self._seed)
-        self._thread.call("load_state_dict", lambda: self._trainer.load_state_dict(state), self._seed)
+        self._thread.call(
+            "load_state_dict", lambda: self._trainer.load_state_dict(state), self._seed
+        )
         _state.notes_of(self._trainer).logged = logged
         self._cpu_owed = self._seconds_owed = 0
 

@@ -148,8 +148,9 @@ class StepThread(threading.Thread):
                 self._give_up()
                 raise _core.Interrupted
             if taken > self._limit:
+                place = self._give_up()
                 raise _core.InputError(
-                    f"{self.trainer}.{method} has not returned after {self._limit:g} s{self._give_up()}. "
+                    f"{self.trainer}.{method} has not returned after {self._limit:g} s{place}. "
                     "A run can save and stop only between two calls, so do less in each, or give "
                     "the class a longer `timeout`"
                 )
@@ -164,4 +165,8 @@ class StepThread(threading.Thread):
             _core.raise_in_thread(self.ident or 0, _core.Interrupted)
             _OUTSIDE.at_work.discard(self)
             self._turn.close()
-        return f", and is at {os.path.basename(own[-1].filename)}, line {own[-1].lineno}" if own else ""
+        return (
+            f", and is at {os.path.basename(own[-1].filename)}, line {own[-1].lineno}"
+            if own
+            else ""
+        )

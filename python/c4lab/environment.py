@@ -74,10 +74,9 @@ class Environment:
                 f"actions are {len(self)} whole numbers, "
                 f"not {columns.dtype} of shape {columns.shape}"
             )
-        rewards, have_ended = self._games.step(columns, self._mask(where))
-        self._last.assign(have_ended, self._games)
-        if self._restart:
-            self._games.assign(have_ended, self._starts)
+        mask = None if where is None else self._mask(where)
+        starts = self._starts if self._restart else None
+        rewards, have_ended = self._games.step(columns, mask, self._last, starts)
         return self.observe(), rewards, have_ended
 
     @property

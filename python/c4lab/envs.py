@@ -116,7 +116,9 @@ def _spaces() -> tuple[gym.spaces.Box, gym.spaces.Discrete[Any]]:
 
 def _checked(render_mode: str | None) -> str | None:
     if render_mode not in (None, "ansi", "human", "rgb_array"):
-        raise _core.InputError(f'render_mode is "ansi", "human" or "rgb_array", not {render_mode!r}')
+        raise _core.InputError(
+            f'render_mode is "ansi", "human" or "rgb_array", not {render_mode!r}'
+        )
     return render_mode
 
 
@@ -130,7 +132,10 @@ class ConnectFourEnv(gym.Env[Boards, Any]):
     metadata: dict[str, Any] = _METADATA
 
     def __init__(
-        self, opponent: AnyPlayer = "random", side: str | None = None, render_mode: str | None = None
+        self,
+        opponent: AnyPlayer = "random",
+        side: str | None = None,
+        render_mode: str | None = None,
     ) -> None:
         self.observation_space, self.action_space = _spaces()
         self.render_mode = _checked(render_mode)
@@ -163,7 +168,7 @@ class ConnectFourEnv(gym.Env[Boards, Any]):
 
 
 class ConnectFourVectorEnv(gym.vector.VectorEnv[Boards, Any, Any]):
-    """Many of those in one batch. The step after a game's end ignores its action, and restarts it."""
+    """Many of those in one batch. The step after a game's end only restarts that game."""
 
     metadata: dict[str, Any] = _METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
@@ -183,7 +188,9 @@ class ConnectFourVectorEnv(gym.vector.VectorEnv[Boards, Any, Any]):
         if self.render_mode == "human":
             self.render()
         info = {"action_mask": self.action_masks().astype(np.int8), **more}
-        return self._games.boards(), info | {f"_{key}": np.ones(self.num_envs, bool) for key in info}
+        return self._games.boards(), info | {
+            f"_{key}": np.ones(self.num_envs, bool) for key in info
+        }
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Boards, Info]:
         super().reset(seed=seed)

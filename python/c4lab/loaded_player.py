@@ -77,7 +77,9 @@ def player(name: AnyPlayer, seed: int | None = None) -> LoadedPlayer:
 
 def _require_whole(name: str, value: object, low: int, high: int) -> None:
     if not isinstance(value, int | np.integer) or not low <= value <= high:
-        raise _core.InputError(f"{name} is a whole number from {low} to {high:,}, not {value!r:.60}")
+        raise _core.InputError(
+            f"{name} is a whole number from {low} to {high:,}, not {value!r:.60}"
+        )
 
 
 def play_games(

@@ -111,6 +111,10 @@ def as_model(
     """What plays as the module does now, without its code."""
     module = build(trained, 0)
     weights = weights_of(module)
-    if not all(np.isfinite(weights[name]).all() for name, x in tensors_of(module).items() if x.requires_grad):
+    if not all(
+        np.isfinite(weights[name]).all()
+        for name, x in tensors_of(module).items()
+        if x.requires_grad
+    ):
         raise _core.InputError(f"{name_of(trained)} has diverged: some weights are not finite")
     return _describe(module, known), weights

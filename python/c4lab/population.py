@@ -65,7 +65,9 @@ class Population:
         try:
             first, second = pair
         except (TypeError, ValueError):
-            raise _core.InputError(f"play takes a list of pairs, and {pair!r:.60} is none") from None
+            raise _core.InputError(
+                f"play takes a list of pairs, and {pair!r:.60} is none"
+            ) from None
         first = self.number_of(first, "the first of a pair")
         if isinstance(second, str | os.PathLike):
             if (name := os.fspath(second)) not in self._named:

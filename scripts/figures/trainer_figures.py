@@ -59,7 +59,9 @@ def stable_baselines() -> None:
             board, reward, is_over, _, _ = env.step(model.predict(board, deterministic=True)[0])
         wins += reward > 0
     policy = model.policy
-    actor = torch.nn.Sequential(torch.nn.Flatten(), policy.mlp_extractor.policy_net, policy.action_net)
+    actor = torch.nn.Sequential(
+        torch.nn.Flatten(), policy.mlp_extractor.policy_net, policy.action_net
+    )
     print(f"PPO wins {wins / 2000:.1%} against random\n{c4lab.rate(actor, progress=False)}")
 
 

@@ -19,7 +19,9 @@ def leftmost(boards):
     return boards[:, :, 0].sum(1).argmin(1)
 
 
-@pytest.mark.parametrize("twin", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+@pytest.mark.parametrize(
+    "twin", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
 def test_a_copy_goes_its_own_way_and_restarts_from_its_positions(twin):
     env = c4lab.Environment(["12121", ""])
     env.step([1, 3])
@@ -89,7 +91,8 @@ def test_the_vector_environment_repeats_and_restarts_on_the_next_step():
             boards, rewards, have_ended, _, info = env.step(actions)
             assert boards in env.observation_space
             assert (boards[had_ended].sum((1, 2, 3)) <= 1).all()
-            assert not (rewards[~have_ended].any() or have_ended[had_ended].any())
+            assert not rewards[~have_ended].any()
+            assert not have_ended[had_ended].any()
             assert not info["illegal_move"].any()
             had_ended = have_ended
             total += rewards[have_ended].tolist()

@@ -35,7 +35,7 @@ def test_the_notebook_goes_from_a_run_to_a_plot(root, monkeypatch):
             exec("".join(cell["source"]).replace('"10s"', '"1s"'), names)
     assert sorted(line.get_label() for line in names["axes"].lines) == ["genetic", "normal"]
     assert all(len(line.get_ydata()) > 5 for line in names["axes"].lines)
-    assert Path(names["run"], "ratings.png").stat().st_size > 10_000
+    assert Path(names["run"], "blocks.png").stat().st_size > 10_000
 
 
 @pytest.mark.parametrize(
@@ -48,10 +48,20 @@ def test_a_trainer_races_against_normal_and_learns(root, capsys, name, games):
     assert race in source
     shorter = f'"budget.games": {games}, "compare.every": "50%", "name": "race"'
     exec(source.replace(race, shorter), {"__name__": "__main__"})
-    assert "Verdict" in capsys.readouterr().out
+    printed = capsys.readouterr()
+    assert "Verdict" in printed.out
+    assert "Warning" not in printed.err
     (folder,) = Path("runs").glob("race*")
     own = c4lab.open_run(folder).table().query("arm != 'normal'").iloc[-1]
     assert own.beats_random > 0.72  # an untrained network wins about 0.6
+
+
+def test_the_manuals_trainer_moves_on_to_its_next_opponent(root):
+    source = re.search("```python(.*?)```", (root / "docs/trainers.md").read_text(), re.DOTALL)[1]
+    names = {}
+    exec(source.replace('"seeds": 5, "budget.cpu": "10s"', '"budget.games": 40_000'), names)
+    scores = names["run"].metrics("training").query("arm == 'ladder'").score
+    assert scores.max() > 0.75 > 0.4 > scores.iloc[-1]
 
 
 def test_the_genetic_algorithm_is_short(root):

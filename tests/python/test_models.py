@@ -34,7 +34,9 @@ def assert_evaluates_as(model, module):
     answers = c4lab.evaluate(model, POSITIONS).positions
     outputs = module(planes(*POSITIONS))
     heads = [key for key in ("scores", "value") if answers[0].get(key) is not None]
-    for head, found in zip(heads, outputs if isinstance(outputs, tuple) else [outputs], strict=True):
+    for head, found in zip(
+        heads, outputs if isinstance(outputs, tuple) else [outputs], strict=True
+    ):
         wanted = np.array([answer[head] for answer in answers])
         np.testing.assert_allclose(found.detach().numpy(), wanted, rtol=0, atol=1e-5)
 

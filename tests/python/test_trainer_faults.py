@@ -37,7 +37,10 @@ def diverged():
         (with_methods(members=-1, __init__=lambda self: None), "members must be from 0"),
         (with_methods(__init__=lambda self, depth: None), "set trainer.depth"),
         (with_methods(state_dict=lambda self: {}), "needs `load_state_dict`"),
-        (with_methods(state_dict=lambda self: {"f": print}, load_state_dict=print), r"state\['f'\]"),
+        (
+            with_methods(state_dict=lambda self: {"f": print}, load_state_dict=print),
+            r"state\['f'\]",
+        ),
         (with_methods(champion=lambda self, population: 4), "champion is 4, .* 0 to 3"),
         (with_methods(champion=lambda self, population: None), "champion is None"),
         (with_methods(champion=lambda self, population: diverged()), "has diverged"),
@@ -118,7 +121,9 @@ def wait(population):
 def test_a_step_that_never_returns_is_given_up_on(step):
     trainer = stepping(step)
     trainer.timeout = 0.5
-    with pytest.raises(c4lab.InputError, match=r"step has not returned .*test_trainer_faults.py, line"):
+    with pytest.raises(
+        c4lab.InputError, match=r"step has not returned .*test_trainer_faults.py, line"
+    ):
         train(trainer)
     assert train(Duel, "next").status == "finished"
 

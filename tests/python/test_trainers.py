@@ -43,7 +43,9 @@ class Duel(c4lab.Trainer):
         shift = self.noise * (sum(map(float, draws)) + sum(self.recent))
         best = self.champion(population)
         population.copy(best, (best + 1) % 4)
-        population.set_weights(best, {k: x + shift / 99 for k, x in population.weights(best).items()})
+        population.set_weights(
+            best, {k: x + shift / 99 for k, x in population.weights(best).items()}
+        )
         self.log(noise=self.noise, size=sum(self.sizes))
 
     def champion(self, population):
@@ -133,7 +135,9 @@ def test_it_resumes_exactly_after_kills():
     paths = os.pathsep.join([str(Path(__file__).parent), *sys.path])
     log, size = Path("killed/metrics.jsonl"), 0
     for _ in range(2):
-        child = subprocess.Popen([sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": paths})
+        child = subprocess.Popen(
+            [sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": paths}
+        )
         while child.poll() is None and not (log.exists() and log.stat().st_size > size + 4000):
             time.sleep(0.003)
         child.kill()
@@ -260,7 +264,9 @@ def test_a_champion_with_batch_norm_plays_without_its_code_and_members_stay_read
     assert_plays_as("run", own)
     assert c4lab.load("run@member1")(planes("4")).shape == (1, 7)
     program = Path(c4lab.__file__).parents[2] / "c4lab"
-    answer = subprocess.run([program, "move", "run", "4", "--json"], capture_output=True, check=True)
+    answer = subprocess.run(
+        [program, "move", "run", "4", "--json"], capture_output=True, check=True
+    )
     assert json.loads(answer.stdout)["positions"][0]["column"] == own(planes("4")).argmax() + 1
 
 
@@ -282,7 +288,9 @@ def test_a_copy_has_the_optimiser_too():
         population.play([(0, 0)] * 3)
         population.copy(0, 1)
         population.set_weights(2, population.weights(0))
-        same = population.moves(0, ["4", "44"]).tolist() == population.moves(2, ["4", "44"]).tolist()
+        same = (
+            population.moves(0, ["4", "44"]).tolist() == population.moves(2, ["4", "44"]).tolist()
+        )
         start = population.weights(0)
         population.play([(1, 1), (2, 2)])
         steps = [np.abs(population.weights(i)[k] - start[k]).max() for i in (1, 2) for k in start]

@@ -46,7 +46,7 @@ struct Pairing {
   int number = 0;  ///< its place in the round, which names its random stream
   Traits of_a;
   Traits of_b;
-  std::optional<MatchRules> match;  ///< or else they play as in training
+  std::optional<MatchRules> match;   ///< or else they play as in training
   const Player* outsider = nullptr;  ///< who takes the seat of `b`, which must then be `a`
 };
 
