@@ -19,8 +19,11 @@ inline double seconds_on(clockid_t clock) {
   return static_cast<double>(now.tv_sec) + (static_cast<double>(now.tv_nsec) * 1e-9);
 }
 
-/// Processor seconds that the calling thread has used.
-inline double thread_clock() { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
+/// Processor seconds of threads that did this one's work while it waited.
+inline thread_local double delegated_seconds = 0;
+
+/// Processor seconds that the calling thread has used, with those.
+inline double thread_clock() { return seconds_on(CLOCK_THREAD_CPUTIME_ID) + delegated_seconds; }
 
 /// The local date and time so many seconds from now, in strftime's format.
 inline std::string local_time(double seconds_ahead, const char* format) {

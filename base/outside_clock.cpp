@@ -23,6 +23,8 @@ LabThreads& lab_threads() {
   return *threads;
 }
 
+thread_local bool is_counted = false;
+
 class LabThread {
  public:
   LabThread() {
@@ -33,7 +35,7 @@ class LabThread {
   ~LabThread() {
     const std::scoped_lock lock(lab_threads().mutex);
     lab_threads().living.erase(clock_);
-    lab_threads().seconds_of_ended += thread_clock();
+    lab_threads().seconds_of_ended += seconds_on(CLOCK_THREAD_CPUTIME_ID);
   }
   LabThread(const LabThread&) = delete;
   LabThread& operator=(const LabThread&) = delete;
@@ -44,7 +46,12 @@ class LabThread {
 
 }  // namespace
 
-void count_thread_as_the_labs() { [[maybe_unused]] thread_local const LabThread counted; }
+void count_thread_as_the_labs() {
+  [[maybe_unused]] thread_local const LabThread counted;
+  is_counted = true;
+}
+
+bool is_thread_the_labs() { return is_counted; }
 
 double outside_clock() {
   const std::scoped_lock lock(lab_threads().mutex);

@@ -42,8 +42,13 @@ bool is_same_function(const std::string& one, const std::string& other) {
   const auto is_unknown = [](const std::string& text) {
     return text.find_first_not_of("0123456789abcdef") == std::string::npos;
   };
+  // A trainer's is pyVERSION-CHECKSUM, and each version of Python compiles code in its own way.
+  const auto python = [&](const std::string& name) {
+    return digest(name).starts_with("py") ? digest(name).substr(0, digest(name).find('-')) : "";
+  };
   return function_of(one) == function_of(other) &&
-         (digest(one) == digest(other) || is_unknown(digest(one)) || is_unknown(digest(other)));
+         (python(one) != python(other) || digest(one) == digest(other) || is_unknown(digest(one)) ||
+          is_unknown(digest(other)));
 }
 
 }  // namespace c4

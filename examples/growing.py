@@ -43,7 +43,7 @@ class Growing(c4lab.Trainer):
         last = games.lengths[won] - 1
         boards = torch.from_numpy(games.boards[np.tile(won, 2), np.concatenate([last, last - 1])])
         columns = torch.from_numpy(np.tile(games.moves[won, last], 2))
-        for batch in torch.randperm(len(boards)).split(256):
+        for batch in torch.split(torch.randperm(len(boards)), 256):
             loss = nn.functional.cross_entropy(self.network(boards[batch]), columns[batch])
             self.optimiser.zero_grad()
             torch.autograd.backward(loss)

@@ -52,7 +52,7 @@ class PPO(c4lab.Trainer):
 
     def step(self, population: c4lab.Population, rng: np.random.Generator) -> int:
         rollout, games = self.play()
-        for batch in torch.cat([torch.randperm(GAMES * PLIES) for _ in range(2)]).split(512):
+        for batch in torch.cat([torch.randperm(GAMES * PLIES) for _ in range(2)]).view(-1, 512):
             boards, moves, old_logs, advantages, returns = (part[batch] for part in rollout)
             advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
             logs = self.log_chances(boards)

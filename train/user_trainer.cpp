@@ -8,8 +8,12 @@
 namespace c4 {
 namespace {
 
-/// A number, true, false or none if it reads as one, and otherwise the text.
+/// A number, true, false or none if it reads as one, and otherwise the text. Quotes within the text
+/// make it one in any case.
 Json plain_value(const std::string& text) {
+  if (Json quoted = Json::parse(text, nullptr, false); quoted.is_string()) {
+    return quoted;
+  }
   const std::string word = lower_case(trimmed(text));
   if (word == "none" || word == "null") {
     return {};
@@ -17,12 +21,15 @@ Json plain_value(const std::string& text) {
   if (Json value = Json::parse(word, nullptr, false); value.is_number() || value.is_boolean()) {
     return value;
   }
-  return codecs::text(codecs::longest_path).read({.values = {text}});
+  return text.empty() ? text : codecs::text(codecs::longest_path).read({.values = {text}});
 }
 
 std::string argument_text(const Json& value) {
   if (value.is_array()) {
     return fmt::format("[{}]", fmt::join(mapped(value, argument_text), ", "));
+  }
+  if (value.is_string() && plain_value(value) != value) {
+    return Json(value.dump()).dump();
   }
   return value.is_null() ? "none" : value.dump();
 }
@@ -56,7 +63,7 @@ Option declare_argument(const std::string& key) {
   return {.key = key,
           .read = read,
           .write = write,
-          .is_fixed = key == members_key,
+          .is_fixed = true,  // since its state may hold what the old value made
           .needs = {{"a trainer from Python that has this argument", unmet_by}}};
 }
 

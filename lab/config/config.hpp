@@ -125,7 +125,8 @@ struct Plan {
 };
 
 inline Plan training_plan(const Config& config) {
-  return {.base = config, .arms = {{config.as_arm.value_or(std::string(config.trainer)), config}}};
+  const std::string trainer = bare_name(function_of(config.trainer_name()));
+  return {.base = config, .arms = {{config.as_arm.value_or(trainer), config}}};
 }
 
 }  // namespace c4

@@ -128,8 +128,9 @@ SeedState read_seed(const Plan& plan, const fs::path& folder, int seed) {
       auto& rows = state.diagnoses[job.name] = diagnosis_rows(folder / job.folder());
       const std::uint64_t saved =
           job.diagnosed_after ? job.diagnosed_after->games : job.spent.games;
-      std::erase_if(
-          rows, [&](const DiagnosisRow& row) { return !job.diagnosis || row.spent.games > saved; });
+      std::erase_if(rows, [&](const DiagnosisRow& row) {
+        return !job.diagnosis || row.spent.games > saved || row.spent.steps > job.spent.steps;
+      });
       state.arms.push_back(job);
     }
   }

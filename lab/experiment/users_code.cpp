@@ -75,8 +75,9 @@ Plan with_user_code(Plan plan, const Context& context) {
   if (!missing.empty()) {
     throw InputError(
         "this run trains with functions from Python, which its files do not hold: {}. Pass the "
-        "same ones from Python, as in c4lab.resume(folder, trainer=..., network=..., reward=..., "
-        "mutate=...), or where arms have their own, by their keys in its settings",
+        "same ones from Python, as in c4lab.resume(folder, trainer=...), with network=, reward= "
+        "and mutate= likewise, "
+        "or where arms have their own, by their keys in its settings",
         fmt::join(missing, ", "));
   }
   // The config keeps this number, so that the run can be read without the class.

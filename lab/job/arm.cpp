@@ -133,7 +133,9 @@ bool Arm::open(std::optional<SavedState> saved) {
     }
   }
   for (const Milestone& milestone : list_milestones(folder_.path())) {
-    if (milestone.games > spent_when_compared_.games) {
+    constexpr double rounding = 0.001;  // of the seconds in a file's name
+    if (std::pair(milestone.games, milestone.seconds - rounding) >
+        std::pair(spent_when_compared_.games, spent_when_compared_.train_seconds)) {
       fs::remove(milestone.file);
     }
   }
@@ -154,7 +156,8 @@ void Arm::step(const std::atomic<bool>& stop) {
   } catch (const Interrupted&) {
     if (!before) {
       throw std::runtime_error(
-          label_ + " was stopped in the middle of a step. It goes on from its last checkpoint");
+          label_ +
+          " could not save, since its step did not end. A resume repeats all since its last save");
     }
     load_training(*before);
   } catch (const Diverged& cause) {

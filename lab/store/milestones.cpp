@@ -18,15 +18,19 @@ constexpr std::string_view after_seconds = "s.safetensors";
 
 /// Only the metrics know a milestone's processor time.
 std::map<fs::path, Spent> spent_by_milestone(const fs::path& arm_folder, const Budget& budget) {
-  std::map<std::uint64_t, Spent> logged;
-  for (const DiagnosisRow& row : diagnosis_rows(arm_folder)) {
-    logged[row.spent.games] = row.spent;
-  }
+  const std::vector<DiagnosisRow> rows = diagnosis_rows(arm_folder);
   std::map<fs::path, Spent> spent;
-  for (const auto& [file, games, seconds] : list_milestones(arm_folder)) {
-    if (logged.contains(games) || !budget.cpu) {
-      spent[file] = {
-          .games = games, .train_seconds = seconds, .cpu_seconds = logged[games].cpu_seconds};
+  for (const Milestone& milestone : list_milestones(arm_folder)) {
+    // A user's trainer need not play between two milestones.
+    const auto row = std::ranges::min_element(rows, {}, [&](const DiagnosisRow& one) {
+      return std::pair(one.spent.games != milestone.games,
+                       std::abs(one.spent.train_seconds - milestone.seconds));
+    });
+    const bool is_logged = row != rows.end() && row->spent.games == milestone.games;
+    if (is_logged || !budget.cpu) {
+      spent[milestone.file] = {.games = milestone.games,
+                               .train_seconds = milestone.seconds,
+                               .cpu_seconds = is_logged ? row->spent.cpu_seconds : 0};
     }
   }
   return spent;
@@ -88,7 +92,8 @@ std::vector<Milestone> list_milestones(const fs::path& arm_folder) {
       milestones.push_back({file, static_cast<std::uint64_t>(*games), *seconds});
     }
   }
-  std::ranges::sort(milestones, {}, &Milestone::games);
+  std::ranges::sort(milestones, {},
+                    [](const Milestone& one) { return std::pair(one.games, one.seconds); });
   return milestones;
 }
 

@@ -122,8 +122,10 @@ void upgrade_row(Json& row, std::string_view cycle) {
 }
 
 void upgrade_diagnoses(std::vector<DiagnosisRow>& rows) {
-  const auto games = [](const DiagnosisRow& row) { return row.spent.games; };
-  rows.erase(std::ranges::unique(rows, {}, games).begin(), rows.end());
+  const auto moment = [](const DiagnosisRow& row) {
+    return std::pair(row.spent.games, row.spent.steps);
+  };
+  rows.erase(std::ranges::unique(rows, {}, moment).begin(), rows.end());
 }
 
 void upgrade_lineage(Json& lineage) {

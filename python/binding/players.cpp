@@ -2,6 +2,8 @@
 
 #include "lab/store/players.hpp"
 
+#include <pybind11/eval.h>
+
 #include "arena/matches/match.hpp"
 #include "engine/history.hpp"
 #include "engine/notation.hpp"
@@ -10,6 +12,9 @@
 
 namespace c4::python {
 namespace {
+
+/// Python raises Ctrl-C, and what another thread has sent this one, only while it runs code.
+void let_python_interrupt() { py::exec("pass", py::dict()); }
 
 Board board_of(const float* cells, py::ssize_t number) {
   std::array<Bitboard, 2> discs{};
@@ -41,8 +46,8 @@ py::array_t<std::int64_t> moves_for(const Player& player, const Floats& planes,
   std::vector<Column> columns(boards.size());
   constexpr std::size_t batch = 256;  // between looks for Ctrl-C
   for (std::size_t start = 0, size = 0; start < boards.size(); start += size) {
-    if (PyErr_CheckSignals() != 0) {
-      throw py::error_already_set();
+    if (start > 0) {
+      let_python_interrupt();
     }
     const py::gil_scoped_release unlocked;
     const auto fresh = player.is_outside() ? player.copy_for(game_behind(boards[start])) : nullptr;
@@ -68,8 +73,8 @@ py::tuple games_between(const Player& a, const Player& b, std::size_t count,
   }
   const std::size_t size = a.is_slow() || b.is_slow() ? 1 : at_once;
   for (std::size_t start = 0; start < count; start += size) {
-    if (PyErr_CheckSignals() != 0) {
-      throw py::error_already_set();
+    if (start > 0) {
+      let_python_interrupt();
     }
     const py::gil_scoped_release unlocked;
     const auto some = std::span(games).subspan(start, std::min(size, count - start));

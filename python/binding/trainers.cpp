@@ -1,7 +1,9 @@
 // A user's trainer, and the population as it sees that.
 
+#include "base/clocks.hpp"
 #include "base/outside_clock.hpp"
 #include "lab/config/config.hpp"
+#include "lab/store/players.hpp"
 #include "python/binding/binding.hpp"
 
 namespace c4::python {
@@ -37,6 +39,9 @@ class Members {
  public:
   Members(Population& population, Architecture architecture)
       : population_(population), architecture_(std::move(architecture)) {}
+  ~Members() { population_.interrupt_on(nullptr); }
+  Members(const Members&) = delete;
+  Members& operator=(const Members&) = delete;
 
   /// The wins, the draws and the losses, as three rows.
   py::array_t<std::int64_t> play(const std::vector<Pair>& pairs, bool a_learns, bool b_learns,
@@ -58,7 +63,11 @@ class Members {
         pairing.match.reset();
       }
     }
+    population_.interrupt_on(&is_given_up);
     for (const std::vector<int>& places : rounds_of(pairings, population_.size())) {
+      if (is_given_up) {
+        throw Interrupted();
+      }
       const std::vector results =
           population_.play(mapped(places, [&](int place) { return pairings[place]; }), Rng(seed));
       for (std::size_t i = 0; i < places.size(); ++i) {
@@ -105,6 +114,8 @@ class Members {
 
   [[nodiscard]] const Population& population() const { return population_; }
   [[nodiscard]] const Architecture& architecture() const { return architecture_; }
+
+  std::atomic<bool> is_given_up = false;  ///< the step is
 
  private:
   Population& population_;
@@ -187,6 +198,7 @@ class PythonTrainer final : public Trainer {
 
   void load(SavedState saved) override {
     champion_.reset();
+    members_.is_given_up = false;
     steps_ = saved.fields.at("steps");
     games_ = saved.fields.at("games");
     const TrainingLock lock;
@@ -243,6 +255,7 @@ void bind_trainers(py::module_& module, py::class_<Context>& context) {
   py::class_<Members>(module, "Members")
       .def("__len__", [](const Members& members) { return members.population().size(); })
       .def("play", &Members::play)
+      .def("give_up", [](Members& members) { members.is_given_up = true; })
       .def("weights", &Members::weights)
       .def("set_weights", &Members::set_weights)
       .def("copy", &Members::copy)
@@ -253,6 +266,8 @@ void bind_trainers(py::module_& module, py::class_<Context>& context) {
   });
   module.attr("most_members") = most_users_members;
   module.def("count_thread_as_the_labs", count_thread_as_the_labs);
+  module.def("is_code", is_code);
+  module.def("thread_clock", thread_clock);
   module.def("outside_clock", outside_clock);
   module.def("process_clock", process_clock);
 }

@@ -160,7 +160,7 @@ class Call(contextlib.ExitStack[Any]):
             if not wait([answer], 1).done and self.context.saves():
                 wait([answer])
             if isinstance(interruption, KeyboardInterrupt):
-                with contextlib.suppress(Exception):
+                with contextlib.suppress(Exception, _core.Interrupted):
                     folder = answer.result(0)["folder"]
                     interruption.args = (f"the run is saved, and c4lab.resume({folder!r}) goes on",)
             raise

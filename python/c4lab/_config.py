@@ -1,6 +1,8 @@
 """Dictionaries as the keys of a config. A function among the values gets a name."""
 
+import json
 import os
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -24,9 +26,12 @@ FUNCTIONS: dict[str, tuple[str, Add]] = {
 _LISTS = (list, tuple, range, np.ndarray)
 
 
-def _text(key: str, value: Any, call: Call) -> str:
+def _text(key: str, value: Any, call: Call, is_in_a_list: bool = False) -> str:
     if isinstance(value, _LISTS) and (".sweep." in f".{key}" or ".tune." in f".{key}"):
-        return f"[{', '.join(_text(key, item, call) for item in value)}]"
+        return f"[{', '.join(_text(key, item, call, True) for item in value)}]"
+    if isinstance(value, str) and re.search(r"(^|(?<!^arms)\.)trainer\.\w+$", key):
+        quoted = json.dumps(value, ensure_ascii=False)  # so that "4453" stays a text
+        return json.dumps(quoted, ensure_ascii=False) if is_in_a_list else quoted
     if isinstance(value, str | os.PathLike):
         return os.fsdecode(value)
     if value is None or isinstance(value, int | float | np.generic):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _core, _settings, _state
+from . import _attributes, _core, _settings, _state
 from ._step_thread import StepThread
 from .players import is_module
 from .population import Population
@@ -75,7 +75,7 @@ class Driver:
         cpu, self._cpu_owed = max(self._cpu_owed, 0), min(self._cpu_owed, 0)
         seconds, self._seconds_owed = self._seconds_owed, 0
         taken = time.monotonic() - start
-        self._require_progress(games > 0 or self._population.series_played > series, cpu, taken)
+        self._require_progress(bool(games) or self._population.series_played > series, cpu, taken)
         return int(games), cpu, taken - seconds
 
     def _require_progress(self, has_played: bool, cpu: float, seconds: float) -> None:
@@ -105,26 +105,24 @@ class Driver:
             return self._population.number_of(chosen, f"{self._thread.trainer}'s champion")
         from .networks import as_model
 
-        with _settings.for_modules():
-            architecture, weights = as_model(chosen, self._architecture)
+        try:
+            with _settings.for_modules():
+                architecture, weights = as_model(chosen, self._architecture)
+        except _core.InputError as error:
+            raise _core.InputError(f"{self._thread.trainer}'s champion: {error}") from error
         if self._architecture is None:
             self._warning = _warning_of(architecture, weights)
         self._architecture = architecture
         return architecture, weights
 
     def metrics(self) -> str:
-        return json.dumps(_state.notes_of(self._trainer).logged)
+        return json.dumps(_attributes.notes_of(self._trainer).logged)
 
     def warning(self) -> str:
-        if unsaved := sorted(_state.notes_of(self._trainer).unsaved):
-            return (
-                f"cannot keep self.{', self.'.join(unsaved)} in a checkpoint, so a resume starts "
-                "that anew. If it changes, write `state_dict` and `load_state_dict`."
-            )
-        return self._warning
+        return _attributes.notes_of(self._trainer).warning or self._warning
 
     def save(self) -> bytes:
-        logged = _state.notes_of(self._trainer).logged
+        logged = _attributes.notes_of(self._trainer).logged
         return self._thread.call(
             "state_dict", lambda: _state.to_bytes(self._trainer.state_dict(), logged), self._seed
         )
@@ -142,7 +140,7 @@ class Driver:
         self._thread.call(
             "load_state_dict", lambda: self._trainer.load_state_dict(state), self._seed
         )
-        _state.notes_of(self._trainer).logged = logged
+        _attributes.notes_of(self._trainer).logged = logged
         self._cpu_owed = self._seconds_owed = 0
 
 

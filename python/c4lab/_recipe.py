@@ -4,44 +4,68 @@ import contextlib
 import functools
 import inspect
 import json
+import sys
 import types
 import zlib
 from typing import Any
 
 import numpy as np
 
-from . import _core, _state
+from . import _attributes, _core
 from ._calls import Call, flat
 from ._driver import Driver
 from ._names import label_of, substance_of
 from ._step_thread import StepThread
 from .trainer import Trainer
 
+_LIBRARIES = {"c4lab", "torch", "gymnasium", *sys.stdlib_module_names}
+
 
 def _like(value: Any, default: Any) -> Any:
-    """A config is text, so the default's type says whether 2 means 2.0 or "2"."""
-    if isinstance(default, float) and type(value) is int:
+    """A config is text, so the default's type says whether 2 means 2.0, or a list a tuple."""
+    is_endless = value in ("inf", "-inf") and not isinstance(default, str)
+    if is_endless or (isinstance(default, float) and type(value) is int):
         return float(value)
-    if isinstance(default, str) and not isinstance(value, str | list):
-        return "none" if value is None else json.dumps(value)
     if isinstance(default, tuple | list) and value is not None:
         return type(default)(value if isinstance(value, list) else [value])
     return value
 
 
+def _names_in(code: types.CodeType) -> list[str]:
+    inner = (part for part in code.co_consts if isinstance(part, types.CodeType))
+    return [*code.co_names, *(name for part in inner for name in _names_in(part))]
+
+
 def _substance_of_class(made: type) -> list[Any]:
-    """Its methods, the functions beside it that they call, and its fractions."""
-    parts = [part for base in made.__mro__[:-2] for part in vars(base).values()]
-    waiting = [getattr(part, "__func__", part) for part in parts]
-    found: list[Any] = [part for part in parts if isinstance(part, float)]
+    """Its methods and settings, and the functions, classes and CONSTANTS beside it that they use.
+
+    It leaves out what a user may have to mend before a resume, and switches.
+    """
+    found: list[Any] = []
+    waiting: list[Any] = [made]
     seen = set()
     while waiting:
-        function = waiting.pop()
-        if isinstance(function, types.FunctionType) and function not in seen:
-            seen.add(function)
-            found.append(substance_of(function))
-            called = map(function.__globals__.get, function.__code__.co_names)
-            waiting += [x for x in called if getattr(x, "__module__", "") == function.__module__]
+        part = waiting.pop()
+        part = getattr(part, "__func__", getattr(part, "fget", part))
+        if isinstance(part, int | float | str | tuple) and not isinstance(part, bool):
+            found += [substance_of(item) for item in flat(part)]
+        elif isinstance(part, type) and part not in seen:
+            seen.add(part)
+            bases = [x for x in part.__mro__ if x.__module__.partition(".")[0] not in _LIBRARIES]
+            held = [item for base in bases for item in vars(base).items()]
+            waiting += [
+                value
+                for name, value in held
+                if name not in ("load_state_dict", "timeout")
+                and (callable(value) or name[0] != "_")
+            ]
+        elif isinstance(part, types.FunctionType) and part not in seen:
+            seen.add(part)
+            found.append(substance_of(part))
+            for name in _names_in(part.__code__):
+                used = part.__globals__.get(name)
+                if name.isupper() or getattr(used, "__module__", "") == part.__module__:
+                    waiting.append(used)
     return found
 
 
@@ -50,8 +74,8 @@ class Recipe:
 
     def __init__(self, given: Any, context: _core.Call) -> None:
         self._given = functools.partial(given) if callable(given) else given
-        self._class = getattr(self._given, "func", None)
-        if not isinstance(self._class, type) or not issubclass(self._class, Trainer):
+        self._class: Any = getattr(self._given, "func", None)
+        if Trainer not in getattr(self._class, "__mro__", ()):
             raise _core.InputError(
                 "a trainer is a class that derives from c4lab.Trainer, or a functools.partial of "
                 f"one, not {given!r:.60}"
@@ -76,7 +100,7 @@ class Recipe:
         given = [*self._given.args, *(x.default for x in self._parameters.values())]
         parts = [substance_of(part) for part in flat(given)]
         substance = _substance_of_class(self._class), parts
-        return f"{zlib.crc32(repr(substance).encode()):08x}"
+        return f"py{sys.version_info.minor}-{zlib.crc32(repr(substance).encode()):08x}"
 
     def build(self, arguments: str) -> Trainer:
         """`arguments` is JSON, and may hold some that are for another arm's trainer."""
@@ -100,7 +124,7 @@ class Recipe:
             raise _core.InputError(
                 f"trainer.members is {given['members']}, but {self.name} makes it {members}"
             )
-        _state.notes_of(trainer).at_first = dict(vars(trainer))
+        _attributes.note_originals(trainer)
         return trainer
 
     def thread(self, budget: float | None) -> StepThread:
@@ -123,4 +147,4 @@ class Recipe:
 
 def add_trainer(call: Call, given: Any) -> str:
     recipe = Recipe(given, call.context)
-    return call.context.add_trainer(f"{label_of(given)}#trainer#code-{recipe.digest()}", recipe)
+    return call.context.add_trainer(f"{label_of(given)}#trainer#{recipe.digest()}", recipe)

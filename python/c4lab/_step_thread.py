@@ -1,7 +1,9 @@
 """The thread on which a user's trainer runs: seeded, on the clock, and possible to give up on."""
 
+import atexit
 import contextlib
 import multiprocessing
+import multiprocessing.forkserver
 import os
 import queue
 import sys
@@ -10,6 +12,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,6 +22,15 @@ from ._chance import Chance
 
 _T = TypeVar("_T")
 _PATIENCE_AFTER_A_STOP = 5
+
+
+def _forkservers_ended_children() -> float:
+    """Their time goes to the server that started them, and not to this process."""
+    server = vars(vars(multiprocessing.forkserver)["_forkserver"])["_forkserver_pid"]
+    if server is None:
+        return 0
+    fields = Path(f"/proc/{server}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
 
 
 class _OutsideClock:
@@ -33,8 +45,9 @@ class _OutsideClock:
 
     def take(self) -> float:
         pools = (_core.process_clock(child.pid or 0) for child in multiprocessing.active_children())
-        last, self._last = self._last, sum(pools) + _core.outside_clock()
-        return self._last - last
+        now = sum(pools) + _forkservers_ended_children() + _core.outside_clock()
+        last, self._last = self._last, now
+        return now - last
 
 
 _OUTSIDE = _OutsideClock()
@@ -53,6 +66,7 @@ class StepThread(threading.Thread):
         self.cpu_seconds = 0.0  # of all its calls
         self.seconds_waited = 0.0  # in those: for a turn, or while the process was suspended
         self.is_closed = False
+        self.on_giving_up: Callable[[], None] = lambda: None
         self._work: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._chance, self._turn = Chance(is_used=True), contextlib.ExitStack()
         self._seeds = np.random.PCG64(0)
@@ -105,7 +119,7 @@ class StepThread(threading.Thread):
         answer: Future[_T] = Future()
 
         def work() -> None:
-            start = time.thread_time()
+            start = _core.thread_clock()
             self._seeds = np.random.PCG64(seed)
             with self._in_the_lab:
                 self._take_turn()
@@ -123,7 +137,7 @@ class StepThread(threading.Thread):
                     return
                 _OUTSIDE.at_work.discard(self)
                 self._end_turn()
-            self.cpu_seconds += time.thread_time() - start
+            self.cpu_seconds += _core.thread_clock() - start
             answer.set_exception(failure) if failure else answer.set_result(result)
 
         self._work.put(work)
@@ -161,6 +175,8 @@ class StepThread(threading.Thread):
         ours = os.path.dirname(__file__), os.path.dirname(os.__file__)
         own = [frame for frame in frames if not frame.filename.startswith(ours)]
         self.close()
+        self.on_giving_up()
+        atexit.register(self._wait_while_it_computes)
         with self._in_the_lab:
             _core.raise_in_thread(self.ident or 0, _core.Interrupted)
             _OUTSIDE.at_work.discard(self)
@@ -170,3 +186,11 @@ class StepThread(threading.Thread):
             if own
             else ""
         )
+
+    def _wait_while_it_computes(self) -> None:
+        """A thread that comes back from PyTorch while Python shuts down aborts the process."""
+        for _ in range(300):
+            before = time.process_time()
+            self.join(0.2)
+            if time.process_time() - before < 0.01 or not self.is_alive():
+                return

@@ -37,7 +37,8 @@ class _Games:
     def _reply(self, where: Flags, rng: np.random.Generator) -> NDArray[np.float32]:
         """Returns the opponent's rewards."""
         columns = np.zeros(len(where), np.int64)
-        columns[where] = self._opponent.core.moves(self._games.boards[where], rng.integers(2**63))
+        seed = int(rng.integers(2**63))
+        columns[where] = self._opponent.core.moves(self._games.boards[where], seed)
         return self._games.step(columns, where)[1]
 
     def reset(self, rng: np.random.Generator, options: Info | None) -> None:
@@ -192,9 +193,15 @@ class ConnectFourVectorEnv(gym.vector.VectorEnv[Boards, Any, Any]):
             f"_{key}": np.ones(self.num_envs, bool) for key in info
         }
 
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Boards, Info]:
+    def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Boards, Info]:
+        """A list of seeds makes one for all. `options={"reset_mask": …}` restarts only some."""
+        if isinstance(seed, list | tuple):
+            seed = None if None in seed else int(np.random.SeedSequence(seed).generate_state(1)[0])
         super().reset(seed=seed)
-        self._games.reset(self.np_random, options)
+        if options and options.keys() == {"reset_mask"}:
+            self._games.restart(options["reset_mask"], self.np_random)
+        else:
+            self._games.reset(self.np_random, options)
         return self._observe()
 
     def step(self, actions: Any) -> tuple[Boards, NDArray[np.float32], Flags, Flags, Info]:

@@ -53,10 +53,18 @@ class LoadedPlayer:
         return self.core.moves(planes_of(boards), int(self._luck.random_raw()))
 
     def state_dict(self) -> Mapping[str, Any]:
-        return self._luck.state
+        return {"name": self.safe_name(), "luck": self._luck.state}
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        self._luck.state = state
+        name = state["name"]
+        if name is not None and name != self.safe_name() and not _core.is_code(encoded(name)):
+            vars(self).update(vars(LoadedPlayer(name, None)))
+        self._luck.state = state["luck"]
+
+    def safe_name(self) -> str | None:
+        """By which a checkpoint can load it again, and run no code."""
+        is_named = isinstance(self._given, str) and not _core.is_code(encoded(self._given))
+        return str(self._given) if is_named else None
 
     def __deepcopy__(self, _memo: object) -> LoadedPlayer:
         twin = object.__new__(LoadedPlayer)

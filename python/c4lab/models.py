@@ -42,8 +42,8 @@ def as_module(
 
     if network is None and not architecture.layers:
         raise _core.InputError(
-            "this model is a graph, whose layers only its own class knows. Pass that, as in "
-            "c4lab.load(model, network=Net)"
+            "this model is a graph, whose layers only its own class knows. Pass that too, as "
+            "network=Net"
         )
 
     def by_name(tensors: dict[str, Any]) -> dict[str, Any]:

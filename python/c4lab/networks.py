@@ -43,7 +43,9 @@ def _describe(
     """Tracing takes seconds, so it tries first what is `known`, and what a loaded model was."""
     outputs = outputs_of(module)
     if np.isnan(outputs).any() or np.abs(outputs[:, 7]).max() > 1:
-        raise _core.InputError("the network's scores must be numbers, and its value from -1 to 1")
+        raise _core.InputError(
+            "the network's scores must be numbers, and its value from -1 to 1, as after tanh"
+        )
     if not all(are_close(outputs_of(module, SAMPLES[5:end]), outputs[5:end]) for end in (8, 6)):
         raise _core.InputError(
             "in eval mode, the network's output for a board must depend on that board alone. Look "

@@ -39,6 +39,7 @@ class Population:
 
     def __init__(self, members: _core.Members, thread: StepThread) -> None:
         self._members, self._thread, self._size = members, thread, len(members)
+        thread.on_giving_up = members.give_up
         self._named: dict[str, LoadedPlayer] = {}
         self.series_played = 0
         self.may_change = True
@@ -118,7 +119,7 @@ class Population:
         if not isinstance(weights, Mapping):
             raise _core.InputError(f"weights are a dictionary of arrays, not {weights!r:.60}")
         arrays = {
-            name: np.asarray(x.numpy(force=True) if hasattr(x, "detach") else x, np.float32)
+            name: np.asarray(x.detach().cpu() if hasattr(x, "detach") else x, np.float32)
             for name, x in weights.items()
         }
         with self._thread.in_the_lab():
@@ -137,7 +138,7 @@ class Population:
             return np.array(self._members.moves(self.number_of(member), planes), np.int64)
 
     def module(self, member: SupportsIndex, network: Any = None) -> torch.nn.Module:
-        """A copy of it, as `c4lab.load` would give."""
+        """A copy of it, as `c4lab.load` would give, and with the same need for its `network`."""
         with self._thread.in_the_lab():
             model = self._members.architecture(), self._members.weights(self.number_of(member))
         from .models import as_module

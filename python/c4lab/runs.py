@@ -42,8 +42,9 @@ class Run(Result):
         import pandas as pd
 
         text = io.StringIO(_core.numbers_csv(self._folder()))
-        names = {"run": str, "arm": str}
-        return pd.read_csv(text, dtype=names, keep_default_na=False, na_values=[""])
+        return pd.read_csv(
+            text, dtype={"run": str, "arm": str}, keep_default_na=False, na_values=[""]
+        )
 
     def _repr_html_(self) -> str:
         plot = ratings_plot(self.table()) if self._place.is_dir() else ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex
 
-from . import _core, _state
+from . import _attributes, _core
 
 if TYPE_CHECKING:
     import numpy as np
@@ -45,15 +45,15 @@ class Trainer:
                 value = float(number.item() if hasattr(number, "item") else number)
             except (TypeError, ValueError, RuntimeError):
                 raise _core.InputError(f"{name} must be one number, not {number!r:.60}") from None
-            _state.notes_of(self).logged[name] = value if math.isfinite(value) else None
+            _attributes.notes_of(self).logged[name] = value if math.isfinite(value) else None
 
     def state_dict(self) -> Any:
         """What a checkpoint keeps: arrays, tensors and JSON values, nested.
 
         By default it is the attributes, with modules and optimisers by their own `state_dict`.
         """
-        return _state.attributes_of(self)
+        return _attributes.gathered(self, type(self).load_state_dict is Trainer.load_state_dict)
 
     def load_state_dict(self, state: Any) -> None:
         """Goes on from that state. It is called on a trainer that has just been made."""
-        _state.restore_attributes(self, state)
+        _attributes.restore(self, state)

@@ -95,8 +95,9 @@ def test_a_resume_needs_the_same_class():
     for trainer, words in [(None, '"Duel" for trainer'), (with_methods(), "not this run's")]:
         with pytest.raises(c4lab.InputError, match=words):
             c4lab.resume("run", more, trainer=trainer)
-    with pytest.raises(c4lab.InputError, match="has changed"):
-        c4lab.resume("run", more, trainer=edited)
+    for changed in (edited, type("Duel", (Duel,), {"batch": 64})):
+        with pytest.raises(c4lab.InputError, match="has changed"):
+            c4lab.resume("run", more, trainer=changed)
     assert c4lab.resume("run", more, trainer=edited, allow_changes=True).status == "finished"
 
 
@@ -113,11 +114,15 @@ def play_on(population):
         population.play([(0, 1)])
 
 
+def play_long(population):
+    population.play([(0, "minimax:depth=4")] * 100_000)
+
+
 def wait(population):
     threading.Event().wait()
 
 
-@pytest.mark.parametrize("step", [spin, play_on, wait])
+@pytest.mark.parametrize("step", [spin, play_on, play_long, wait])
 def test_a_step_that_never_returns_is_given_up_on(step):
     trainer = stepping(step)
     trainer.timeout = 0.5

@@ -173,7 +173,7 @@ def in_a_process():
     subprocess.run([sys.executable, "-c", loop], check=True)
 
 
-@pytest.mark.parametrize("where", ["step", "thread", "process", "pool", "champion"])
+@pytest.mark.parametrize("where", ["step", "thread", "process", "pool", "opponent", "champion"])
 def test_it_is_charged_for_processor_time_wherever_it_spends_it(where):
     class Busy(c4lab.Trainer):
         members = 1
@@ -181,6 +181,8 @@ def test_it_is_charged_for_processor_time_wherever_it_spends_it(where):
         def step(self, population, rng):
             work = {"step": burn, "thread": in_a_thread, "process": in_a_process}
             (work | {"pool": lambda: pool.apply(burn)}).get(where, int)()
+            if where == "opponent":
+                c4lab.player(lambda boards: burn() or [0])(["4"])
             return 20
 
         def champion(self, population):
@@ -193,14 +195,19 @@ def test_it_is_charged_for_processor_time_wherever_it_spends_it(where):
     assert 0.48 < run.table().cpu_seconds.max() < 0.8
 
 
-def test_it_is_not_charged_for_another_arm():
+def test_it_is_not_charged_for_another_arm_or_its_opponents():
     class Resting(Duel):
         def step(self, population, rng):
             time.sleep(0.02)
 
-    arms = {"resting": {"trainer": Resting}, "normal": {}}
+    def slow(boards):
+        sum(range(500_000))
+        return boards[:, :, 0].sum(1).argmin(1)
+
+    arms = {"resting": {"trainer": Resting}, "normal": {"compare.against": slow}}
     keys = TINY | {"budget.time": "1s", "budget.games": None, "threads": 2, "arms": arms}
-    spent = c4lab.experiment(keys, progress=False).table().set_index("arm").cpu_seconds
+    keys["compare.every"] = "10%"
+    spent = c4lab.experiment(keys, progress=False).table().groupby("arm").cpu_seconds.max()
     assert spent["resting"] < spent["normal"] / 3
 
 
@@ -240,13 +247,35 @@ def test_tune_searches_its_arguments():
     assert all(type(x) is float and 0 < x < 2 and type(n) is int and 2 <= n <= 30 for x, n in drawn)
 
 
-def test_a_resume_can_change_an_argument_but_not_the_members():
-    train(Duel, trainer__members=4)
-    more = {"budget.games": 400}
-    run = c4lab.resume("run", more | {"trainer.noise": 0.25}, trainer=Duel, progress=False)
-    assert run.metrics("training").noise.iloc[[0, -1]].tolist() == [0.01, 0.25]
-    with pytest.raises(c4lab.InputError, match=r"trainer\.members cannot change"):
-        c4lab.resume("run", {"trainer.members": 6}, trainer=Duel)
+@pytest.mark.parametrize(
+    "value", ["4453", "none", "", 'a "b": #c', None, 1e-7, float("inf"), True, [1, "2"]]
+)
+def test_an_argument_arrives_as_it_was_given_and_stays(value):
+    seen = []
+
+    class Given(Duel):
+        def __init__(self, given=0):
+            super().__init__()
+            seen.append(repr(given))
+
+    train(Given, trainer__given=value)
+    c4lab.resume("run", {"budget.games": 400}, trainer=Given, progress=False)
+    assert set(seen) == {repr(value)}
+    with pytest.raises(c4lab.InputError, match=r"trainer\.given cannot change"):
+        c4lab.resume("run", {"trainer.given": 6}, trainer=Given)
+
+
+def test_a_trainer_that_plays_no_game_has_all_its_comparisons():
+    class Thinker(Widening):
+        def step(self, population, rng):
+            burn()
+            super().step(population, rng)
+
+    run = train(Thinker, budget__games=None, budget__cpu="1s", compare__every="25%")
+    steps = run.table().steps.tolist()
+    assert len(steps) == 4
+    widths = [len(c4lab.load(f"run@{share}%").state_dict()["1.bias"]) for share in (50, 100)]
+    assert widths == [4 + steps[1], 4 + steps[3]]
 
 
 def test_a_champion_with_batch_norm_plays_without_its_code_and_members_stay_readable():

@@ -18,6 +18,7 @@ class HostPopulation final : public Population {
                  Workers& workers, int shared_series = 0, ConfigParts config = {});
 
   [[nodiscard]] int size() const override { return static_cast<int>(members_.size()); }
+  void interrupt_on(const std::atomic<bool>* flag) override { workers_.interrupt_on(flag); }
   [[nodiscard]] bool meets_outsiders() const override { return true; }
   std::vector<SeriesResult> play(std::span<const Pairing> round, Rng rng) override;
   void set_rate_share(double share) override;

@@ -89,6 +89,9 @@ class Population {
   /// Seconds in play() for which its card was not at its service. They are no training time.
   [[nodiscard]] virtual double seconds_waited() const { return 0; }
 
+  /// Once this flag is set, play() may throw Interrupted. Null for never.
+  virtual void interrupt_on(const std::atomic<bool>* /*flag*/) {}
+
   /// Whether a pairing may have an outsider.
   [[nodiscard]] virtual bool meets_outsiders() const { return false; }
 

@@ -7,8 +7,10 @@
 
 #include "arena/players/outside/outside_player.hpp"
 #include "arena/players/players.hpp"
+#include "base/clocks.hpp"
 #include "base/input_error.hpp"
 #include "base/modules.hpp"
+#include "base/outside_clock.hpp"
 #include "engine/column_scores.hpp"
 #include "nn/torch/script_module.hpp"
 
@@ -57,10 +59,14 @@ class FunctionPlayer final : public OutsidePlayer {
 
   /// On a thread of its own, which is left behind if it takes too long.
   [[nodiscard]] std::vector<std::int64_t> call(std::span<const Board> boards) const {
-    std::packaged_task task(
-        [moves = function_.moves, kept = std::vector(boards.begin(), boards.end())] {
-          return moves(kept);
-        });
+    std::packaged_task task([moves = function_.moves, is_labs = is_thread_the_labs(),
+                             kept = std::vector(boards.begin(), boards.end())] {
+      if (is_labs) {
+        count_thread_as_the_labs();
+      }
+      const std::vector<std::int64_t> chosen = moves(kept);
+      return std::pair(chosen, is_labs ? thread_clock() : 0);
+    });
     std::future columns = task.get_future();
     std::thread thread(std::move(task));
     if (columns.wait_for(std::chrono::duration<double>(timeout())) != std::future_status::ready) {
@@ -70,7 +76,9 @@ class FunctionPlayer final : public OutsidePlayer {
     }
     thread.join();
     try {
-      return columns.get();
+      const auto [chosen, seconds] = columns.get();
+      delegated_seconds += seconds;
+      return chosen;
     } catch (const Misplay&) {
       throw;
     } catch (const std::exception& error) {

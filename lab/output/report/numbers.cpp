@@ -34,7 +34,8 @@ void observe(std::vector<Observation>& all, const Summary& status, const fs::pat
     std::ranges::copy_if(seed.matches, std::back_inserter(seen.matches),
                          [&](const NamedMatch& match) {
                            const ArmSpent* own = find_named(match.arms, then.name);
-                           return own != nullptr && own->spent.games == then.spent.games;
+                           return own != nullptr && own->spent.games == then.spent.games &&
+                                  own->spent.steps == then.spent.steps;
                          });
   };
   for (const SeedState& seed : status.seeds) {
