@@ -7,21 +7,23 @@ is one that __init__ has made: in itself if it is one, or else in a like one or 
 import collections
 import copy
 import dataclasses
-import enum
 import functools
-import inspect
-import os
-import random
-import sys
 import types
 from typing import Any
 
 import numpy as np
 
 from . import _core
-from ._state import PLAIN, Part, is_data, is_tensor
-from .loaded_player import LoadedPlayer
-from .players import is_module
+from ._objects import (
+    has_state,
+    is_constant,
+    is_record,
+    likeness_of,
+    parameters_of,
+    set_state,
+    state_of,
+)
+from ._state import PLAIN, Part, is_data
 
 _NOTES = "_c4lab"
 _FACTORIES = {kind.__name__: kind for kind in (int, float, list, dict, set)}
@@ -43,87 +45,12 @@ def notes_of(trainer: object) -> Notes:
     return notes
 
 
-def _is_constant(thing: Any) -> bool:
-    torch = sys.modules.get("torch")
-    kinds = os.PathLike | range | type | functools.partial | enum.Enum | np.dtype | types.ModuleType
-    is_torchs = torch is not None and isinstance(thing, torch.device | torch.dtype)
-    return isinstance(thing, kinds) or is_torchs or inspect.isroutine(thing)
-
-
-def _is_parameter(thing: Any) -> bool:
-    return is_tensor(thing) and thing.requires_grad and thing.is_leaf
-
-
-def _has_state(thing: Any) -> bool:
-    is_generator = isinstance(thing, np.random.Generator | random.Random)
-    has_methods = hasattr(thing, "load_state_dict") or hasattr(thing, "set_state")
-    return not _is_constant(thing) and (is_generator or has_methods or _is_parameter(thing))
-
-
-def _state_of(thing: Any) -> Any:
-    if is_module(thing):  # whose `state_dict` lacks its mode, its settings and its gradients
-        settings = {
-            name: {key: x for key, x in vars(layer).items() if isinstance(x, PLAIN)}
-            for name, layer in thing.named_modules()
-        }
-        gradients = [(x.requires_grad, x.grad) for x in thing.parameters()]
-        return thing.state_dict(), settings, gradients
-    if _is_parameter(thing):
-        return thing.detach(), thing.grad
-    if isinstance(thing, np.random.Generator):
-        return thing.bit_generator.state
-    return _method(thing, "state_dict", "get_state", "getstate")()
-
-
-def _method(thing: Any, *names: str) -> Any:
-    return next(getattr(thing, name) for name in names if hasattr(thing, name))
-
-
-def _parameters_of(thing: Any) -> list[Any]:
-    return list(thing.parameters()) if is_module(thing) else [thing] * _is_parameter(thing)
-
-
-def _set_state(thing: Any, state: Any) -> None:
-    if is_module(thing):
-        thing.load_state_dict(state[0])
-        for name, layer in thing.named_modules():
-            vars(layer).update(state[1].get(name, {}))
-        for parameter, (learns, gradient) in zip(thing.parameters(), state[2], strict=True):
-            parameter.requires_grad, parameter.grad = learns, gradient
-    elif _is_parameter(thing):
-        thing.detach().copy_(state[0])
-        thing.grad = state[1]
-    elif isinstance(thing, np.random.Generator):
-        thing.bit_generator.state = state
-    else:
-        _method(thing, "load_state_dict", "set_state", "setstate")(state)
-
-
-def _is_record(thing: Any) -> bool:
-    """Whether its attributes are all there is to it, as with a class written in Python."""
-    make: Any = type(thing).__new__
-    is_plain = make is object.__new__ or isinstance(thing, types.SimpleNamespace)
-    return is_plain and hasattr(thing, "__dict__")
-
-
-def _likeness(thing: Any) -> str:
-    """Equal for two objects of which either can take the other's state."""
-    if is_module(thing):
-        return f"{thing!r} {[tuple(x.shape) for x in thing.state_dict().values()]}"
-    if hasattr(thing, "param_groups"):
-        shapes = [[tuple(x.shape) for x in group["params"]] for group in thing.param_groups]
-        return f"{type(thing).__name__} {shapes}"
-    if isinstance(thing, LoadedPlayer) and thing.safe_name() is None:
-        return ""
-    return f"{type(thing).__name__} {getattr(thing, 'shape', '')}"
-
-
 def _items(thing: Any) -> list[tuple[Any, Any]]:
-    if _has_state(thing) or _is_constant(thing):
+    if has_state(thing) or is_constant(thing):
         return []
     if isinstance(thing, list | tuple | collections.deque):
         return list(enumerate(thing))
-    held = thing if isinstance(thing, dict) else vars(thing) if _is_record(thing) else {}
+    held = thing if isinstance(thing, dict) else vars(thing) if is_record(thing) else {}
     return [(key, x) for key, x in held.items() if key != _NOTES]
 
 
@@ -153,7 +80,7 @@ class _Match:
 
     def __init__(self, trainer: object, originals: dict[str, Any]) -> None:
         self.originals, self._trainer = originals, trainer
-        self._likeness = functools.cache(lambda path: _likeness(originals[path]))
+        self._likeness = functools.cache(lambda path: likeness_of(originals[path]))
 
     def own_class(self, name: str) -> Any:
         """One that is written beside the trainer."""
@@ -167,7 +94,7 @@ class _Match:
             return path
         for other, thing in self.originals.items():
             is_tied = hasattr(thing, "optimizer")  # as a schedule is
-            if _has_state(thing) and not is_tied and self._likeness(other) == likeness != "":
+            if has_state(thing) and not is_tied and self._likeness(other) == likeness != "":
                 return other
         return None
 
@@ -192,30 +119,30 @@ class _Gathering:
         if not isinstance(thing, tuple):
             self._seen[id(thing)] = path
         origin = self._origins.get(id(thing))
-        if _has_state(thing) and is_data(state := _state_of(thing)):
-            likeness = "" if origin else _likeness(thing)
+        if has_state(thing) and is_data(state := state_of(thing)):
+            likeness = "" if origin else likeness_of(thing)
             is_makeable = isinstance(thing, np.random.Generator) or origin
             if not is_makeable and not self.match.like(likeness, path, self.taken):
                 self.unmade.append(path)
             part = Part({"origin": origin, "likeness": likeness, "state": state})
-            self._places |= {id(x): (path, i) for i, x in enumerate(_parameters_of(thing))}
+            self._places |= {id(x): (path, i) for i, x in enumerate(parameters_of(thing))}
             self._optimisers += [(thing, part)] * hasattr(thing, "param_groups")
             return part
         name = type(thing).__name__
-        if isinstance(thing, dict | list | tuple | collections.deque) or _is_record(thing):
+        if isinstance(thing, dict | list | tuple | collections.deque) or is_record(thing):
             items = {key: self.of(x, f"{path}.{key}") for key, x in _items(thing)}
             if type(thing) in (list, tuple):
                 return type(thing)(items.values())
             factory = getattr(getattr(thing, "default_factory", None), "__name__", None)
             is_known = name in (*_DICTS, "deque", "defaultdict", "SimpleNamespace", "Size")
             is_makeable = is_known or origin or self.match.own_class(name) is type(thing)
-            if is_makeable and is_data(list(items)) and not _has_state(thing):
+            if is_makeable and is_data(list(items)) and not has_state(thing):
                 more = {"factory": factory, "maxlen": getattr(thing, "maxlen", None)}
                 fields = {"origin": origin, "class": name, "items": items} | more
                 return items if type(thing) is dict else Part(fields)
         elif is_data(thing):
             return thing
-        if not origin or not _is_constant(thing):
+        if not origin or not is_constant(thing):
             self.lost.append(path)
         return Part({"origin": origin})
 
@@ -276,7 +203,7 @@ class _Restoring:
         for optimiser, fields in self._optimisers:
             for group, places in zip(optimiser.param_groups, fields["trains"], strict=True):
                 group["params"] = [
-                    _parameters_of(self._made[place[0]])[place[1]] if place else own
+                    parameters_of(self._made[place[0]])[place[1]] if place else own
                     for own, place in zip(group["params"], places, strict=True)
                 ]
             optimiser.load_state_dict(fields["state"])
@@ -295,7 +222,7 @@ class _Restoring:
         elif "trains" in saved.fields:
             self._optimisers.append((made := self._taker(saved.fields, path), saved.fields))
         elif "state" in saved.fields:
-            _set_state(made := self._taker(saved.fields, path), saved.fields["state"])
+            set_state(made := self._taker(saved.fields, path), saved.fields["state"])
         else:
             made = self._originals.get(saved.fields["origin"] or path)
         self._made[path] = made

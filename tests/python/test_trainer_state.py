@@ -4,12 +4,14 @@ import collections
 import copy
 import dataclasses
 import functools
+import shutil
 
 import gymnasium as gym
 import numpy as np
 import pytest
 import torch
 from samples import perceptron, planes
+from stored_trainer import Stored
 from test_trainers import train
 from torch import nn
 
@@ -133,3 +135,12 @@ def test_a_network_that_has_grown_is_named_early_and_can_be_mended_later():
     mended = type("Keeper", (Keeper,), {"load_state_dict": load_state_dict})
     run = c4lab.resume("run", {"budget.games": 300}, trainer=functools.partial(mended, grow, bool))
     assert run.status == "finished"
+
+
+def test_a_stored_run_goes_on_with_its_whole_state(root):
+    shutil.copytree(root / "tests/stored/trainer-v2", "run")
+    wins = c4lab.open_run("run").metrics("training").wins.iloc[-1]
+    run = c4lab.resume("run", {"budget.games": 60}, trainer=Stored, allow_changes=True)
+    last = run.metrics("training").iloc[-1]
+    assert last[["hall", "updates", "letters"]].tolist() == [3, 3, 4]
+    assert last.wins > wins > 0

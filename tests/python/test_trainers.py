@@ -109,7 +109,7 @@ def test_members_learn_against_an_outside_player(learner):
         def champion(self, population):
             return 0
 
-    games = {"last-move": 30_000, "td": 6000, "alphazero": 600}[learner]
+    games = {"last-move": 30_000, "td": 6000, "alphazero": 3000}[learner]
     settings = {"learner__kind": learner, "network__hidden": [64], "learner__rate": 0.005}
     train(Pupil, "before", **settings | {"budget__games": 20, "learner__rate": 0})
     train(Pupil, "after", **settings, budget__games=games)
@@ -168,9 +168,16 @@ def in_a_thread():
     thread.join()
 
 
+LOOP = "import time\nwhile time.process_time() < 0.05: pass"
+
+
 def in_a_process():
-    loop = "import time\nwhile time.process_time() < 0.05: pass"
-    subprocess.run([sys.executable, "-c", loop], check=True)
+    subprocess.run([sys.executable, "-c", LOOP], check=True)
+
+
+def from_a_forkserver():
+    (child := multiprocessing.get_context("forkserver").Process(target=exec, args=[LOOP])).start()
+    child.join()
 
 
 @pytest.mark.parametrize("where", ["step", "thread", "process", "pool", "opponent", "champion"])
@@ -193,6 +200,15 @@ def test_it_is_charged_for_processor_time_wherever_it_spends_it(where):
     with multiprocessing.get_context("fork").Pool(1) as pool:
         run = train(Busy, checkpoint__every="20 games")
     assert 0.48 < run.table().cpu_seconds.max() < 0.8
+
+
+def test_it_is_charged_for_the_children_of_a_forkserver():
+    class Busy(Widening):
+        def step(self, population, rng):
+            from_a_forkserver()
+            return 20
+
+    assert train(Busy).cpu_seconds > 0.4
 
 
 def test_it_is_not_charged_for_another_arm_or_its_opponents():
