@@ -3,6 +3,7 @@
 #include "base/installation.hpp"
 #include "cli/command_line.hpp"
 #include "lab/commands/command.hpp"
+#include "lab/output/caveats.hpp"
 #include "lab/output/console.hpp"
 #include "lab/output/report/report.hpp"
 #include "lab/output/summary_record.hpp"
@@ -90,7 +91,7 @@ class Call final : public Console {
     if (reply.outcome.failure) {
       std::rethrow_exception(reply.outcome.failure);
     }
-    return py::make_tuple(json_to_python(reply.json, dictionary), decoded(reply.text));
+    return py::make_tuple(json_to_python(reply.json, dictionary), decoded(reply.as_text()));
   }
 
   /// `callback` gets the run's summary at each comparison.
@@ -98,7 +99,8 @@ class Call final : public Console {
     on_comparison = [callback = shared(callback), dictionary = shared(dictionary)](
                         const Summary& summary, const fs::path& folder) {
       const Json json = joined(record(summary, 0), {{"folder", folder.string()}});
-      const std::string text = summary_text(summary);
+      const std::string text =
+          Reply{.text = summary_text(summary), .caveats = caveats_of(summary)}.as_text();
       const py::gil_scoped_acquire lock;
       (*callback)(json_to_python(json, py::type(*dictionary)), decoded(text));
     };

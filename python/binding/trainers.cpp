@@ -34,6 +34,16 @@ std::vector<std::vector<int>> rounds_of(std::span<const Pairing> pairings, int m
   return mapped(rounds, [](const auto& round) { return round.second; });
 }
 
+void as_in_training(Pairing& pairing, int number, bool a_learns, bool b_learns) {
+  if (pairing.a == pairing.b) {  // one member, in one seat or in both
+    a_learns = b_learns = a_learns || pairing.outsider == nullptr;
+  }
+  pairing.number = number;
+  pairing.of_a.rate = a_learns ? 1 : 0;
+  pairing.of_b.rate = b_learns ? 1 : 0;
+  pairing.match.reset();
+}
+
 /// Behind `Population` of python/c4lab/population.py, which checks the members' numbers.
 class Members {
  public:
@@ -57,10 +67,7 @@ class Members {
       Pairing& pairing = pairings.emplace_back(match_between(a, b, MatchRules()));
       pairing.outsider = outsider;
       if (a_learns || b_learns) {
-        pairing.number = static_cast<int>(pairings.size());
-        pairing.of_a.rate = a_learns || (a == b && outsider == nullptr) ? 1 : 0;
-        pairing.of_b.rate = a == b ? pairing.of_a.rate : (b_learns ? 1 : 0);
-        pairing.match.reset();
+        as_in_training(pairing, static_cast<int>(pairings.size()), a_learns, b_learns);
       }
     }
     population_.interrupt_on(&is_given_up);
@@ -152,9 +159,11 @@ class PythonTrainer final : public Trainer {
         rng.stream("start").next(), config.budget.time, config.budget.cpu));
   }
   ~PythonTrainer() override {
-    const TrainingLock lock;
+    // By Python's own calls, which cannot throw.
+    const PyGILState_STATE before = PyGILState_Ensure();
     Py_XDECREF(PyObject_CallMethod(driver_->ptr(), "close", nullptr));
     PyErr_Clear();
+    PyGILState_Release(before);
   }
   PythonTrainer(const PythonTrainer&) = delete;
   PythonTrainer& operator=(const PythonTrainer&) = delete;

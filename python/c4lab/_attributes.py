@@ -135,8 +135,8 @@ class _Gathering:
                 return type(thing)(items.values())
             factory = getattr(getattr(thing, "default_factory", None), "__name__", None)
             is_known = name in (*_DICTS, "deque", "defaultdict", "SimpleNamespace", "Size")
-            is_makeable = is_known or origin or self.match.own_class(name) is type(thing)
-            if is_makeable and is_data(list(items)) and not has_state(thing):
+            has_a_class = is_known or origin or self.match.own_class(name) is type(thing)
+            if has_a_class and is_data(list(items)) and not has_state(thing):
                 more = {"factory": factory, "maxlen": getattr(thing, "maxlen", None)}
                 fields = {"origin": origin, "class": name, "items": items} | more
                 return items if type(thing) is dict else Part(fields)
@@ -245,7 +245,7 @@ class _Restoring:
     def _container(self, fields: dict[str, Any], path: str, holder: Any) -> Any:
         name, items = fields["class"], fields["items"]
         made = self._originals.get(fields["origin"])
-        kind = self._match.own_class(name) if made is None else type(made)
+        kind: Any = self._match.own_class(name) if made is None else type(made)
         if name == "Size" or (kind is not None and issubclass(kind, tuple)):
             return tuple.__new__(kind or tuple, self.of(tuple(items.values()), path))
         if made is None and kind is not None:

@@ -18,7 +18,7 @@ from .players import is_module
 
 def is_constant(thing: Any) -> bool:
     torch = sys.modules.get("torch")
-    kinds = os.PathLike | range | type | functools.partial | enum.Enum | np.dtype | types.ModuleType
+    kinds = os.PathLike, range, type, functools.partial, enum.Enum, np.dtype, types.ModuleType
     is_torchs = torch is not None and isinstance(thing, torch.device | torch.dtype)
     return isinstance(thing, kinds) or is_torchs or inspect.isroutine(thing)
 

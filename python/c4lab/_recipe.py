@@ -43,7 +43,7 @@ def _substance_of_class(made: type) -> list[Any]:
     """
     found: list[Any] = []
     waiting: list[Any] = [made]
-    seen = set()
+    seen: set[Any] = set()
     while waiting:
         part = waiting.pop()
         part = getattr(part, "__func__", getattr(part, "fget", part))
@@ -74,7 +74,7 @@ class Recipe:
 
     def __init__(self, given: Any, context: _core.Call) -> None:
         self._given = functools.partial(given) if callable(given) else given
-        self._class: Any = getattr(self._given, "func", None)
+        self._class: Any = getattr(self._given, "func", object)
         if Trainer not in getattr(self._class, "__mro__", ()):
             raise _core.InputError(
                 "a trainer is a class that derives from c4lab.Trainer, or a functools.partial of "

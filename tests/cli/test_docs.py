@@ -129,7 +129,7 @@ def earlier_files(shared_lab):
     board([*["......."] * 3, "...Y...", "..RR...", ".YRY..."]).save(folder / "board.jpg")
     (folder / "graded.txt").write_text(shared_lab.run("solve", "--all-moves", "44556").stdout)
     (folder / "mine.yaml").write_text("{}")
-    for name in ("configs", "results"):
+    for name in ("configs", "examples", "results"):
         (folder / name).symlink_to(ROOT / name)
     for name in ("data", "docs"):
         (folder / name).mkdir()

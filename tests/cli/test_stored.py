@@ -221,9 +221,9 @@ def test_a_stored_run_keeps_its_budgets_and_its_opponents(lab, stored):
 FOLDERS = {path.name for path in (ROOT / "tests/stored").iterdir() if path.is_dir()}
 
 
-@pytest.mark.parametrize("run", sorted(FOLDERS - {"module-v2", "hardening-v1"}))
+@pytest.mark.parametrize("run", sorted(FOLDERS - {"module-v2", "trainer-v2", "hardening-v1"}))
 def test_every_stored_run_opens_and_goes_on_with_all_its_milestones(lab, stored, run):
-    """The Python tests resume module-v2, which needs its functions."""
+    """The Python tests resume module-v2 and trainer-v2, which need their functions."""
     (stored / "bot.sh").write_text("while read -r line; do echo 4; done\n")
     kept = {file: file.read_bytes() for file in (stored / run).rglob("milestones/*")}
     for config in (stored / run).rglob("config.yaml"):

@@ -40,7 +40,7 @@ def test_the_notebook_goes_from_a_run_to_a_plot(root, monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "games"),
-    [("genetic_algorithm", 80_000), ("novelty", 80_000), ("growing", 45_000), ("ppo", 6000)],
+    [("genetic_algorithm", 160_000), ("novelty", 160_000), ("growing", 45_000), ("ppo", 6000)],
 )
 def test_a_trainer_races_against_normal_and_learns(root, capsys, name, games):
     source = (root / f"examples/{name}.py").read_text()
@@ -53,7 +53,7 @@ def test_a_trainer_races_against_normal_and_learns(root, capsys, name, games):
     assert "Warning" not in printed.err
     (folder,) = Path("runs").glob("race*")
     own = c4lab.open_run(folder).table().query("arm != 'normal'").iloc[-1]
-    assert own.beats_random > 0.72  # an untrained network wins about 0.6
+    assert own.takes > 0.31  # of the wins at hand; after one step it takes 0.12 to 0.3
 
 
 def test_the_manuals_trainer_moves_on_to_its_next_opponent(root):

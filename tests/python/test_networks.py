@@ -274,7 +274,7 @@ def test_with_an_onnxscript_that_does_not_fit_pytorch_the_older_exporter_serves(
         (3, "must be callable"),
         (Valued, "use a lambda"),
         (lambda: perceptron().requires_grad_(False), "no parameters to learn"),
-        (lambda: Valued(True), "this learner needs scores"),
+        (lambda: Valued(False), "this learner needs scores"),
         (lambda: Branching(84, 7), "use torch.where"),
         (
             lambda: nn.Sequential(perceptron(), nn.BatchNorm1d(7, track_running_stats=False)),

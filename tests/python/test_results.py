@@ -50,7 +50,7 @@ def test_a_run_has_the_reports_table_and_shows_its_verdict_and_plot():
     c4lab.report(run, out="numbers.csv")
     pd.testing.assert_frame_equal(run.table(), pd.read_csv("numbers.csv"))
     for shown in (run, c4lab.open_run(run)):
-        assert "Verdict" in str(shown)
+        assert all(text in str(shown) for text in ["Verdict", *run.caveats])
         page = shown._repr_html_()
         assert "Verdict" in page
         assert b"range of 2 seeds" in base64.b64decode(re.search('base64,(.*)"', page)[1])
