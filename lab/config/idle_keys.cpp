@@ -61,9 +61,9 @@ bool gives_way_to_a_model(const Setting& setting, const Plan& plan) {
 }
 
 /// Equal for arms that train in the same way.
-std::string method_of(const Config& config, std::span<const ArmPlan> arms) {
+std::string method_of(const Config& config, const Options& options) {
   std::string method;
-  for (const Option& option : options_of(arms)) {
+  for (const Option& option : options) {
     if (option.key != "compare.against" && why_idle(option, config).empty()) {
       method += option.write(config);
     }
@@ -131,10 +131,11 @@ std::vector<std::string> idle_key_warnings(std::span<const Change> changes, cons
 std::vector<std::string> idle_difference_caveats(std::span<const ArmPlan> arms) {
   std::map<std::string, const ArmPlan*> first_of_method;
   std::map<std::string, std::vector<std::string>> arms_by_cause;
+  const Options options = options_of(arms);
   for (const ArmPlan& arm : arms) {
     const ArmPlan& first =
-        *first_of_method.emplace(method_of(arm.config, arms), &arm).first->second;
-    for (const Option& option : options_of(arms)) {
+        *first_of_method.emplace(method_of(arm.config, options), &arm).first->second;
+    for (const Option& option : options) {
       const std::string why = why_idle(option, arm.config);
       if (why.empty() || option.write(arm.config) == option.write(first.config)) {
         continue;

@@ -122,8 +122,7 @@ std::span<const Option> all_options() {
   return options;
 }
 
-std::vector<std::reference_wrapper<const Option>> options_of(std::span<const ArmPlan> arms,
-                                                             std::span<const ArmPlan> more) {
+Options options_of(std::span<const ArmPlan> arms, std::span<const ArmPlan> more) {
   std::set<std::string> names;
   for (const std::span<const ArmPlan> some : {arms, more}) {
     for (const ArmPlan& arm : some) {
@@ -132,7 +131,7 @@ std::vector<std::reference_wrapper<const Option>> options_of(std::span<const Arm
       }
     }
   }
-  std::vector<std::reference_wrapper<const Option>> options;
+  Options options;
   for (const Option& option : all_options()) {
     options.emplace_back(option);
     if (option.key == "trainer") {

@@ -29,9 +29,10 @@ const Option& option_named(std::string_view key);
 /// Keys of one section stand together.
 std::span<const Option> all_options();
 
-/// Those, and the arguments that any of these arms gives to a user's trainer.
-std::vector<std::reference_wrapper<const Option>> options_of(std::span<const ArmPlan> arms,
-                                                             std::span<const ArmPlan> more = {});
+using Options = std::vector<std::reference_wrapper<const Option>>;
+
+/// All of them, and the arguments that any of these arms gives to a user's trainer.
+Options options_of(std::span<const ArmPlan> arms, std::span<const ArmPlan> more = {});
 
 /// YAML with every key, which reads back to the same config.
 std::string config_yaml(const Config& config);

@@ -76,8 +76,7 @@ Plan with_user_code(Plan plan, const Context& context) {
     throw InputError(
         "this run trains with functions from Python, which its files do not hold: {}. Pass the "
         "same ones from Python, as in c4lab.resume(folder, trainer=...), with network=, reward= "
-        "and mutate= likewise, "
-        "or where arms have their own, by their keys in its settings",
+        "and mutate= likewise, or where arms have their own, by their keys in its settings",
         fmt::join(missing, ", "));
   }
   // The config keeps this number, so that the run can be read without the class.
@@ -115,8 +114,7 @@ void require_same_functions(const Plan& run, const Plan& now) {
       if (function_of(was) == function_of(is) && !is_same_function(was, is)) {
         throw InputError(
             "{} has changed: it does not do what this run's {} did. Pass the one that the run "
-            "began "
-            "with{}",
+            "began with{}",
             quote(bare_name(is)), option.key,
             run.is_study() ? ", since all of a study's jobs must train alike"
                            : ", or call c4lab.resume with allow_changes=True");

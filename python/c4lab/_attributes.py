@@ -62,12 +62,9 @@ def _objects_in(trainer: object) -> dict[str, Any]:
         if not isinstance(thing, PLAIN) and id(thing) not in seen:
             seen.add(id(thing))
             found[path] = thing
-            waiting += [(f"{path}.{key}", x) for key, x in _parts(thing, thing is trainer)]
+            held = vars(trainer) if thing is trainer else thing
+            waiting += [(f"{path}.{key}", x) for key, x in _items(held)]
     return found
-
-
-def _parts(thing: Any, is_trainer: bool) -> list[tuple[Any, Any]]:
-    return _items(vars(thing) if is_trainer else thing)
 
 
 def note_originals(trainer: object) -> None:
@@ -126,7 +123,8 @@ class _Gathering:
                 self.unmade.append(path)
             part = Part({"origin": origin, "likeness": likeness, "state": state})
             self._places |= {id(x): (path, i) for i, x in enumerate(parameters_of(thing))}
-            self._optimisers += [(thing, part)] * hasattr(thing, "param_groups")
+            if hasattr(thing, "param_groups"):
+                self._optimisers.append((thing, part))
             return part
         name = type(thing).__name__
         if isinstance(thing, dict | list | tuple | collections.deque) or is_record(thing):
@@ -154,11 +152,11 @@ class _Gathering:
 
 
 def gathered(trainer: object, restores_by_default: bool) -> dict[str, Any]:
-    """Leaves out plain values that are as __init__ has set them."""
+    """Leaves out plain values that are as __init__ set them, so that an edit of those counts."""
     notes, gathering = notes_of(trainer), _Gathering(trainer)
     state = {
         name: gathering.of(value, f"self.{name}")
-        for name, value in _parts(trainer, True)
+        for name, value in _items(vars(trainer))
         if not (isinstance(value, PLAIN) and notes.at_first.get(name, notes) is value)
     }
     gathering.tie_optimisers()

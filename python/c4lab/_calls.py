@@ -126,14 +126,15 @@ class Call(contextlib.ExitStack[Any]):
     def run(self, command: str, arguments: Mapping[str, Any]) -> Result:
         """On Ctrl-C it waits for a command that saves, and for any other only briefly."""
         values = {key: _values(given) for key, given in arguments.items()}
+        trains = "settings" in values
         if in_a_trainer():  # whose clock would not see the lab's other threads
-            if "settings" in values:
+            if trains:
                 raise _core.InputError(f"a trainer cannot call c4lab.{command}")
             values["threads"] = _values(1)
         answer: Future[Result] = Future()
 
         def work() -> None:
-            if "settings" in values:
+            if trains:
                 _core.count_thread_as_the_labs()
             try:
                 with _settings.for_a_command():
@@ -144,7 +145,7 @@ class Call(contextlib.ExitStack[Any]):
                 answer.set_exception(error)
             self._errands.put(self.show_events)
 
-        if "settings" in values:
+        if trains:
             _core.count_thread_as_the_labs()
         try:
             threading.Thread(target=work, name="c4lab", daemon=True).start()
