@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -42,37 +40,6 @@ constexpr Bitboard plane_cells(const Board& board, int plane) {
       return board.their_threats();
     default:
       return board.playable();
-  }
-}
-
-/// Calls `visit` with the index of each input that is 1. The rest, nearly all, are 0.
-template <class Visit>
-void for_each_active_input(const Board& board, Encoding encoding, Visit visit) {
-  static constexpr auto by_order_of_rows = [] {
-    std::array<std::array<std::uint8_t, 64>, 2> inputs{};
-    for (int cell = 0; cell < cell_count; ++cell) {
-      inputs[0][std::countr_zero(numbered_cell(cell))] = cell;
-      inputs[1][std::countr_zero(cell_from_the_top(cell))] = cell;
-    }
-    return inputs;
-  }();
-  const auto& input_of_bit = by_order_of_rows[has_top_row_first(encoding) ? 1 : 0];
-  int start = 0;
-  const auto visit_plane = [&](int plane) {
-    for (Bitboard cells = plane_cells(board, plane); cells != 0; cells &= cells - 1) {
-      visit(start + input_of_bit[std::countr_zero(cells)]);
-    }
-    start += cell_count;
-  };
-  visit_plane(0);
-  visit_plane(1);
-  if (encoding == Encoding::threats) {
-    visit_plane(2);
-    visit_plane(3);
-    visit_plane(4);
-  }
-  if (!board.first_to_move() && encoding != Encoding::discs) {
-    visit(start);
   }
 }
 

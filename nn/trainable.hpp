@@ -70,10 +70,10 @@ class TrainableNetwork : public Evaluator {
   /// be empty, and the network must have the heads that it is about.
   virtual double backward(const Lesson& lesson, Workers& workers) = 0;
 
-  /// As the last backward() left them.
+  /// Between backward() and update().
   [[nodiscard]] virtual Tensors gradients() const = 0;
 
-  /// Moves the weights against those gradients.
+  /// Moves the weights against those gradients, and uses them up.
   virtual void update(const AdamSettings& adam, Workers& workers) = 0;
 
   [[nodiscard]] virtual NetworkState save() const = 0;

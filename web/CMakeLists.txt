@@ -15,9 +15,9 @@ set(rules
   arena/players/effort arena/players/faults arena/players/player_spec arena/players/players
   web/engine/platform)
 set(networks
-  nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/forward
-  nn/eigen/convolution nn/eigen/input_layer nn/eigen/pattern_layer nn/eigen/products
-  nn/eigen/winograd
+  nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/dense
+  nn/eigen/elementwise nn/eigen/forward nn/eigen/gather nn/eigen/layers nn/eigen/pass
+  nn/eigen/pattern_layer nn/eigen/products nn/eigen/weights nn/eigen/winograd
   web/engine/entry web/engine/graphs)
 # With -msse4.2, Eigen's intrinsics become WebAssembly SIMD.
 set(flags -std=c++20 -O3 -DNDEBUG -DFMT_HEADER_ONLY -msimd128 -msse4.2 -Wno-psabi

@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "lab/config/upgrade.hpp"
-#include "nn/eigen/backend.hpp"
 
 namespace c4 {
 namespace {
@@ -36,7 +35,7 @@ std::optional<std::string> objection_to_a_gpu(const Config& config) {
     return "backend is eigen";
   }
   if (const Architecture network = config.architecture();
-      network.has_convolutions() || !eigen_can_train(network)) {
+      network.has_convolutions() || network.graph) {
     return std::nullopt;  // far slower on a CPU
   }
   if (config.backend == BackendKind::automatic &&

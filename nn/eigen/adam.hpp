@@ -44,14 +44,14 @@ class AdamStep {
  private:
   template <int Size>
   void apply_to(const Slice& slice, Eigen::Index start) const {
-    using Block = Eigen::Array<float, Size, 1>;
-    const Block gradient = Block::Map(slice.gradient + start);
-    const Block first = (beta1_ * Block::Map(slice.first + start)) + (gain1_ * gradient);
-    const Block second = (beta2_ * Block::Map(slice.second + start)) + (gain2_ * gradient.square());
-    Block::Map(slice.weight + start) -=
+    using Part = Eigen::Array<float, Size, 1>;
+    const Part gradient = Part::Map(slice.gradient + start);
+    const Part first = (beta1_ * Part::Map(slice.first + start)) + (gain1_ * gradient);
+    const Part second = (beta2_ * Part::Map(slice.second + start)) + (gain2_ * gradient.square());
+    Part::Map(slice.weight + start) -=
         (step_size_ * slice.boost) * first / ((second.sqrt() * root_scale_) + epsilon_);
-    Block::Map(slice.first + start) = first;
-    Block::Map(slice.second + start) = second;
+    Part::Map(slice.first + start) = first;
+    Part::Map(slice.second + start) = second;
   }
 
   float beta1_, beta2_, gain1_, gain2_, epsilon_, step_size_, root_scale_;

@@ -4,14 +4,11 @@
 
 #include "nn/trainable.hpp"
 
-/// The tuned CPU back end. It plays any network, and trains all the kinds that c4lab builds.
+/// The tuned CPU back end. It plays and trains any network of layers.
 namespace c4 {
 
 std::unique_ptr<Evaluator> make_eigen_evaluator(const Architecture& architecture,
                                                 const Tensors& weights);
-
-/// Whether the network is a chain of ReLU layers, with heads on the last.
-bool eigen_can_train(const Architecture& architecture);
 
 std::unique_ptr<TrainableNetwork> make_eigen_network(const Architecture& architecture,
                                                      const Tensors& weights);

@@ -1,106 +1,161 @@
-#include "nn/eigen/layers.hpp"
-#include "nn/eigen/products.hpp"
+#include "nn/eigen/backward.hpp"
+
+#include <bit>
+#include <numeric>
+
+#include "nn/eigen/pattern_layer.hpp"
+#include "nn/flush_denormals.hpp"
 #include "nn/loss.hpp"
 
 namespace c4::eigen {
 namespace {
 
-// Each `_errors` function replaces a head's outputs with the errors of its sums, and returns the
-// summed loss.
+// Each `_errors` function gives a head the errors for the lesson's positions from `start`, and
+// returns the sum of their losses.
 
-double policy_errors(const Lesson& lesson, std::size_t start, float share, Batch scores) {
+double policy_errors(const Lesson& lesson, std::size_t start, Source head, Pass& pass) {
+  const float share = 1 / static_cast<float>(lesson.boards.size());
+  const Batch scores = pass.output(head);
+  thread_local Buffer buffer;
+  Batch errors = buffer.reshape(column_count, scores.cols());
   double loss = 0;
-  for (Eigen::Index i = 0; i < scores.cols(); ++i) {
-    const std::size_t at = start + i;
+  for (Index i = 0; i < scores.cols(); ++i) {
     ColumnScores own{};
     std::copy_n(scores.col(i).data(), column_count, own.begin());
-    const PositionLoss position = scores_loss(lesson, at, own);
+    const PositionLoss position = scores_loss(lesson, start + i, own);
     loss += position.loss;
-    for (Column column = 0; column < column_count; ++column) {
-      scores(column, i) = position.gradient[column] * share;
+    const ColumnLanes error = position.gradient * share;
+    std::memcpy(errors.col(i).data(), &error, sizeof error);  // the spare lane is overwritten next
+  }
+  if (pass.wants_error(head)) {
+    Batch(pass.summed_error_of(head).data(), column_count, errors.cols()) += errors;
+  }
+  return loss;
+}
+
+double value_errors(const Lesson& lesson, std::size_t start, const Route& route, Pass& pass) {
+  const Source head{.index = route.before_tanh.value_or(route.value.value())};
+  const auto values = Eigen::ArrayXf::Map(pass.output(route.value.value()).data(), pass.count());
+  const auto targets = Eigen::ArrayXf::Map(&lesson.values[start], values.size());
+  const float share = 1 / static_cast<float>(lesson.boards.size());
+  if (pass.wants_error(head)) {
+    Eigen::ArrayXf::Map(pass.summed_error_of(head).data(), values.size()) +=
+        (values - targets) * share;
+  }
+  return -(((1 + targets) * (((1 + values) / 2).abs() + least_chance).log()) +
+           ((1 - targets) * (((1 - values) / 2).abs() + least_chance).log()))
+              .sum() /
+         2;
+}
+
+double head_errors(const Lesson& lesson, std::size_t start, const Route& route, Pass& pass) {
+  return (route.policy ? policy_errors(lesson, start, {.index = *route.policy}, pass) : 0) +
+         (lesson.values.empty() ? 0 : value_errors(lesson, start, route, pass));
+}
+
+void undo_relu(const Step& step, const Pass& pass) {
+  float* const errors = pass.error(step).data();
+  const float* const outputs = pass.output(step).data();
+  for (Index i = 0, size = step.width * pass.count(); i < size; ++i) {
+    errors[i] = std::bit_cast<float>(std::bit_cast<int>(errors[i]) & (outputs[i] > 0 ? -1 : 0));
+  }
+}
+
+/// A power of two, so that the usual numbers of threads finish together. A large network has fewer,
+/// since each holds a gradient.
+std::size_t shards_for(std::size_t positions, Index size) {
+  constexpr std::size_t least_per_shard = 160;
+  const std::size_t most = std::clamp<Index>(4'000'000 / std::max<Index>(1, size), 1, 16);
+  return std::bit_floor(std::clamp<std::size_t>(positions / least_per_shard, 1, most));
+}
+
+void zero_the_rest(Shard& shard, const Layout& layout) {
+  for (int i = 0; i < std::ssize(shard.is_begun); ++i) {
+    if (shard.is_begun[i] == 0 && layout.start(i) < layout.tables_start()) {
+      shard.gradient.segment(layout.start(i), layout.program().arrays[i].size()).setZero();
     }
   }
-  return loss;
-}
-
-double value_errors(const Lesson& lesson, std::size_t start, float share, Batch outputs) {
-  auto values = Eigen::ArrayXf::Map(outputs.data(), outputs.size());
-  if (lesson.values.empty()) {
-    values.setZero();
-    return 0;
-  }
-  const auto targets = Eigen::ArrayXf::Map(&lesson.values[start], values.size());
-  const float loss = -(((1 + targets) * (((1 + values) / 2).abs() + least_chance).log()) +
-                       ((1 - targets) * (((1 - values) / 2).abs() + least_chance).log()))
-                          .sum() /
-                     2;
-  values = (values - targets) * share;
-  return loss;
-}
-
-/// Adds the gradients of a layer that is not the first, and the errors of its inputs.
-void pass_down(const Layer& layer, const LayerArrays& weights, const Batch& error,
-               const Batch& inputs, LayerArrays& gradients, Batch& input_errors) {
-  if (layer.kind == LayerKind::convolution) {
-    pass_down_convolution(layer, weights, error, inputs, gradients, &input_errors);
-    return;
-  }
-  gradients.bias += error.rowwise().sum();
-  if (is_narrow(layer)) {
-    add_product_with_transposed(gradients.weight, inputs, error);
-    add_product(input_errors, weights.weight, error);
-    return;
-  }
-  thread_local Buffer buffer;
-  const Batch turned = buffer.reshape(layer.inputs, layer.outputs);
-  set_transposed(turned, weights.weight);
-  add_product_with_transposed(gradients.weight, error, inputs);
-  add_product(input_errors, turned, error);
 }
 
 }  // namespace
 
-double add_gradients(const Architecture& architecture, const Arrays& weights, const Lesson& lesson,
-                     std::size_t start, std::size_t count, Arrays& gradients, Batch& table_errors) {
-  const auto boards = std::span(lesson.boards).subspan(start, count);
-  // Each layer's outputs are overwritten with their errors once nothing else needs them.
-  const std::span<Buffer> outputs = forward(architecture, weights, boards);
-  const float share = 1 / static_cast<float>(lesson.boards.size());
-  const std::optional<int> policy = architecture.policy;
-  const std::optional<int> value = architecture.value;
-  const double loss = (policy ? policy_errors(lesson, start, share, outputs[*policy].batch()) : 0) +
-                      (value ? value_errors(lesson, start, share, outputs[*value].batch()) : 0);
+double Gradient::compute_above_tables(const Schedule& schedule, const Weights& weights,
+                                      const Lesson& lesson, Workers& workers) {
+  const Layout& layout = weights.layout();
+  const Route& route = *schedule.route;
+  const std::size_t count = lesson.boards.size();
+  tables_start_ = layout.tables_start();
+  shard_count_ = shards_for(count, tables_start_);
+  shards_.resize(std::max(shards_.size(), shard_count_));
+  const Index table_width = layout.program().patterns ? route.steps.front().width : 0;
+  table_errors_ = room_for_table_errors_.reshape(table_width, std::ssize(lesson.boards)).data();
 
-  thread_local Buffer buffer;
-  for (int layer = architecture.trunk_size() - 1; layer >= 0; --layer) {
-    Batch below = outputs[layer].batch();
-    Batch passed_down = buffer.reshape(below.rows(), below.cols());
-    passed_down.setZero();
-    for (std::size_t above = layer + 1; above < weights.size(); ++above) {
-      if (architecture.layers[above].source == layer) {
-        pass_down(architecture.layers[above], weights[above], outputs[above].batch(), below,
-                  gradients[above], passed_down);
+  const std::size_t per_shard = ((count - 1) / (shard_count_ * schedule.chunk)) + 1;
+  const std::size_t chunks = per_shard * shard_count_;
+  std::vector<double> losses(shard_count_);
+  workers.for_each(shard_count_, [&](std::size_t number) {
+    const FlushDenormals flush;
+    Shard& shard = shards_[number];
+    if (shard.gradient.size() != tables_start_) {
+      shard.gradient.setZero(tables_start_);
+    }
+    shard.is_begun.assign(layout.program().arrays.size(), 0);
+    thread_local Pass pass;
+    for (std::size_t chunk = number * per_shard; chunk < (number + 1) * per_shard; ++chunk) {
+      const std::size_t start = count * chunk / chunks;
+      const std::size_t end = count * (chunk + 1) / chunks;
+      if (start == end) {
+        continue;
       }
-      if (architecture.layers[above].skip == layer) {
-        passed_down += outputs[above].batch();
+      pass.begin(schedule, weights, std::span(lesson.boards).subspan(start, end - start));
+      pass.learn_into(shard, table_errors_ + (start * table_width));
+      for (const Step& step : route.steps) {
+        step.operation->forward(step, pass);
+      }
+      losses[number] += head_errors(lesson, start, route, pass);
+      for (int i = static_cast<int>(route.steps.size()) - 1; i >= 0; --i) {
+        if (const Step& step = route.steps[i]; pass.has_error(i)) {
+          if (step.has_relu) {
+            undo_relu(step, pass);
+          }
+          step.operation->backward(step, pass);
+        }
       }
     }
-    below = (below.array() > 0).select(passed_down, 0.0F);
-  }
+    zero_the_rest(shard, layout);
+  });
+  return std::accumulate(losses.begin(), losses.end(), 0.0) / static_cast<double>(count);
+}
 
-  const Batch error = outputs[0].batch();
-  if (const Layer& first = architecture.layers[0]; first.kind == LayerKind::convolution) {
-    pass_down_convolution(first, weights[0], error, encoded_cells(architecture, boards),
-                          gradients[0], nullptr);
-    return loss;
-  }
-  gradients[0].bias += error.rowwise().sum();
-  if (architecture.layers[0].patterns) {
-    table_errors.middleCols(static_cast<Eigen::Index>(start), error.cols()) = error;
-  } else {
-    add_input_gradient(architecture.encoding, boards, error, gradients[0].weight);
+double Gradient::compute(const Schedule& schedule, const Weights& weights, const Lesson& lesson,
+                         Workers& workers) {
+  const double loss = compute_above_tables(schedule, weights, lesson, workers);
+  tables_.resize(weights.layout().learned_size() - tables_start_);
+  if (const std::optional<Patterns>& patterns = weights.program().patterns) {
+    const Index width = schedule.route->steps.front().width;
+    set_table_gradient(*patterns, lesson.boards, {table_errors_, width, std::ssize(lesson.boards)},
+                       {tables_.data(), width / 2, patterns->row_total()}, workers);
   }
   return loss;
+}
+
+const float* Gradient::sum(Index start, Index size) {
+  if (start >= tables_start_) {
+    return &tables_[start - tables_start_];
+  }
+  for (std::size_t i = 1; i < shard_count_; ++i) {
+    shards_[0].gradient.segment(start, size) += shards_[i].gradient.segment(start, size);
+  }
+  return &shards_[0].gradient[start];
+}
+
+Eigen::VectorXf Gradient::whole() const {
+  Eigen::VectorXf all(tables_start_ + tables_.size());
+  all << shards_[0].gradient, tables_;
+  for (std::size_t i = 1; i < shard_count_; ++i) {
+    all.head(tables_start_) += shards_[i].gradient;
+  }
+  return all;
 }
 
 }  // namespace c4::eigen

@@ -11,7 +11,7 @@ namespace c4::eigen {
 /// A batch with most of its repeats taken out. Games that step together share their first moves.
 class DistinctBoards {
  public:
-  static constexpr std::size_t most = 192;
+  static constexpr std::size_t most = 128;
 
   /// The result lasts until the next call.
   std::span<const Board> of(std::span<const Board> boards) {

@@ -139,8 +139,6 @@ void multiply_sparse(const Product p, const std::uint64_t* marks) {
   }
 }
 
-enum class Zeros : bool { few, maybe_many };
-
 void multiply_pass(const Product& p, Index rows, Zeros zeros) {
   thread_local std::vector<std::uint64_t> marks;
   const Index all = p.terms * p.columns;
@@ -161,30 +159,9 @@ void multiply_pass(const Product& p, Index rows, Zeros zeros) {
   }
 }
 
-void multiply(Matrix& out, const ConstMatrix& left, const float* right, Index term_stride,
-              Index column_stride, Finish finish, Zeros zeros = Zeros::maybe_many) {
-  for (Index term = 0; term < left.cols(); term += terms_per_pass) {
-    const bool from_bias = term == 0 && finish.bias != nullptr;
-    const bool is_last = term + terms_per_pass >= left.cols();
-    multiply_pass({.out = out.data(),
-                   .start = from_bias ? finish.bias : out.data(),
-                   .left = left.col(term).data(),
-                   .right = right + (term * term_stride),
-                   .out_stride = out.outerStride(),
-                   .start_stride = from_bias ? 0 : out.outerStride(),
-                   .left_stride = left.outerStride(),
-                   .right_term_stride = term_stride,
-                   .right_column_stride = column_stride,
-                   .terms = std::min(terms_per_pass, left.cols() - term),
-                   .columns = out.cols(),
-                   .floor = is_last ? finish.floor : Finish().floor},
-                  out.rows(), zeros);
-  }
-}
-
 /// Rows of `out` from `row` on, as dot products: `Count` at a time, then one at a time.
 template <int Count>
-void set_dot_products(Matrix& out, const ConstMatrix& left, const ConstMatrix& right, Finish finish,
+void set_rows_of_dots(Matrix& out, const ConstMatrix& left, const ConstMatrix& right, Finish finish,
                       Index row = 0) {
   const Index terms = left.rows();
   const Index stride = left.outerStride();
@@ -214,39 +191,73 @@ void set_dot_products(Matrix& out, const ConstMatrix& left, const ConstMatrix& r
     }
   }
   if constexpr (Count > 1) {
-    set_dot_products<1>(out, left, right, finish, row);
+    set_rows_of_dots<1>(out, left, right, finish, row);
   }
 }
 
 }  // namespace
 
-void set_product(Matrix out, const ConstMatrix& left, const ConstMatrix& right, Finish finish) {
-  multiply(out, left, right.data(), 1, right.outerStride(), finish);
-}
-
-void set_transposed_product(Matrix out, const ConstMatrix& left, const ConstMatrix& right,
-                            Finish finish) {
-  multiply_adds_on_this_thread() += out.size() * left.rows();
-  set_dot_products<column_count>(out, left, right, finish);
-}
-
-void add_product(Matrix out, const ConstMatrix& left, const ConstMatrix& right) {
-  multiply(out, left, right.data(), 1, right.outerStride(), {});
-}
-
-void add_product_with_transposed(Matrix out, const ConstMatrix& left, const ConstMatrix& right) {
-  multiply(out, left, right.data(), right.outerStride(), 1, {});
-}
-
-void set_dense_product(Matrix out, const ConstMatrix& left, const ConstMatrix& right) {
+void multiply(Matrix out, const ConstMatrix& left, Right right, Finish finish) {
   thread_local std::vector<float> no_bias;
-  no_bias.resize(std::max<std::size_t>(no_bias.size(), out.rows()));
-  multiply(out, left, right.data(), 1, right.outerStride(), {.bias = no_bias.data()}, Zeros::few);
+  if (finish.bias == nullptr && !finish.adds) {
+    no_bias.resize(std::max<std::size_t>(no_bias.size(), out.rows()));
+    finish.bias = no_bias.data();
+  }
+  for (Index term = 0; term < left.cols(); term += terms_per_pass) {
+    const bool from_bias = term == 0 && !finish.adds;
+    const bool is_last = term + terms_per_pass >= left.cols();
+    multiply_pass({.out = out.data(),
+                   .start = from_bias ? finish.bias : out.data(),
+                   .left = left.col(term).data(),
+                   .right = right.numbers + (term * right.term_stride),
+                   .out_stride = out.outerStride(),
+                   .start_stride = from_bias ? 0 : out.outerStride(),
+                   .left_stride = left.outerStride(),
+                   .right_term_stride = right.term_stride,
+                   .right_column_stride = right.column_stride,
+                   .terms = std::min(terms_per_pass, left.cols() - term),
+                   .columns = out.cols(),
+                   .floor = is_last ? finish.floor : Finish().floor},
+                  out.rows(), finish.zeros);
+  }
 }
 
-void add_dense_product_with_transposed(Matrix out, const ConstMatrix& left,
-                                       const ConstMatrix& right) {
-  multiply(out, left, right.data(), right.outerStride(), 1, {}, Zeros::few);
+void set_dot_products(Matrix out, const ConstMatrix& left, const ConstMatrix& right,
+                      Finish finish) {
+  multiply_adds_on_this_thread() += out.size() * left.rows();
+  set_rows_of_dots<column_count>(out, left, right, finish);
+}
+
+void set_dot_products_where(const ConstMatrix& wanted, Matrix out, const ConstMatrix& left,
+                            const ConstMatrix& right) {
+  out.setZero();
+  for (Index column = 0; column < out.cols(); ++column) {
+    for (Index first = 0; first < out.rows(); first += word_size) {
+      std::uint64_t word = 0;
+      for (Index row = first; row < std::min(first + word_size, out.rows()); ++row) {
+        word |= std::uint64_t{wanted(row, column) != 0} << (row - first);
+      }
+      multiply_adds_on_this_thread() += std::popcount(word) * left.rows();
+      for (; word != 0; word &= word - 1) {
+        const Index row = first + std::countr_zero(word);
+        out(row, column) = Eigen::VectorXf::Map(left.col(row).data(), left.rows())
+                               .dot(Eigen::VectorXf::Map(right.col(column).data(), left.rows()));
+      }
+    }
+  }
+}
+
+void add_columns(float* sums, const ConstMatrix& in) {
+  const Index done = for_each_strip<tallest_strip>(in.rows(), [&]<int Height>(Index row) {
+    Strip<Height> strip(sums + row);
+    for (Index column = 0; column < in.cols(); ++column) {
+      strip.add(&in.coeffRef(row, column));
+    }
+    strip.store(sums + row);
+  });
+  for (Index row = done; row < in.rows(); ++row) {
+    sums[row] += in.row(row).sum();
+  }
 }
 
 void set_transposed(Matrix out, const ConstMatrix& in) {
@@ -271,8 +282,7 @@ namespace c4 {
 void multiply_dense_matrices() {
   static const Eigen::MatrixXf operand = Eigen::MatrixXf::Ones(192, 192);
   thread_local Eigen::MatrixXf out(192, 192);
-  const eigen::Finish finish{.bias = operand.data()};
-  eigen::set_product(out, operand, operand, finish);
+  eigen::multiply(out, operand, eigen::as_it_is(operand), {});
 }
 
 }  // namespace c4

@@ -2,7 +2,9 @@
 
 #include <map>
 
-#include "nn/eigen/layers.hpp"
+#include "nn/eigen/backward.hpp"
+#include "nn/eigen/forward.hpp"
+#include "nn/eigen/pattern_layer.hpp"
 
 namespace c4 {
 namespace {
@@ -19,48 +21,53 @@ void for_each_row(const Patterns& patterns, const Board& board, auto visit) {
   }
 }
 
+constexpr eigen::Source tables{.index = 0, .is_array = true};
+
+eigen::Program with_no_tanh(Architecture architecture) {
+  architecture.layers[architecture.value.value()].activation = Activation::none;
+  return eigen::program_of(architecture);
+}
+
 }  // namespace
 
 struct TableEditor::Parts {
-  Architecture architecture;  // with no tanh
-  eigen::Arrays weights;
-  eigen::Arrays unused_gradients;
+  explicit Parts(const Model& model)
+      : weights(std::make_shared<eigen::Layout>(with_no_tanh(model.architecture)), model.weights) {}
+
+  eigen::Weights weights;
+  eigen::Schedule playing{weights.layout(), weights.program().playing, /*learns=*/false};
+  eigen::Schedule learning{weights.layout(), weights.program().learning, /*learns=*/true};
+  eigen::Gradient gradient;
   Eigen::ArrayXf use;  // of each row, as a share of positions
 
-  [[nodiscard]] const Patterns& patterns() const { return architecture.layers[0].patterns.value(); }
+  [[nodiscard]] const Patterns& patterns() const { return weights.program().patterns.value(); }
 
   /// Adds `sign` times the gradient of a position's logit to that of each row.
   void add_slopes(const Board& board, float sign, std::map<int, Eigen::VectorXf>& slopes) {
     Evaluation now;
-    eigen::evaluate(architecture, weights, {&board, 1}, {&now, 1});
-    const Eigen::Index width = weights[0].weight.rows();
-    eigen::Buffer buffer;
-    eigen::Batch errors = buffer.reshape(2 * width, 1);
+    eigen::evaluate(playing, weights, {&board, 1}, {&now, 1});
+    const Eigen::Index width = weights.array(tables).rows();
+    Workers alone(1);
     // A value's error is its distance from the target.
-    eigen::add_gradients(architecture, weights, {.boards = {board}, .values = {now.value - sign}},
-                         0, 1, unused_gradients, errors);
+    gradient.compute_above_tables(learning, weights,
+                                  {.boards = {board}, .values = {now.value - sign}}, alone);
     for_each_row(patterns(), board, [&](int row, int side) {
       Eigen::VectorXf& slope = slopes.try_emplace(row, Eigen::VectorXf::Zero(width)).first->second;
       for (Eigen::Index i = 0; i < width; ++i) {
-        slope[i] += errors((side * width) + eigen::turned(board, i, width), 0);
+        slope[i] += gradient.table_errors()[(side * width) + eigen::turned(board, i, width)];
       }
     });
   }
 };
 
-TableEditor::TableEditor(const Model& model)
-    : parts_(std::make_unique<Parts>(model.architecture,
-                                     eigen::to_arrays(model.architecture, model.weights))) {
-  parts_->architecture.layers[model.architecture.value.value()].activation = Activation::none;
-  parts_->unused_gradients = parts_->weights;
-}
+TableEditor::TableEditor(const Model& model) : parts_(std::make_unique<Parts>(model)) {}
 
 TableEditor::~TableEditor() = default;
 
 void TableEditor::logits(std::span<const Board> boards, std::span<float> results) const {
   thread_local std::vector<Evaluation> answers;
   answers.resize(boards.size());
-  eigen::evaluate(parts_->architecture, parts_->weights, boards, answers);
+  eigen::evaluate(parts_->playing, parts_->weights, boards, answers);
   std::ranges::transform(answers, results.begin(), &Evaluation::value);
 }
 
@@ -84,13 +91,11 @@ void TableEditor::separate(const Board& lower, const Board& higher, float amount
   }
   if (reach > 0) {
     for (const auto& [row, slope] : slopes) {
-      parts_->weights[0].weight.col(row) += slope * (amount / reach / parts_->use[row]);
+      parts_->weights.array(tables).col(row) += slope * (amount / reach / parts_->use[row]);
     }
   }
 }
 
-Tensors TableEditor::weights() const {
-  return eigen::to_tensors(parts_->architecture, parts_->weights);
-}
+Tensors TableEditor::weights() const { return parts_->weights.tensors(); }
 
 }  // namespace c4

@@ -1,11 +1,15 @@
-#include "nn/eigen/winograd.hpp"
+// 3×3 convolutions by Winograd's method (Lavin and Gray, 2016). The board is cut into four tiles
+// of 3 rows by 4 columns. Tiles and windows are turned into 30 points each, where a convolution is
+// one product a point: 120 for a pair of channels, where the plain way takes 378.
 
 #include <utility>
 
+#include "nn/eigen/pass.hpp"
 #include "nn/eigen/products.hpp"
 #include "nn/eigen/registers.hpp"
 
-namespace c4::eigen::winograd {
+namespace c4::eigen {
+namespace winograd {
 namespace {
 
 template <std::size_t Rows, std::size_t Columns>
@@ -216,57 +220,55 @@ void transform_matrices(const float* from, float* to, Index size, bool adds) {
   }
 }
 
-}  // namespace
-
-bool suits(const Layer& layer) {
-  return layer.kind == LayerKind::convolution && layer.kernel == taps &&
-         layer.inputs % lanes == 0 && layer.outputs % lanes == 0;
+/// The weights at each point, side by side.
+void prepare(const Step& step, Weights& weights) {
+  const Batch weight = weights.array(step.inputs[1]);
+  Eigen::MatrixXf& at_points = weights.prepared(step.inputs[1]).floats;
+  at_points.resize(weight.rows(), weight.cols() / (taps * taps) * points);
+  transform_matrices<taps_up, taps_across>(weight.data(), at_points.data(),
+                                           at_points.size() / points, false);
 }
 
-Eigen::MatrixXf at_points(const Eigen::MatrixXf& weight) {
-  Eigen::MatrixXf result(weight.rows(), weight.cols() / (taps * taps) * points);
-  transform_matrices<taps_up, taps_across>(weight.data(), result.data(), result.size() / points,
-                                           false);
-  return result;
-}
-
-void convolve(const LayerArrays& layer, const Batch& in, const Batch* skip, float floor,
-              Batch& out) {
+void forward(const Step& step, Pass& pass) {
+  const Eigen::MatrixXf& at_points = pass.weights().prepared(step.inputs[1]).floats;
+  const Batch in = pass.output(step.inputs[0]);
+  Batch out = pass.output(step);
   const Index inputs = in.rows() / cell_count;
   thread_local Points tiles_in;
   thread_local Points tiles_out;
   for (Index first = 0; first < in.cols(); first += positions_at_once) {
     const Index count = std::min(positions_at_once, in.cols() - first);
     tiles_in.reshape(inputs, count);
-    tiles_out.reshape(layer.bias.size(), count);
+    tiles_out.reshape(at_points.rows(), count);
     tiles_in.gather<inputs_up, inputs_across, 1>(in.col(first).data());
     for (int point = 0; point < points; ++point) {
-      set_dense_product(tiles_out.at(point), layer.at_points.middleCols(point * inputs, inputs),
-                        tiles_in.at(point));
+      multiply(tiles_out.at(point), at_points.middleCols(point * inputs, inputs),
+               as_it_is(tiles_in.at(point)), {.zeros = Zeros::few});
     }
     tiles_out.scatter<outputs_up, outputs_across, 0>(
-        [bias = layer.bias.data(), added = skip != nullptr ? skip->col(first).data() : nullptr,
-         cells = out.col(first).data(), floor](Index place, Index channel, Register value) {
-          value += load(bias + channel);
-          simd::StoreU(raised_to(floor, added != nullptr ? value + load(added + place) : value),
-                       floats, cells + place);
+        [bias = pass.weights().array(step.inputs[2]).data(), cells = out.col(first).data(),
+         floor = floor_of(step)](Index place, Index channel, Register value) {
+          simd::StoreU(raised_to(floor, value + load(bias + channel)), floats, cells + place);
         });
   }
 }
 
-void pass_down(const LayerArrays& layer, const Batch& errors, const Batch& in,
-               Eigen::MatrixXf& gradient, Batch& input_errors) {
+void backward(const Step& step, Pass& pass) {
+  const Eigen::MatrixXf& at_points = pass.weights().prepared(step.inputs[1]).floats;
+  const Batch in = pass.output(step.inputs[0]);
+  const Batch errors = pass.error(step);
   const Index inputs = in.rows() / cell_count;
-  const Index outputs = layer.bias.size();
+  const Index outputs = at_points.rows();
+  float* const input_errors =
+      pass.wants_error(step.inputs[0]) ? pass.summed_error_of(step.inputs[0]).data() : nullptr;
   thread_local Points tiles_in;
   thread_local Points tiles_out;
   thread_local std::array<Buffer, 2> buffers;
   Batch gradient_at_points = buffers[0].reshape(outputs, inputs * points);
-  gradient_at_points.setZero();
   Batch transposed_weights = buffers[1].reshape(inputs, outputs * points);
   for (int point = 0; point < points; ++point) {
     set_transposed(transposed_weights.middleCols(point * outputs, outputs),
-                   layer.at_points.middleCols(point * inputs, inputs));
+                   at_points.middleCols(point * inputs, inputs));
   }
   for (Index first = 0; first < in.cols(); first += positions_at_once) {
     const Index count = std::min(positions_at_once, in.cols() - first);
@@ -276,18 +278,37 @@ void pass_down(const LayerArrays& layer, const Batch& errors, const Batch& in,
     tiles_out.gather<transposed(outputs_up), transposed(outputs_across), 0>(
         errors.col(first).data());
     for (int point = 0; point < points; ++point) {
-      add_dense_product_with_transposed(gradient_at_points.middleCols(point * inputs, inputs),
-                                        tiles_out.at(point), tiles_in.at(point));
-      set_dense_product(tiles_in.at(point), transposed_weights.middleCols(point * outputs, outputs),
-                        tiles_out.at(point));
+      multiply(gradient_at_points.middleCols(point * inputs, inputs), tiles_out.at(point),
+               eigen::transposed(tiles_in.at(point)), {.adds = first > 0, .zeros = Zeros::few});
+      multiply(tiles_in.at(point), transposed_weights.middleCols(point * outputs, outputs),
+               as_it_is(tiles_out.at(point)), {.zeros = Zeros::few});
     }
-    tiles_in.scatter<transposed(inputs_up), transposed(inputs_across), 1>(
-        [cells = input_errors.col(first).data()](Index place, Index /*channel*/, Register value) {
-          simd::StoreU(value + load(cells + place), floats, cells + place);
-        });
+    if (input_errors != nullptr) {
+      tiles_in.scatter<transposed(inputs_up), transposed(inputs_across), 1>(
+          [cells = input_errors + (first * in.rows())](Index place, Index /*channel*/,
+                                                       Register value) {
+            simd::StoreU(value + load(cells + place), floats, cells + place);
+          });
+    }
   }
-  transform_matrices<transposed(taps_up), transposed(taps_across)>(
-      gradient_at_points.data(), gradient.data(), inputs * outputs, true);
+  if (pass.wants_error(step.inputs[1])) {
+    auto [gradient, adds] = pass.error_of(step.inputs[1]);
+    transform_matrices<transposed(taps_up), transposed(taps_across)>(
+        gradient_at_points.data(), gradient.data(), inputs * outputs, adds);
+  }
+  if (pass.wants_error(step.inputs[2])) {
+    add_columns(pass.summed_error_of(step.inputs[2]).data(), in_columns_of(outputs, errors));
+  }
 }
 
-}  // namespace c4::eigen::winograd
+}  // namespace
+}  // namespace winograd
+
+bool fills_registers(int channels) { return channels % lanes == 0; }
+
+const Operation convolution{.forward = winograd::forward,
+                            .backward = winograd::backward,
+                            .prepare = winograd::prepare,
+                            .takes_relu = true};
+
+}  // namespace c4::eigen

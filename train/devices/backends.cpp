@@ -50,7 +50,7 @@ BackendKind choose_backend(BackendKind wanted, const Architecture& architecture,
     return can_stack ? BackendKind::stacked : BackendKind::torch;
   }
   if (wanted == BackendKind::automatic) {
-    return eigen_can_train(architecture) && !is_bfloat16 ? BackendKind::eigen : BackendKind::torch;
+    return !architecture.graph && !is_bfloat16 ? BackendKind::eigen : BackendKind::torch;
   }
   if (wanted == BackendKind::stacked && !can_stack) {
     throw InputError(
@@ -60,8 +60,8 @@ BackendKind choose_backend(BackendKind wanted, const Architecture& architecture,
   if (wanted == BackendKind::eigen && is_bfloat16) {
     throw InputError("eigen computes only in float32; use auto for bfloat16");
   }
-  if (wanted == BackendKind::eigen && !eigen_can_train(architecture)) {
-    throw InputError("eigen trains only chains of ReLU layers; use auto or torch for this network");
+  if (wanted == BackendKind::eigen && architecture.graph) {
+    throw InputError("eigen cannot train this network; use auto or torch");
   }
   if (wanted == BackendKind::eigen && device.gpu) {
     throw InputError("eigen runs only on the CPU; use auto for a GPU");
@@ -92,7 +92,7 @@ int batches_in_a_series(BackendKind kind, const PopulationSettings& settings, in
   // Each call to Python has a cost of its own, and holds up the other threads.
   int most_games = settings.architecture.graph ? 256 : 32;
   if (!settings.architecture.value && !settings.architecture.has_convolutions() &&
-      eigen_can_train(settings.architecture)) {
+      !settings.architecture.graph) {
     if (settings.members >= 4) {
       return 1;  // the threads take whole series, which are quickest in one piece
     }

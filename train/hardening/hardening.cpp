@@ -1,7 +1,6 @@
 #include "train/hardening/hardening.hpp"
 
 #include "base/input_error.hpp"
-#include "nn/eigen/backend.hpp"
 #include "train/hardening/softener.hpp"
 
 namespace c4 {
@@ -17,7 +16,7 @@ constexpr int last_early_ply = 18;
 
 Model checked(const Model& model) {
   const Architecture& network = model.architecture;
-  if (!network.has_patterns() || network.policy || !eigen_can_train(network)) {
+  if (!network.has_patterns() || network.policy) {
     throw InputError(
         "only a pattern network that gives a value alone, as `strong` trains, can be "
         "hardened");

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/board.hpp"
+#include "nn/eigen/buffer.hpp"
+#include "nn/eigen/operations.hpp"
+#include "nn/eigen/weights.hpp"
+
+namespace c4::eigen {
+
+/// What follows from a route's steps, worked out once.
+struct Schedule {
+  Schedule(const Layout& layout, const Route& own, bool learns);
+
+  const Route* route;
+  /// The buffer for each step's output, and for its error. A buffer is used again as soon as it is
+  /// free, while it is still in the cache.
+  std::vector<int> output_buffers;
+  std::vector<int> error_buffers;  ///< -1 if no learned array leads to the step
+  std::vector<int> widths;         ///< of the buffers
+  /// How many positions to take at once.
+  static constexpr Index most = 128;
+  std::size_t chunk = 1;
+};
+
+/// A part of a lesson's gradient, but for the tables.
+struct Shard {
+  Eigen::VectorXf gradient;
+  std::vector<char> is_begun;  ///< for each array; the others hold stale numbers
+};
+
+/// The numbers of one input for each position. An array's columns are all the same one.
+using Input = Eigen::Map<const Eigen::MatrixXf, 0, Eigen::OuterStride<>>;
+using InputError = Eigen::Map<Eigen::MatrixXf, 0, Eigen::OuterStride<>>;
+
+/// Some positions on their way through a route, and perhaps back.
+class Pass {
+ public:
+  void begin(const Schedule& schedule, const Weights& weights, std::span<const Board> boards);
+  /// The gradient goes to the shard, and the errors of a pattern layer's sums to `table_errors`.
+  void learn_into(Shard& shard, float* table_errors);
+
+  [[nodiscard]] const Weights& weights() const { return *weights_; }
+  [[nodiscard]] std::span<const Board> boards() const { return boards_; }
+  [[nodiscard]] Index count() const { return std::ssize(boards_); }
+  [[nodiscard]] float* table_errors() const { return table_errors_; }
+
+  [[nodiscard]] const Step& step(int index) const { return schedule_->route->steps[index]; }
+  [[nodiscard]] Batch output(int index) const {
+    return {starts_[schedule_->output_buffers[index]], step(index).width, count()};
+  }
+  [[nodiscard]] Batch output(Source source) const { return output(source.index); }
+  [[nodiscard]] Batch output(const Step& own) const { return output(index_of(own)); }
+  [[nodiscard]] Input input(Source source) const;
+
+  /// Of a step's output. It is there once `has_error`.
+  [[nodiscard]] Batch error(const Step& own) const {
+    return {starts_[schedule_->error_buffers[index_of(own)]], own.width, count()};
+  }
+  [[nodiscard]] bool has_error(int index) const { return is_begun_[index] != 0; }
+
+  /// Whether a learned array leads to it.
+  [[nodiscard]] bool wants_error(Source source) const {
+    return source.is_array ? weights_->program().arrays[source.index].is_learned()
+                           : schedule_->error_buffers[source.index] >= 0;
+  }
+
+  /// The first step to ask must set all its numbers, and later ones add to them.
+  struct Error {
+    Batch numbers;  ///< in an array's own shape
+    bool adds = false;
+  };
+  Error error_of(Source source);
+  /// For a step that only adds.
+  InputError summed_error_of(Source source);
+
+ private:
+  [[nodiscard]] int index_of(const Step& own) const {
+    return static_cast<int>(&own - schedule_->route->steps.data());
+  }
+
+  const Schedule* schedule_ = nullptr;
+  const Weights* weights_ = nullptr;
+  std::span<const Board> boards_;
+  Shard* shard_ = nullptr;
+  float* table_errors_ = nullptr;
+
+  std::vector<Buffer> buffers_;
+  std::vector<float*> starts_;
+  std::vector<char> is_begun_;
+};
+
+/// What a step raises its outputs to.
+inline float floor_of(const Step& step) {
+  return step.has_relu ? 0 : -std::numeric_limits<float>::infinity();
+}
+
+}  // namespace c4::eigen
