@@ -37,19 +37,21 @@ inline float total(ColumnLanes x) {
 }
 
 /// For x of at most 0, as 2^n times a Taylor series in the rest. What would be denormal is 0.
-inline ColumnLanes exponential(ColumnLanes x) {
+template <class Floats>
+Floats exponential(Floats x) {
+  using Bits [[gnu::vector_size(sizeof(Floats))]] = std::uint32_t;
   constexpr float rounder = 0x1.8p23F;        // adding it leaves a whole number in the lowest bits
   constexpr float coarse_ln2 = 355.0F / 512;  // short, so that its multiples are exact
   constexpr auto rest_of_ln2 = static_cast<float>(std::numbers::ln2 - coarse_ln2);
-  const ColumnLanes rounded = (x * std::numbers::log2e_v<float>)+rounder;
-  const ColumnLanes n = rounded - rounder;
-  const ColumnLanes rest = x - (n * coarse_ln2) - (n * rest_of_ln2);
-  ColumnLanes series = (rest * (1.0F / 720)) + (1.0F / 120);
+  const Floats rounded = (x * std::numbers::log2e_v<float>)+rounder;
+  const Floats n = rounded - rounder;
+  const Floats rest = x - (n * coarse_ln2) - (n * rest_of_ln2);
+  Floats series = (rest * (1.0F / 720)) + (1.0F / 120);
   for (const float coefficient : {1.0F / 24, 1.0F / 6, 1.0F / 2, 1.0F, 1.0F}) {
     series = (series * rest) + coefficient;
   }
-  const auto power = std::bit_cast<ColumnLanes>((std::bit_cast<ColumnBits>(rounded) + 127) << 23);
-  return x < -87 ? ColumnLanes{} : series * power;
+  const auto power = std::bit_cast<Floats>((std::bit_cast<Bits>(rounded) + 127) << 23);
+  return x < -87 ? Floats{} : series * power;
 }
 
 struct Softmax {
@@ -77,5 +79,57 @@ struct Softmax {
 inline ColumnScores softmax(const ColumnScores& scores, Bitboard moves) {
   return scores_of(Softmax(scores, moves).shares);
 }
+
+/// Draws a move from the softmax in each of several games at once, one in each lane.
+template <int Games>
+class SoftmaxDraws {
+ public:
+  void set(int game, const ColumnScores& scores, Bitboard moves, Rng& rng) {
+    for (Column column = 0; column < column_count; ++column) {
+      scores_[column][game] = scores[column];
+    }
+    // The top bit of each column shows whether it has a move.
+    const Bitboard tops = (moves + all_cells) >> row_count;
+    left_[game] = static_cast<std::uint32_t>(tops);
+    right_[game] = static_cast<std::uint32_t>(tops >> (4 * column_stride));
+    draws_[game] = static_cast<float>(rng.uniform());
+  }
+
+  void draw() {
+    Floats sums[column_count];  // NOLINT(*-avoid-c-arrays): g++ drops a template argument's size
+    const Floats none = Floats{} - std::numeric_limits<float>::infinity();
+    Floats top = none;
+    for (Column column = 0; column < column_count; ++column) {
+      const auto bits = std::bit_cast<Bits>(column < 4 ? left_ : right_);
+      const Bits counted = bits & (1U << (column % 4 * column_stride));
+      sums[column] = counted != 0 ? std::bit_cast<Floats>(scores_[column]) : none;
+      top = sums[column] > top ? sums[column] : top;
+    }
+    Floats sum{};
+    for (Floats& so_far : sums) {
+      so_far = sum += exponential(so_far - top);
+    }
+    const Floats reach = sum * std::bit_cast<Floats>(draws_);
+    Bits passed{};
+    for (const Floats so_far : sums) {
+      passed = so_far <= reach ? passed + 1 : passed;
+    }
+    passed_ = std::bit_cast<decltype(passed_)>(passed);
+  }
+
+  /// From the arguments of set(). It is one of the moves whatever the scores are, NaN included.
+  [[nodiscard]] Column move(int game, const ColumnScores& scores, Bitboard moves) const {
+    const auto drawn = static_cast<Column>(passed_[game]);
+    return (moves & column_cells(drawn)) != 0 ? drawn : highest_column(scores, moves);
+  }
+
+ private:
+  using Floats [[gnu::vector_size(Games * sizeof(float))]] = float;
+  using Bits [[gnu::vector_size(Games * sizeof(float))]] = std::uint32_t;
+
+  std::array<std::array<float, Games>, column_count> scores_{};
+  std::array<float, Games> draws_{};
+  std::array<std::uint32_t, Games> left_{}, right_{}, passed_{};
+};
 
 }  // namespace c4

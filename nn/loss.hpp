@@ -39,9 +39,15 @@ inline PositionLoss move_loss(Loss kind, const Board& board, Target target,
   const bool use_others = !target.good && kind == Loss::complement;
   const float sign = !target.good && kind == Loss::ascent ? -1 : 1;
   const Softmax all(scores, legal);
-  const Softmax set(scores, use_others ? legal ^ played : played);
-  return {.loss = sign * (all.top - set.top + natural_log(all.sum / set.sum)),
-          .gradient = sign * (all.shares - set.shares)};
+  if (!use_others) {
+    const ColumnLanes from_move =
+        ColumnLanes{0, 1, 2, 3, 4, 5, 6, 7} - static_cast<float>(target.move);
+    return {.loss = sign * (all.top - scores[target.move] + natural_log(all.sum)),
+            .gradient = sign * (from_move == 0 ? all.shares - 1 : all.shares)};
+  }
+  const Softmax set(scores, legal ^ played);
+  return {.loss = all.top - set.top + natural_log(all.sum / set.sum),
+          .gradient = all.shares - set.shares};
 }
 
 inline PositionLoss policy_loss(const Board& board, const ColumnScores& policy,

@@ -147,24 +147,45 @@ PolicyPlayer::PolicyPlayer(std::shared_ptr<const Evaluator> network, MoveChoice 
 void PolicyPlayer::choose(std::span<const Board> boards, std::span<Rng> rngs,
                           std::span<Column> moves) const {
   // Positions that get a random move are kept from the network.
-  thread_local std::vector<std::size_t> asked;
-  thread_local std::vector<Board> batch;
-  thread_local std::vector<Evaluation> answers;
-  asked.clear();
-  batch.clear();
+  thread_local struct {
+    std::vector<std::size_t> asked;
+    std::vector<Board> batch;
+    std::vector<Evaluation> answers;
+  } storage;
+  auto& [asked, batch, answers] = storage;
+  if (asked.size() < boards.size()) {
+    asked.resize(boards.size());
+    batch.resize(boards.size());
+    answers.resize(boards.size());
+  }
+  std::size_t count = 0;
   for (std::size_t i = 0; i < boards.size(); ++i) {
     if (explore_ > 0 && rngs[i].uniform() < explore_) {
       moves[i] = random_move(boards[i], rngs[i]);
     } else {
-      asked.push_back(i);
-      batch.push_back(boards[i]);
+      asked[count] = i;
+      batch[count++] = boards[i];
     }
   }
-  answers.resize(batch.size());
-  network_->evaluate(batch, answers);
-  for (std::size_t row = 0; row < asked.size(); ++row) {
-    const std::size_t i = asked[row];
-    moves[i] = choose_by_policy(boards[i], answers[row].scores, choice_, rngs[i]);
+  network_->evaluate(std::span(batch).first(count), std::span(answers).first(count));
+  if (choice_ == MoveChoice::highest) {
+    for (std::size_t row = 0; row < count; ++row) {
+      moves[asked[row]] = highest_column(answers[row].scores, batch[row].playable());
+    }
+    return;
+  }
+  constexpr int at_once = 8;
+  SoftmaxDraws<at_once> draws;
+  for (std::size_t first = 0; first < count; first += at_once) {
+    const int games = static_cast<int>(std::min<std::size_t>(at_once, count - first));
+    for (int i = 0; i < games; ++i) {
+      draws.set(i, answers[first + i].scores, batch[first + i].playable(), rngs[asked[first + i]]);
+    }
+    draws.draw();
+    for (int i = 0; i < games; ++i) {
+      moves[asked[first + i]] =
+          draws.move(i, answers[first + i].scores, batch[first + i].playable());
+    }
   }
 }
 

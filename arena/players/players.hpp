@@ -38,8 +38,13 @@ inline bool has_nan(const ColumnScores& scores, const Board& board) {
 inline Column choose_by_policy(const Board& board, const ColumnScores& scores, MoveChoice choice,
                                Rng& rng) {
   const Bitboard legal = board.playable();
-  return choice == MoveChoice::highest ? highest_column(scores, legal)
-                                       : sampled_column(softmax(scores, legal), legal, rng);
+  if (choice == MoveChoice::highest) {
+    return highest_column(scores, legal);
+  }
+  SoftmaxDraws<1> draws;
+  draws.set(0, scores, legal, rng);
+  draws.draw();
+  return draws.move(0, scores, legal);
 }
 
 /// Plays from a policy head, unaided. With probability `explore` it moves at random instead.
