@@ -1,9 +1,10 @@
 add_library(c4_nn STATIC
   architecture.cpp checksum.cpp encoding.cpp model_file.cpp model_store.cpp patterns.cpp
   safetensors.cpp tensors.cpp
-  eigen/backward.cpp eigen/dense.cpp eigen/elementwise.cpp eigen/forward.cpp eigen/gather.cpp
-  eigen/layers.cpp eigen/network.cpp eigen/pass.cpp eigen/pattern_layer.cpp eigen/products.cpp
-  eigen/table_editor.cpp eigen/weights.cpp eigen/winograd.cpp
+  eigen/adam.cpp eigen/backward.cpp eigen/dense.cpp eigen/elementwise.cpp eigen/fixed_point.cpp
+  eigen/forward.cpp eigen/gather.cpp eigen/input_layer.cpp eigen/layers.cpp eigen/network.cpp
+  eigen/pass.cpp eigen/pattern_layer.cpp eigen/products.cpp eigen/table_editor.cpp eigen/weights.cpp
+  eigen/winograd.cpp
   networks/networks.cpp networks/pattern_network.cpp networks/perceptron.cpp networks/residual.cpp
   networks/source.cpp)
 target_link_libraries(c4_nn PUBLIC c4_engine PRIVATE Crc32c::crc32c Eigen3::Eigen)

@@ -8,8 +8,8 @@
 namespace c4 {
 
 /// Of a network's products. Its weights, their moments and its files are float32 in any case.
-enum class Precision : std::uint8_t { automatic, float32, bfloat16 };
-inline constexpr Names<Precision, 3> precision_names{{"auto", "float32", "bfloat16"}};
+enum class Precision : std::uint8_t { automatic, float32, bfloat16, int16 };
+inline constexpr Names<Precision, 4> precision_names{{"auto", "float32", "bfloat16", "int16"}};
 
 /// The CPU, or a GPU by LibTorch's index, and how it multiplies.
 struct Device {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -40,6 +42,35 @@ constexpr Bitboard plane_cells(const Board& board, int plane) {
       return board.their_threats();
     default:
       return board.playable();
+  }
+}
+
+/// Calls `visit` with the index of each input that is 1. The rest, nearly all, are 0.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_active_input(const Board& board, Encoding encoding,
+                                                         Visit visit) {
+  static constexpr auto by_order_of_rows = [] {
+    std::array<std::array<std::uint8_t, 64>, 2> inputs{};
+    for (int cell = 0; cell < cell_count; ++cell) {
+      inputs[0][std::countr_zero(numbered_cell(cell))] = cell;
+      inputs[1][std::countr_zero(cell_from_the_top(cell))] = cell;
+    }
+    return inputs;
+  }();
+  const auto& input_of_bit = by_order_of_rows[has_top_row_first(encoding) ? 1 : 0];
+  // One loop for both sides, since games that step together have as many discs as each other.
+  for (Bitboard discs = board.taken(); discs != 0; discs &= discs - 1) {
+    const int bit = std::countr_zero(discs);
+    visit(input_of_bit[bit] + (cell_count * static_cast<int>((board.theirs() >> bit) & 1U)));
+  }
+  int start = 2 * cell_count;
+  for (int plane = 2; plane < plane_count(encoding); ++plane, start += cell_count) {
+    for (Bitboard cells = plane_cells(board, plane); cells != 0; cells &= cells - 1) {
+      visit(start + input_of_bit[std::countr_zero(cells)]);
+    }
+  }
+  if (!board.first_to_move() && encoding != Encoding::discs) {
+    visit(start);
   }
 }
 

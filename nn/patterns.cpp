@@ -63,19 +63,20 @@ Patterns::Patterns(std::vector<Bitboard> groups, Encoding encoding)
                      max_group_cells);
   }
   constexpr int block_size = PatternIndex::block_size;
+  const PatternIndex places{.groups = static_cast<int>(groups_.size())};
+  terms_ = std::make_shared<std::vector<PatternIndex::Rows>>(places.place(column_count, 0, 0));
   int start = 0;
   for (int group = 0; group < std::ssize(groups_); ++group) {
     const int block = group / block_size;
     if (group % block_size == 0) {
       block_starts_.push_back(start);
-      terms_.resize(PatternIndex::place(0, 0, block + 1));
     }
     int stride = 1;
     for (Column column = 0; column < column_count; ++column) {
       const std::vector<int> views =
           number_views((groups_[group] >> (column * column_stride)) % PatternIndex::state_count);
       for (int state = 0; state < std::ssize(views); ++state) {
-        terms_[PatternIndex::place(column, state, block)][group % block_size] =
+        (*terms_)[places.place(column, state, block)][group % block_size] =
             (views[state] * stride) + (column == 0 ? start : 0);
       }
       stride *= std::ranges::max(views) + 1;

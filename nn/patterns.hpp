@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -36,11 +37,12 @@ struct PatternIndex {
   int ply_start = 0;
   bool has_threats = false;
 
-  static constexpr std::size_t place(Column column, int state, int block) {
-    return (((block * column_count) + column) * state_count) + state;
+  [[nodiscard]] int group_blocks() const { return (groups + block_size - 1) / block_size; }
+  [[nodiscard]] int block_count() const { return group_blocks() + 1; }
+  /// A state's blocks lie together, since a position needs them all.
+  [[nodiscard]] std::size_t place(Column column, std::size_t state, int block) const {
+    return (((column * state_count) + state) * group_blocks()) + block;
   }
-
-  [[nodiscard]] int block_count() const { return ((groups + block_size - 1) / block_size) + 1; }
   /// In a column's table, by its height and by each side's lowest winning cell in it.
   [[nodiscard]] int threat_row(Column column, int height, int firsts, int seconds) const {
     return ply_start + cell_count + 1 + (column * rows_per_column) +
@@ -48,39 +50,48 @@ struct PatternIndex {
   }
 
   [[nodiscard]] Block look_up(const Board& board, int block) const {
-    if (block == block_count() - 1) {
-      return look_up_the_rest(board);
-    }
+    return block < group_blocks()
+               ? look_up_groups(board, block)
+               : look_up_the_rest(board, board.my_threats(), board.their_threats());
+  }
+
+  [[nodiscard]] Block look_up_groups(const Board& board, int block) const {
     Block found{.size = std::min(block_size, groups - (block * block_size))};
     Bitboard states = board.firsts() + board.taken();
     for (Column column = 0; column < column_count; ++column, states >>= column_stride) {
-      const auto state = static_cast<int>(states % state_count);
+      const std::size_t state = states % state_count;
       found.own += terms[place(column, state, block)];
       found.mirrored += terms[place(column_count - 1 - column, state, block)];
     }
     return found;
   }
 
- private:
-  [[nodiscard]] Block look_up_the_rest(const Board& board) const {
+  /// With each side's threats.
+  [[nodiscard]] Block look_up_the_rest(const Board& board, Bitboard mine, Bitboard theirs) const {
     Block found{.size = has_threats ? 1 + column_count : 1};
+    const Rows heights = lowest_in_each_column(~board.taken());
+    const Rows firsts = lowest_in_each_column(board.first_to_move() ? mine : theirs);
+    const Rows seconds = lowest_in_each_column(board.first_to_move() ? theirs : mine);
+    const Rows rows = (((heights * levels) + firsts) * levels) + seconds;
+    const Rows starts = threat_row(0, 0, 0, 0) + (Rows{0, 0, 1, 2, 3, 4, 5, 6} * rows_per_column);
+    found.own = starts + rows;
+    found.mirrored = starts + __builtin_shufflevector(rows, rows, 0, 7, 6, 5, 4, 3, 2, 1);
     found.own[0] = found.mirrored[0] = ply_start + board.ply();
-    // A cell above the board ends each column's count of zeros.
-    constexpr Bitboard lid = bottom_row << row_count;
-    const Bitboard mine = board.my_threats() | lid;
-    const Bitboard theirs = board.their_threats() | lid;
-    const Bitboard firsts = board.first_to_move() ? mine : theirs;
-    const Bitboard seconds = board.first_to_move() ? theirs : mine;
-    for (Column column = 0; column < column_count; ++column) {
-      const auto lowest = [&](Bitboard cells) {
-        return std::countr_zero(cells >> (column * column_stride));
-      };
-      const int row = threat_row(0, lowest(~board.taken()), lowest(firsts), lowest(seconds));
-      const Column opposite = column_count - 1 - column;
-      found.own[1 + column] = row + (column * rows_per_column);
-      found.mirrored[1 + opposite] = row + (opposite * rows_per_column);
-    }
     return found;
+  }
+
+ private:
+  /// From the second lane on: the row of each column's lowest cell among these, or 6.
+  static Rows lowest_in_each_column(Bitboard cells) {
+    static_assert(column_count == 7 && column_stride == 7, "the lanes below are written out");
+    using Floats = float __attribute__((vector_size(sizeof(Rows))));
+    const auto left = static_cast<int>(cells);
+    const auto right = static_cast<int>(cells >> 21U);
+    const Rows columns =
+        Rows{left, left, left, left, right, right, right, right} >> Rows{0, 0, 7, 14, 0, 7, 14, 21};
+    const Rows lidded = columns | (1 << row_count);
+    // As a float, a power of two shows its logarithm.
+    return (std::bit_cast<Rows>(__builtin_convertvector(lidded & -lidded, Floats)) >> 23) - 127;
   }
 };
 
@@ -103,9 +114,9 @@ class Patterns {
   [[nodiscard]] int block_count() const { return static_cast<int>(block_starts_.size()) - 1; }
   [[nodiscard]] int block_start(int block) const { return block_starts_[block]; }
   [[nodiscard]] int ply_start() const { return block_start(block_count() - 1); }
-  [[nodiscard]] std::span<const PatternIndex::Rows> terms() const { return terms_; }
+  [[nodiscard]] std::span<const PatternIndex::Rows> terms() const { return *terms_; }
   [[nodiscard]] PatternIndex index() const {
-    return {.terms = terms_.data(),
+    return {.terms = terms_->data(),
             .groups = static_cast<int>(groups_.size()),
             .ply_start = ply_start(),
             .has_threats = has_threats_};
@@ -115,7 +126,7 @@ class Patterns {
   /// first player's discs with the lowest as bit 0.
   [[nodiscard]] int term(Column column, int state, int group) const {
     constexpr int block_size = PatternIndex::block_size;
-    return terms_[PatternIndex::place(column, state, group / block_size)][group % block_size];
+    return terms()[index().place(column, state, group / block_size)][group % block_size];
   }
 
   bool operator==(const Patterns& other) const {
@@ -126,7 +137,7 @@ class Patterns {
   std::vector<Bitboard> groups_;
   bool has_threats_;
   std::vector<int> block_starts_;
-  std::vector<PatternIndex::Rows> terms_;
+  std::shared_ptr<std::vector<PatternIndex::Rows>> terms_;  // one for all of a population
 };
 
 }  // namespace c4

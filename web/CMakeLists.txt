@@ -16,7 +16,7 @@ set(rules
   web/engine/platform)
 set(networks
   nn/architecture nn/encoding nn/model_file nn/patterns nn/safetensors nn/tensors nn/eigen/dense
-  nn/eigen/elementwise nn/eigen/forward nn/eigen/gather nn/eigen/layers nn/eigen/pass
+  nn/eigen/elementwise nn/eigen/fixed_point nn/eigen/forward nn/eigen/gather nn/eigen/input_layer nn/eigen/layers nn/eigen/pass
   nn/eigen/pattern_layer nn/eigen/products nn/eigen/weights nn/eigen/winograd
   web/engine/entry web/engine/graphs)
 # With -msse4.2, Eigen's intrinsics become WebAssembly SIMD.

@@ -117,9 +117,11 @@ std::vector<Option> lab_keys() {
       option("backend", C4_FIELD(Config, backend), one_of(backend_names),
              "`torch` trains any network anywhere. `eigen` is the CPU's fast path for the built-in "
              "networks, and `stacked` a GPU's for `last-move` and `td`. `auto` takes those."),
-      option("precision", C4_FIELD(Config, precision), one_of(precision_names),
-             "Of the network's products in training. `auto` is `bfloat16` on a GPU that is made "
-             "for it, and otherwise `float32`."),
+      option(
+          "precision", C4_FIELD(Config, precision), one_of(precision_names),
+          "Of the network's products in training. `auto` is [`int16`](speed.md#whole-numbers) on "
+          "the back end `eigen`, `bfloat16` on a GPU that is made for it, and otherwise "
+          "`float32`."),
       trainer_key(),
       option("budget.time", C4_FIELD(Config, budget.time), or_none(duration()),
              "Elapsed training time for each arm, without comparisons. With no budget at all, 1m.",

@@ -34,6 +34,9 @@ std::optional<std::string> objection_to_a_gpu(const Config& config) {
   if (config.backend == BackendKind::eigen) {
     return "backend is eigen";
   }
+  if (config.precision == Precision::int16) {
+    return "precision is int16";
+  }
   if (const Architecture network = config.architecture();
       network.has_convolutions() || network.graph) {
     return std::nullopt;  // far slower on a CPU

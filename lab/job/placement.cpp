@@ -17,6 +17,11 @@ Placement place(const Config& config, const Hardware& hardware) {
                       .backend = choose_backend(config.backend, config.architecture(), device,
                                                 config.learner().kind, config),
                       .reason = reason};
+  // Rounding the weights after each game would cost more than it saves.
+  if (config.precision == Precision::automatic && placement.backend == BackendKind::eigen &&
+      config.learner().update != UpdateAfter::game) {
+    placement.device.precision = Precision::int16;
+  }
   if (placement.backend == BackendKind::stacked && device.gpu) {
     if (const std::optional<std::string> fault = hardware.kernel_fault(device)) {
       placement.backend = BackendKind::torch;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cmath>
-
 #include <Eigen/Core>
 
 #include "nn/trainable.hpp"
@@ -21,40 +19,12 @@ class AdamStep {
     float boost = 1;  ///< of the rate
   };
 
-  AdamStep(const AdamSettings& adam, std::int64_t step)
-      : beta1_(static_cast<float>(adam.beta1)),
-        beta2_(static_cast<float>(adam.beta2)),
-        gain1_(static_cast<float>(1 - adam.beta1)),
-        gain2_(static_cast<float>(1 - adam.beta2)),
-        epsilon_(static_cast<float>(adam.epsilon)),
-        step_size_(static_cast<float>(adam.rate / (1 - std::pow(adam.beta1, step)))),
-        root_scale_(static_cast<float>(1 / std::sqrt(1 - std::pow(adam.beta2, step)))) {}
+  AdamStep(const AdamSettings& adam, std::int64_t step);
 
-  void apply(const Slice& slice) const {
-    constexpr int block = 32;  // stays in registers
-    Eigen::Index start = 0;
-    for (; start + block <= slice.size; start += block) {
-      apply_to<block>(slice, start);
-    }
-    for (; start < slice.size; ++start) {
-      apply_to<1>(slice, start);
-    }
-  }
+  void apply(const Slice& slice) const;
 
  private:
-  template <int Size>
-  void apply_to(const Slice& slice, Eigen::Index start) const {
-    using Part = Eigen::Array<float, Size, 1>;
-    const Part gradient = Part::Map(slice.gradient + start);
-    const Part first = (beta1_ * Part::Map(slice.first + start)) + (gain1_ * gradient);
-    const Part second = (beta2_ * Part::Map(slice.second + start)) + (gain2_ * gradient.square());
-    Part::Map(slice.weight + start) -=
-        (step_size_ * slice.boost) * first / ((second.sqrt() * root_scale_) + epsilon_);
-    Part::Map(slice.first + start) = first;
-    Part::Map(slice.second + start) = second;
-  }
-
-  float beta1_, beta2_, gain1_, gain2_, epsilon_, step_size_, root_scale_;
+  float beta1_, beta2_, gain1_, gain2_, epsilon_, step_size_;
 };
 
 }  // namespace c4::eigen

@@ -11,7 +11,8 @@ std::unique_ptr<Evaluator> make_eigen_evaluator(const Architecture& architecture
                                                 const Tensors& weights);
 
 std::unique_ptr<TrainableNetwork> make_eigen_network(const Architecture& architecture,
-                                                     const Tensors& weights);
+                                                     const Tensors& weights,
+                                                     Precision precision = Precision::float32);
 
 /// The multiply-adds that layers have made on this thread. A zero that was skipped is none.
 inline std::uint64_t& multiply_adds_on_this_thread() {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "nn/eigen/pattern_layer.hpp"
+#include "nn/eigen/registers.hpp"
 #include "nn/flush_denormals.hpp"
 #include "nn/loss.hpp"
 
@@ -56,8 +57,11 @@ double head_errors(const Lesson& lesson, std::size_t start, const Route& route, 
 void undo_relu(const Step& step, const Pass& pass) {
   float* const errors = pass.error(step).data();
   const float* const outputs = pass.output(step).data();
-  for (Index i = 0, size = step.width * pass.count(); i < size; ++i) {
-    errors[i] = std::bit_cast<float>(std::bit_cast<int>(errors[i]) & (outputs[i] > 0 ? -1 : 0));
+  for (Index i = 0, size = step.width * pass.count(); i < size; i += lanes) {
+    // The compiler would turn a choice into a masked store, which some processors take long over.
+    const Register slope =
+        simd::IfThenElseZero(load(outputs + i) > simd::Zero(floats), simd::Set(floats, 1));
+    simd::StoreU(slope * load(errors + i), floats, errors + i);
   }
 }
 

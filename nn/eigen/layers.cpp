@@ -27,6 +27,8 @@ std::vector<int> channels_together(int channels, int places) {
   return order;
 }
 
+bool is_narrow(const Layer& layer) { return layer.outputs <= most_narrow; }
+
 /// What `gather` needs to give each cell's window. The board's inputs lie plane by plane.
 std::vector<int> windows_of(const Layer& layer) {
   const int reach = layer.kernel / 2;
@@ -93,9 +95,12 @@ class Builder {
     }
     const int cells = layer.source ? architecture_.layers[*layer.source].cells() : 1;
     const int places = layer.kind == LayerKind::dense ? cells : layer.kernel * layer.kernel;
-    return add_array({layer.weight_name(), multiples(layer.outputs, layer.fan_in()),
-                      channels_together(layer.fan_in() / places, places)},
-                     layer.weight_shape());
+    Array array{layer.weight_name(), multiples(layer.outputs, layer.fan_in()),
+                channels_together(layer.fan_in() / places, places)};
+    if (is_narrow(layer)) {
+      std::swap(array.rows, array.columns);
+    }
+    return add_array(std::move(array), layer.weight_shape());
   }
 
   Source add_sums(const Layer& layer) {
@@ -106,17 +111,20 @@ class Builder {
       program_.patterns = layer.patterns;
       return add_step({&pattern_sums, {weight, bias}, layer.outputs});
     }
+    const std::vector encoding{static_cast<int>(architecture_.encoding)};
+    if (!layer.source && layer.kind == LayerKind::dense && layer.outputs >= least_input_layer) {
+      return add_step({&input_layer, {weight, bias}, layer.outputs, encoding});
+    }
     Source in = layer.source ? outputs_[*layer.source]
-                             : add_step({.operation = &board_inputs,
-                                         .width = layer.input_width(),
-                                         .sizes = {static_cast<int>(architecture_.encoding)}});
+                             : add_step({&board_inputs, {}, layer.input_width(), encoding});
     if (layer.kernel == 3 && fills_registers(layer.inputs) && fills_registers(layer.outputs)) {
       return add_step({&convolution, {in, weight, bias}, layer.output_width()});
     }
     if (layer.kind == LayerKind::convolution && (layer.kernel > 1 || !layer.source)) {
       in = add_step({&gather, {in}, layer.fan_in() * cell_count, windows_of(layer)});
     }
-    return add_step({&dense, {in, weight, bias}, layer.output_width()});
+    return add_step(
+        {is_narrow(layer) ? &narrow_dense : &dense, {in, weight, bias}, layer.output_width()});
   }
 
   Source activated(Source sums, const Layer& layer) {

@@ -19,8 +19,8 @@ std::unique_ptr<Gradient>& spare_gradient() {
 
 class Network final : public TrainableNetwork {
  public:
-  Network(Program program, const Tensors& weights)
-      : weights_(std::make_shared<Layout>(std::move(program)), weights),
+  Network(Program program, const Tensors& weights, Precision precision)
+      : weights_(std::make_shared<Layout>(std::move(program)), weights, precision),
         playing_(weights_.layout(), weights_.program().playing, /*learns=*/false),
         learning_(weights_.layout(), weights_.program().learning, /*learns=*/true),
         first_(Eigen::VectorXf::Zero(weights_.layout().learned_size())),
@@ -95,8 +95,8 @@ class Network final : public TrainableNetwork {
 }  // namespace eigen
 
 std::unique_ptr<TrainableNetwork> make_eigen_network(const Architecture& architecture,
-                                                     const Tensors& weights) {
-  return std::make_unique<eigen::Network>(eigen::program_of(architecture), weights);
+                                                     const Tensors& weights, Precision precision) {
+  return std::make_unique<eigen::Network>(eigen::program_of(architecture), weights, precision);
 }
 
 }  // namespace c4

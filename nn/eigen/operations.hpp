@@ -24,11 +24,19 @@ struct Operation {
 /// No inputs. The board, in the Encoding `sizes[0]`.
 extern const Operation board_inputs;
 
+/// Weight, bias. A dense layer on those inputs, with at least `least_input_layer` outputs.
+extern const Operation input_layer;
+inline constexpr int least_input_layer = 32;
+
 /// Tables, bias. A pattern layer, as nn/architecture.hpp defines it.
 extern const Operation pattern_sums;
 
 /// x, weight, bias. The weight has a column for each input. If x is longer, each part goes alone.
 extern const Operation dense;
+
+/// The same with a column of the weight for each output, for too few outputs to fill a register.
+extern const Operation narrow_dense;
+inline constexpr int most_narrow = column_count;
 
 /// x, weight, bias. A 3×3 convolution by Winograd's method. Each cell has its channels together,
 /// and the weight a column for each tap and channel.

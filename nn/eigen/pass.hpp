@@ -92,6 +92,9 @@ class Pass {
   std::vector<char> is_begun_;
 };
 
+/// For a step whose last input is a bias.
+void add_bias_gradient(const Step& step, Pass& pass);
+
 /// What a step raises its outputs to.
 inline float floor_of(const Step& step) {
   return step.has_relu ? 0 : -std::numeric_limits<float>::infinity();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <vector>
 
 #include "nn/eigen/backend.hpp"
@@ -14,148 +15,268 @@ namespace {
 constexpr int tallest_tile = lanes == 16 ? 4 : 2;
 constexpr int widest_tile = 6;
 /// So many terms of a strip of the left operand stay in the cache while all columns use them.
-constexpr Index terms_per_pass = 256;
+template <class Number>
+constexpr Index terms_per_pass = std::same_as<Number, float> ? 256 : fixed_point_terms;
 constexpr Index word_size = 64;
 
 /// out = max(floor, start + left * right).
+template <class Number>
 struct Product {
   float* out;
   const float* start;
-  const float* left;
-  const float* right;
+  const Number* left;
+  const Number* right;
+  const float* row_units;  // of integers
+  const float* column_units;
   Index out_stride, start_stride, left_stride;
   Index right_term_stride, right_column_stride;
   Index terms, columns;
   float floor;
+
+  static constexpr bool is_float = std::same_as<Number, float>;
 
   [[nodiscard]] Product from_row(Index row) const {
     Product lower = *this;
     lower.out += row;
     lower.start += row;
     lower.left += row;
+    lower.row_units += is_float ? 0 : row;
     return lower;
+  }
+
+  template <int Height>
+  [[gnu::always_inline]] Strip<Height, Number> begin(Index column) const {
+    if constexpr (is_float) {
+      return Strip<Height>(start + (column * start_stride));
+    } else {
+      return {};
+    }
+  }
+
+  [[gnu::always_inline]] void end(Index column, const auto& sums) const {
+    const float* const from = start + (column * start_stride);
+    float* const to = out + (column * out_stride);
+    const Register unit = simd::Set(floats, is_float ? 1 : column_units[column] * fixed_point_one);
+    sums.for_each([&](int row, Register sum) {
+      if constexpr (!is_float) {
+        sum = simd::MulAdd(sum * load(row_units + row), unit, load(from + row));
+      }
+      simd::StoreU(raised_to(floor, sum), floats, to + row);
+    });
   }
 };
 
-template <int Height, int Width>
-void multiply_tile(const Product& p, Index column) {
-  std::array<Strip<Height>, Width> sums;
-  for (int x = 0; x < Width; ++x) {
-    sums[x] = Strip<Height>(p.start + ((column + x) * p.start_stride));
-  }
-  const float* left = p.left;
-  const float* right = p.right + (column * p.right_column_stride);
+template <int Height, int Width, class Number>
+[[gnu::always_inline]] inline void multiply_tile(const Product<Number>& p, Index column) {
+  std::array<Strip<Height, Number>, Width> sums;
+  unrolled<Width>([&](int x) { sums[x] = p.template begin<Height>(column + x); });
+  const Number* left = p.left;
+  const Number* right = p.right + (column * p.right_column_stride);
   for (Index term = 0; term < p.terms; ++term) {
-    for (int x = 0; x < Width; ++x) {
-      sums[x].add(left, right[x * p.right_column_stride]);
-    }
+    unrolled<Width>([&](int x) { sums[x].add(left, right[x * p.right_column_stride]); });
     left += p.left_stride;
     right += p.right_term_stride;
   }
-  for (int x = 0; x < Width; ++x) {
-    sums[x].raise_to(p.floor);
-    sums[x].store(p.out + ((column + x) * p.out_stride));
-  }
+  unrolled<Width>([&](int x) { p.end(column + x, sums[x]); });
 }
 
-template <int Height, int Width = widest_tile>
-void multiply_dense(const Product p, Index column = 0) {
-  for (; column + Width <= p.columns; column += Width) {
+template <int Height, int Width, class Number>
+[[gnu::noinline]] void multiply_dense(const Product<Number>& whole, Index row, Index column = 0) {
+  const Product p = whole.from_row(row);
+  // Two tiles of middling width are quicker than a wide and a thin one.
+  const Index least = Width > 4 && p.columns - column == widest_tile + 1 ? widest_tile + 2 : Width;
+  for (; column + least <= p.columns; column += Width) {
     multiply_tile<Height, Width>(p, column);
   }
   if constexpr (Width > 1) {
-    multiply_dense<Height, Width - 1>(p, column);
+    if (column < p.columns) {
+      multiply_dense<Height, Width - 1>(whole, row, column);
+    }
   }
 }
 
-/// Rows too few for a register go through copies that are a register tall.
-void multiply_last_rows(const Product& p, Index rows) {
-  thread_local std::vector<float> room;
-  room.assign(lanes * (p.terms + p.columns), 0);
-  Product padded = p;
-  padded.left = room.data();
-  padded.start = padded.out = room.data() + (lanes * p.terms);
-  padded.left_stride = padded.start_stride = padded.out_stride = lanes;
-  for (Index row = 0; row < rows; ++row) {
+/// For rows too few for a register.
+template <class Number>
+void multiply_last_rows(const Product<Number>& p, Index done, Index all) {
+  constexpr Index height = lanes_for<Number>;
+  if (done > 0 && p.start != p.out) {
+    multiply_dense<1, widest_tile>(p, all - height);  // and some of the others again
+    return;
+  }
+  // They go through copies that are a register tall.
+  thread_local std::vector<Number> left;
+  thread_local std::vector<float> out;
+  left.assign(height * p.terms, 0);
+  out.assign(height * p.columns, 0);
+  const Product last = p.from_row(done);
+  Product padded = last;
+  padded.left = left.data();
+  padded.start = padded.out = out.data();
+  padded.left_stride = padded.start_stride = padded.out_stride = height;
+  for (Index row = 0; row < all - done; ++row) {
     for (Index term = 0; term < p.terms; ++term) {
-      room[(term * lanes) + row] = p.left[(term * p.left_stride) + row];
+      left[(term * height) + row] = last.left[(term * p.left_stride) + row];
     }
     for (Index column = 0; column < p.columns; ++column) {
-      padded.out[(column * lanes) + row] = p.start[(column * p.start_stride) + row];
+      out[(column * height) + row] = last.start[(column * p.start_stride) + row];
     }
   }
-  multiply_dense<1>(padded);
-  for (Index row = 0; row < rows; ++row) {
+  multiply_dense<1, widest_tile>(padded, 0);
+  for (Index row = 0; row < all - done; ++row) {
     for (Index column = 0; column < p.columns; ++column) {
-      p.out[(column * p.out_stride) + row] = padded.out[(column * lanes) + row];
+      last.out[(column * p.out_stride) + row] = out[(column * height) + row];
     }
   }
 }
 
-/// Sets a bit for each number of the right operand that is not zero, and returns their count. The
-/// word for 64 terms of a column is at `word * columns + column`.
-Index mark_nonzeros(const Product p, std::vector<std::uint64_t>& storage) {
-  storage.assign((p.terms + word_size - 1) / word_size * p.columns, 0);
-  std::uint64_t* marks = storage.data();
+// Each `mark_` function sets a bit for each number of the right operand that is not zero. The word
+// for 64 terms of a column is at `word * columns + column`.
+
+template <class Number>
+void mark_down_columns(const Product<Number>& whole, std::uint64_t* marks) {
+  const Product p = whole;
+  constexpr Index height = lanes_for<Number>;
   for (Index first = 0; first < p.terms; first += word_size, marks += p.columns) {
     const Index count = std::min(word_size, p.terms - first);
-    const Index by_registers = p.right_term_stride == 1 ? count / lanes * lanes : 0;
-    for (Index column = 0; by_registers > 0 && column < p.columns; ++column) {
-      const float* terms = p.right + (column * p.right_column_stride) + first;
+    // Rounded columns are padded with zeros.
+    const Index by_registers = (p.is_float ? count : count + height - 1) / height * height;
+    for (Index column = 0; column < p.columns; ++column) {
+      const Number* terms = p.right + (column * p.right_column_stride) + first;
       std::uint64_t word = 0;
-      for (Index term = 0; term < by_registers; term += lanes) {
-        word |= nonzero_lanes(load(terms + term)) << term;
+      if (by_registers == word_size) {
+        unrolled<word_size / height>(
+            [&](int i) { word |= nonzero_lanes(terms + (i * height)) << (i * height); });
+      } else {
+        for (Index term = 0; term < by_registers; term += height) {
+          word |= nonzero_lanes(terms + term) << term;
+        }
+        for (Index term = by_registers; term < count; ++term) {
+          word |= std::uint64_t{terms[term] != 0} << term;
+        }
       }
       marks[column] = word;
     }
-    for (Index term = by_registers; term < count; ++term) {
-      const float* row = p.right + ((first + term) * p.right_term_stride);
+  }
+}
+
+/// Gathers bits in integers as wide as the numbers, so that a register takes many columns at once.
+template <class Number>
+void mark_across_columns(const Product<Number>& whole, std::uint64_t* marks) {
+  const Product p = whole;
+  using Bits = hwy::MakeUnsigned<Number>;
+  constexpr Index size = std::numeric_limits<Bits>::digits;
+  thread_local std::vector<Bits> storage;
+  for (Index first = 0; first < p.terms; first += size) {
+    storage.assign(p.columns, 0);
+    Bits* __restrict const bits = storage.data();
+    for (Index term = first; term < std::min(first + size, p.terms); ++term) {
+      const Number* __restrict const row = p.right + (term * p.right_term_stride);
+      const auto bit = static_cast<Bits>(1U << (term - first));
       for (Index column = 0; column < p.columns; ++column) {
-        marks[column] |= row[column * p.right_column_stride] != 0 ? std::uint64_t{1} << term : 0;
+        bits[column] |= row[column] != 0 ? bit : Bits{0};
       }
     }
+    std::uint64_t* const words = marks + (first / word_size * p.columns);
+    for (Index column = 0; column < p.columns; ++column) {
+      words[column] |= std::uint64_t{bits[column]} << (first % word_size);
+    }
+  }
+}
+
+/// Returns how many there are.
+template <class Number>
+Index mark_nonzeros(const Product<Number>& p, std::vector<std::uint64_t>& marks) {
+  marks.resize((p.terms + word_size - 1) / word_size * p.columns);
+  if (p.right_term_stride == 1) {
+    mark_down_columns(p, marks.data());
+  } else {
+    std::ranges::fill(marks, 0);
+    mark_across_columns(p, marks.data());
   }
   Index nonzeros = 0;
-  for (const std::uint64_t word : storage) {
+  for (const std::uint64_t word : marks) {
     nonzeros += std::popcount(word);
   }
   return nonzeros;
 }
 
-template <int Height>
-void multiply_sparse(const Product p, const std::uint64_t* marks) {
+template <int Height, class Number>
+[[gnu::noinline]] void multiply_sparse(const Product<Number>& whole, Index row,
+                                       const std::uint64_t* marks) {
+  const Product p = whole.from_row(row);
   for (Index column = 0; column < p.columns; ++column) {
-    Strip<Height> sums(p.start + (column * p.start_stride));
-    const float* right = p.right + (column * p.right_column_stride);
-    for (Index first = 0; first < p.terms; first += word_size) {
-      for (std::uint64_t rest = marks[(first / word_size * p.columns) + column]; rest != 0;
-           rest &= rest - 1) {
+    Strip sums = p.template begin<Height>(column);
+    const Number* left = p.left;
+    const Number* right = p.right + (column * p.right_column_stride);
+    const std::uint64_t* word = marks + column;
+    for (Index first = 0; first < p.terms; first += word_size, word += p.columns) {
+      for (std::uint64_t rest = *word; rest != 0; rest &= rest - 1) {
         const Index term = first + std::countr_zero(rest);
-        sums.add(p.left + (term * p.left_stride), right[term * p.right_term_stride]);
+        sums.add(left + (term * p.left_stride), right[term * p.right_term_stride]);
       }
     }
-    sums.raise_to(p.floor);
-    sums.store(p.out + (column * p.out_stride));
+    p.end(column, sums);
   }
 }
 
-void multiply_pass(const Product& p, Index rows, Zeros zeros) {
+template <class Number>
+void multiply_pass(const Product<Number>& p, Index rows, Zeros zeros) {
   thread_local std::vector<std::uint64_t> marks;
   const Index all = p.terms * p.columns;
-  const bool is_tall = zeros == Zeros::maybe_many && rows >= 4 * lanes;
+  const bool is_tall = zeros == Zeros::maybe_many && rows >= 4 * lanes_for<Number>;
   const Index nonzeros = is_tall ? mark_nonzeros(p, marks) : all;
   // A sparse term costs about two dense ones, since no other column shares the load of its weights.
   // A dense product pays for those loads once, as if it had two more columns.
   const bool skips = is_tall && 2 * nonzeros < all + (2 * p.terms);
   multiply_adds_on_this_thread() += rows * (skips ? nonzeros : all);
-  const auto sparse = [&]<int Height>(Index row) {
-    multiply_sparse<Height>(p.from_row(row), marks.data());
-  };
-  const auto dense = [&]<int Height>(Index row) { multiply_dense<Height>(p.from_row(row)); };
-  const Index done = skips ? for_each_strip<tallest_strip>(rows, sparse)
-                           : for_each_strip<tallest_tile>(rows, dense);
+  const auto sparse = [&]<int Height>(Index row) { multiply_sparse<Height>(p, row, marks.data()); };
+  const auto in_tiles = [&]<int Height>(Index row) { multiply_dense<Height, widest_tile>(p, row); };
+  const Index done = skips ? for_each_strip<tallest_strip, Number>(rows, sparse)
+                           : for_each_strip<tallest_tile, Number>(rows, in_tiles);
   if (done < rows) {
-    multiply_last_rows(p.from_row(done), rows - done);
+    multiply_last_rows(p, done, rows);
+  }
+}
+
+/// `set_operands(product, first term)` completes the product for each pass.
+template <class Number>
+void multiply_in_passes(Matrix& out, Index terms, Finish finish, auto set_operands) {
+  thread_local std::vector<float> no_bias;
+  if (finish.bias == nullptr && !finish.adds) {
+    no_bias.resize(std::max<std::size_t>(no_bias.size(), out.rows()));
+    finish.bias = no_bias.data();
+  }
+  constexpr Index most = terms_per_pass<Number>;
+  for (Index first = 0; first < terms; first += most) {
+    const bool from_bias = first == 0 && !finish.adds;
+    Product<Number> product{.out = out.data(),
+                            .start = from_bias ? finish.bias : out.data(),
+                            .out_stride = out.outerStride(),
+                            .start_stride = from_bias ? 0 : out.outerStride(),
+                            .terms = std::min(most, terms - first),
+                            .columns = out.cols(),
+                            .floor = first + most >= terms ? finish.floor : Finish().floor};
+    set_operands(product, first);
+    multiply_pass(product, out.rows(), finish.zeros);
+  }
+}
+
+/// Calls `visit(row, column)`, which makes so many multiply-adds.
+void for_each_nonzero(const ConstMatrix& matrix, Index work, auto visit) {
+  thread_local std::vector<std::uint64_t> marks;
+  const Product<float> of_marks{.right = matrix.data(),
+                                .right_term_stride = 1,
+                                .right_column_stride = matrix.outerStride(),
+                                .terms = matrix.rows(),
+                                .columns = matrix.cols()};
+  multiply_adds_on_this_thread() += work * mark_nonzeros(of_marks, marks);
+  const std::uint64_t* word = marks.data();
+  for (Index first = 0; first < matrix.rows(); first += word_size) {
+    for (Index column = 0; column < matrix.cols(); ++column, ++word) {
+      for (std::uint64_t rest = *word; rest != 0; rest &= rest - 1) {
+        visit(first + std::countr_zero(rest), column);
+      }
+    }
   }
 }
 
@@ -178,7 +299,7 @@ void set_rows_of_dots(Matrix& out, const ConstMatrix& left, const ConstMatrix& r
       }
       std::array<float, Count> totals{};
       for (int y = 0; y < Count; ++y) {
-        totals[y] = finish.bias[row + y] + sum_of_lanes(sums[y]);
+        totals[y] = finish.bias[row + y] + simd::ReduceSum(floats, sums[y]);
       }
       for (; term < terms; ++term) {
         for (int y = 0; y < Count; ++y) {
@@ -197,29 +318,33 @@ void set_rows_of_dots(Matrix& out, const ConstMatrix& left, const ConstMatrix& r
 
 }  // namespace
 
-void multiply(Matrix out, const ConstMatrix& left, Right right, Finish finish) {
-  thread_local std::vector<float> no_bias;
-  if (finish.bias == nullptr && !finish.adds) {
-    no_bias.resize(std::max<std::size_t>(no_bias.size(), out.rows()));
-    finish.bias = no_bias.data();
-  }
-  for (Index term = 0; term < left.cols(); term += terms_per_pass) {
-    const bool from_bias = term == 0 && !finish.adds;
-    const bool is_last = term + terms_per_pass >= left.cols();
-    multiply_pass({.out = out.data(),
-                   .start = from_bias ? finish.bias : out.data(),
-                   .left = left.col(term).data(),
-                   .right = right.numbers + (term * right.term_stride),
-                   .out_stride = out.outerStride(),
-                   .start_stride = from_bias ? 0 : out.outerStride(),
-                   .left_stride = left.outerStride(),
-                   .right_term_stride = right.term_stride,
-                   .right_column_stride = right.column_stride,
-                   .terms = std::min(terms_per_pass, left.cols() - term),
-                   .columns = out.cols(),
-                   .floor = is_last ? finish.floor : Finish().floor},
-                  out.rows(), finish.zeros);
-  }
+void multiply(Matrix out, const ConstMatrix& left, const Right& right, Finish finish) {
+  multiply_in_passes<float>(out, left.cols(), finish, [&](Product<float>& p, Index first) {
+    p.left = left.col(first).data();
+    p.left_stride = left.outerStride();
+    p.right_term_stride = right.is_transposed ? right.matrix.outerStride() : 1;
+    p.right_column_stride = right.is_transposed ? 1 : right.matrix.outerStride();
+    p.right = right.matrix.data() + (first * p.right_term_stride);
+  });
+}
+
+void multiply(Matrix out, const Rounded& left, const Right& right, Finish finish) {
+  thread_local Rounded storage;
+  multiply_in_passes<std::int16_t>(
+      out, left.columns, finish, [&, &part = storage](Product<std::int16_t>& p, Index first) {
+        if (right.is_transposed) {
+          part.round_rows(right.matrix.middleCols(first, p.terms));
+        } else {
+          part.round_columns(right.matrix.middleRows(first, p.terms));
+        }
+        p.left = &left.numbers[first * left.stride];
+        p.left_stride = left.stride;
+        p.row_units = &left.units[first / fixed_point_terms * left.stride];
+        p.right = part.numbers.data();
+        p.right_term_stride = right.is_transposed ? part.stride : 1;
+        p.right_column_stride = right.is_transposed ? 1 : part.stride;
+        p.column_units = part.units.data();
+      });
 }
 
 void set_dot_products(Matrix out, const ConstMatrix& left, const ConstMatrix& right,
@@ -231,27 +356,48 @@ void set_dot_products(Matrix out, const ConstMatrix& left, const ConstMatrix& ri
 void set_dot_products_where(const ConstMatrix& wanted, Matrix out, const ConstMatrix& left,
                             const ConstMatrix& right) {
   out.setZero();
-  for (Index column = 0; column < out.cols(); ++column) {
-    for (Index first = 0; first < out.rows(); first += word_size) {
-      std::uint64_t word = 0;
-      for (Index row = first; row < std::min(first + word_size, out.rows()); ++row) {
-        word |= std::uint64_t{wanted(row, column) != 0} << (row - first);
-      }
-      multiply_adds_on_this_thread() += std::popcount(word) * left.rows();
-      for (; word != 0; word &= word - 1) {
-        const Index row = first + std::countr_zero(word);
-        out(row, column) = Eigen::VectorXf::Map(left.col(row).data(), left.rows())
-                               .dot(Eigen::VectorXf::Map(right.col(column).data(), left.rows()));
-      }
+  const Index terms = left.rows();
+  for_each_nonzero(wanted, terms, [&](Index row, Index column) {
+    const float* const one = left.col(row).data();
+    const float* const other = right.col(column).data();
+    std::array<Register, 4> sums = zeros<4>();
+    Index term = 0;
+    for (; term + (4 * lanes) <= terms; term += 4 * lanes) {
+      unrolled<4>([&](int i) {
+        sums[i] =
+            simd::MulAdd(load(one + term + (i * lanes)), load(other + term + (i * lanes)), sums[i]);
+      });
     }
-  }
+    out(row, column) =
+        std::inner_product(one + term, one + terms, other + term,
+                           simd::ReduceSum(floats, sums[0] + sums[1] + (sums[2] + sums[3])));
+  });
+}
+
+void add_outer_products(Matrix out, const ConstMatrix& left, const ConstMatrix& right) {
+  const Index rows = out.rows();
+  for_each_nonzero(
+      right, rows,
+      [rows, left, right, first = out.data(), stride = out.outerStride()](Index row, Index column) {
+        float* const to = first + (row * stride);
+        const float* const from = left.col(column).data();
+        const float factor = right(row, column);
+        const Index done = for_each_strip<tallest_strip>(rows, [=]<int Height>(Index y) {
+          Strip<Height> sums(to + y);
+          sums.add(from + y, factor);
+          sums.store(to + y);
+        });
+        for (Index y = done; y < rows; ++y) {
+          to[y] += factor * from[y];
+        }
+      });
 }
 
 void add_columns(float* sums, const ConstMatrix& in) {
   const Index done = for_each_strip<tallest_strip>(in.rows(), [&]<int Height>(Index row) {
     Strip<Height> strip(sums + row);
     for (Index column = 0; column < in.cols(); ++column) {
-      strip.add(&in.coeffRef(row, column));
+      strip.add(in.col(column).data() + row);
     }
     strip.store(sums + row);
   });

@@ -74,8 +74,9 @@ Tensors Layout::tensors(const Eigen::VectorXf& numbers) const {
   return tensors;
 }
 
-Weights::Weights(std::shared_ptr<const Layout> layout, const Tensors& tensors)
+Weights::Weights(std::shared_ptr<const Layout> layout, const Tensors& tensors, Precision precision)
     : layout_(std::move(layout)),
+      precision_(precision),
       numbers_(Eigen::VectorXf::Zero(layout_->size())),
       prepared_(program().arrays.size()) {
   load(tensors);

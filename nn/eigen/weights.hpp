@@ -5,6 +5,8 @@
 
 #include <Eigen/Core>
 
+#include "nn/device.hpp"
+#include "nn/eigen/fixed_point.hpp"
 #include "nn/eigen/program.hpp"
 #include "nn/tensors.hpp"
 
@@ -39,13 +41,16 @@ class Layout {
 /// An array in the form that its operation computes with.
 struct Prepared {
   Eigen::MatrixXf floats;
+  Rounded rounded;
   std::uint64_t version = 0;  ///< of the weights that it was made from
 };
 
 class Weights {
  public:
-  Weights(std::shared_ptr<const Layout> layout, const Tensors& tensors);
+  Weights(std::shared_ptr<const Layout> layout, const Tensors& tensors,
+          Precision precision = Precision::float32);
 
+  [[nodiscard]] bool rounds() const { return precision_ == Precision::int16; }
   [[nodiscard]] const Layout& layout() const { return *layout_; }
   [[nodiscard]] const Program& program() const { return layout_->program(); }
 
@@ -69,6 +74,7 @@ class Weights {
 
  private:
   std::shared_ptr<const Layout> layout_;
+  Precision precision_;
   Eigen::VectorXf numbers_;
   std::vector<Prepared> prepared_;
   std::uint64_t version_ = 0;

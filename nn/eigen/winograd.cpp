@@ -63,14 +63,6 @@ static_assert(row_count <= 2 * tile_rows && column_count <= 2 * tile_columns);
 /// The points of this many positions stay in the second-level cache, with the weights.
 constexpr Index positions_at_once = 6;
 
-/// Calls `visit` with 0 to Count - 1 as constants, so that all that follows from them folds away.
-template <std::size_t Count>
-[[gnu::always_inline]] inline void unrolled(auto visit) {
-  [&]<int... I>(std::integer_sequence<int, I...>) {
-    (visit(std::integral_constant<int, I>()), ...);
-  }(std::make_integer_sequence<int, Count>());
-}
-
 /// What lies beyond the board: a zero that costs nothing to add.
 struct Nothing {};
 template <class Value>
@@ -296,15 +288,13 @@ void backward(const Step& step, Pass& pass) {
     transform_matrices<transposed(taps_up), transposed(taps_across)>(
         gradient_at_points.data(), gradient.data(), inputs * outputs, adds);
   }
-  if (pass.wants_error(step.inputs[2])) {
-    add_columns(pass.summed_error_of(step.inputs[2]).data(), in_columns_of(outputs, errors));
-  }
+  add_bias_gradient(step, pass);
 }
 
 }  // namespace
 }  // namespace winograd
 
-bool fills_registers(int channels) { return channels % lanes == 0; }
+bool fills_registers(int channels) { return channels % lanes == 0 && channels > most_narrow; }
 
 const Operation convolution{.forward = winograd::forward,
                             .backward = winograd::backward,

@@ -56,13 +56,7 @@ struct Twins {
 
 TEST(Encoding, PlanesAreRowsFromTheBottomForTheSideToMove) {
   std::vector<int> active;
-  std::vector<float> inputs(input_count(Encoding::threats), NAN);
-  encode(std::array{board_of("44556")}, Encoding::threats, inputs);
-  for (int i = 0; i < std::ssize(inputs); ++i) {
-    if (inputs[i] != 0) {
-      active.push_back(i);
-    }
-  }
+  for_each_active_input(board_of("44556"), Encoding::threats, [&](int i) { active.push_back(i); });
   EXPECT_THAT(active, testing::UnorderedElementsAre(10, 11,            // O, who moves
                                                     45, 46, 47,        // X
                                                     126 + 2, 126 + 6,  // X's winning cells

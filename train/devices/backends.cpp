@@ -46,6 +46,13 @@ BackendKind choose_backend(BackendKind wanted, const Architecture& architecture,
                            std::string_view learner, const ConfigParts& config) {
   const bool can_stack = has_kernels(learner, architecture, config);
   const bool is_bfloat16 = device.precision == Precision::bfloat16;
+  if (device.precision == Precision::int16) {
+    if (device.gpu || (wanted != BackendKind::automatic && wanted != BackendKind::eigen)) {
+      throw InputError(
+          "only the back end eigen, on the CPU, computes in int16; use precision auto");
+    }
+    wanted = BackendKind::eigen;
+  }
   if (wanted == BackendKind::automatic && device.gpu) {
     return can_stack ? BackendKind::stacked : BackendKind::torch;
   }
@@ -58,7 +65,7 @@ BackendKind choose_backend(BackendKind wanted, const Architecture& architecture,
         "auto or torch for this");
   }
   if (wanted == BackendKind::eigen && is_bfloat16) {
-    throw InputError("eigen computes only in float32; use auto for bfloat16");
+    throw InputError("eigen computes only in float32 or int16; use auto for bfloat16");
   }
   if (wanted == BackendKind::eigen && architecture.graph) {
     throw InputError("eigen cannot train this network; use auto or torch");
@@ -77,8 +84,8 @@ const TorchModule& torch_module() {
 
 Backend open_backend(BackendKind kind) {
   if (kind == BackendKind::eigen) {
-    return [](const Architecture& architecture, const Tensors& weights, Device /*cpu*/) {
-      return make_eigen_network(architecture, weights);
+    return [](const Architecture& architecture, const Tensors& weights, Device device) {
+      return make_eigen_network(architecture, weights, device.precision);
     };
   }
   return torch_module().make_network;
@@ -89,21 +96,21 @@ int batches_in_a_series(BackendKind kind, const PopulationSettings& settings, in
       settings.learner.update == UpdateAfter::game) {
     return 1;
   }
-  // Each call to Python has a cost of its own, and holds up the other threads.
-  int most_games = settings.architecture.graph ? 256 : 32;
-  if (!settings.architecture.value && !settings.architecture.has_convolutions() &&
-      !settings.architecture.graph) {
-    if (settings.members >= 4) {
-      return 1;  // the threads take whole series, which are quickest in one piece
-    }
-    if (threads == 1 && kind == BackendKind::eigen) {
-      return 1;  // its scores do not depend on the batch, so the games are the same
-    }
-    // A series takes a millisecond, so small batches matter to let threads finish together. But a
-    // call to LibTorch costs more than a small network's work on a few dozen positions.
-    most_games = kind == BackendKind::torch ? 256 : 13;
+  const Architecture& network = settings.architecture;
+  const auto lots_of = [&](int games) { return (settings.series_games + games - 1) / games; };
+  const bool is_light = !network.has_convolutions() && !network.graph;
+  if (kind == BackendKind::eigen && !network.heads().value) {
+    // Its scores do not depend on the batch, so the games are the same however they are shared out.
+    // A population's threads take whole series, and a light network is quickest in large batches.
+    const bool is_whole = settings.members >= 4 || threads == 1;
+    return is_whole ? 1 : std::min(lots_of(13), threads * (is_light ? 1 : 2));
   }
-  return (settings.series_games + most_games - 1) / most_games;
+  if (is_light && !network.value) {
+    // A call to LibTorch costs more than a small network's work on a few dozen positions.
+    return settings.members >= 4 ? 1 : lots_of(256);
+  }
+  // Each call to Python has a cost of its own, and holds up the other threads.
+  return lots_of(network.graph && kind == BackendKind::torch ? 256 : 32);
 }
 
 void load_first_weights(Population& population, const Architecture& architecture, Rng weights,
