@@ -41,7 +41,7 @@ struct LabelGames {
       return takes_both || played.mover_at(ply) == (row % 2 == 0 ? Seat::a : Seat::b);
     };
     if (batch.is_td) {
-      label_values(played, start, entrant.learner.lambda, counts);
+      label_values(played, start, entrant.learner, counts);
     } else {
       label_moves(played, start, entrant.learner.extra_good_moves, counts);
     }
@@ -65,7 +65,7 @@ struct LabelGames {
   }
 
   template <class Counts>
-  void label_values(const GameInPlay& played, std::int64_t start, double lambda,
+  void label_values(const GameInPlay& played, std::int64_t start, const LearnerSettings& learner,
                     Counts counts) const {
     const Board end = played.game.board();
     const int first_ply = played.opening_plies;
@@ -75,7 +75,7 @@ struct LabelGames {
         positions[start + ply] = board;
       }
     }
-    LambdaReturn returns(end, lambda);
+    LambdaReturn returns(end, learner.lambda, learner.discount);
     Rng mirror = mirror_luck(played.rng);
     for (int ply = end.ply() - 1; ply >= first_ply; --ply) {
       aims[start + ply] = {

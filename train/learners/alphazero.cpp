@@ -64,7 +64,7 @@ class AlphaZeroLearner final : public Learner {
                   Workers& workers) override {
     std::vector<Example> fresh;
     for (const SeatedGame& game : games) {
-      add_examples(fresh, game, only_seat(seat), settings().lambda);
+      add_examples(fresh, game, only_seat(seat), settings().lambda, settings().discount);
     }
     for (const Example& example : fresh) {
       replay_.add(example);
@@ -132,8 +132,8 @@ extern LearnerKind alphazero_learner() {
   };
   return {.name = "alphazero",
           .keys = {.own = keys,
-                   .shared = {"learner.moves", "learner.lambda", "learner.opening.",
-                              "learner.handicap."},
+                   .shared = {"learner.moves", "learner.lambda", "learner.discount",
+                              "learner.opening.", "learner.handicap."},
                    .defaults = {{"network.kind", "patterns"},
                                 {"learner.rate", "0.003"},
                                 {"learner.explore", "0"},

@@ -20,10 +20,10 @@ Example Example::mirror_image() const {
 }
 
 void add_examples(std::vector<Example>& examples, const SeatedGame& finished,
-                  std::optional<Seat> only, double lambda) {
+                  std::optional<Seat> only, double lambda, double discount) {
   const auto boards = finished.game.boards_before();
   int ply = finished.game.board().ply();
-  LambdaReturn returns(finished.game.board(), lambda);
+  LambdaReturn returns(finished.game.board(), lambda, discount);
   for (auto thought = finished.thoughts.rbegin(); thought != finished.thoughts.rend(); ++thought) {
     --ply;
     const float value = returns.step_back(thought->value, thought->is_random);

@@ -22,7 +22,7 @@ struct Example {
 /// Appends the positions of a finished game that its players thought about, last first. With
 /// `only`, just those where that seat moved. The value is the lambda-return.
 void add_examples(std::vector<Example>& examples, const SeatedGame& finished,
-                  std::optional<Seat> only, double lambda);
+                  std::optional<Seat> only, double lambda, double discount = 1);
 
 /// The latest examples.
 class ReplayBuffer {

@@ -113,6 +113,10 @@ std::vector<Option> learner_keys() {
              "How far a position's target rests on the rest of the game. 1 is the outcome, and 0 "
              "the mover's own estimate.",
              for_updates),
+      option("learner.discount", C4_FIELD(LearnerSettings, discount), number(0.5, 1),
+             "A target shrinks by this factor for each move before the end, so that a quick win "
+             "counts for more than a slow one.",
+             for_updates, AlsoCalled{{"gamma", "discount_factor"}}),
       option("learner.opening.share", C4_FIELD(LearnerSettings, opening.share), share(),
              "The share of games that begin with random safe moves,"),
       option("learner.opening.plies", C4_FIELD(LearnerSettings, opening.plies),

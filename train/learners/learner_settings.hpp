@@ -70,6 +70,7 @@ struct LearnerSettings {
   Loss loss = Loss::complement;
   LearnFrom learn_from = LearnFrom::own;
   double lambda = 0.9;
+  double discount = 1;
   OpeningSettings opening;
   HandicapSettings handicap;
   double main_line_explore = 0;

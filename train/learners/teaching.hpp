@@ -84,19 +84,23 @@ void for_each_label(const Board& end, int extra_good_moves, Rng rng, Visit visit
 /// The lambda-return, worked out from a game's end towards its start.
 class LambdaReturn {
  public:
-  LambdaReturn(const Board& end, double lambda)
-      : lambda_(static_cast<float>(lambda)), value_(end.is_lost() ? -1 : 0) {}
+  LambdaReturn(const Board& end, double lambda, double discount)
+      : lambda_(static_cast<float>(lambda)),
+        discount_(static_cast<float>(discount)),
+        value_(end.is_lost() ? -1 : 0) {}
 
   /// That of the position before: the mover's own estimate, blended with the return of the position
-  /// after it. The weight of the latter is lambda, or 0 after a random move.
+  /// after it. The weight of the latter is lambda, or 0 after a random move. The blend is then
+  /// discounted.
   float step_back(float estimate, bool moved_at_random) {
     const float weight = moved_at_random ? 0 : lambda_;
-    value_ = ((1 - weight) * estimate) - (weight * value_);
+    value_ = discount_ * (((1 - weight) * estimate) - (weight * value_));
     return value_;
   }
 
  private:
   float lambda_;
+  float discount_;
   float value_;
 };
 

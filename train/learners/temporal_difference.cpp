@@ -25,7 +25,7 @@ class TdLearner final : public Learner {
     lesson_.values.clear();
     for (const SeatedGame& game : games) {
       examples_.clear();
-      add_examples(examples_, game, only_seat(seat), settings().lambda);
+      add_examples(examples_, game, only_seat(seat), settings().lambda, settings().discount);
       Rng rng = mirror_luck(game.rng);
       for (const auto& [board, policy, value] : examples_) {
         if (needs_a_value(board.ply(), game.game.board())) {
@@ -59,7 +59,8 @@ extern LearnerKind td_learner() {
   };
   return {.name = "td",
           .keys = {.own = keys,
-                   .shared = {"learner.lambda", "learner.opening.", "learner.handicap."},
+                   .shared = {"learner.lambda", "learner.discount", "learner.opening.",
+                              "learner.handicap."},
                    .defaults = {{"network.kind", "patterns"},
                                 {"learner.rate", "0.003"},
                                 {"learner.explore", "0.2"},
