@@ -36,7 +36,7 @@ inline float total(ColumnLanes x) {
   return across_lanes(x, [](ColumnLanes a, ColumnLanes b) { return a + b; });
 }
 
-/// For x of at most 0, as 2^n times a Taylor series in the rest. What would be denormal is 0.
+/// For x of at most 88, as 2^n times a Taylor series in the rest. What would be denormal is 0.
 template <class Floats>
 Floats exponential(Floats x) {
   using Bits [[gnu::vector_size(sizeof(Floats))]] = std::uint32_t;

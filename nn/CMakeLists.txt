@@ -1,9 +1,10 @@
 add_library(c4_nn STATIC
   architecture.cpp checksum.cpp encoding.cpp model_file.cpp model_store.cpp patterns.cpp
   safetensors.cpp tensors.cpp
-  eigen/adam.cpp eigen/backward.cpp eigen/dense.cpp eigen/elementwise.cpp eigen/fixed_point.cpp
-  eigen/forward.cpp eigen/gather.cpp eigen/input_layer.cpp eigen/layers.cpp eigen/network.cpp
-  eigen/pass.cpp eigen/pattern_layer.cpp eigen/products.cpp eigen/table_editor.cpp eigen/weights.cpp
+  eigen/adam.cpp eigen/backward.cpp eigen/batch_norm.cpp eigen/catalogue.cpp eigen/dense.cpp
+  eigen/elementwise.cpp eigen/fixed_point.cpp eigen/forward.cpp eigen/gather.cpp
+  eigen/input_layer.cpp eigen/layers.cpp eigen/matrix_products.cpp eigen/network.cpp eigen/pass.cpp
+  eigen/pattern_layer.cpp eigen/products.cpp eigen/rows.cpp eigen/table_editor.cpp eigen/weights.cpp
   eigen/winograd.cpp
   networks/networks.cpp networks/pattern_network.cpp networks/perceptron.cpp networks/residual.cpp
   networks/source.cpp)

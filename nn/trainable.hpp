@@ -36,6 +36,9 @@ struct Lesson {
   std::vector<float> values;           ///< costs the cross-entropy of (1 + value) / 2
 };
 
+/// A user's module learns a longer lesson in equal parts, and its batch norm sees one at a time.
+inline constexpr std::size_t most_in_a_batch = 8192;
+
 struct AdamSettings {
   double rate = 0.001;
   double beta1 = 0.9;

@@ -2,9 +2,10 @@
 
 #include <memory>
 
+#include "nn/eigen/program.hpp"
 #include "nn/trainable.hpp"
 
-/// The tuned CPU back end. It plays and trains any network of layers.
+/// The tuned CPU back end. It plays and trains any network of layers, and most users' modules.
 namespace c4 {
 
 std::unique_ptr<Evaluator> make_eigen_evaluator(const Architecture& architecture,
@@ -13,6 +14,9 @@ std::unique_ptr<Evaluator> make_eigen_evaluator(const Architecture& architecture
 std::unique_ptr<TrainableNetwork> make_eigen_network(const Architecture& architecture,
                                                      const Tensors& weights,
                                                      Precision precision = Precision::float32);
+
+std::unique_ptr<TrainableNetwork> make_eigen_network(eigen::Program program, const Tensors& weights,
+                                                     Precision precision);
 
 /// The multiply-adds that layers have made on this thread. A zero that was skipped is none.
 inline std::uint64_t& multiply_adds_on_this_thread() {

@@ -40,8 +40,13 @@ double value_errors(const Lesson& lesson, std::size_t start, const Route& route,
   const auto targets = Eigen::ArrayXf::Map(&lesson.values[start], values.size());
   const float share = 1 / static_cast<float>(lesson.boards.size());
   if (pass.wants_error(head)) {
-    Eigen::ArrayXf::Map(pass.summed_error_of(head).data(), values.size()) +=
-        (values - targets) * share;
+    auto errors = Eigen::ArrayXf::Map(pass.summed_error_of(head).data(), values.size());
+    if (route.before_tanh) {
+      errors += (values - targets) * share;
+    } else {
+      const auto bounded = values.max(-1).min(1);
+      errors += (bounded - targets) * share / (1 - bounded.square()).max(least_chance);
+    }
   }
   return -(((1 + targets) * (((1 + values) / 2).abs() + least_chance).log()) +
            ((1 - targets) * (((1 - values) / 2).abs() + least_chance).log()))
@@ -54,7 +59,7 @@ double head_errors(const Lesson& lesson, std::size_t start, const Route& route, 
          (lesson.values.empty() ? 0 : value_errors(lesson, start, route, pass));
 }
 
-void undo_relu(const Step& step, const Pass& pass) {
+void undo_relu(const Step& step, Pass& pass) {
   float* const errors = pass.error(step).data();
   const float* const outputs = pass.output(step).data();
   for (Index i = 0, size = step.width * pass.count(); i < size; i += lanes) {
@@ -65,10 +70,54 @@ void undo_relu(const Step& step, const Pass& pass) {
   }
 }
 
+/// One thing that each chunk of a lesson does.
+struct Action {
+  enum class Kind : std::uint8_t { forward, loss, undo_relu, backward } kind;
+  int step = 0;
+
+  [[nodiscard]] Way way() const { return kind == Kind::forward ? Way::forward : Way::backward; }
+
+  [[nodiscard]] const Pooling* pooling(const Route& route) const {
+    return kind == Kind::forward || kind == Kind::backward ? route.steps[step].operation->pooling
+                                                           : nullptr;
+  }
+
+  /// Returns the loss, if it is the one to find that.
+  double take(const Route& route, const Lesson& lesson, std::size_t start, Pass& pass) const {
+    const Step& own = route.steps[step];
+    if (kind == Kind::loss) {
+      return head_errors(lesson, start, route, pass);
+    }
+    if (kind == Kind::forward) {
+      own.operation->forward(own, pass);
+    } else if (pass.has_error(step)) {
+      (kind == Kind::undo_relu ? undo_relu : own.operation->backward)(own, pass);
+    }
+    return 0;
+  }
+};
+
+std::vector<Action> actions_of(const Route& route) {
+  const int count = static_cast<int>(route.steps.size());
+  std::vector<Action> actions;
+  actions.reserve((3 * route.steps.size()) + 1);
+  for (int i = 0; i < count; ++i) {
+    actions.push_back({Action::Kind::forward, i});
+  }
+  actions.push_back({Action::Kind::loss});
+  for (int i = count - 1; i >= 0; --i) {
+    if (route.steps[i].has_relu) {
+      actions.push_back({Action::Kind::undo_relu, i});
+    }
+    actions.push_back({Action::Kind::backward, i});
+  }
+  return actions;
+}
+
 /// A power of two, so that the usual numbers of threads finish together. A large network has fewer,
 /// since each holds a gradient.
-std::size_t shards_for(std::size_t positions, Index size) {
-  constexpr std::size_t least_per_shard = 160;
+std::size_t shards_for(std::size_t positions, Index size, std::size_t chunk) {
+  const std::size_t least_per_shard = chunk + (chunk / 4);
   const std::size_t most = std::clamp<Index>(4'000'000 / std::max<Index>(1, size), 1, 16);
   return std::bit_floor(std::clamp<std::size_t>(positions / least_per_shard, 1, most));
 }
@@ -83,61 +132,104 @@ void zero_the_rest(Shard& shard, const Layout& layout) {
 
 }  // namespace
 
-double Gradient::compute_above_tables(const Schedule& schedule, const Weights& weights,
-                                      const Lesson& lesson, Workers& workers) {
-  const Layout& layout = weights.layout();
+/// Chunks go through the actions together as far as the next that pools, and wait there for its
+/// totals. With none that does, each goes all the way at once.
+double Gradient::add_part(const Schedule& schedule, Weights& weights, const Lesson& lesson,
+                          std::size_t first, std::size_t last, Workers& workers) {
   const Route& route = *schedule.route;
+  const bool pools = !state_.totals.empty();
+  const std::size_t count = last - first;
+  const std::size_t chunks =
+      std::min(count, (((count - 1) / (shard_count_ * schedule.chunk)) + 1) * shard_count_);
+  waiting_.resize(std::max(waiting_.size(), pools ? chunks : 0));
+  const std::vector<Action> actions = actions_of(route);
+  std::vector<double> losses(shard_count_);
+  for (auto begin = actions.begin(), end = begin; begin != actions.end(); begin = end) {
+    end = std::find_if(begin + 1, actions.end(),
+                       [&](Action next) { return pools && next.pooling(route); });
+    const auto advance = [&](std::size_t shard, std::size_t chunk, Pass& pass) {
+      const std::size_t start = first + (count * chunk / chunks);
+      if (begin == actions.begin()) {
+        const std::size_t size = first + (count * (chunk + 1) / chunks) - start;
+        pass.begin(schedule, weights, std::span(lesson.boards).subspan(start, size));
+        pass.learn_into(shards_[shard], state_, start);
+      }
+      for (const Action action : std::span(begin, end)) {
+        losses[shard] += action.take(route, lesson, start, pass);
+      }
+      if (end != actions.end()) {
+        const bool is_reached = end->way() == Way::forward || pass.has_error(end->step);
+        pass.tally = is_reached
+                         ? end->pooling(route)->tally(route.steps[end->step], pass, end->way())
+                         : Eigen::ArrayXXd();
+      }
+    };
+    workers.for_each(shard_count_, [&](std::size_t shard) {
+      const FlushDenormals flush;
+      thread_local Pass passing;
+      for (std::size_t i = chunks * shard / shard_count_; i < chunks * (shard + 1) / shard_count_;
+           ++i) {
+        advance(shard, i, pools ? waiting_[i] : passing);
+      }
+    });
+    if (end != actions.end()) {
+      Eigen::ArrayXXd& totals = state_.totals[end->step][static_cast<int>(end->way())];
+      totals = waiting_[0].tally;
+      for (const Pass& pass : std::span(waiting_).subspan(1, chunks - 1)) {
+        totals += pass.tally;
+      }
+      if (end->way() == Way::forward) {
+        end->pooling(route)->keep(route.steps[end->step], totals, weights);
+      }
+    }
+  }
+  return std::accumulate(losses.begin(), losses.end(), 0.0);
+}
+
+double Gradient::compute_above_tables(const Schedule& schedule, Weights& weights,
+                                      const Lesson& lesson, Rng luck, Workers& workers) {
+  const Layout& layout = weights.layout();
+  const std::vector<Step>& steps = schedule.route->steps;
   const std::size_t count = lesson.boards.size();
   tables_start_ = layout.tables_start();
-  shard_count_ = shards_for(count, tables_start_);
+  shard_count_ = shards_for(count, tables_start_, schedule.chunk);
   shards_.resize(std::max(shards_.size(), shard_count_));
-  const Index table_width = layout.program().patterns ? route.steps.front().width : 0;
-  table_errors_ = room_for_table_errors_.reshape(table_width, std::ssize(lesson.boards)).data();
-
-  const std::size_t per_shard = ((count - 1) / (shard_count_ * schedule.chunk)) + 1;
-  const std::size_t chunks = per_shard * shard_count_;
-  std::vector<double> losses(shard_count_);
-  workers.for_each(shard_count_, [&](std::size_t number) {
-    const FlushDenormals flush;
-    Shard& shard = shards_[number];
+  for (Shard& shard : std::span(shards_).first(shard_count_)) {
     if (shard.gradient.size() != tables_start_) {
       shard.gradient.setZero(tables_start_);
     }
     shard.is_begun.assign(layout.program().arrays.size(), 0);
-    thread_local Pass pass;
-    for (std::size_t chunk = number * per_shard; chunk < (number + 1) * per_shard; ++chunk) {
-      const std::size_t start = count * chunk / chunks;
-      const std::size_t end = count * (chunk + 1) / chunks;
-      if (start == end) {
-        continue;
-      }
-      pass.begin(schedule, weights, std::span(lesson.boards).subspan(start, end - start));
-      pass.learn_into(shard, table_errors_ + (start * table_width));
-      for (const Step& step : route.steps) {
-        step.operation->forward(step, pass);
-      }
-      losses[number] += head_errors(lesson, start, route, pass);
-      for (int i = static_cast<int>(route.steps.size()) - 1; i >= 0; --i) {
-        if (const Step& step = route.steps[i]; pass.has_error(i)) {
-          if (step.has_relu) {
-            undo_relu(step, pass);
-          }
-          step.operation->backward(step, pass);
-        }
-      }
-    }
+  }
+  // One position has no spread to normalise by.
+  const bool pools = count > 1 && std::ranges::any_of(steps, [](const Step& step) {
+                       return step.operation->pooling != nullptr;
+                     });
+  state_.luck = luck;
+  state_.totals.resize(pools ? steps.size() : 0);
+  const Index table_width = layout.program().patterns ? steps.front().width : 0;
+  state_.table_errors =
+      room_for_table_errors_.reshape(table_width, std::ssize(lesson.boards)).data();
+
+  const std::size_t parts = pools ? ((count - 1) / most_in_a_batch) + 1 : 1;
+  double loss = 0;
+  for (std::size_t part = 0; part < parts; ++part) {
+    loss += add_part(schedule, weights, lesson, count * part / parts, count * (part + 1) / parts,
+                     workers);
+  }
+  for (Shard& shard : std::span(shards_).first(shard_count_)) {
     zero_the_rest(shard, layout);
-  });
-  return std::accumulate(losses.begin(), losses.end(), 0.0) / static_cast<double>(count);
+  }
+  return loss / static_cast<double>(count);
 }
 
-double Gradient::compute(const Schedule& schedule, const Weights& weights, const Lesson& lesson,
+double Gradient::compute(const Schedule& schedule, Weights& weights, const Lesson& lesson, Rng luck,
                          Workers& workers) {
-  const double loss = compute_above_tables(schedule, weights, lesson, workers);
+  const double loss = compute_above_tables(schedule, weights, lesson, luck, workers);
   tables_.resize(weights.layout().learned_size() - tables_start_);
   if (const std::optional<Patterns>& patterns = weights.program().patterns) {
     const Index width = schedule.route->steps.front().width;
-    set_table_gradient(*patterns, lesson.boards, {table_errors_, width, std::ssize(lesson.boards)},
+    set_table_gradient(*patterns, lesson.boards,
+                       {state_.table_errors, width, std::ssize(lesson.boards)},
                        {tables_.data(), width / 2, patterns->row_total()}, workers);
   }
   return loss;

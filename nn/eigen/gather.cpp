@@ -1,4 +1,4 @@
-// Steps that only move numbers.
+// Steps that only move numbers, or make them.
 
 #include "nn/eigen/pass.hpp"
 
@@ -21,6 +21,8 @@ void for_each_copy(const Step& step, int first, int width, auto visit) {
   // With a length that is known, a stretch is one move of a register.
   if (stretch == 1) {
     walk(std::integral_constant<int, 1>());
+  } else if (stretch == 4) {
+    walk(std::integral_constant<int, 4>());
   } else if (stretch == 8) {
     walk(std::integral_constant<int, 8>());
   } else {
@@ -64,7 +66,26 @@ void gather_backward(const Step& step, Pass& pass) {
   }
 }
 
+/// A hash of each number's place, which unlike a stream can be had for many at once.
+void draw_chance(const Step& step, Pass& pass) {
+  const auto limit = static_cast<int>(step.numbers[0] * 0x1p24F);
+  const float hit = step.numbers[1];
+  const float miss = step.numbers[2];
+  for (Index i = 0; i < pass.count(); ++i) {
+    const auto start = static_cast<std::uint32_t>(pass.luck(step, i).next());
+    float* const out = pass.output(step).col(i).data();
+    for (int k = 0, width = step.width; k < width; ++k) {
+      std::uint32_t bits = start + (static_cast<std::uint32_t>(k) * 0x9e3779b9U);
+      bits = (bits ^ (bits >> 16U)) * 0x85ebca6bU;  // MurmurHash3's finish
+      bits = (bits ^ (bits >> 13U)) * 0xc2b2ae35U;
+      out[k] = static_cast<int>(bits >> 8U) < limit ? hit : miss;
+    }
+  }
+}
+
 }  // namespace
+
+const Operation chance{.forward = draw_chance};
 
 const Operation gather{.forward = gather_forward, .backward = gather_backward};
 

@@ -129,8 +129,7 @@ class Builder {
 
   Source activated(Source sums, const Layer& layer) {
     if (layer.activation == Activation::tanh) {
-      return add_step(
-          {&function, {sums}, layer.output_width(), {static_cast<int>(Function::tanh)}});
+      return add_step({&hyperbolic_tangent, {sums}, layer.output_width()});
     }
     program_.playing.steps[sums.index].has_relu = layer.activation == Activation::relu;
     return sums;

@@ -34,7 +34,7 @@ class Network final : public TrainableNetwork {
     if (!gradient_) {
       gradient_ = spare_gradient() ? std::move(spare_gradient()) : std::make_unique<Gradient>();
     }
-    return gradient_->compute(learning_, weights_, lesson, workers);
+    return gradient_->compute(learning_, weights_, lesson, Rng(steps_), workers);
   }
 
   [[nodiscard]] Tensors gradients() const override {
@@ -96,7 +96,12 @@ class Network final : public TrainableNetwork {
 
 std::unique_ptr<TrainableNetwork> make_eigen_network(const Architecture& architecture,
                                                      const Tensors& weights, Precision precision) {
-  return std::make_unique<eigen::Network>(eigen::program_of(architecture), weights, precision);
+  return make_eigen_network(eigen::program_of(architecture), weights, precision);
+}
+
+std::unique_ptr<TrainableNetwork> make_eigen_network(eigen::Program program, const Tensors& weights,
+                                                     Precision precision) {
+  return std::make_unique<eigen::Network>(std::move(program), weights, precision);
 }
 
 }  // namespace c4

@@ -58,7 +58,10 @@ Schedule::Schedule(const Layout& layout, const Route& own, bool learns) : route(
       return input.is_array ? layout.program().arrays[input.index].is_learned()
                             : error_buffers[input.index] >= 0;
     };
-    error_buffers[i] = std::ranges::any_of(own.steps[i].inputs, leads) ? error_buffers[i] : -1;
+    const Step& step = own.steps[i];
+    if (step.operation->backward == nullptr || std::ranges::none_of(step.inputs, leads)) {
+      error_buffers[i] = -1;
+    }
   }
   // A chunk stays in the second-level cache, unless reading the weights for each would cost more.
   const Index room = std::clamp<Index>(layout.tables_start(), learns ? 200'000 : 80'000, 1'000'000);
@@ -69,6 +72,7 @@ void Pass::begin(const Schedule& schedule, const Weights& weights, std::span<con
   schedule_ = &schedule;
   weights_ = &weights;
   boards_ = boards;
+  lesson_ = nullptr;
   buffers_.resize(std::max(buffers_.size(), schedule.widths.size()));
   starts_.resize(buffers_.size());
   for (std::size_t i = 0; i < schedule.widths.size(); ++i) {
@@ -76,9 +80,10 @@ void Pass::begin(const Schedule& schedule, const Weights& weights, std::span<con
   }
 }
 
-void Pass::learn_into(Shard& shard, float* table_errors) {
+void Pass::learn_into(Shard& shard, const LessonState& lesson, std::size_t start) {
   shard_ = &shard;
-  table_errors_ = table_errors;
+  lesson_ = &lesson;
+  start_ = start;
   is_begun_.assign(schedule_->error_buffers.size(), 0);
 }
 

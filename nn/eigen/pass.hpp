@@ -31,6 +31,22 @@ struct Shard {
   std::vector<char> is_begun;  ///< for each array; the others hold stale numbers
 };
 
+enum class Way : std::uint8_t { forward, backward };
+
+/// For a step that needs sums over a whole lesson. All passes tally before any of them takes it.
+struct Pooling {
+  Eigen::ArrayXXd (*tally)(const Step&, const Pass&, Way);
+  /// Once for a lesson, with the totals of the way forward.
+  void (*keep)(const Step&, const Eigen::ArrayXXd& totals, Weights&);
+};
+
+/// What all passes of a lesson share.
+struct LessonState {
+  Rng luck;
+  float* table_errors = nullptr;  ///< of a pattern layer's sums, for each position
+  std::vector<std::array<Eigen::ArrayXXd, 2>> totals;  ///< by step and way; empty if none pools
+};
+
 /// The numbers of one input for each position. An array's columns are all the same one.
 using Input = Eigen::Map<const Eigen::MatrixXf, 0, Eigen::OuterStride<>>;
 using InputError = Eigen::Map<Eigen::MatrixXf, 0, Eigen::OuterStride<>>;
@@ -39,13 +55,27 @@ using InputError = Eigen::Map<Eigen::MatrixXf, 0, Eigen::OuterStride<>>;
 class Pass {
  public:
   void begin(const Schedule& schedule, const Weights& weights, std::span<const Board> boards);
-  /// The gradient goes to the shard, and the errors of a pattern layer's sums to `table_errors`.
-  void learn_into(Shard& shard, float* table_errors);
+  /// Its positions are the lesson's from `start`, and their gradient goes to the shard.
+  void learn_into(Shard& shard, const LessonState& lesson, std::size_t start);
 
   [[nodiscard]] const Weights& weights() const { return *weights_; }
   [[nodiscard]] std::span<const Board> boards() const { return boards_; }
   [[nodiscard]] Index count() const { return std::ssize(boards_); }
-  [[nodiscard]] float* table_errors() const { return table_errors_; }
+  [[nodiscard]] float* table_errors(const Step& own) const {
+    return lesson_->table_errors + (start_ * own.width);
+  }
+  /// Only in a lesson.
+  [[nodiscard]] Rng luck(const Step& own, Index position) const {
+    return lesson_->luck.stream(index_of(own))
+        .stream(start_ + position)
+        .stream(boards_[position].key());
+  }
+  /// Null unless the step has pooled.
+  [[nodiscard]] const Eigen::ArrayXXd* totals(const Step& own, Way way) const {
+    const bool pools =
+        own.operation->pooling != nullptr && lesson_ != nullptr && !lesson_->totals.empty();
+    return pools ? &lesson_->totals[index_of(own)][static_cast<int>(way)] : nullptr;
+  }
 
   [[nodiscard]] const Step& step(int index) const { return schedule_->route->steps[index]; }
   [[nodiscard]] Batch output(int index) const {
@@ -76,6 +106,8 @@ class Pass {
   /// For a step that only adds.
   InputError summed_error_of(Source source);
 
+  Eigen::ArrayXXd tally;  ///< its own part of the latest totals
+
  private:
   [[nodiscard]] int index_of(const Step& own) const {
     return static_cast<int>(&own - schedule_->route->steps.data());
@@ -85,7 +117,8 @@ class Pass {
   const Weights* weights_ = nullptr;
   std::span<const Board> boards_;
   Shard* shard_ = nullptr;
-  float* table_errors_ = nullptr;
+  const LessonState* lesson_ = nullptr;
+  std::size_t start_ = 0;
 
   std::vector<Buffer> buffers_;
   std::vector<float*> starts_;

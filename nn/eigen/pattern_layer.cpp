@@ -112,7 +112,7 @@ void patterns_forward(const Step& step, Pass& pass) {
 void patterns_backward(const Step& step, Pass& pass) {
   const Batch error = pass.error(step);
   add_bias_gradient(step, pass);
-  std::copy_n(error.data(), error.size(), pass.table_errors());
+  std::copy_n(error.data(), error.size(), pass.table_errors(step));
 }
 
 /// The places stay in registers. If each were loaded, it could wait for the store before it.

@@ -50,7 +50,7 @@ struct TableEditor::Parts {
     Workers alone(1);
     // A value's error is its distance from the target.
     gradient.compute_above_tables(learning, weights,
-                                  {.boards = {board}, .values = {now.value - sign}}, alone);
+                                  {.boards = {board}, .values = {now.value - sign}}, {}, alone);
     for_each_row(patterns(), board, [&](int row, int side) {
       Eigen::VectorXf& slope = slopes.try_emplace(row, Eigen::VectorXf::Zero(width)).first->second;
       for (Eigen::Index i = 0; i < width; ++i) {
