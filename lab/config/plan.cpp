@@ -37,8 +37,7 @@ std::optional<std::string> objection_to_a_gpu(const Config& config) {
   if (config.precision == Precision::int16) {
     return "precision is int16";
   }
-  if (const Architecture network = config.architecture();
-      network.has_convolutions() || network.graph) {
+  if (!is_light(config.architecture(), config)) {
     return std::nullopt;  // far slower on a CPU
   }
   if (config.backend == BackendKind::automatic &&

@@ -23,15 +23,18 @@ std::string describe_training(const ArmPlan& arm) {
 
 std::string describe_placement(const Config& config, int threads, std::span<const int> ranks) {
   const auto [device, backend, reason, warning] = place(config);
+  const std::optional<std::string> objection = objection_of_eigen(config.architecture(), config);
   return fmt::format(
-      "    on {} ({}) with {}{}{}{}", this_machine().name_of(device),
+      "    on {} ({}) with {}{}{}{}{}", this_machine().name_of(device),
       device.gpu ? this_machine().gpus()[*device.gpu].name
                  : counted(std::min(threads, useful_threads(config)), "thread"),
       backend_names.of(backend), device.precision == Precision::bfloat16 ? " in bfloat16" : "",
       ranks.empty()
           ? ""
           : fmt::format(", on rank{} {}", ranks.size() > 1 ? "s" : "", fmt::join(ranks, ", ")),
-      reason.empty() ? "" : "; device auto: " + reason);
+      reason.empty() ? "" : "; device auto: " + reason,
+      objection && config.backend == BackendKind::automatic && !device.gpu ? "; " + *objection
+                                                                           : "");
 }
 
 void warn_of_surprises(const ArmPlan& arm, bool is_study, Context& context) {

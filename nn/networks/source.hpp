@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "nn/eigen/program.hpp"
 #include "nn/model_file.hpp"
 #include "nn/networks/networks.hpp"
 #include "nn/trainable.hpp"
@@ -18,6 +19,9 @@ struct UserNetwork {
   std::function<Tensors(Rng)> first_weights;
   /// The module itself, on the user's PyTorch.
   std::function<std::unique_ptr<TrainableNetwork>(const Tensors&, Device)> make;
+  /// What the Eigen back end runs in place of a graph's module, or else why it cannot.
+  std::optional<eigen::Program> program;
+  std::string objection;
 };
 
 struct NetworkSource {

@@ -75,6 +75,9 @@ inline Floats planes_of(std::span<const Board> boards) {
 /// The reverse. Throws InputError unless a move can be made on each.
 std::vector<Board> boards_of(const Floats& planes);
 
+/// Seven scores and a value for each of the sample boards.
+Floats outputs_for_samples(const Evaluator& network);
+
 /// The moves and the outcomes, as `Games` takes them.
 py::tuple arrays_of(std::span<const SeatedGame> games);
 
@@ -86,7 +89,7 @@ void bind_calls(py::module_& module);
 void bind_environment(py::module_& module);
 void bind_functions(py::module_& module, py::class_<Context>& context);
 void bind_models(py::module_& module, py::class_<Context>& context);
-void bind_networks(py::class_<Context>& context);
+void bind_networks(py::module_& module, py::class_<Context>& context);
 void bind_players(py::module_& module);
 void bind_trainers(py::module_& module, py::class_<Context>& context);
 

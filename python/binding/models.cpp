@@ -21,19 +21,6 @@ Architecture perceptron_of(const std::vector<std::pair<std::string, int>>& layer
   return network;
 }
 
-/// Seven scores and a value for each.
-Floats outputs_for_samples(const Architecture& architecture, const py::dict& weights) {
-  const std::vector<Board> boards = sample_boards();
-  std::vector<Evaluation> results(boards.size());
-  make_evaluator({.architecture = architecture, .weights = to_tensors(weights)})
-      ->evaluate(boards, results);
-  Floats outputs({std::ssize(boards), py::ssize_t{column_count + 1}});
-  for (py::ssize_t i = 0; i < std::ssize(boards); ++i) {
-    *std::ranges::copy(results[i].scores, outputs.mutable_data(i)).out = results[i].value;
-  }
-  return outputs;
-}
-
 /// [column, state, group], as Patterns::term() gives them.
 py::array_t<std::int64_t> terms_of(const Patterns& patterns) {
   const py::ssize_t groups = std::ssize(patterns.groups());
@@ -76,6 +63,17 @@ std::string objection_of_an_agent(const Architecture& architecture, const py::di
 
 }  // namespace
 
+Floats outputs_for_samples(const Evaluator& network) {
+  const std::vector<Board> boards = sample_boards();
+  std::vector<Evaluation> results(boards.size());
+  network.evaluate(boards, results);
+  Floats outputs({std::ssize(boards), py::ssize_t{column_count + 1}});
+  for (py::ssize_t i = 0; i < std::ssize(boards); ++i) {
+    *std::ranges::copy(results[i].scores, outputs.mutable_data(i)).out = results[i].value;
+  }
+  return outputs;
+}
+
 void bind_models(py::module_& module, py::class_<Context>& context) {
   module.attr("buffer_prefix") = buffer_prefix;
   module.def("sample_planes", [] { return planes_of(sample_boards()); });
@@ -94,7 +92,11 @@ void bind_models(py::module_& module, py::class_<Context>& context) {
            [](const Architecture& own) { return std::pair(own.heads().policy, own.heads().value); })
       .def("takes", [](const Architecture& own,
                        const py::dict& weights) { return has_shapes_of(to_tensors(weights), own); })
-      .def("outputs_for_samples", outputs_for_samples)
+      .def("outputs_for_samples",
+           [](const Architecture& own, const py::dict& weights) {
+             return outputs_for_samples(
+                 *make_evaluator({.architecture = own, .weights = to_tensors(weights)}));
+           })
       .def("objection_of_an_agent", objection_of_an_agent)
       // As a model's file, whose reader checks it.
       .def(py::pickle(

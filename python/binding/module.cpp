@@ -37,7 +37,7 @@ PYBIND11_MODULE(_core, module) {
   bind_environment(module);
   bind_functions(module, context);
   bind_models(module, context);
-  bind_networks(context);
+  bind_networks(module, context);
   bind_players(module);
   bind_trainers(module, context);
 }

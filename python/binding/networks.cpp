@@ -1,5 +1,8 @@
 // A user's torch.nn.Module as a back end. The loss is ours, and only its gradient goes to PyTorch.
 
+#include "arena/players/outside/outside_player.hpp"
+#include "nn/eigen/backend.hpp"
+#include "nn/eigen/operations.hpp"
 #include "nn/flush_denormals.hpp"
 #include "nn/loss.hpp"
 #include "nn/networks/source.hpp"
@@ -27,8 +30,8 @@ class PythonNetwork final : public TrainableNetwork {
   void evaluate(std::span<const Board> boards, std::span<Evaluation> results) const override {
     const FlushDenormals flush;
     const TrainingLock lock;
-    for (std::size_t start = 0; start < boards.size(); start += most_at_once) {
-      const auto part = boards.subspan(start, std::min(most_at_once, boards.size() - start));
+    for (std::size_t start = 0; start < boards.size(); start += most_in_a_batch) {
+      const auto part = boards.subspan(start, std::min(most_in_a_batch, boards.size() - start));
       const auto outputs = member_->attr("play")(planes_of(part)).cast<Outputs>();
       for (py::ssize_t i = 0; i < std::ssize(part); ++i) {
         results[start + i] = row_of(outputs, i);
@@ -41,7 +44,7 @@ class PythonNetwork final : public TrainableNetwork {
     const FlushDenormals flush;
     const TrainingLock lock;
     const std::size_t count = lesson.boards.size();
-    const std::size_t parts = (count + most_at_once - 1) / most_at_once;
+    const std::size_t parts = (count + most_in_a_batch - 1) / most_in_a_batch;
     member_->attr("clear_gradients")();
     double loss = 0;
     for (std::size_t part = 0; part < parts; ++part) {
@@ -80,8 +83,6 @@ class PythonNetwork final : public TrainableNetwork {
   }
 
  private:
-  static constexpr std::size_t most_at_once = 8192;
-
   /// Returns the sum of those positions' losses.
   [[nodiscard]] double add_gradients(const Lesson& lesson, std::size_t start,
                                      std::size_t end) const {
@@ -136,15 +137,70 @@ UserNetwork as_user_network(const Architecture& architecture, const Shared& firs
               }};
 }
 
+/// After a lesson on the sample boards: its gradients, the tensors, and the outputs in play.
+py::tuple trial_of(TrainableNetwork& network, const Tensors& weights, Heads heads) {
+  Lesson lesson{.boards = sample_boards()};
+  for (Rng rng; const Board& board : lesson.boards) {
+    if (heads.policy) {
+      lesson.targets.push_back({.move = random_move(board, rng)});
+    }
+    if (heads.value) {
+      lesson.values.push_back(static_cast<float>(rng.uniform(-1, 1)));
+    }
+  }
+  Workers alone(1);
+  network.load({.weights = weights});
+  network.backward(lesson, alone);
+  return py::make_tuple(to_python(network.gradients()), to_python(network.save().weights),
+                        outputs_for_samples(network));
+}
+
+py::tuple trials(const eigen::Program& program, const py::object& member, const py::dict& arrays) {
+  const Tensors weights = to_tensors(arrays);
+  const Heads heads{program.playing.policy.has_value(), program.playing.value.has_value()};
+  PythonNetwork module(shared(member));
+  return py::make_tuple(
+      trial_of(*make_eigen_network(program, weights, Precision::float32), weights, heads),
+      trial_of(module, weights, heads));
+}
+
+void bind_programs(py::module_& module) {
+  using namespace eigen;
+  using Sources = std::vector<std::pair<int, bool>>;
+  using Index = std::optional<int>;
+  module.attr("most_narrow") = most_narrow;
+  module.attr("least_input_layer") = least_input_layer;
+  module.attr("discs_encoding") = static_cast<int>(Encoding::discs);
+  module.def("fills_registers", fills_registers);
+  module.def("takes_relu", [](std::string_view name) { return operation_named(name).takes_relu; });
+  py::class_<Array>(module, "Array")
+      .def(py::init<std::string, std::vector<int>, std::vector<int>, std::vector<float>>());
+  py::class_<Step>(module, "Step")
+      .def(py::init([](std::string_view name, const Sources& inputs, int width,
+                       std::vector<int> sizes, std::vector<float> numbers, bool has_relu) {
+        const auto source = [](auto pair) { return Source{pair.first, pair.second}; };
+        return Step{&operation_named(name), mapped(inputs, source), width,
+                    std::move(sizes),       std::move(numbers),     has_relu};
+      }));
+  py::class_<Route>(module, "Route").def(py::init<std::vector<Step>, Index, Index, Index>());
+  py::class_<Program>(module, "Program")
+      .def(py::init<decltype(Program::shapes), std::vector<Array>, Route, Route>())
+      .def("trials", trials);
+}
+
 }  // namespace
 
-void bind_networks(py::class_<Context>& context) {
-  context.def(
-      "add_network", [](Context& own, const std::string& name, const Architecture& architecture,
-                        const py::object& first_weights, const py::object& make_member) {
-        return own.code.add(
-            name, as_user_network(architecture, shared(first_weights), shared(make_member)));
-      });
+void bind_networks(py::module_& module, py::class_<Context>& context) {
+  bind_programs(module);
+  context.def("add_network", [](Context& own, const std::string& name,
+                                const Architecture& architecture, const py::object& first_weights,
+                                const py::object& make_member,
+                                std::optional<eigen::Program> program, std::string objection) {
+    UserNetwork network = as_user_network(architecture, shared(first_weights), shared(make_member));
+    network.program = std::move(program);
+    network.objection = std::move(objection);
+    return own.code.add(name, std::move(network));
+  });
 }
 
 }  // namespace c4::python

@@ -14,6 +14,9 @@ version: str
 buffer_prefix: str
 board_shape: tuple[int, int, int]
 everything: str
+discs_encoding: int
+least_input_layer: int
+most_narrow: int
 most_members: int
 most_opening_plies: int
 
@@ -30,6 +33,8 @@ class Context:
         architecture: Architecture,
         first_weights: Callable[[int], _Weights],
         make_member: Callable[[int | None, bool], object],
+        program: Program | None,
+        objection: str,
     ) -> str: ...
     def add_model(self, name: str, architecture: Architecture, weights: _Weights) -> str: ...
     def add_reward(self, name: str, reward: Callable[[Any, Any, int], _Floats]) -> str: ...
@@ -80,6 +85,36 @@ class Layer:
     def terms(self) -> NDArray[np.int64]: ...
     def ply_start(self) -> int: ...
 
+class Array:
+    def __init__(
+        self, tensor: str, rows: list[int], columns: list[int], constants: list[float], /
+    ) -> None: ...
+
+class Step:
+    def __init__(
+        self,
+        operation: str,
+        inputs: list[tuple[int, bool]],
+        width: int,
+        sizes: list[int],
+        numbers: list[float],
+        has_relu: bool,
+        /,
+    ) -> None: ...
+
+class Route:
+    def __init__(
+        self, steps: list[Step], policy: int | None, value: int | None, before_tanh: int | None, /
+    ) -> None: ...
+
+class Program:
+    def __init__(
+        self, shapes: dict[str, list[int]], arrays: list[Array], playing: Route, learning: Route, /
+    ) -> None: ...
+    def trials(
+        self, member: object, weights: _Weights
+    ) -> tuple[tuple[_Weights, _Weights, _Floats], ...]: ...
+
 class Architecture:
     layers: list[Layer]
     policy: int | None
@@ -95,6 +130,8 @@ class Architecture:
     def outputs_for_samples(self, weights: _Weights) -> _Floats: ...
 
 def sample_games() -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...
+def fills_registers(channels: int) -> bool: ...
+def takes_relu(operation: str) -> bool: ...
 def sample_planes() -> _Floats: ...
 def raise_in_thread(thread: int, error: type[BaseException]) -> None: ...
 def count_thread_as_the_labs() -> None: ...

@@ -11,6 +11,7 @@ from . import _core
 from ._chance import Chance, seeded
 from ._member import Floats, Member, Weights, copy_of, refusal_of_boards, tensors_of, weights_of
 from ._names import name_of, name_with_digest
+from ._recording import as_program
 from ._tracing import SAMPLES, are_close, as_graph, as_perceptron, outputs_of, plays_as
 
 
@@ -104,7 +105,8 @@ def add_trainable(context: _core.Context, network: Callable[[], torch.nn.Module]
         return weights
 
     name = name_with_digest("network", network, lambda: _sample_answers(module))
-    return context.add_network(name, architecture, first_weights, make_member)
+    program, objection = (None, "") if architecture.layers else as_program(module)
+    return context.add_network(name, architecture, first_weights, make_member, program, objection)
 
 
 def as_model(

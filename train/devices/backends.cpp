@@ -34,7 +34,47 @@ bool can_be_stacked(const Architecture& network) {
   return !network.is_a_users();
 }
 
+/// On the back end, which is not the stacked one.
+std::unique_ptr<TrainableNetwork> make_network(BackendKind kind, const PopulationSettings& settings,
+                                               const Tensors& weights) {
+  const auto user = users_network(settings.config);
+  if (user && kind == BackendKind::torch) {
+    return user->make(weights, settings.device);
+  }
+  if (!user || !user->program) {
+    return open_backend(kind)(settings.architecture, weights, settings.device);
+  }
+  eigen::Program program = *user->program;
+  const Heads heads = settings.architecture.heads();
+  for (eigen::Route* route : {&program.playing, &program.learning}) {
+    route->policy = heads.policy ? route->policy : std::nullopt;
+    route->value = heads.value ? route->value : std::nullopt;
+  }
+  return make_eigen_network(std::move(program), weights, settings.device.precision);
+}
+
 }  // namespace
+
+std::optional<std::string> objection_of_eigen(const Architecture& architecture,
+                                              const ConfigParts& config) {
+  const auto user = users_network(config);
+  if (!architecture.graph || (user && user->program)) {
+    return std::nullopt;
+  }
+  return fmt::format("eigen cannot train this network, because {}",
+                     user ? user->objection : "it is a graph");
+}
+
+bool is_light(const Architecture& architecture, const ConfigParts& config) {
+  if (!architecture.graph) {
+    return !architecture.has_convolutions();
+  }
+  constexpr int widest = 1024;
+  return !objection_of_eigen(architecture, config) &&
+         std::ranges::max(users_network(config)->program.value().playing.steps, {},
+                          &eigen::Step::width)
+                 .width <= widest;
+}
 
 bool has_kernels(std::string_view learner, const Architecture& architecture,
                  const ConfigParts& config) {
@@ -45,6 +85,7 @@ bool has_kernels(std::string_view learner, const Architecture& architecture,
 BackendKind choose_backend(BackendKind wanted, const Architecture& architecture, Device device,
                            std::string_view learner, const ConfigParts& config) {
   const bool can_stack = has_kernels(learner, architecture, config);
+  const std::optional<std::string> objection = objection_of_eigen(architecture, config);
   const bool is_bfloat16 = device.precision == Precision::bfloat16;
   if (device.precision == Precision::int16) {
     if (device.gpu || (wanted != BackendKind::automatic && wanted != BackendKind::eigen)) {
@@ -57,7 +98,7 @@ BackendKind choose_backend(BackendKind wanted, const Architecture& architecture,
     return can_stack ? BackendKind::stacked : BackendKind::torch;
   }
   if (wanted == BackendKind::automatic) {
-    return !architecture.graph && !is_bfloat16 ? BackendKind::eigen : BackendKind::torch;
+    return !objection && !is_bfloat16 ? BackendKind::eigen : BackendKind::torch;
   }
   if (wanted == BackendKind::stacked && !can_stack) {
     throw InputError(
@@ -67,8 +108,8 @@ BackendKind choose_backend(BackendKind wanted, const Architecture& architecture,
   if (wanted == BackendKind::eigen && is_bfloat16) {
     throw InputError("eigen computes only in float32 or int16; use auto for bfloat16");
   }
-  if (wanted == BackendKind::eigen && architecture.graph) {
-    throw InputError("eigen cannot train this network; use auto or torch");
+  if (wanted == BackendKind::eigen && objection) {
+    throw InputError("{}; use backend and precision auto", *objection);
   }
   if (wanted == BackendKind::eigen && device.gpu) {
     throw InputError("eigen runs only on the CPU; use auto for a GPU");
@@ -98,14 +139,14 @@ int batches_in_a_series(BackendKind kind, const PopulationSettings& settings, in
   }
   const Architecture& network = settings.architecture;
   const auto lots_of = [&](int games) { return (settings.series_games + games - 1) / games; };
-  const bool is_light = !network.has_convolutions() && !network.graph;
   if (kind == BackendKind::eigen && !network.heads().value) {
     // Its scores do not depend on the batch, so the games are the same however they are shared out.
     // A population's threads take whole series, and a light network is quickest in large batches.
     const bool is_whole = settings.members >= 4 || threads == 1;
-    return is_whole ? 1 : std::min(lots_of(13), threads * (is_light ? 1 : 2));
+    return is_whole ? 1
+                    : std::min(lots_of(13), threads * (is_light(network, settings.config) ? 1 : 2));
   }
-  if (is_light && !network.value) {
+  if (!network.graph && !network.has_convolutions() && !network.value) {
     // A call to LibTorch costs more than a small network's work on a few dozen positions.
     return settings.members >= 4 ? 1 : lots_of(256);
   }
@@ -131,15 +172,11 @@ std::unique_ptr<Population> make_population(BackendKind kind, const PopulationSe
     return population;
   }
   std::vector<std::unique_ptr<Learner>> members(settings.members);
-  const auto user = users_network(settings.config);
   for (int member = 0; member < settings.members; ++member) {
     const Tensors first =
         first_weights(settings.architecture, settings.config, weights.stream(member));
     members[member] =
-        make_learner(user && kind == BackendKind::torch
-                         ? user->make(first, settings.device)
-                         : open_backend(kind)(settings.architecture, first, settings.device),
-                     settings.learner, settings.config);
+        make_learner(make_network(kind, settings, first), settings.learner, settings.config);
   }
   const int batches = batches_in_a_series(kind, settings, workers.threads());
   ConfigParts config = settings.config;

@@ -25,6 +25,13 @@ const TorchModule& torch_module();
 /// For `eigen` or `torch`, which keep each network apart.
 Backend open_backend(BackendKind kind);
 
+/// Why a user's module must run on PyTorch, if it must.
+std::optional<std::string> objection_of_eigen(const Architecture& architecture,
+                                              const ConfigParts& config);
+
+/// Whether a position is little work: the network has no convolutions or the like.
+bool is_light(const Architecture& architecture, const ConfigParts& config);
+
 /// The games of a series are played in so many batches, each on a thread of its own if there is
 /// one.
 int batches_in_a_series(BackendKind kind, const PopulationSettings& settings, int threads);
