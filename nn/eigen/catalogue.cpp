@@ -60,6 +60,9 @@ Block mish_gate(const Block& x) {
   return n / (n + 2);
 }
 
+/// For a function that is x times a share, which is a half at zero.
+Block share_of(const At& at) { return magnitude(at.x) < 1e-10F ? nought + 0.5F : at.y / at.x; }
+
 using Catalogue = std::map<std::string_view, Operation>;
 
 Catalogue activations() {
@@ -84,12 +87,11 @@ Catalogue activations() {
       {"sigmoid", function([](const At& at) { return sigmoid(at.x); },
                            [](const At& at) { return at.y * (1 - at.y); })},
       {"silu", function([](const At& at) { return at.x * sigmoid(at.x); },
-                        [](const At& at) { return at.y + (sigmoid(at.x) * (1 - at.y)); })},
+                        [](const At& at) { return at.y + (share_of(at) * (1 - at.y)); })},
       {"softplus", function([](const At& at) { return softplus(at.x); },
                             [](const At& at) { return sigmoid(at.x); })},
-      {"gelu",
-       function([](const At& at) { return at.x * normal_share(at.x); },
-                [](const At& at) { return normal_share(at.x) + (at.x * normal_density(at.x)); })},
+      {"gelu", function([](const At& at) { return at.x * normal_share(at.x); },
+                        [](const At& at) { return share_of(at) + (at.x * normal_density(at.x)); })},
       {"gelu_tanh",
        function([](const At& at) { return 0.5F * at.x * (1 + tanh_of(gelu_cubic(at.x))); },
                 [](const At& at) {
