@@ -21,7 +21,8 @@ add_executable(c4lab_tests
   lab/experiment/run_test.cpp lab/experiment/schedule_test.cpp lab/experiment/starting_line_test.cpp
   lab/experiment/teams_test.cpp lab/experiment/verdict_test.cpp
   lab/store/checkpoint_test.cpp
-  nn/backends_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp nn/products_test.cpp
+  nn/backends_test.cpp nn/fixed_point_test.cpp nn/model_file_test.cpp nn/patterns_test.cpp
+  nn/products_test.cpp
   train/devices/devices_test.cpp
   train/hardening/hardening_test.cpp
   train/learners/experience_test.cpp train/learners/last_move_test.cpp

@@ -53,4 +53,4 @@ def test_td_in_bfloat16_resumes_exactly_and_moves_to_eigen(lab, trainer):
 
     sets = lab.sets("budget.games=600", "backend=auto", "precision=auto")
     moved = lab.json("resume", "parts", *sets)
-    assert (moved["backend"], moved["precision"]) == ("eigen", "float32")
+    assert (moved["backend"], moved["precision"]) == ("eigen", "int16")

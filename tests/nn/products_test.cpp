@@ -36,7 +36,7 @@ RC_GTEST_PROP(Products, APositionsOutputsDoNotDependOnItsBatch, (std::uint64_t s
     Evaluation alone;
     network->evaluate({&boards[i], 1}, {&alone, 1});
     RC_ASSERT(alone.scores == together[i].scores);
-    RC_ASSERT(std::abs(alone.value - together[i].value) < 1e-6);  // a batch's tanh is vectorised
+    RC_ASSERT(alone.value == together[i].value);
   }
 }
 
@@ -110,6 +110,25 @@ TEST(Softmax, DrawsFollowTheSharesAndAreLegalEvenFromNaN) {
   EXPECT_THAT(seen, testing::Pointwise(testing::FloatNear(0.01), shares));
   EXPECT_EQ(seen[0] + seen[4] + seen[6], 0);
   EXPECT_EQ(sampled_column(softmax({0, 0, NAN}, legal), legal, rng), 1);
+}
+
+RC_GTEST_PROP(Softmax, GamesThatDrawTogetherDrawAsEachWouldAlone, (std::uint64_t seed)) {
+  Rng rng(seed);
+  const std::vector<Board> boards = random_boards(8, rng);
+  std::array<ColumnScores, 8> scores{};
+  SoftmaxDraws<8> draws;
+  for (int game = 0; game < 8; ++game) {
+    std::ranges::generate(scores[game], [&] { return rng.uniform(-4, 4); });
+    Rng own = Rng(seed).stream(game);
+    draws.set(game, scores[game], boards[game].playable(), own);
+  }
+  draws.draw();
+  for (int game = 0; game < 8; ++game) {
+    const Bitboard legal = boards[game].playable();
+    Rng own = Rng(seed).stream(game);
+    RC_ASSERT(draws.move(game, scores[game], legal) ==
+              sampled_column(softmax(scores[game], legal), legal, own));
+  }
 }
 
 }  // namespace

@@ -46,9 +46,8 @@ def test_a_rewards_size_counts_on_both_back_ends():
         ("b", noisy, "torch"),
         ("c", by_sign, "eigen"),
     ]:
-        c4lab.train(
-            "normal", folder, SHORT | {"budget.games": 40, "backend": backend}, reward=reward
-        )
+        settings = SHORT | {"budget.games": 40, "backend": backend, "precision": "float32"}
+        c4lab.train("normal", folder, settings, reward=reward)
     a, b, c = (weights(folder)["policy.weight"] for folder in "abc")
     assert abs(a - b).max() < 1e-4 < 1e-3 < abs(a - c).max()
 

@@ -41,13 +41,14 @@ std::string placed(const std::string& keys, const Hardware& hardware = two_radeo
 
 TEST(Devices, AutoTakesAGpuOnlyForWorkThatRepaysIt) {
   const std::string on_the_card = "rocm:0 stacked bfloat16";
-  const std::string on_the_cpu = "cpu eigen float32";
+  const std::string on_the_cpu = "cpu eigen int16";
   EXPECT_EQ(placed(""), on_the_cpu);
   EXPECT_THAT(place({}, two_radeons).reason, HasSubstr("plays 100 games at once"));
   EXPECT_EQ(placed("series.games: 1000"), on_the_card);
   EXPECT_EQ(placed("trainer: genetic"), on_the_card);
   EXPECT_EQ(placed("learner.kind: td, series.games: 4096"), on_the_card);
-  EXPECT_EQ(placed("learner.update: game, series.games: 4096"), on_the_cpu);
+  EXPECT_EQ(placed("learner.update: game, series.games: 4096"), "cpu eigen float32");
+  EXPECT_EQ(placed("precision: int16, series.games: 4096"), on_the_cpu);
   EXPECT_EQ(placed("learner.kind: alphazero, series.games: 4096"), on_the_cpu);
   EXPECT_EQ(placed("network.kind: residual"), on_the_card);
   EXPECT_EQ(placed("network.kind: residual, learner.kind: alphazero"), "rocm:0 torch bfloat16");
@@ -163,8 +164,8 @@ TEST(Devices, ARunThatStaysOnTheCpuDoesNotWaitForLibTorch) {
   const Hardware offline{.platform = "cuda", .gpus = []() -> std::vector<Gpu> {
                            throw std::runtime_error("the module cannot be built");
                          }};
-  EXPECT_EQ(placed("", offline), "cpu eigen float32");
-  EXPECT_EQ(placed("device: cpu, series.games: 1000", offline), "cpu eigen float32");
+  EXPECT_EQ(placed("", offline), "cpu eigen int16");
+  EXPECT_EQ(placed("device: cpu, series.games: 1000", offline), "cpu eigen int16");
   EXPECT_THROW(placed("series.games: 1000", offline), std::runtime_error);
 }
 
@@ -195,6 +196,10 @@ TEST(Devices, EachGetsItsFastestBackEnd) {
   EXPECT_EQ(choose_backend(BackendKind::automatic, residual, gpu, "td"), BackendKind::stacked);
   EXPECT_THAT(refusal([&] { choose_backend(BackendKind::eigen, perceptron, gpu); }),
               HasSubstr("only on the CPU"));
+  EXPECT_THAT(refusal([&] {
+                choose_backend(BackendKind::torch, perceptron, {.precision = Precision::int16});
+              }),
+              HasSubstr("only the back end eigen"));
 }
 
 }  // namespace

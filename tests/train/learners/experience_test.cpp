@@ -30,6 +30,12 @@ TEST(Returns, GoFromTheMoversEstimateToTheOutcome) {
   EXPECT_THAT(returns(thoughtful_game(), 0.5), Pointwise(FloatNear(1e-6), {1.0, -0.8, 0.6, -0.4}));
 }
 
+TEST(Returns, ShrinkByTheDiscountWithEachMoveBeforeTheEnd) {
+  std::vector<Example> examples;
+  add_examples(examples, thoughtful_game(), {}, /*lambda=*/1, /*discount=*/0.5);
+  EXPECT_THAT(mapped(examples, &Example::value), ElementsAre(0.5, -0.25, 0.125, -0.0625));
+}
+
 TEST(Returns, DoNotCrossARandomMove) {
   SeatedGame game = thoughtful_game();
   game.thoughts[1].is_random = true;

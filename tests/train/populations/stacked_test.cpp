@@ -113,9 +113,10 @@ TEST_P(AnyStacked, MembersWithTheirOwnValuesLearnAsSeparateOnesDo) {
     std::vector<Pairing> round;
     for (int member = 0; member < 3; ++member) {
       const LearnerValues values{
-          {"learner.rate", rng.uniform(0, 0.003)}, {"learner.table_boost", rng.uniform(0, 9)},
-          {"learner.explore", rng.uniform()},      {"learner.lambda", rng.uniform()},
-          {"learner.good_moves", rng.below(21)},   {"learner.opening.plies", 1 + rng.below(30)}};
+          {"learner.rate", rng.uniform(0, 0.003)},  {"learner.table_boost", rng.uniform(0, 9)},
+          {"learner.explore", rng.uniform()},       {"learner.lambda", rng.uniform()},
+          {"learner.good_moves", rng.below(21)},    {"learner.opening.plies", 1 + rng.below(30)},
+          {"learner.discount", rng.uniform(0.5, 1)}};
       both[0]->set_values(member, values);
       both[1]->set_values(member, values);
       round.push_back({.a = member, .b = member, .number = member});
