@@ -122,8 +122,9 @@ Catalogue other_functions() {
            [](const At& at) { return at.y; })},
       {"log",
        function([](const At& at) { return log_of(at.x); }, [](const At& at) { return 1 / at.x; })},
-      {"sqrt",
-       function([](const At& at) { return root(at.x); }, [](const At& at) { return 0.5F / at.y; })},
+      // No slope at zero, as PyTorch has it for a length or a standard deviation.
+      {"sqrt", function([](const At& at) { return root(at.x); },
+                        [](const At& at) { return at.y == 0 ? nought : 0.5F / at.y; })},
       {"erf", function([](const At& at) { return erf_of(at.x); },
                        [](const At& at) {
                          return 2 * std::numbers::inv_sqrtpi_v<float> * exponential(-at.x * at.x);

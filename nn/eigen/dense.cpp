@@ -10,12 +10,13 @@ constexpr Index few_columns = 16;
 /// Smaller products would not repay the rounding of their operands.
 bool is_rounded(const Weights& weights, Source source) {
   const auto weight = weights.array(source);
-  return weights.rounds() && weight.rows() >= 32 && weight.cols() >= 32 && weight.size() >= 2048;
+  return weights.rounds(source) && weight.rows() >= 32 && weight.cols() >= 32 &&
+         weight.size() >= 2048;
 }
 
 void dense_prepare(const Step& step, Weights& weights) {
   if (const Source source = step.inputs[1]; is_rounded(weights, source)) {
-    weights.prepared(source).rounded.round_rows(weights.array(source));
+    weights.prepared(source).for_products.round_rows(weights.array(source));
   }
 }
 
@@ -28,7 +29,7 @@ void dense_forward(const Step& step, Pass& pass) {
   const Batch in = in_columns_of(weight.cols(), pass.output(step.inputs[0]));
   const Batch out = in_columns_of(weight.rows(), pass.output(step));
   if (is_rounded(pass.weights(), step.inputs[1])) {
-    multiply(out, pass.weights().prepared(step.inputs[1]).rounded, as_it_is(in),
+    multiply(out, pass.weights().prepared(step.inputs[1]).for_products, as_it_is(in),
              finish_of(step, pass));
   } else {
     multiply(out, weight, as_it_is(in), finish_of(step, pass));
@@ -37,15 +38,15 @@ void dense_forward(const Step& step, Pass& pass) {
 
 /// Each thread makes its own, once for a lesson.
 const Prepared& transposed_weight(const Weights& weights, Source source) {
-  thread_local std::vector<Prepared> all;
+  thread_local std::vector<std::pair<std::uint64_t, Prepared>> all;
   all.resize(std::max(all.size(), weights.program().arrays.size()));
-  Prepared& own = all[source.index];
-  if (std::exchange(own.version, weights.version()) != weights.version()) {
+  auto& [version, own] = all[source.index];
+  if (std::exchange(version, weights.version()) != weights.version()) {
     const auto weight = weights.array(source);
     own.floats.resize(weight.cols(), weight.rows());
     set_transposed(own.floats, weight);
     if (is_rounded(weights, source)) {
-      own.rounded.round_rows(own.floats);
+      own.for_products.round_rows(own.floats);
     }
   }
   return own;
@@ -74,7 +75,7 @@ void pass_down(const Step& step, Pass& pass, const Batch& error, const Batch& in
   if (in.cols() <= few_columns && !adds && pass.step(step.inputs[0].index).has_relu) {
     set_dot_products_where(in, below, pass.weights().array(weight), error);
   } else if (is_rounded(pass.weights(), weight)) {
-    multiply(below, transposed_weight(pass.weights(), weight).rounded, as_it_is(error),
+    multiply(below, transposed_weight(pass.weights(), weight).for_products, as_it_is(error),
              {.adds = adds});
   } else {
     multiply(below, transposed_weight(pass.weights(), weight).floats, as_it_is(error),

@@ -14,7 +14,7 @@ void for_each_copy(const Step& step, int first, int width, auto visit) {
   const auto walk = [&](auto length) {
     for (int i = 0; i < count; ++i) {
       if (const auto from = static_cast<unsigned>(starts[i] - first); std::cmp_less(from, width)) {
-        visit(Index{i} * length, Index{from}, length);
+        visit(Index{i} * length, static_cast<Index>(from), length);
       }
     }
   };

@@ -10,7 +10,7 @@ namespace {
 
 Encoding encoding_of(const Step& step) { return static_cast<Encoding>(step.sizes[0]); }
 
-/// Calls `visit<Height>(row)` for strips that cover all rows, if there are enough for one. The last
+/// Calls `visit<Height>(row)` for strips that cover all rows, which must fill one. The last
 /// may overlap the others.
 template <class Number>
 void cover_with_strips(Index rows, auto visit) {
@@ -47,15 +47,19 @@ void sum_active_inputs(const Step& step, Pass& pass, const Number* weight, Index
   multiply_adds_on_this_thread() += work;
 }
 
+bool sums_integers(const Step& step, const Weights& weights) {
+  return weights.rounds(step.inputs[0]) && step.width >= 2 * least_input_layer;
+}
+
 void input_layer_prepare(const Step& step, Weights& weights) {
-  if (const Batch weight = weights.array(step.inputs[0]); weights.rounds()) {
-    weights.prepared(step.inputs[0]).rounded.round_for_sums(weight, weight.cols());
+  if (const Batch weight = weights.array(step.inputs[0]); sums_integers(step, weights)) {
+    weights.prepared(step.inputs[0]).for_sums.round_for_sums(weight, weight.cols());
   }
 }
 
 void input_layer_forward(const Step& step, Pass& pass) {
-  if (pass.weights().rounds()) {
-    const Rounded& weight = pass.weights().prepared(step.inputs[0]).rounded;
+  if (sums_integers(step, pass.weights())) {
+    const Rounded& weight = pass.weights().prepared(step.inputs[0]).for_sums;
     sum_active_inputs(step, pass, weight.numbers.data(), weight.stride, weight.units.data());
   } else {
     sum_active_inputs(step, pass, pass.weights().array(step.inputs[0]).data(), step.width, nullptr);

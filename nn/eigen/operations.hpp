@@ -27,7 +27,7 @@ extern const Operation board_inputs;
 
 /// Weight, bias. A dense layer on those inputs, with at least `least_input_layer` outputs.
 extern const Operation input_layer;
-inline constexpr int least_input_layer = 32;
+inline constexpr int least_input_layer = 16;
 
 /// Tables, bias. A pattern layer, as nn/architecture.hpp defines it.
 extern const Operation pattern_sums;

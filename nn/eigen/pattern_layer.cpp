@@ -92,16 +92,16 @@ void sum_rows(const Step& step, Pass& pass, const Number* weight, Index stride,
 }
 
 void patterns_prepare(const Step& step, Weights& weights) {
-  if (weights.rounds()) {
+  if (weights.rounds(step.inputs[0])) {
     weights.prepared(step.inputs[0])
-        .rounded.round_for_sums(weights.array(step.inputs[0]),
-                                weights.program().patterns.value().table_count());
+        .for_sums.round_for_sums(weights.array(step.inputs[0]),
+                                 weights.program().patterns.value().table_count());
   }
 }
 
 void patterns_forward(const Step& step, Pass& pass) {
-  if (pass.weights().rounds()) {
-    const Rounded& tables = pass.weights().prepared(step.inputs[0]).rounded;
+  if (pass.weights().rounds(step.inputs[0])) {
+    const Rounded& tables = pass.weights().prepared(step.inputs[0]).for_sums;
     sum_rows(step, pass, tables.numbers.data(), tables.stride, tables.units.data());
   } else {
     const auto tables = pass.weights().array(step.inputs[0]);

@@ -138,7 +138,7 @@ void mark_down_columns(const Product<Number>& whole, std::uint64_t* marks) {
   constexpr Index height = lanes_for<Number>;
   for (Index first = 0; first < p.terms; first += word_size, marks += p.columns) {
     const Index count = std::min(word_size, p.terms - first);
-    // Rounded columns are padded with zeros.
+    // Rounded columns are padded to whole registers.
     const Index by_registers = (p.is_float ? count : count + height - 1) / height * height;
     for (Index column = 0; column < p.columns; ++column) {
       const Number* terms = p.right + (column * p.right_column_stride) + first;
@@ -153,6 +153,7 @@ void mark_down_columns(const Product<Number>& whole, std::uint64_t* marks) {
         for (Index term = by_registers; term < count; ++term) {
           word |= std::uint64_t{terms[term] != 0} << term;
         }
+        word &= ~std::uint64_t{0} >> (word_size - count);
       }
       marks[column] = word;
     }

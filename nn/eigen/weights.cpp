@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "nn/eigen/operations.hpp"
@@ -79,6 +80,16 @@ Weights::Weights(std::shared_ptr<const Layout> layout, const Tensors& tensors, P
       precision_(precision),
       numbers_(Eigen::VectorXf::Zero(layout_->size())),
       prepared_(program().arrays.size()) {
+  std::set<std::pair<int, const Operation*>> seen;
+  for (const Route* route : {&program().playing, &program().learning}) {
+    for (const Step& step : route->steps) {
+      // The last input but one is the weight.
+      if (step.operation->prepare != nullptr &&
+          seen.emplace(step.inputs.end()[-2].index, step.operation).second) {
+        preparers_.push_back(&step);
+      }
+    }
+  }
   load(tensors);
 }
 
@@ -95,14 +106,8 @@ void Weights::load(const Tensors& tensors) {
 void Weights::prepare() {
   static std::atomic<std::uint64_t> versions = 0;
   version_ = ++versions;
-  for (const Route* route : {&program().playing, &program().learning}) {
-    for (const Step& step : route->steps) {
-      // The last input but one is the weight.
-      if (step.operation->prepare != nullptr &&
-          std::exchange(prepared(step.inputs.end()[-2]).version, version_) != version_) {
-        step.operation->prepare(step, *this);
-      }
-    }
+  for (const Step* step : preparers_) {
+    step->operation->prepare(*step, *this);
   }
 }
 

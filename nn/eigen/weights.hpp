@@ -38,11 +38,11 @@ class Layout {
   Index size_ = 0;
 };
 
-/// An array in the form that its operation computes with.
+/// An array in the forms that operations compute with. Several may share it.
 struct Prepared {
   Eigen::MatrixXf floats;
-  Rounded rounded;
-  std::uint64_t version = 0;  ///< of the weights that it was made from
+  Rounded for_products;
+  Rounded for_sums;
 };
 
 class Weights {
@@ -50,7 +50,10 @@ class Weights {
   Weights(std::shared_ptr<const Layout> layout, const Tensors& tensors,
           Precision precision = Precision::float32);
 
-  [[nodiscard]] bool rounds() const { return precision_ == Precision::int16; }
+  /// Fixed weights stay exact, since they may count discs.
+  [[nodiscard]] bool rounds(Source source) const {
+    return precision_ == Precision::int16 && program().arrays[source.index].is_learned();
+  }
   [[nodiscard]] const Layout& layout() const { return *layout_; }
   [[nodiscard]] const Program& program() const { return layout_->program(); }
 
@@ -77,6 +80,7 @@ class Weights {
   Precision precision_;
   Eigen::VectorXf numbers_;
   std::vector<Prepared> prepared_;
+  std::vector<const Step*> preparers_;  // one for each weight and operation
   std::uint64_t version_ = 0;
 };
 
