@@ -37,7 +37,7 @@ class Training:
 SLOWLY = {"learner.rate": 0.001}
 TRAININGS = [
     Training("`normal`", "normal", 150_000),
-    Training("`normal`, 512 wide", "normal", 15_000, {"network.hidden": "[512, 512]"}),
+    Training("`normal`, 512 wide", "normal", 15_000, {"network.hidden": [512, 512]}),
     Training("`normal`, residual", "normal", 1500, {"network.kind": "residual"} | SLOWLY),
     Training("`genetic`", "genetic", 78_000),
     Training(
@@ -52,7 +52,7 @@ TRAININGS = [
     Training("`quick`, genetic arm", "quick/genetic", 78_000),
     Training("`strong`", "strong", 30_000),
     Training("`alphazero`", "alphazero", 6000),
-    Training("`es`", "es", 60_000),
+    Training("`es`", "es", 300_000),
     Training("`pbt`", "normal", 60_000, {"trainer": "pbt"}),
     Training("`climbing`", "normal", 60_000, {"trainer": "climbing"}),
     Training("Perceptron with ReLU", "normal", 100_000, network="relu"),
@@ -77,7 +77,7 @@ COMMANDS: dict[str, tuple[str, list[str], dict[str, Any]]] = {
     "A rating": ("rate", ["normal"], {}),
     "A grade": ("grade", ["best"], {}),
     "An ONNX file, 20,000": ("compare", ["model.onnx", "random"], {"games": 20_000}),
-    "A Kaggle agent, 20": ("compare", ["agent.py", "random"], {"games": 20}),
+    "A Kaggle agent, 200": ("compare", ["agent.py", "random"], {"games": 200}),
     "A program, 200": ("compare", ["cmd:c4lab move best", "random"], {"games": 200}),
     "A Python function, 2,000": ("compare", ["function", "random"], {"games": 2000}),
     "Export to ONNX": ("export", ["best"], {"out": "out.onnx"}),
@@ -132,7 +132,8 @@ class Build:
         return float(result["moves"] / result["train_seconds"] if command == "train" else seconds)
 
     def by_python(self, command: str, arguments: list[str], flags: dict[str, Any]) -> float:
-        assert self._python.stdin and self._python.stdout
+        assert self._python.stdin
+        assert self._python.stdout
         quiet = {"progress": False} if command == "train" else {}
         print(json.dumps([command, arguments, flags | quiet]), file=self._python.stdin, flush=True)
         return float(self._python.stdout.readline())
@@ -208,12 +209,12 @@ def time_command(name: str, own: Build, other: Build | None, turns: int) -> None
     print_row(name, figure(terminal, "s"), figure(python, "s"), ratio(before, terminal or python))
 
 
-def prepare(oldest: Build) -> None:
+def prepare(oldest: Build, work: Path) -> None:
     for preset in ("normal", "genetic"):
         settings = {"budget.time": "none", "budget.games": 78_000}
         oldest.by_terminal("train", [preset], {"out": preset, "settings": settings})
-    for out in ("model.onnx", "agent.py"):
-        oldest.by_terminal("export", ["normal"], {"out": out})
+    oldest.by_terminal("export", ["normal"], {"out": "model.onnx"})
+    (work / "agent.py").write_text("def act(seen, _):\n    return seen.board.index(0)\n")
 
 
 def print_shares(folder: Path, seconds: int) -> None:
@@ -239,7 +240,7 @@ def main() -> None:
         for training in filter(lambda x: is_wanted(x.name), TRAININGS):
             time_training(training, own, other, arguments.turns)
         if names := list(filter(is_wanted, COMMANDS)):
-            prepare(other or own)
+            prepare(other or own, Path(work))
             print_head("Time", "Command line", "Python", "Gain")
         for name in names:
             time_command(name, own, other, arguments.turns)
