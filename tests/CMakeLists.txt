@@ -71,8 +71,8 @@ endforeach()
 
 # A sanitizer must be the first library to load, which it cannot be under Python.
 if(C4LAB_PYTHON AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
-  foreach(name calls chance commands environments examples installation models networks players results
-               rules settings threads trainer_faults trainer_state trainers)
+  foreach(name calls chance commands environments examples installation models networks players programs
+               results rules settings threads trainer_faults trainer_state trainers)
     add_test(NAME python.${name} COMMAND Python3::Interpreter -m pytest -q
                                          "${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py")
     set_tests_properties(python.${name} PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")

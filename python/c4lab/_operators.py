@@ -213,6 +213,20 @@ def _lstm(a: Any) -> tuple[Tensor, ...]:
     return torch.stack(outputs[:: -1 if a.reverse else 1]), hidden, cell
 
 
+def _adaptive_max_pooled(a: Any) -> Tensor:
+    rows, columns = a.output_size
+    result: Tensor = a.self.unflatten(-1, (columns, -1)).unflatten(-3, (rows, -1)).amax((-3, -1))
+    return result
+
+
+def _put(a: Any) -> Tensor:
+    """As in `scores[is_full] = -1e9`."""
+    mask = a.indices[0]
+    if len(a.indices) > 1 or mask.dtype != torch.bool or a.values.numel() > 1 or a.accumulate:
+        raise UnsupportedError("it assigns to a list of places")
+    return torch.where(mask[(..., *[None] * (a.self.dim() - mask.dim()))], a.values, a.self)
+
+
 def _truths(x: Any) -> Any:
     if torch.is_tensor(x) and x.dtype != torch.bool:
         raise UnsupportedError("it works on the bits of whole numbers")
@@ -227,7 +241,9 @@ COMPOSITES: dict[str, Callable[[Any], Tensor | tuple[Tensor, ...]]] = {
     "std": lambda a: _variance(a).sqrt(),
     "linalg_vector_norm": _norm,
     "minimum": lambda a: -torch.maximum(-a.self, -a.other),
-    "amin": lambda a: -(-a.self).amax(a.dim),
+    **dict.fromkeys(("amin", "min"), lambda a: -(-a.self).amax(getattr(a, "dim", []))),
+    "adaptive_max_pool2d": _adaptive_max_pooled,
+    "index_put": _put,
     "log_sigmoid_forward": lambda a: -functional.softplus(-a.self),
     "bitwise_not": lambda a: _truths(a.self) == 0,
     "bitwise_and": lambda a: _truths(a.self) * _truths(a.other),

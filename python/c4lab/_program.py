@@ -162,7 +162,7 @@ class Builder:
         return found
 
     def source(self, places: Places, may_be_array: bool = False) -> Source:
-        """What holds just these numbers, in this order. It adds a step that moves them if need be."""
+        """What holds just these numbers, in this order. If need be, a new step moves them."""
         places = self._housed(places.reshape(-1))
         first = self._source_at(places[0])
         is_whole = np.array_equal(places, self.start_of(first) + np.arange(self._width(first)))

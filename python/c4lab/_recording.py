@@ -5,6 +5,7 @@ then gives the module's own gradients, buffers and outputs.
 """
 
 import dataclasses
+import inspect
 import pickle
 import random
 import types
@@ -60,6 +61,19 @@ class _WithoutChance(TorchDispatchMode):
             return args[0].fill_(_arguments(func, args, kwargs or {})["p"])
         if torch.Tag.nondeterministic_seeded in func.tags and "attention" not in _name_of(func):
             raise UnsupportedError(f"it draws random numbers with {_name_of(func)}")
+        return func(*args, **kwargs or {})
+
+
+class _WithoutRangeChecks(torch.overrides.TorchFunctionMode):
+    """`one_hot` would look at the whole batch for its largest number."""
+
+    def __torch_function__(
+        self, func: Any, types: Any, args: Sequence[Any] = (), kwargs: Any = None
+    ) -> Any:
+        if func is nn.functional.one_hot:
+            given = dict(zip(("input", "num_classes"), args, strict=False)) | (kwargs or {})
+            if given.get("num_classes", -1) > 0:
+                return (given["input"][..., None] == torch.arange(given["num_classes"])).long()
         return func(*args, **kwargs or {})
 
 
@@ -228,12 +242,18 @@ def _instance_norm(a: Any) -> Tensor:
 
 
 def _python_state(module: nn.Module) -> list[Any]:
-    """What a program could not go on changing."""
+    """What a program could not go on changing: attributes, and variables that `forward` names."""
     state: list[Any] = [random.getstate(), pickle.dumps(np.random.get_state())]
     for layer in module.modules():
-        for name, held in vars(layer).items():
-            if isinstance(held, int | float | str | list | dict) and name != "training":
-                state.append(len(held) if isinstance(held, list | dict) else repr(held))
+        held = [x for name, x in vars(layer).items() if name != "training"]
+        if inspect.ismethod(layer.forward) and not type(layer).__module__.startswith("torch."):
+            variables = inspect.getclosurevars(layer.forward)
+            outer = [*variables.nonlocals.values(), *variables.globals.values()]
+            if any(isinstance(x, list | dict | set) and not x for x in outer):
+                raise UnsupportedError("it keeps notes outside itself")
+            held += outer
+        state += [len(x) for x in held if isinstance(x, list | dict | set)]
+        state += [repr(x) for x in held if isinstance(x, int | float | str)]
     return state
 
 
@@ -248,7 +268,7 @@ def _record(module: nn.Module, positions: int) -> tuple[list[Array], Route, Rout
         for name, tensor in tensors.items():
             recorder.keep(tensor, steps.of_tensor(name))
         module.train(is_learning)
-        with _WithoutChance(), recorder:
+        with _WithoutRangeChecks(), _WithoutChance(), recorder:
             heads = heads_of(module(boards), positions)
         sources = [None if x is None else steps.head(recorder.tags(x)) for x in heads]
         routes.append(route_to(steps.steps, *sources))
@@ -291,7 +311,9 @@ def _checked_program(module: nn.Module) -> _core.Program:
     before = _python_state(trial)
     recorded = [_record(trial, positions) for positions in (3, 5)]
     if _python_state(trial) != before:
-        raise UnsupportedError("it changes its attributes, or draws Python's random numbers")
+        raise UnsupportedError("it changes Python's variables, or draws Python's random numbers")
+    if any(step.operation == "chance" for step in recorded[0][1].steps):
+        raise UnsupportedError("it draws random numbers in play")
     if recorded[0] != recorded[1]:
         raise UnsupportedError("what it computes changes from one call to the next")
     tensors, (arrays, playing, learning) = tensors_of(module), recorded[0]

@@ -27,7 +27,9 @@ class Steps(Builder):
         return self.source(rows.places[0])
 
     def chance(self, like: Tensor, share: float) -> Tensor:
-        """A draw for each of its numbers, which must belong to positions."""
+        """A draw for each of its numbers."""
+        if is_shared(like):
+            raise UnsupportedError("it draws random numbers for a whole batch")
         rows = self.rows(like.reshape(-1, 1))
         start = self.add(Step("chance", [], rows.count, [], [share, 1, 0]))
         return rows.tags(start, 1).reshape(like.shape)
@@ -117,7 +119,7 @@ class Steps(Builder):
     def batch_norm(
         self, x: Tensor, arrays: Sequence[Tensor | None], learns: bool, *numbers: float
     ) -> Tensor:
-        """`arrays` are the running mean and variance, the count of lessons, the gain and the bias."""
+        """`arrays` are the running mean, variance and count, the gain and the bias."""
         turned = x.movedim(1, -1)
         rows = self.rows(turned.reshape(-1, x.shape[1]))
         if learns and (is_shared(x) or arrays[0] is None or arrays[2] is None):
@@ -152,7 +154,7 @@ class Steps(Builder):
         return rows.tags(self.add(step), length)
 
     def convolution(self, x: Tensor, weight: Tensor, bias: Tensor | None, **window: Any) -> Tensor:
-        """`window` has the stride, the padding and the dilation. The result's cells are in a row."""
+        """`window` has the stride, padding and dilation. The result's cells are in a row."""
         count, outputs = len(x), len(weight)
         columns = weight.permute(2, 3, 1, 0).reshape(-1, outputs)
         is_usual = weight.shape[2:] == (3, 3) and all(set(v) == {1} for v in window.values())

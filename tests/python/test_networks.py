@@ -23,6 +23,7 @@ from samples import (
 from torch import nn
 
 import c4lab
+from c4lab._tracing import as_perceptron
 
 GENETIC = SHORT | {"trainer": "genetic", "genetic.population": 4}
 
@@ -119,7 +120,9 @@ def test_it_learns_in_train_mode_alone_and_even_from_one_board():
         (True, True, False),
     }
     # A lost game is a lesson of one board, which leaves the statistics as they are.
-    assert 0 < weights("run")["buffer:1.num_batches_tracked"] < 40
+    assert c4lab.train("normal", "program", settings, network=normalised).backend == "eigen"
+    for folder in ("run", "program"):
+        assert 0 < weights(folder)["buffer:1.num_batches_tracked"] < 40
 
 
 def test_dropout_and_statistics_repeat_on_any_threads_and_after_a_resume(command):
@@ -170,7 +173,7 @@ def test_a_plain_perceptron_trains_on_eigen_as_it_would_on_pytorch(network):
         return games.results * games.rng.random((len(games), 42))
 
     for backend in ("auto", "torch"):
-        settings = SHORT | {"backend": backend, "budget.games": 60}
+        settings = SHORT | {"backend": backend, "precision": "float32", "budget.games": 60}
         run = c4lab.train("normal", backend, settings, network=network, reward=reward)
         assert run.backend == backend.replace("auto", "eigen")
     for name, tensor in weights("auto").items():
@@ -180,10 +183,12 @@ def test_a_plain_perceptron_trains_on_eigen_as_it_would_on_pytorch(network):
 
 
 @pytest.mark.parametrize("twist", [nn.ReLU6(), nn.Sequential(nn.ReLU(), nn.Dropout(0.01))])
-def test_what_only_looks_like_a_perceptron_trains_as_itself(twist):
+def test_what_only_looks_like_a_perceptron_is_not_taken_for_one(twist):
     module = perceptron()
     module[2] = twist
-    assert c4lab.train("normal", "run", SHORT, network=module).backend == "torch"
+    assert as_perceptron(module) is None
+    c4lab.train("normal", "run", SHORT, network=module)
+    assert_plays_as("run", loaded(module, "run"))
 
 
 class Valued(nn.Module):

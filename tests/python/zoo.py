@@ -125,6 +125,32 @@ def with_the_turn_and_a_mask():
     return Of(forward, first=nn.Linear(85, 33), out=nn.Linear(33, 7))
 
 
+def as_students_write():
+    def forward(m, x):
+        kinds = functional.one_hot((x[:, 0] + 2 * x[:, 1]).long(), num_classes=3)
+        seen = m.look(kinds.permute(0, 3, 1, 2).float())
+        scores = m.out(torch.cat([m.pool(seen).flatten(1), seen.flatten(2).min(2)[0]], 1))
+        scores[x[:, :, 0].sum(1) > 0] = -1e9
+        return scores
+
+    return Of(forward, look=conv(3, 5), pool=nn.AdaptiveMaxPool2d((2, 1)), out=nn.Linear(15, 7))
+
+
+def counting_discs():
+    """Its features are there only if whole numbers stay whole."""
+
+    def forward(m, x):
+        return m.out((x.flatten(1) @ m.sets >= 2).float())
+
+    sets = (torch.rand(84, 64) < 0.1).float()
+    return Of(forward, sets=sets, out=nn.Linear(64, 7))
+
+
+def shared_by_two_kinds_of_step():
+    network = perceptron(lambda _: nn.Tanh(), width=64)
+    return Of(lambda m, x: m.net(1 - x) + m.net(x), net=network)
+
+
 def partly_frozen():
     network = perceptron(nn.LayerNorm, lambda _: nn.GELU())
     network[1].requires_grad_(False)
@@ -158,6 +184,12 @@ NETWORKS = {
         lambda m, x: m.net(x) + m.net(x.flip(3)).flip(1), net=perceptron(nn.PReLU)
     ),
     "turn and mask": with_the_turn_and_a_mask,
+    "as students write": as_students_write,
+    "counting discs": counting_discs,
+    "shared by two kinds of step": shared_by_two_kinds_of_step,
+    "mostly off": lambda: perceptron(
+        lambda _: Of(lambda _, x: functional.normalize((x - 1).relu()) + x)
+    ),
     "partly frozen": partly_frozen,
     "alphazero": alphazero,
     "odd convolutions": lambda: tower(
