@@ -1,5 +1,6 @@
 #include "arena/matches/match.hpp"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "base/input_error.hpp"
@@ -9,9 +10,14 @@
 namespace c4 {
 namespace {
 
-/// Even, so that a pair stays together, and the same for any number of threads.
-std::size_t games_per_task(const Player& a, const Player& b) {
-  return a.is_slow() || b.is_slow() ? 2 : 32;
+/// Even, so that a pair stays together, and the same for any number of threads. A long match has
+/// larger tasks, but not for outside code, whose time limit is for a batch.
+std::size_t games_per_task(const Player& a, const Player& b, std::size_t pairs) {
+  if (a.is_slow() || b.is_slow()) {
+    return 2;
+  }
+  const std::size_t most = a.is_outside() || b.is_outside() ? 16 : 256;
+  return 2 * std::clamp<std::size_t>(pairs / 32, 16, most);
 }
 
 Rng match_rng(const MatchSettings& settings) { return Rng(settings.seed).stream("match"); }
@@ -83,7 +89,7 @@ std::vector<SeatedGame> play_pairs(const Player& a, const Player& b, std::span<c
           {.game = openings[pair % openings.size()], .rng = rng.stream(pair), .first = first});
     }
   }
-  workers.for_each_batch(games.size(), games_per_task(a, b),
+  workers.for_each_batch(games.size(), games_per_task(a, b, pairs),
                          [&](std::size_t start, std::size_t length) {
                            play_games(std::span(games).subspan(start, length), a, b, workers);
                            if (ended) {
