@@ -49,44 +49,55 @@ const unsigned* find_rows(const PatternIndex index, std::span<const Board> board
   return all;
 }
 
+/// Of so many rows, the `Length` numbers from the table's start on.
+template <int Length, class Number>
+[[gnu::always_inline]] inline void sum_rows(const Number* table, const unsigned* starts, int count,
+                                            Number* sums) {
+  using Row [[gnu::vector_size(Length * sizeof(Number)), gnu::aligned(alignof(Number))]] = Number;
+  Row sum{};
+#pragma GCC unroll 4
+  for (int k = 0; k < count; ++k) {
+    sum += *reinterpret_cast<const Row*>(table + starts[k]);
+  }
+  std::memcpy(sums, &sum, sizeof sum);
+}
+
 /// `units` are those of a table of integers.
 template <class Number>
-void sum_rows(const Step& step, Pass& pass, const Number* weight, Index stride,
-              const float* units) {
-  using Row [[gnu::vector_size(piece * sizeof(Number)), gnu::aligned(alignof(Number))]] = Number;
-  using Floats [[gnu::vector_size(piece * sizeof(float))]] = float;
+void sum_patterns(const Step& step, Pass& pass, const Number* weight, Index stride,
+                  const float* units) {
+  using Numbers [[gnu::vector_size(half * sizeof(Number)), gnu::aligned(alignof(Number))]] = Number;
   const Patterns& patterns = pass.weights().program().patterns.value();
   const float* const bias = pass.weights().array(step.inputs[1]).data();
   const std::span<const Board> boards = pass.boards();
-  Batch out = pass.output(step);
-  const Index width = out.rows() / 2;
+  const Index width = step.width / 2;
   const float floor = floor_of(step);
   const int tables = patterns.table_count();
-  multiply_adds_on_this_thread() += out.size() * tables;
+  multiply_adds_on_this_thread() += step.width * boards.size() * tables;
   const int room = patterns.block_count() * PatternIndex::block_size;
   const unsigned* starts = find_rows(patterns.index(), boards, static_cast<int>(stride), room);
-  for (Index i = 0; i < out.cols(); ++i, starts += 2 * room) {
-    for (Index start = 0; start < width; start += piece) {
-      Row own{};
-      Row mirrored{};
-#pragma GCC unroll 4
-      for (int k = 0; k < tables; ++k) {
-        own += *reinterpret_cast<const Row*>(weight + start + starts[k]);
-        mirrored += *reinterpret_cast<const Row*>(weight + start + starts[room + k]);
+  thread_local std::vector<Number> storage;
+  storage.resize(width);
+  Number* const sums = storage.data();
+  float* out = pass.output(step).data();
+  for (Index i = 0; i < 2 * pass.count(); ++i, starts += room, out += width) {
+    Index start = 0;
+    for (; start + (2 * piece) <= width; start += 2 * piece) {
+      sum_rows<2 * piece>(weight + start, starts, tables, sums + start);
+    }
+    if (start < width) {
+      sum_rows<piece>(weight + start, starts, tables, sums + start);
+    }
+    const Board board = boards[i / 2];
+    for (start = 0; start < width; start += half) {
+      Halves sum = __builtin_convertvector(*reinterpret_cast<const Numbers*>(sums + start), Halves);
+      if constexpr (!std::same_as<Number, float>) {
+        sum *= halves_at(units + start);
       }
-      for (const Index side : {0, 1}) {
-        const Floats sums = __builtin_convertvector(side == 0 ? own : mirrored, Floats);
-        for (const Index part : {0, half}) {
-          const Index to = (side * width) + turned(boards[i], start + part, width);
-          Halves sum = halves_at(reinterpret_cast<const float*>(&sums) + part);
-          if constexpr (!std::same_as<Number, float>) {
-            sum *= halves_at(units + start + part);
-          }
-          sum += halves_at(bias + to);
-          sum = sum < floor ? Halves{} + floor : sum;
-          std::memcpy(&out(to, i), &sum, sizeof sum);
-        }
-      }
+      const Index to = turned(board, start, width);
+      sum += halves_at(bias + (i % 2 * width) + to);
+      sum = sum < floor ? Halves{} + floor : sum;
+      std::memcpy(out + to, &sum, sizeof sum);
     }
   }
 }
@@ -99,13 +110,28 @@ void patterns_prepare(const Step& step, Weights& weights) {
   }
 }
 
+/// A population's member comes to its series from main memory. Small tables are nearly all needed,
+/// and arrive far sooner in order than row by row.
+void fetch_if_new(const Rounded& tables, std::uint64_t version) {
+  constexpr Index most = 128 * 1024;  // integers; two members' fit the second-level cache
+  constexpr Index in_a_line = 32;
+  thread_local std::array<std::uint64_t, 2> latest{};
+  if (version != latest[0] && version != latest[1] && tables.numbers.size() <= most) {
+    latest = {version, latest[0]};
+    for (Index at = 0; at < tables.numbers.size(); at += in_a_line) {
+      __builtin_prefetch(&tables.numbers[at], 0, 2);
+    }
+  }
+}
+
 void patterns_forward(const Step& step, Pass& pass) {
   if (pass.weights().rounds(step.inputs[0])) {
     const Rounded& tables = pass.weights().prepared(step.inputs[0]).for_sums;
-    sum_rows(step, pass, tables.numbers.data(), tables.stride, tables.units.data());
+    fetch_if_new(tables, pass.weights().version());
+    sum_patterns(step, pass, tables.numbers.data(), tables.stride, tables.units.data());
   } else {
     const auto tables = pass.weights().array(step.inputs[0]);
-    sum_rows(step, pass, tables.data(), tables.rows(), nullptr);
+    sum_patterns(step, pass, tables.data(), tables.rows(), nullptr);
   }
 }
 
@@ -135,7 +161,7 @@ void set_table_gradient(const Patterns& patterns, std::span<const Board> boards,
                         const Batch& errors, Batch gradient, Workers& workers) {
   const Index width = gradient.rows();
   multiply_adds_on_this_thread() += errors.size() * patterns.table_count();
-  workers.for_each(patterns.block_count(), [&](std::size_t task) {
+  workers.for_each(patterns.block_count(), [&](std::size_t task) __attribute__((flatten)) {
     const FlushDenormals flush;
     const auto block = static_cast<int>(task);
     const PatternIndex index = patterns.index();
