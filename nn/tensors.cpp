@@ -78,11 +78,14 @@ double largest_gap(const Tensors& one, const Tensors& other) {
   return gap;
 }
 
-bool all_finite(const Tensors& tensors) {
-  return std::ranges::all_of(tensors, [](const auto& named) {
-    return is_buffer(named.first) ||
-           std::ranges::all_of(named.second.values, [](float x) { return std::isfinite(x); });
-  });
+bool all_below(const Tensors& tensors, float limit) {
+  unsigned beyond = 0;  // no early exit, so that many are tested at once
+  for (const auto& [name, tensor] : tensors) {
+    for (const float value : is_buffer(name) ? std::span<const float>() : tensor.values) {
+      beyond |= std::abs(value) < limit ? 0U : 1U;
+    }
+  }
+  return beyond == 0;
 }
 
 void blend(Tensors& weights, const Tensors& other, float share) {

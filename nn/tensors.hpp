@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <string>
 #include <vector>
@@ -47,7 +48,10 @@ void blend(Tensors& weights, const Tensors& other, float share);
 /// The largest difference between two sets of tensors of the same shapes; infinite for a NaN.
 double largest_gap(const Tensors& one, const Tensors& other);
 
-/// But for buffers, since a mask may hold infinities.
-bool all_finite(const Tensors& tensors);
+/// In size. Both leave out buffers, since a mask may hold infinities.
+bool all_below(const Tensors& tensors, float limit);
+inline bool all_finite(const Tensors& tensors) {
+  return all_below(tensors, std::numeric_limits<float>::infinity());
+}
 
 }  // namespace c4

@@ -80,6 +80,7 @@ class TrainableNetwork : public Evaluator {
   virtual void update(const AdamSettings& adam, Workers& workers) = 0;
 
   [[nodiscard]] virtual NetworkState save() const = 0;
+  [[nodiscard]] virtual Tensors weights() const { return save().weights; }
   virtual void load(const NetworkState& state) = 0;
 };
 

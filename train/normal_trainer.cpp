@@ -30,7 +30,7 @@ class NormalTrainer final : public Trainer {
     if (!population_.is_sound(0)) {
       throw Diverged();
     }
-    return {.weights = average_.empty() ? population_.save(0).weights : average_, .games = games_};
+    return {.weights = average_.empty() ? population_.weights(0) : average_, .games = games_};
   }
 
   [[nodiscard]] SavedState save() const override {
@@ -43,8 +43,7 @@ class NormalTrainer final : public Trainer {
     steps_ = saved.fields.at("steps");
     games_ = saved.fields.at("games");
     average_ = saved.take_tensors("average");
-    require_fit(average_.empty() || same_shapes(average_, population_.save(0).weights),
-                "its average");
+    require_fit(average_.empty() || same_shapes(average_, population_.weights(0)), "its average");
   }
 
  private:
@@ -55,7 +54,7 @@ class NormalTrainer final : public Trainer {
     if (steps_ % gap != 0) {
       return;
     }
-    const Tensors weights = population_.save(0).weights;
+    const Tensors weights = population_.weights(0);
     if (average_.empty()) {
       average_ = weights;
     }

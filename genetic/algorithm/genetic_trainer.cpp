@@ -79,7 +79,7 @@ Champion GeneticTrainer::champion() const {
   if (last_winner_ && (round_ == 0 || pace_.empty())) {
     return *last_winner_;
   }
-  return {.weights = population_.save(leader).weights, .games = games_, .cycle = cycles()};
+  return {.weights = population_.weights(leader), .games = games_, .cycle = cycles()};
 }
 
 /// A few rounds alone would crown whoever had met the weakest opponents.
@@ -107,9 +107,8 @@ void GeneticTrainer::finish_generation() {
         child.traits =
             mutated(child.traits, settings_.mutation, rng_.stream("traits").stream(child.id));
       });
-  last_winner_ = {.weights = population_.save(ranked.members.front()).weights,
-                  .games = games_,
-                  .cycle = cycles()};
+  last_winner_ = {
+      .weights = population_.weights(ranked.members.front()), .games = games_, .cycle = cycles()};
   admit_to_hall(last_winner_->weights);
   breed(replacements);
   pace_ = wins_;
@@ -184,7 +183,7 @@ void GeneticTrainer::load(SavedState saved) {
     last_winner_ = {.weights = saved.take_tensors("champion"),
                     .games = fields.at("champion_games"),
                     .cycle = cycles()};
-    require_fit(same_shapes(last_winner_->weights, population_.save(0).weights), "its champion");
+    require_fit(same_shapes(last_winner_->weights, population_.weights(0)), "its champion");
   }
 }
 

@@ -18,7 +18,7 @@ class ClimbingTrainer final : public Trainer {
       : population_(population),
         settings_(settings),
         rng_(rng),
-        weights_(weight_count(population.save(0).weights)) {}
+        weights_(weight_count(population.weights(0))) {}
 
   StepReport step() override {
     const Rng rng = rng_.stream(steps_++);
@@ -46,7 +46,7 @@ class ClimbingTrainer final : public Trainer {
     if (!population_.is_sound(0)) {
       throw Diverged("its", ", or climbing.step");
     }
-    return {.weights = population_.save(0).weights, .games = games_};
+    return {.weights = population_.weights(0), .games = games_};
   }
 
   [[nodiscard]] Json metrics() const override { return {{"best_score", best_score_}}; }

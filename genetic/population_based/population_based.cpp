@@ -120,7 +120,7 @@ Ranking PopulationBasedTrainer::ranking(std::span<const std::uint64_t> points) c
 }
 
 Tensors PopulationBasedTrainer::mean_of_best(const Ranking& ranked) const {
-  Tensors mean = population_.save(ranked.members.front()).weights;
+  Tensors mean = population_.weights(ranked.members.front());
   for (int i = 1; i < std::min(settings_.average, settings_.population - ranked.diverged); ++i) {
     blend(mean, population_.save(ranked.members[i]).weights, 1.0F / static_cast<float>(i + 1));
   }

@@ -62,7 +62,7 @@ std::vector<float> centred_ranks(std::span<const double> scores) {
 
 StrategiesTrainer::StrategiesTrainer(Population& population, StrategySettings settings, Rng rng)
     : population_(population), settings_(std::move(settings)), rng_(rng) {
-  const Tensors start = population.save(0).weights;
+  const Tensors start = population.weights(0);
   first_sizes_ = evolving_sizes(start, settings_, 1);
   const std::size_t count = weight_count(start);
   adam_["first"] = adam_["second"] = {.shape = {static_cast<std::int64_t>(count)},
@@ -72,7 +72,7 @@ StrategiesTrainer::StrategiesTrainer(Population& population, StrategySettings se
 StepReport StrategiesTrainer::step() {
   const Rng rng = rng_.stream(steps_);
   const std::vector<NoisyCopy> copies = draw_copies(rng.stream("noise"));
-  Tensors centre = population_.save(0).weights;
+  Tensors centre = population_.weights(0);
   population_.make_copies(0, evolving_sizes(centre, settings_, settings_.noise), copies);
   const StepReport report = try_copies(rng.stream("games"));
   games_ += report.games;
@@ -148,7 +148,7 @@ Champion StrategiesTrainer::champion() const {
   if (!population_.is_sound(0)) {
     throw Diverged("its", "; under this trainer, lower es.rate or es.noise instead");
   }
-  return {.weights = population_.save(0).weights, .games = games_};
+  return {.weights = population_.weights(0), .games = games_};
 }
 
 Json StrategiesTrainer::metrics() const {

@@ -70,6 +70,8 @@ class Network final : public TrainableNetwork {
                           .second_moments = weights_.layout().tensors(second_)}};
   }
 
+  [[nodiscard]] Tensors weights() const override { return weights_.tensors(); }
+
   void load(const NetworkState& state) override {
     weights_.load(state.weights);
     steps_ = state.optimiser.steps;

@@ -55,7 +55,7 @@ double gap_after_a_round(Population& one, Population& other, const PopulationSet
   double gap =
       std::ranges::equal(one.play(round, rng), other.play(round, rng), are_alike) ? 0 : INFINITY;
   for (int member = 0; member < settings.members; ++member) {
-    gap = std::max(gap, largest_gap(one.save(member).weights, other.save(member).weights));
+    gap = std::max(gap, largest_gap(one.weights(member), other.weights(member)));
   }
   return gap;
 }

@@ -9,13 +9,7 @@ namespace c4 {
 namespace {
 
 bool has_sound_weights(const NetworkState& state) {
-  for (const auto& [name, tensor] : state.weights) {
-    if (!is_buffer(name) &&
-        !std::ranges::all_of(tensor.values, [](float x) { return std::abs(x) < largest_weight; })) {
-      return false;
-    }
-  }
-  return all_finite(state.optimiser.second_moments);
+  return all_below(state.weights, largest_weight) && all_finite(state.optimiser.second_moments);
 }
 
 bool gives_sound_outputs(const Evaluator& network) {

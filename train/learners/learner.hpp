@@ -75,6 +75,7 @@ class Learner {
   [[nodiscard]] bool is_sound() const;
 
   [[nodiscard]] virtual NetworkState save() const { return network_->save(); }
+  [[nodiscard]] Tensors weights() const { return network_->weights(); }
   virtual void load(const NetworkState& state) { network_->load(state); }
 
  protected:

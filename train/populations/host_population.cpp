@@ -165,9 +165,9 @@ SeriesResult HostPopulation::play_series(const Pairing& pairing, Rng rng, Games&
 
 void HostPopulation::make_copies(int original, std::span<const float> sizes,
                                  std::span<const NoisyCopy> copies) {
-  const Tensors weights = save(original).weights;
+  const Tensors start = weights(original);
   workers_.for_each(copies.size(), [&](std::size_t i) {
-    NetworkState copy{.weights = weights};
+    NetworkState copy{.weights = start};
     add_noise(copy.weights, sizes, copies[i]);
     load(copies[i].place, copy);
   });

@@ -31,6 +31,7 @@ class HostPopulation final : public Population {
     return moves_of(*members_[member]->match_player(0), boards);
   }
   [[nodiscard]] NetworkState save(int member) const override { return members_[member]->save(); }
+  [[nodiscard]] Tensors weights(int member) const override { return members_[member]->weights(); }
   void load(int member, const NetworkState& state) override { members_[member]->load(state); }
   void make_copies(int original, std::span<const float> sizes,
                    std::span<const NoisyCopy> copies) override;

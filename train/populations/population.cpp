@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "base/numbers.hpp"
@@ -66,7 +67,7 @@ SavedState save_members(const Population& population, int count) {
 }
 
 void load_members(Population& population, int count, SavedState saved) {
-  const Tensors like = count > 0 ? population.save(0).weights : Tensors();
+  const Tensors like = count > 0 ? population.weights(0) : Tensors();
   for (int member = 0; member < count; ++member) {
     const std::string name = std::to_string(member);
     const NetworkState state{
@@ -151,21 +152,24 @@ double Population::diversity_of_play(int first, int count) const {
 Population::WeightSums Population::weight_sums(int count) const {
   WeightSums found;
   std::vector<double> sums;
+  std::vector<double> squares;  // for each weight, so that no addition waits for the last
   for (int member = 0; member < count; ++member) {
-    const Tensors weights = without_buffers(save(member).weights);
-    if (!all_finite(weights)) {
+    const Tensors own = without_buffers(weights(member));
+    if (!all_finite(own)) {
       continue;
     }
     ++found.members;
-    sums.resize(weight_count(weights));
-    auto sum = sums.begin();
-    for (const auto& [name, tensor] : weights) {
+    sums.resize(weight_count(own));
+    squares.resize(sums.size());
+    std::size_t i = 0;
+    for (const auto& [name, tensor] : own) {
       for (const double weight : tensor.values) {
-        *sum++ += weight;
-        found.sum_of_squares += weight * weight;
+        sums[i] += weight;
+        squares[i++] += weight * weight;
       }
     }
   }
+  found.sum_of_squares = std::reduce(squares.begin(), squares.end());
   for (const double sum : sums) {
     found.square_of_sum += sum * sum;
   }

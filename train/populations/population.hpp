@@ -114,6 +114,7 @@ class Population {
   [[nodiscard]] virtual std::vector<Column> best_moves(int member,
                                                        std::span<const Board> boards) const = 0;
   [[nodiscard]] virtual NetworkState save(int member) const = 0;
+  [[nodiscard]] virtual Tensors weights(int member) const { return save(member).weights; }
   virtual void load(int member, const NetworkState& state) = 0;
 
   /// The parents are as they were before any of these births. By default, saves and loads members.
