@@ -5,6 +5,7 @@ trains any network from 85 inputs. All take turns on one thread, and each figure
 """
 
 import argparse
+import functools
 import runpy
 import statistics
 import tempfile
@@ -14,19 +15,10 @@ from typing import Any
 
 import numpy as np
 import torch
+from speed_networks import NETWORKS
 from torch import nn
 
 import c4lab
-
-
-def perceptron(inputs: int = 84) -> nn.Sequential:
-    layers = [nn.Linear(inputs, 128), nn.ReLU(), nn.Linear(128, 128), nn.ReLU(), nn.Linear(128, 7)]
-    return nn.Sequential(nn.Flatten(), *layers)
-
-
-def convolutions() -> nn.Module:
-    first, second = nn.Conv2d(2, 32, 3, padding=1), nn.Conv2d(32, 32, 3, padding=1)
-    return nn.Sequential(first, nn.ReLU(), second, nn.ReLU(), nn.Flatten(), nn.Linear(32 * 42, 7))
 
 
 class OnTheBaselinesInputs(nn.Module):
@@ -52,13 +44,16 @@ def train(settings: dict[str, Any], **functions: Any) -> c4lab.Run:
         return c4lab.train("normal", folder, usual | settings, progress=False, **functions)
 
 
-def own_speed(seconds: float, backend: str = "auto", **functions: Any) -> float:
+def own_speed(seconds: float, network: Callable[[], nn.Module], backend: str) -> float:
     settings = {"budget.cpu": f"{seconds}s", "learner.rate": 0.001, "backend": backend}
-    run = train(settings | {"compare.games": 2}, **functions)
+    run = train(settings | {"compare.games": 2}, network=network)
     return float(run.moves / run.cpu_seconds)
 
 
-def baseline_speed(baseline: dict[str, Any], network: nn.Module, seconds: float) -> float:
+def baseline_speed(
+    baseline: dict[str, Any], make: Callable[[], nn.Module], seconds: float
+) -> float:
+    network = OnTheBaselinesInputs(make())
     optimiser = torch.optim.Adam(network.parameters(), lr=1e-3, fused=True)
     rng, moves, start = np.random.default_rng(1), 0, time.process_time()
     while time.process_time() - start < seconds:
@@ -115,19 +110,19 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
 
-    def plain() -> float:
-        return baseline_speed(baseline, perceptron(85)[1:], seconds)
-
-    report("perceptron", lambda: own_speed(seconds, network=perceptron), plain, turns)
-    report(
-        "the same on PyTorch", lambda: own_speed(seconds, "torch", network=perceptron), plain, turns
-    )
-    report(
-        "convolutions",
-        lambda: own_speed(seconds, network=convolutions),
-        lambda: baseline_speed(baseline, OnTheBaselinesInputs(convolutions()), seconds),
-        turns,
-    )
+    for name, backend in [
+        ("relu", "auto"),
+        ("gelu", "auto"),
+        ("gelu", "torch"),
+        ("convolutions", "auto"),
+        ("transformer", "auto"),
+    ]:
+        report(
+            f"{name}, backend {backend}",
+            functools.partial(own_speed, seconds, NETWORKS[name], backend),
+            functools.partial(baseline_speed, baseline, NETWORKS[name], seconds),
+            turns,
+        )
     compare_rules(2 * turns)
     for games in (256, 4096):
         speed = statistics.median(environment_speed(games) for _ in range(turns))

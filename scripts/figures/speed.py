@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
+Measures = dict[str, float]
 
 
 @dataclasses.dataclass
@@ -86,9 +87,15 @@ COMMANDS: dict[str, tuple[str, list[str], dict[str, Any]]] = {
 }
 
 
+def measures_of(command: str, result: Any, seconds: float) -> Measures:
+    if command != "train":
+        return {"seconds": seconds}
+    speed = result["moves"] / result["train_seconds"]
+    return {"speed": speed, "rating": result["diagnosis"]["rating"]}
+
+
 def serve() -> None:
     """Does what each line of input asks, in the Python package that is on the path."""
-    import numpy as np
     from speed_networks import NETWORKS
 
     import c4lab
@@ -98,16 +105,16 @@ def serve() -> None:
         if "network" in flags:
             flags["network"] = NETWORKS[flags["network"]]
         if arguments[0] == "function":
-            arguments[0] = lambda boards: np.tile(np.arange(7.0), (len(boards), 1))
+            arguments[0] = lambda boards: boards[:, :, 0].sum(1).argmin(1)  # the first open column
         start = time.perf_counter()
         with contextlib.redirect_stderr(io.StringIO()):  # caveats about such short runs
             result = getattr(c4lab, command)(*arguments, **flags)
         seconds = time.perf_counter() - start
-        print(result.moves / result.train_seconds if command == "train" else seconds, flush=True)
+        print(json.dumps(measures_of(command, result, seconds)), flush=True)
 
 
 class Build:
-    """Its two doors. Training gives moves a second, and other commands seconds."""
+    """Its command line and its Python package."""
 
     def __init__(self, folder: Path, work: Path) -> None:
         path = f"{folder}:{os.environ['PATH']}"
@@ -121,24 +128,24 @@ class Build:
         )
         self._work = work
 
-    def by_terminal(self, command: str, arguments: list[str], flags: dict[str, Any]) -> float:
+    def by_terminal(self, command: str, arguments: list[str], flags: dict[str, Any]) -> Measures:
         words = ["c4lab", command, "--json", *arguments]
         for flag, value in flags.items():
             sets = [f"--set={key}={x}" for key, x in value.items()] if flag == "settings" else None
             words += [f"--{flag}={value}"] if sets is None else sets
         start = time.perf_counter()
         done = subprocess.run(words, capture_output=True, check=True, **self._place)
-        seconds, result = time.perf_counter() - start, json.loads(done.stdout)
-        return float(result["moves"] / result["train_seconds"] if command == "train" else seconds)
+        seconds = time.perf_counter() - start
+        return measures_of(command, json.loads(done.stdout), seconds)
 
-    def by_python(self, command: str, arguments: list[str], flags: dict[str, Any]) -> float:
+    def by_python(self, command: str, arguments: list[str], flags: dict[str, Any]) -> Measures:
         assert self._python.stdin
         assert self._python.stdout
         quiet = {"progress": False} if command == "train" else {}
         print(json.dumps([command, arguments, flags | quiet]), file=self._python.stdin, flush=True)
-        return float(self._python.stdout.readline())
+        return dict(json.loads(self._python.stdout.readline()))
 
-    def train(self, training: Training, threads: int, by_python: bool) -> float:
+    def train(self, training: Training, threads: int, by_python: bool) -> Measures:
         preset, _, arm = training.preset.partition("/")
         if arm:
             shared = (ROOT / f"configs/{preset}.yaml").read_text().partition("\narms:")[0]
@@ -153,8 +160,8 @@ class Build:
             return door("train", [preset], {"out": out, "settings": settings} | network)
 
 
-def in_turns(works: list[Callable[[], float] | None], turns: int) -> list[list[float]]:
-    found = [[work() if work else None for work in works] for _ in range(turns)]
+def in_turns(key: str, works: list[Callable[[], Measures] | None], turns: int) -> list[list[float]]:
+    found = [[work()[key] if work else None for work in works] for _ in range(turns)]
     return [[x for x in column if x is not None] for column in zip(*found, strict=True)]
 
 
@@ -183,6 +190,7 @@ def print_head(*cells: str) -> None:
 def time_training(training: Training, own: Build, other: Build | None, turns: int) -> None:
     is_users = training.network is not None
     terminal, python, two, before = in_turns(
+        "speed",
         [
             None if is_users else lambda: own.train(training, 1, False),
             lambda: own.train(training, 1, True),
@@ -199,6 +207,7 @@ def time_command(name: str, own: Build, other: Build | None, turns: int) -> None
     call = COMMANDS[name]
     has_terminal = "function" not in call[1]
     terminal, python, before = in_turns(
+        "seconds",
         [
             (lambda: own.by_terminal(*call)) if has_terminal else None,
             lambda: own.by_python(*call),
@@ -207,6 +216,22 @@ def time_command(name: str, own: Build, other: Build | None, turns: int) -> None
         turns,
     )
     print_row(name, figure(terminal, "s"), figure(python, "s"), ratio(before, terminal or python))
+
+
+def compare_ratings(training: Training, builds: list[Build], seeds: int) -> None:
+    """After the same games, which are more than a timing takes."""
+    games, cells = 3 * training.games, []
+    for build in builds:
+        ratings = []
+        for seed in range(1, seeds + 1):
+            own = dataclasses.replace(
+                training, games=games, settings=training.settings | {"seed": seed}
+            )
+            ratings.append(build.train(own, 2, training.network is not None)["rating"])
+        cells.append(
+            f"{statistics.mean(ratings):.0f} ± {statistics.stdev(ratings) / seeds**0.5:.0f}"
+        )
+    print_row(training.name, f"{games:,}", *cells)
 
 
 def prepare(oldest: Build, work: Path) -> None:
@@ -231,13 +256,20 @@ def main() -> None:
     parser.add_argument("rows", nargs="?", default="", help="a regular expression for their names")
     parser.add_argument("--against", type=Path, help="the folder of another build")
     parser.add_argument("--turns", type=int, default=3)
+    parser.add_argument("--ratings", type=int, metavar="SEEDS", help="compare strength instead")
     arguments = parser.parse_args()
     is_wanted = re.compile(arguments.rows).search
     with tempfile.TemporaryDirectory() as work:
         own = Build(ROOT / "build", Path(work))
         other = arguments.against and Build(arguments.against.resolve(), Path(work))
+        trainings = [training for training in TRAININGS if is_wanted(training.name)]
+        if arguments.ratings:
+            print_head("Rating", "Games", "This build", *["The other"] * bool(other))
+            for training in trainings:
+                compare_ratings(training, [own, other] if other else [own], arguments.ratings)
+            return
         print_head("Moves a second", "Command line", "Python", "Two threads", "Gain")
-        for training in filter(lambda x: is_wanted(x.name), TRAININGS):
+        for training in trainings:
             time_training(training, own, other, arguments.turns)
         if names := list(filter(is_wanted, COMMANDS)):
             prepare(other or own, Path(work))
