@@ -15,8 +15,8 @@ network:
   patterns:
     groups: 24       # each a line of four and its neighbours
     cells: 7
-    width: 16        # numbers in a row of a table
-  hidden: [64, 32]
+    width: 32        # numbers in a row of a table
+  hidden: [32, 16]
 
 learner:
   kind: td
@@ -24,8 +24,9 @@ learner:
   table_boost: 15    # the tables learn so many times as fast
   decay: {to: 0.01}  # of the rate, by the end of the budget
   adam: {beta1: 0.5, beta2: 0.9999}
-  lambda: 0.88
-  explore: 0.2       # this share of moves is random,
+  lambda: 0.8
+  discount: 0.985    # a quick win counts for a little more than a slow one
+  explore: 0.12      # this share of moves is random,
   handicap:          # and more of them while the mover's value is above `lead`
     lead: 0.45
     explore: 0.9
@@ -36,4 +37,4 @@ learner:
     explore: 0.1
 
 series:
-  games: 512         # for each update; raise it to use more than 16 threads
+  games: 1024        # for each update; raise it to use more than 32 threads
