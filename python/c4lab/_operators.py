@@ -60,7 +60,7 @@ def _power(s: Steps, a: Any) -> Tensor:
 
 def _largest(s: Steps, a: Any) -> Tensor:
     if hasattr(a, "other"):
-        return s.reduced("amax", torch.stack(torch.broadcast_tensors(a.self, a.other), -1), -1)
+        return s.reduced("amax", torch.stack(s.broadcast(a.self, a.other), -1), -1)
     return s.reduced("amax", a.self, getattr(a, "dim", None))
 
 

@@ -125,14 +125,13 @@ class Builder:
         return torch.arange(*self._tensor_starts[index : index + 2]) + _MOST_CONSTANTS
 
     def constant(self, values: Tensor | float) -> Tensor:
-        numbers = torch.as_tensor(values, dtype=torch.float64).detach()
-        distinct, inverse = numbers.unique(return_inverse=True)
-        if len(self._constants) + len(distinct) > _MOST_CONSTANTS:
-            raise UnsupportedError("it has too many constants")
+        numbers = torch.as_tensor(values, dtype=torch.float64).numpy(force=True)
+        distinct, inverse = np.unique(numbers, return_inverse=True)
         known = self._constants
-        return torch.tensor([known.setdefault(x, len(known)) for x in distinct.tolist()]).long()[
-            inverse
-        ]
+        if len(known) + len(distinct) > _MOST_CONSTANTS:
+            raise UnsupportedError("it has too many constants")
+        tags = np.array([known.setdefault(x, len(known)) for x in distinct.tolist()], np.int64)
+        return torch.tensor(tags[inverse]).reshape(numbers.shape)
 
     def for_each_position(self, start: int, width: int) -> Tensor:
         return (
@@ -291,7 +290,7 @@ def route_to(steps: Sequence[Step], policy: Source | None, value: Source | None)
                 continue
         moved[index] = len(kept)
         kept.append(dataclasses.replace(step, inputs=inputs))
-    return Route(kept, *(head and moved[head.index] for head in (policy, value)))
+    return Route(kept, *(None if head is None else moved[head.index] for head in (policy, value)))
 
 
 def _in_core(route: Route) -> _core.Route:

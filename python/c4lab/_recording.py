@@ -81,7 +81,7 @@ class _Recorder(TorchDispatchMode):
     """Each tensor's memory has a shadow that holds its tags, so views need no attention."""
 
     def __init__(self, steps: Steps) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
+        super().__init__()
         self._steps = steps
         self._shadows: dict[int, tuple[Tensor, Tensor]] = {}  # a tensor keeps its address in use
         self._likes: dict[int, Tensor] = {}  # the tags that an empty tensor was modelled on

@@ -42,8 +42,11 @@ class Steps(Builder):
     def pair(
         self, name: str, one: Tensor | float, other: Tensor | float, keeps_order: bool = False
     ) -> Tensor:
-        x, y = torch.broadcast_tensors(*map(self.tags_of, (one, other)))
-        if name in _TURNED and (is_shared(x), -len(x.unique())) > (is_shared(y), -len(y.unique())):
+        x, y = self.broadcast(one, other)
+        if name in _TURNED and (is_shared(x), -len(np.unique(x))) > (
+            is_shared(y),
+            -len(np.unique(y)),
+        ):
             name, x, y = _TURNED[name], y, x
         rows = self.rows(x.reshape(-1, 1), y.reshape(-1, 1), keeps_order=keeps_order)
         xs, ys = (places.reshape(-1) for places in rows.places)
@@ -54,6 +57,11 @@ class Steps(Builder):
 
     def tags_of(self, x: Tensor | float) -> Tensor:
         return x if isinstance(x, Tensor) else self.constant(x)
+
+    def broadcast(self, one: Tensor | float, other: Tensor | float) -> tuple[Tensor, Tensor]:
+        x, y = self.tags_of(one), self.tags_of(other)
+        shape = np.broadcast_shapes(x.shape, y.shape)
+        return x.expand(shape), y.expand(shape)
 
     def negated(self, holds: Tensor) -> Tensor:
         return self.pair("eq", holds, 0)
@@ -174,7 +182,7 @@ class Steps(Builder):
     def windows(self, x: Tensor, size: Sequence[int], **window: Any) -> Tensor:
         """[board, channel, tap, cell]. Beyond the edge are zeros."""
         columns = functional.unfold(x.double(), tuple(size), **window).long()
-        return with_positions(columns).unflatten(1, (x.shape[1], -1))
+        return with_positions(columns).reshape(*x.shape[:2], math.prod(size), -1)
 
     def _dense(
         self, x: Tensor, weight: Tensor, bias: Tensor | None, keeps_order: bool = False

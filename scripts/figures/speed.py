@@ -195,7 +195,7 @@ def time_training(training: Training, own: Build, other: Build | None, turns: in
             None if is_users else lambda: own.train(training, 1, False),
             lambda: own.train(training, 1, True),
             lambda: own.train(training, 2, is_users),
-            other and (lambda: other.train(training, 1, is_users)),
+            (lambda: other.train(training, 1, is_users)) if other else None,
         ],
         turns,
     )
@@ -211,7 +211,9 @@ def time_command(name: str, own: Build, other: Build | None, turns: int) -> None
         [
             (lambda: own.by_terminal(*call)) if has_terminal else None,
             lambda: own.by_python(*call),
-            other and (lambda: (other.by_terminal if has_terminal else other.by_python)(*call)),
+            (lambda: (other.by_terminal if has_terminal else other.by_python)(*call))
+            if other
+            else None,
         ],
         turns,
     )

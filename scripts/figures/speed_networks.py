@@ -43,7 +43,9 @@ NETWORKS: dict[str, Callable[[], nn.Module]] = {
     "layer norm": lambda: perceptron(nn.LayerNorm, lambda _: nn.SiLU()),
     "batch norm": lambda: perceptron(nn.BatchNorm1d, lambda _: nn.Tanh()),
     "wide gelu": lambda: perceptron(lambda _: nn.GELU(), width=512),
-    "gelu value": lambda: nn.Sequential(NETWORKS["gelu"]()[:-1], nn.Linear(128, 1), nn.Tanh()),
+    "gelu value": lambda: nn.Sequential(
+        perceptron(lambda _: nn.GELU())[:-1], nn.Linear(128, 1), nn.Tanh()
+    ),
     "convolutions": convolutions,
     "deep convolutions": lambda: convolutions(64, 4),
     "transformer": Transformer,
