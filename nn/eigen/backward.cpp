@@ -122,12 +122,26 @@ std::size_t shards_for(std::size_t positions, Index size, std::size_t chunk) {
   return std::bit_floor(std::clamp<std::size_t>(positions / least_per_shard, 1, most));
 }
 
-void zero_the_rest(Shard& shard, const Layout& layout) {
-  for (int i = 0; i < std::ssize(shard.is_begun); ++i) {
-    if (shard.is_begun[i] == 0 && layout.start(i) < layout.tables_start()) {
-      shard.gradient.segment(layout.start(i), layout.program().arrays[i].size()).setZero();
+/// Adds a stretch of every `gap`th shard to the first's, in pairs and then pairs of pairs. So the
+/// sum is the same whether or not neighbours were added before.
+void add_in_pairs(std::span<Shard> shards, std::size_t gap, Index start, Index size) {
+  for (; gap < shards.size(); gap *= 2) {
+    for (std::size_t i = 0; i < shards.size(); i += 2 * gap) {
+      shards[i].gradient.segment(start, size) += shards[i + gap].gradient.segment(start, size);
     }
   }
+}
+
+/// Adds up one thread's shards, so that only their sum must travel to another core.
+void finish_shards(std::span<Shard> shards, const Layout& layout) {
+  for (Shard& shard : shards) {
+    for (int i = 0; i < std::ssize(shard.is_begun); ++i) {
+      if (shard.is_begun[i] == 0 && layout.start(i) < layout.tables_start()) {
+        shard.gradient.segment(layout.start(i), layout.program().arrays[i].size()).setZero();
+      }
+    }
+  }
+  add_in_pairs(shards, 1, 0, layout.tables_start());
 }
 
 }  // namespace
@@ -164,12 +178,19 @@ double Gradient::add_part(const Schedule& schedule, Weights& weights, const Less
                          : Eigen::ArrayXXd();
       }
     };
-    workers.for_each(shard_count_, [&](std::size_t shard) {
+    workers.for_each(shard_count_ / shards_in_a_task_, [&](std::size_t task) {
+      const std::size_t size = shards_in_a_task_;
+      const std::size_t own = task * size;
       const FlushDenormals flush;
       thread_local Pass passing;
-      for (std::size_t i = chunks * shard / shard_count_; i < chunks * (shard + 1) / shard_count_;
-           ++i) {
-        advance(shard, i, pools ? waiting_[i] : passing);
+      for (std::size_t shard = own; shard < own + size; ++shard) {
+        for (std::size_t i = chunks * shard / shard_count_; i < chunks * (shard + 1) / shard_count_;
+             ++i) {
+          advance(shard, i, pools ? waiting_[i] : passing);
+        }
+      }
+      if (end == actions.end() && last == lesson.boards.size()) {
+        finish_shards(std::span(shards_).subspan(own, size), weights.layout());
       }
     });
     if (end != actions.end()) {
@@ -193,6 +214,8 @@ double Gradient::compute_above_tables(const Schedule& schedule, Weights& weights
   const std::size_t count = lesson.boards.size();
   tables_start_ = layout.tables_start();
   shard_count_ = shards_for(count, tables_start_, schedule.chunk);
+  const auto threads = static_cast<std::size_t>(workers.threads());
+  shards_in_a_task_ = shard_count_ % threads == 0 ? shard_count_ / threads : 1;
   shards_.resize(std::max(shards_.size(), shard_count_));
   for (Shard& shard : std::span(shards_).first(shard_count_)) {
     if (shard.gradient.size() != tables_start_) {
@@ -216,9 +239,6 @@ double Gradient::compute_above_tables(const Schedule& schedule, Weights& weights
     loss += add_part(schedule, weights, lesson, count * part / parts, count * (part + 1) / parts,
                      workers);
   }
-  for (Shard& shard : std::span(shards_).first(shard_count_)) {
-    zero_the_rest(shard, layout);
-  }
   return loss / static_cast<double>(count);
 }
 
@@ -239,18 +259,15 @@ const float* Gradient::sum(Index start, Index size) {
   if (start >= tables_start_) {
     return &tables_[start - tables_start_];
   }
-  for (std::size_t i = 1; i < shard_count_; ++i) {
-    shards_[0].gradient.segment(start, size) += shards_[i].gradient.segment(start, size);
-  }
+  add_in_pairs(std::span(shards_).first(shard_count_), shards_in_a_task_, start, size);
   return &shards_[0].gradient[start];
 }
 
 Eigen::VectorXf Gradient::whole() const {
+  std::vector<Shard> copies = shards_;
+  add_in_pairs(std::span(copies).first(shard_count_), shards_in_a_task_, 0, tables_start_);
   Eigen::VectorXf all(tables_start_ + tables_.size());
-  all << shards_[0].gradient, tables_;
-  for (std::size_t i = 1; i < shard_count_; ++i) {
-    all.head(tables_start_) += shards_[i].gradient;
-  }
+  all << copies[0].gradient, tables_;
   return all;
 }
 

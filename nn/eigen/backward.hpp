@@ -34,6 +34,7 @@ class Gradient {
 
   std::vector<Shard> shards_;
   std::size_t shard_count_ = 0;
+  std::size_t shards_in_a_task_ = 1;
   std::vector<Pass> waiting_;  // for totals, one for each chunk
   LessonState state_;
   Index tables_start_ = 0;

@@ -60,7 +60,7 @@ class Network final : public TrainableNetwork {
                   .boost = is_table ? static_cast<float>(adam.table_boost) : 1});
     });
     spare_gradient() = std::move(gradient_);
-    weights_.prepare();
+    workers.for_each(weights_.begin_to_prepare(), [&](std::size_t i) { weights_.prepare(i); });
   }
 
   [[nodiscard]] NetworkState save() const override {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "nn/eigen/operations.hpp"
+#include "nn/flush_denormals.hpp"
 
 namespace c4::eigen {
 namespace {
@@ -100,15 +101,20 @@ Eigen::Map<Eigen::MatrixXf> Weights::array(Source source) {
 
 void Weights::load(const Tensors& tensors) {
   layout_->read(tensors, numbers_);
-  prepare();
+  for (std::size_t i = 0, count = begin_to_prepare(); i < count; ++i) {
+    prepare(i);
+  }
 }
 
-void Weights::prepare() {
+std::size_t Weights::begin_to_prepare() {
   static std::atomic<std::uint64_t> versions = 0;
   version_ = ++versions;
-  for (const Step* step : preparers_) {
-    step->operation->prepare(*step, *this);
-  }
+  return preparers_.size();
+}
+
+void Weights::prepare(std::size_t i) {
+  const FlushDenormals flush;
+  preparers_[i]->operation->prepare(*preparers_[i], *this);
 }
 
 }  // namespace c4::eigen

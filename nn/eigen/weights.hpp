@@ -57,13 +57,15 @@ class Weights {
   [[nodiscard]] const Layout& layout() const { return *layout_; }
   [[nodiscard]] const Program& program() const { return layout_->program(); }
 
-  /// After a change through any of these, call prepare().
+  /// After a change through any of these, the weights must be prepared again.
   Eigen::VectorXf& numbers() { return numbers_; }
   Eigen::Map<Eigen::MatrixXf> array(Source source);
   Prepared& prepared(Source source) { return prepared_[source.index]; }
 
   void load(const Tensors& tensors);
-  void prepare();
+  /// Then call prepare(i), on any threads, for each i below what this returns.
+  std::size_t begin_to_prepare();
+  void prepare(std::size_t i);
 
   [[nodiscard]] Tensors tensors() const { return layout_->tensors(numbers_); }
   [[nodiscard]] Eigen::Map<const Eigen::MatrixXf> array(Source source) const {
@@ -72,7 +74,7 @@ class Weights {
             std::ssize(own.columns)};
   }
   [[nodiscard]] const Prepared& prepared(Source source) const { return prepared_[source.index]; }
-  /// No other weights have had it, nor these before their last prepare().
+  /// No other weights have had it, nor these before they were last prepared.
   [[nodiscard]] std::uint64_t version() const { return version_; }
 
  private:

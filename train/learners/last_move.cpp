@@ -24,7 +24,8 @@ class LastMoveLearner final : public Learner {
     if (reward_) {
       return teach(rewarded_lesson(games, only_seat(seat)), workers);
     }
-    constexpr std::size_t per_task = 128;
+    const std::size_t per_task =
+        std::max<std::size_t>(32, ((games.size() - 1) / workers.threads()) + 1);
     std::vector<Lesson> parts((games.size() + per_task - 1) / per_task);
     workers.for_each_batch(games.size(), per_task, [&](std::size_t start, std::size_t length) {
       parts[start / per_task] = lesson_of(games.subspan(start, length), only_seat(seat));
