@@ -79,7 +79,10 @@ struct PatternPass {
     const std::int64_t start =
         (thread / width / positions_in_a_row * table_size) + (thread % width);
     for (int block = 0; position && block < index.block_count(); ++block) {
-      const PatternIndex::Block rows = index.look_up(*position, block);
+      // Read anew, or all that follows from it would be kept in registers, of which there are too
+      // few.
+      asm volatile("" ::: "memory");
+      const PatternIndex::Block rows = index.look_up(*positions[thread / width], block);
       for (int i = 0; i < PatternIndex::block_size; ++i) {
         if (i < rows.size) {
           visit(tables[start + (rows.own[i] * width)], tables[start + (rows.mirrored[i] * width)]);
