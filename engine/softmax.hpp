@@ -39,7 +39,7 @@ inline float total(ColumnLanes x) {
 /// For x of at most 88, as 2^n times a Taylor series in the rest. What would be denormal is 0.
 template <class Floats>
 Floats exponential(Floats x) {
-  using Bits [[gnu::vector_size(sizeof(Floats))]] = std::uint32_t;
+  using Bits = decltype(x < Floats{});
   constexpr float rounder = 0x1.8p23F;        // adding it leaves a whole number in the lowest bits
   constexpr float coarse_ln2 = 355.0F / 512;  // short, so that its multiples are exact
   constexpr auto rest_of_ln2 = static_cast<float>(std::numbers::ln2 - coarse_ln2);
@@ -80,10 +80,15 @@ inline ColumnScores softmax(const ColumnScores& scores, Bitboard moves) {
   return scores_of(Softmax(scores, moves).shares);
 }
 
+using OneLane [[gnu::vector_size(sizeof(float))]] = float;
+using EightLanes = ColumnLanes;
+
 /// Draws a move from the softmax in each of several games at once, one in each lane.
-template <int Games>
+template <class Floats>
 class SoftmaxDraws {
  public:
+  static constexpr int games = sizeof(Floats) / sizeof(float);
+
   void set(int game, const ColumnScores& scores, Bitboard moves, Rng& rng) {
     for (Column column = 0; column < column_count; ++column) {
       scores_[column][game] = scores[column];
@@ -96,12 +101,12 @@ class SoftmaxDraws {
   }
 
   void draw() {
-    Floats sums[column_count];  // NOLINT(*-avoid-c-arrays): g++ drops a template argument's size
+    std::array<Floats, column_count> sums{};
     const Floats none = Floats{} - std::numeric_limits<float>::infinity();
     Floats top = none;
     for (Column column = 0; column < column_count; ++column) {
       const auto bits = std::bit_cast<Bits>(column < 4 ? left_ : right_);
-      const Bits counted = bits & (1U << (column % 4 * column_stride));
+      const Bits counted = bits & (1 << (column % 4 * column_stride));
       sums[column] = counted != 0 ? std::bit_cast<Floats>(scores_[column]) : none;
       top = sums[column] > top ? sums[column] : top;
     }
@@ -124,12 +129,11 @@ class SoftmaxDraws {
   }
 
  private:
-  using Floats [[gnu::vector_size(Games * sizeof(float))]] = float;
-  using Bits [[gnu::vector_size(Games * sizeof(float))]] = std::uint32_t;
+  using Bits = decltype(Floats{} < 0);
 
-  std::array<std::array<float, Games>, column_count> scores_{};
-  std::array<float, Games> draws_{};
-  std::array<std::uint32_t, Games> left_{}, right_{}, passed_{};
+  std::array<std::array<float, games>, column_count> scores_{};
+  std::array<float, games> draws_{};
+  std::array<std::uint32_t, games> left_{}, right_{}, passed_{};
 };
 
 }  // namespace c4

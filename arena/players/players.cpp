@@ -174,8 +174,8 @@ void PolicyPlayer::choose(std::span<const Board> boards, std::span<Rng> rngs,
     }
     return;
   }
-  constexpr int at_once = 8;
-  SoftmaxDraws<at_once> draws;
+  SoftmaxDraws<EightLanes> draws;
+  constexpr int at_once = decltype(draws)::games;
   for (std::size_t first = 0; first < count; first += at_once) {
     const int games = static_cast<int>(std::min<std::size_t>(at_once, count - first));
     for (int i = 0; i < games; ++i) {

@@ -41,7 +41,7 @@ inline Column choose_by_policy(const Board& board, const ColumnScores& scores, M
   if (choice == MoveChoice::highest) {
     return highest_column(scores, legal);
   }
-  SoftmaxDraws<1> draws;
+  SoftmaxDraws<OneLane> draws;
   draws.set(0, scores, legal, rng);
   draws.draw();
   return draws.move(0, scores, legal);

@@ -18,8 +18,12 @@ AdamStep::AdamStep(const AdamSettings& adam, std::int64_t step)
 
 void AdamStep::apply(const Slice& slice) const {
   const auto all = [](float number) { return simd::Set(floats, number); };
-  const Register beta1 = all(beta1_), gain1 = all(gain1_), beta2 = all(beta2_), gain2 = all(gain2_);
-  const Register epsilon = all(epsilon_), step_size = all(step_size_ * slice.boost);
+  const Register beta1 = all(beta1_);
+  const Register beta2 = all(beta2_);
+  const Register gain1 = all(gain1_);
+  const Register gain2 = all(gain2_);
+  const Register epsilon = all(epsilon_);
+  const Register step_size = all(step_size_ * slice.boost);
   const Slice own = slice;
   const auto move = [&](Index at, auto get, auto put) __attribute__((always_inline)) {
     const Register gradient = get(own.gradient + at);

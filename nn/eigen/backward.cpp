@@ -144,6 +144,36 @@ void finish_shards(std::span<Shard> shards, const Layout& layout) {
   add_in_pairs(shards, 1, 0, layout.tables_start());
 }
 
+/// A pass's part of the totals that an action needs. It is empty if no error came that far.
+Eigen::ArrayXXd tally_for(Action action, const Route& route, const Pass& pass) {
+  if (action.way() == Way::backward && !pass.has_error(action.step)) {
+    return {};
+  }
+  return action.pooling(route)->tally(route.steps[action.step], pass, action.way());
+}
+
+void add_tallies(std::span<const Pass> passes, Action action, const Route& route,
+                 LessonState& state, Weights& weights) {
+  Eigen::ArrayXXd& totals = state.totals[action.step][static_cast<int>(action.way())];
+  totals = passes[0].tally;
+  for (const Pass& pass : passes.subspan(1)) {
+    totals += pass.tally;
+  }
+  if (action.way() == Way::forward) {
+    action.pooling(route)->keep(route.steps[action.step], totals, weights);
+  }
+}
+
+/// Calls `visit(shard, chunk)` for each chunk of so many shards from `first`.
+void for_each_chunk(std::size_t first, std::size_t count, std::size_t shards, std::size_t chunks,
+                    const auto& visit) {
+  for (std::size_t shard = first; shard < first + count; ++shard) {
+    for (std::size_t i = chunks * shard / shards; i < chunks * (shard + 1) / shards; ++i) {
+      visit(shard, i);
+    }
+  }
+}
+
 }  // namespace
 
 /// Chunks go through the actions together as far as the next that pools, and wait there for its
@@ -158,50 +188,38 @@ double Gradient::add_part(const Schedule& schedule, Weights& weights, const Less
   waiting_.resize(std::max(waiting_.size(), pools ? chunks : 0));
   const std::vector<Action> actions = actions_of(route);
   std::vector<double> losses(shard_count_);
-  for (auto begin = actions.begin(), end = begin; begin != actions.end(); begin = end) {
-    end = std::find_if(begin + 1, actions.end(),
-                       [&](Action next) { return pools && next.pooling(route); });
-    const auto advance = [&](std::size_t shard, std::size_t chunk, Pass& pass) {
-      const std::size_t start = first + (count * chunk / chunks);
-      if (begin == actions.begin()) {
-        const std::size_t size = first + (count * (chunk + 1) / chunks) - start;
-        pass.begin(schedule, weights, std::span(lesson.boards).subspan(start, size));
-        pass.learn_into(shards_[shard], state_, start);
-      }
-      for (const Action action : std::span(begin, end)) {
-        losses[shard] += action.take(route, lesson, start, pass);
-      }
-      if (end != actions.end()) {
-        const bool is_reached = end->way() == Way::forward || pass.has_error(end->step);
-        pass.tally = is_reached
-                         ? end->pooling(route)->tally(route.steps[end->step], pass, end->way())
-                         : Eigen::ArrayXXd();
-      }
-    };
-    workers.for_each(shard_count_ / shards_in_a_task_, [&](std::size_t task) {
-      const std::size_t size = shards_in_a_task_;
-      const std::size_t own = task * size;
-      const FlushDenormals flush;
-      thread_local Pass passing;
-      for (std::size_t shard = own; shard < own + size; ++shard) {
-        for (std::size_t i = chunks * shard / shard_count_; i < chunks * (shard + 1) / shard_count_;
-             ++i) {
-          advance(shard, i, pools ? waiting_[i] : passing);
-        }
-      }
-      if (end == actions.end() && last == lesson.boards.size()) {
-        finish_shards(std::span(shards_).subspan(own, size), weights.layout());
-      }
-    });
+  auto begin = actions.begin();
+  auto end = begin;
+  const auto advance = [&](std::size_t shard, std::size_t chunk) {
+    thread_local Pass passing;
+    Pass& pass = pools ? waiting_[chunk] : passing;
+    const std::size_t start = first + (count * chunk / chunks);
+    if (begin == actions.begin()) {
+      const std::size_t size = first + (count * (chunk + 1) / chunks) - start;
+      pass.begin(schedule, weights, std::span(lesson.boards).subspan(start, size));
+      pass.learn_into(shards_[shard], state_, start);
+    }
+    for (const Action action : std::span(begin, end)) {
+      losses[shard] += action.take(route, lesson, start, pass);
+    }
     if (end != actions.end()) {
-      Eigen::ArrayXXd& totals = state_.totals[end->step][static_cast<int>(end->way())];
-      totals = waiting_[0].tally;
-      for (const Pass& pass : std::span(waiting_).subspan(1, chunks - 1)) {
-        totals += pass.tally;
-      }
-      if (end->way() == Way::forward) {
-        end->pooling(route)->keep(route.steps[end->step], totals, weights);
-      }
+      pass.tally = tally_for(*end, route, pass);
+    }
+  };
+  const auto run_task = [&](std::size_t task) {
+    const FlushDenormals flush;
+    const std::size_t own = task * shards_in_a_task_;
+    for_each_chunk(own, shards_in_a_task_, shard_count_, chunks, advance);
+    if (end == actions.end() && last == lesson.boards.size()) {
+      finish_shards(std::span(shards_).subspan(own, shards_in_a_task_), weights.layout());
+    }
+  };
+  for (; begin != actions.end(); begin = end) {
+    end = std::find_if(begin + 1, actions.end(),
+                       [&](Action next) { return pools && next.pooling(route) != nullptr; });
+    workers.for_each(shard_count_ / shards_in_a_task_, run_task);
+    if (end != actions.end()) {
+      add_tallies(std::span(waiting_).first(chunks), *end, route, state_, weights);
     }
   }
   return std::accumulate(losses.begin(), losses.end(), 0.0);

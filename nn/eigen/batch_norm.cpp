@@ -44,7 +44,7 @@ Eigen::ArrayXXd moments(const Batch& one, const Eigen::ArrayXf& one_offset, cons
                         const Eigen::ArrayXf& other_offset) {
   const Index channels = one_offset.size();
   Eigen::ArrayXXf sums = Eigen::ArrayXXf::Zero(channels, 3);
-  sums.col(0) = static_cast<float>(one.size() / channels);
+  sums.col(0) = static_cast<float>(in_columns_of(channels, one).cols());
   float* __restrict const firsts = sums.col(1).data();
   float* __restrict const seconds = sums.col(2).data();
   for (Index start = 0; start < one.size(); start += channels) {

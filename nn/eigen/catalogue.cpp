@@ -15,7 +15,8 @@ constexpr Block nought{};
 Block magnitude(const Block& x) { return x < 0 ? -x : x; }
 Block step_at_zero(const Block& x) { return x > 0 ? nought + 1 : nought; }
 Block clamped(const Block& x, float low, float high) {
-  return x < low ? nought + low : (x > high ? nought + high : x);
+  const Block raised = x < low ? nought + low : x;
+  return raised > high ? nought + high : raised;
 }
 Block log_of(const Block& x) {
   return by_eigen(x, [](const auto& all) { return all.log(); });

@@ -3,17 +3,17 @@
 #include <cstring>
 
 #include "nn/eigen/pass.hpp"
+#include "nn/eigen/registers.hpp"
 
 /// How a formula for one number, or for two, becomes an operation.
 namespace c4::eigen {
 
-/// Every number goes through a whole block, so that its rounding does not depend on its place.
-using Block [[gnu::vector_size(Buffer::slack * sizeof(float)), gnu::aligned(sizeof(float))]] =
-    float;
+/// Every number goes through a whole register, so that its rounding does not depend on its place.
+using Block [[gnu::vector_size(lanes * sizeof(float)), gnu::aligned(sizeof(float))]] = float;
 
 /// One of Eigen's functions, which take arrays.
 [[gnu::always_inline]] inline Block by_eigen(const Block& x, auto function) {
-  using Numbers = Eigen::Array<float, Buffer::slack, 1>;
+  using Numbers = Eigen::Array<float, lanes, 1>;
   Numbers numbers;
   std::memcpy(numbers.data(), &x, sizeof x);
   numbers = function(numbers);
@@ -37,7 +37,7 @@ struct Function {
   }
   static Block* blocks_of(Batch batch) { return reinterpret_cast<Block*>(batch.data()); }
   static Index block_count(const Step& step, const Pass& pass) {
-    return ((step.width * pass.count()) + Buffer::slack - 1) / Buffer::slack;
+    return ((step.width * pass.count()) + lanes - 1) / lanes;
   }
 
   [[gnu::flatten]] static void forward(const Step& step, Pass& pass) {
@@ -80,7 +80,7 @@ template <class Value, class ErrorOfX, class ErrorOfY>
 struct Arithmetic {
   /// Calls `visit(start, length, start in y, is_one)` for each stretch of x that meets y once, or
   /// that meets only one number of it.
-  static void for_each_stretch(const Step& step, const Input& y, auto visit) {
+  static void for_each_stretch(const Step& step, const Input& y, const auto& visit) {
     const Index size = step.width * y.cols();
     const bool is_one = y.rows() == 1 && step.width > 1;
     if (y.outerStride() == step.width) {

@@ -16,11 +16,11 @@ constexpr int pair = 2 * lanes;
 /// An odd number of cache lines, so that columns do not evict each other.
 Index stride_for(Index rows) { return ((rows + 31) & -32) | (rows > 32 ? 32 : 0); }
 
-/// Of the rows from `first`, as far as there are any. The others are zeros.
+/// Of the rows from this one on, as far as there are any. The others are zeros.
 template <bool IsWhole>
-Register load_rows(const float* column, Index first, Index rows) {
-  return IsWhole ? load(column + first)
-                 : simd::LoadN(floats, column + first, std::max<Index>(0, rows - first));
+Register load_rows(const float* column, Index row, Index height) {
+  return IsWhole ? load(column + row)
+                 : simd::LoadN(floats, column + row, std::max<Index>(0, height - row));
 }
 
 /// Calls `visit<IsWhole>(row)` for each two registers of rows.

@@ -68,7 +68,7 @@ void gather_backward(const Step& step, Pass& pass) {
 
 /// A hash of each number's place, which unlike a stream can be had for many at once.
 void draw_chance(const Step& step, Pass& pass) {
-  const auto limit = static_cast<int>(step.numbers[0] * 0x1p24F);
+  const auto limit = static_cast<std::uint32_t>(step.numbers[0] * 0x1p24F);
   const float hit = step.numbers[1];
   const float miss = step.numbers[2];
   for (Index i = 0; i < pass.count(); ++i) {
@@ -78,7 +78,7 @@ void draw_chance(const Step& step, Pass& pass) {
       std::uint32_t bits = start + (static_cast<std::uint32_t>(k) * 0x9e3779b9U);
       bits = (bits ^ (bits >> 16U)) * 0x85ebca6bU;  // MurmurHash3's finish
       bits = (bits ^ (bits >> 13U)) * 0xc2b2ae35U;
-      out[k] = static_cast<int>(bits >> 8U) < limit ? hit : miss;
+      out[k] = bits >> 8U < limit ? hit : miss;
     }
   }
 }

@@ -45,7 +45,7 @@ struct Product {
   }
 
   template <int Height>
-  [[gnu::always_inline]] Strip<Height, Number> begin(Index column) const {
+  [[nodiscard, gnu::always_inline]] Strip<Height, Number> begin(Index column) const {
     if constexpr (is_float) {
       return Strip<Height>(start + (column * start_stride));
     } else {
@@ -263,7 +263,7 @@ void multiply_in_passes(Matrix& out, Index terms, Finish finish, auto set_operan
 }
 
 /// Calls `visit(row, column)`, which makes so many multiply-adds.
-void for_each_nonzero(const ConstMatrix& matrix, Index work, auto visit) {
+void for_each_nonzero(const ConstMatrix& matrix, Index work, const auto& visit) {
   thread_local std::vector<std::uint64_t> marks;
   const Product<float> of_marks{.right = matrix.data(),
                                 .right_term_stride = 1,

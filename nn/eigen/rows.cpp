@@ -21,7 +21,7 @@ class Row {
   }
 
   /// Of `term(at)`, in an order that depends on the length alone.
-  [[gnu::always_inline]] Register sum(auto term) const {
+  [[nodiscard, gnu::always_inline]] Register sum(auto term) const {
     Register even = simd::IfThenElseZero(in_last_, term(whole_));
     Register odd = simd::Zero(floats);
     for (Index at = 0; at < whole_; at += lanes) {

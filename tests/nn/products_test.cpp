@@ -116,7 +116,7 @@ RC_GTEST_PROP(Softmax, GamesThatDrawTogetherDrawAsEachWouldAlone, (std::uint64_t
   Rng rng(seed);
   const std::vector<Board> boards = random_boards(8, rng);
   std::array<ColumnScores, 8> scores{};
-  SoftmaxDraws<8> draws;
+  SoftmaxDraws<EightLanes> draws;
   for (int game = 0; game < 8; ++game) {
     std::ranges::generate(scores[game], [&] { return rng.uniform(-4, 4); });
     Rng own = Rng(seed).stream(game);
