@@ -49,24 +49,10 @@ const unsigned* find_rows(const PatternIndex index, std::span<const Board> board
   return all;
 }
 
-/// Of so many rows, the `Length` numbers from the table's start on.
-template <int Length, class Number>
-[[gnu::always_inline]] inline void sum_rows(const Number* table, const unsigned* starts, int count,
-                                            Number* sums) {
-  using Row [[gnu::vector_size(Length * sizeof(Number)), gnu::aligned(alignof(Number))]] = Number;
-  Row sum{};
-#pragma GCC unroll 4
-  for (int k = 0; k < count; ++k) {
-    sum += *reinterpret_cast<const Row*>(table + starts[k]);
-  }
-  std::memcpy(sums, &sum, sizeof sum);
-}
-
 /// `units` are those of a table of integers.
 template <class Number>
 void sum_patterns(const Step& step, Pass& pass, const Number* weight, Index stride,
                   const float* units) {
-  using Numbers [[gnu::vector_size(half * sizeof(Number)), gnu::aligned(alignof(Number))]] = Number;
   const Patterns& patterns = pass.weights().program().patterns.value();
   const float* const bias = pass.weights().array(step.inputs[1]).data();
   const std::span<const Board> boards = pass.boards();
@@ -76,21 +62,21 @@ void sum_patterns(const Step& step, Pass& pass, const Number* weight, Index stri
   multiply_adds_on_this_thread() += step.width * boards.size() * tables;
   const int room = patterns.block_count() * PatternIndex::block_size;
   const unsigned* starts = find_rows(patterns.index(), boards, static_cast<int>(stride), room);
-  thread_local std::vector<Number> storage;
-  storage.resize(width);
-  Number* const sums = storage.data();
+  thread_local Buffer buffer;
+  float* const sums = buffer.reshape(stride, 1).data();
   float* out = pass.output(step).data();
   for (Index i = 0; i < 2 * pass.count(); ++i, starts += room, out += width) {
-    Index start = 0;
-    for (; start + (2 * piece) <= width; start += 2 * piece) {
-      sum_rows<2 * piece>(weight + start, starts, tables, sums + start);
-    }
-    if (start < width) {
-      sum_rows<piece>(weight + start, starts, tables, sums + start);
-    }
+    for_each_strip<4, Number>(stride, [=]<int Height>(Index row) __attribute__((always_inline)) {
+      Strip<Height, Number> strip;
+#pragma GCC unroll 4
+      for (int k = 0; k < tables; ++k) {
+        strip.add(weight + row + starts[k]);
+      }
+      strip.store(sums + row);
+    });
     const Board board = boards[i / 2];
-    for (start = 0; start < width; start += half) {
-      Halves sum = __builtin_convertvector(*reinterpret_cast<const Numbers*>(sums + start), Halves);
+    for (Index start = 0; start < width; start += half) {
+      Halves sum = halves_at(sums + start);
       if constexpr (!std::same_as<Number, float>) {
         sum *= halves_at(units + start);
       }
