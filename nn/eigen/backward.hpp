@@ -26,6 +26,7 @@ class Gradient {
   /// Adds up a stretch that lies before the tables or within them. Ask for each number once.
   const float* sum(Index start, Index size);
   [[nodiscard]] Eigen::VectorXf whole() const;
+  [[nodiscard]] bool is_one_shard() const { return shard_count_ == 1; }
 
  private:
   /// Of the lesson's positions from `first` to `last`. Returns the sum of their losses.

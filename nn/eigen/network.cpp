@@ -41,7 +41,10 @@ class Network final : public TrainableNetwork {
     return without_buffers(weights_.layout().tensors(gradient_->whole()));
   }
 
-  void update(const AdamSettings& adam, Workers& workers) override {
+  void update(const AdamSettings& adam, Workers& all) override {
+    // After one thread's work on a small network, moving it to others costs more than it saves.
+    Workers alone = all.alone();
+    Workers& workers = gradient_->is_one_shard() && first_.size() < 16 * slice_size ? alone : all;
     const AdamStep step(adam, ++steps_);
     const Index tables_start = weights_.layout().tables_start();
     const auto slices_in = [](Index size) { return (size + slice_size - 1) / slice_size; };
