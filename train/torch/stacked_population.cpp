@@ -125,15 +125,15 @@ class StackedPopulation final : public Population {
                                     card_.sent(sizes)
                                         .bytes.view(torch::kFloat)
                                         .repeat_interleave(sent(lengths), 0, weight_count_);
-      weights().index_copy_(0, sent(mapped(copies, &NoisyCopy::place)).to(torch::kLong),
-                            weights()[original] + (factors * noise_.index({offsets})));
+      all_weights().index_copy_(0, sent(mapped(copies, &NoisyCopy::place)).to(torch::kLong),
+                                all_weights()[original] + (factors * noise_.index({offsets})));
     });
   }
 
  protected:
   [[nodiscard]] WeightSums weight_sums(int count) const override {
     return on_card([&] {
-      const torch::Tensor all = weights().narrow(0, 0, count);
+      const torch::Tensor all = all_weights().narrow(0, 0, count);
       const torch::Tensor is_finite = all.isfinite().all(1, /*keepdim=*/true);
       const torch::Tensor counted = all.masked_fill(~is_finite, 0).to(torch::kDouble);
       return WeightSums{.members = is_finite.sum().item<double>(),
@@ -143,7 +143,7 @@ class StackedPopulation final : public Population {
   }
 
  private:
-  [[nodiscard]] torch::Tensor weights() const { return numbers_.select(1, 0); }
+  [[nodiscard]] torch::Tensor all_weights() const { return numbers_.select(1, 0); }
 
   [[nodiscard]] Entrant enter(int member) const {
     return {.numbers = numbers_.data_ptr<float>() + (member * numbers_.stride(0)),
@@ -186,7 +186,7 @@ class StackedPopulation final : public Population {
     networks.seat(seated.data(), size());
     const torch::Tensor sums =
         networks.sums(card_.sent<kernels::Position>(positions), std::ssize(boards));
-    return Card::fetch((weights().abs() < largest_weight).all(1) &
+    return Card::fetch((all_weights().abs() < largest_weight).all(1) &
                        numbers_.select(1, 2).isfinite().all(1) &
                        (sums.flatten(1).abs() < largest_output).all(1));
   }
@@ -216,7 +216,7 @@ class StackedPopulation final : public Population {
 
   void cross_on_card(const torch::Tensor& own, const Birth& birth) const {
     if (!birth.crossover.empty()) {
-      const torch::Tensor mate = weights()[birth.mate];
+      const torch::Tensor mate = all_weights()[birth.mate];
       const torch::Tensor heritage = card_.sent<Heritage>(birth.crossover).bytes;
       const auto is = [&](Heritage kind) { return heritage == static_cast<int>(kind); };
       own.copy_(torch::where(is(Heritage::mean), (own + mate) / 2,
