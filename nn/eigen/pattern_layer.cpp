@@ -97,7 +97,7 @@ void patterns_prepare(const Step& step, Weights& weights) {
 }
 
 /// A population's member comes to its series from main memory. Small tables are nearly all needed,
-/// and arrive far sooner in order than row by row.
+/// and arrive sooner in order than row by row.
 void fetch_if_new(const Rounded& tables, std::uint64_t version) {
   constexpr Index most = 128 * 1024;  // integers; two members' fit the second-level cache
   constexpr Index in_a_line = 32;
