@@ -38,7 +38,7 @@ std::string draw_game(const Game& game, bool in_colour) {
   using Colour = fmt::terminal_color;
   const Board& board = game.board();
   const Bitboard red = board.firsts();
-  const Bitboard four = fours_among(board.theirs());
+  const Bitboard winners = discs_in_lines(board.theirs());
   const Bitboard last = board.taken() ^ game.up_to(std::max(0, board.ply() - 1)).board().taken();
   const std::string wall = painted("|", Colour::blue, in_colour);
   std::string picture;
@@ -48,8 +48,8 @@ std::string draw_game(const Game& game, bool in_colour) {
       std::string disc = (red & cell) != 0 ? "X" : "O";
       if ((board.taken() & cell) == 0) {
         disc = " ";
-      } else if (((four | last) & cell) != 0) {
-        disc = (four & cell) != 0 ? fmt::format("[{}]", disc) : fmt::format("({})", disc);
+      } else if (((winners | last) & cell) != 0) {
+        disc = (winners & cell) != 0 ? fmt::format("[{}]", disc) : fmt::format("({})", disc);
       }
       picture += wall + painted(fmt::format("{:^5}", disc),
                                 (red & cell) != 0 ? Colour::bright_red : Colour::yellow, in_colour);

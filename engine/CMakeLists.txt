@@ -1,5 +1,5 @@
 add_library(c4_engine STATIC
-  history.cpp notation.cpp perft.cpp position_lines.cpp
+  board_size.cpp history.cpp notation.cpp perft.cpp position_lines.cpp
   search/alpha_beta.cpp search/graph_search.cpp search/lookahead.cpp search/one_ahead.cpp
   search/tree_search.cpp
   solver/advice.cpp solver/book.cpp solver/book_builder.cpp solver/search.cpp solver/solver.cpp

@@ -33,7 +33,7 @@ class Board {
     return (taken_ & cell_at(column, row_count - 1)) == 0;
   }
 
-  /// Empty cells, playable now or later, where a side would make four.
+  /// Empty cells, playable now or later, where a side would make a line.
   [[nodiscard]] constexpr Bitboard my_threats() const { return completing_cells(mine_) & ~taken_; }
   [[nodiscard]] constexpr Bitboard their_threats() const {
     return completing_cells(theirs()) & ~taken_;
@@ -45,8 +45,8 @@ class Board {
     return safe_among(playable(), their_threats());
   }
 
-  /// Whether the move just played made four.
-  [[nodiscard]] constexpr bool is_lost() const { return has_four(theirs()); }
+  /// Whether the move just played made a line.
+  [[nodiscard]] constexpr bool is_lost() const { return has_line(theirs()); }
   [[nodiscard]] constexpr bool is_over() const { return is_lost() || taken_ == all_cells; }
 
   /// The column must not be full.
@@ -57,21 +57,22 @@ class Board {
     return next;
   }
 
-  /// Differs for any two positions; 49 bits.
-  [[nodiscard]] constexpr std::uint64_t key() const { return mine_ + taken_; }
+  /// Differs for any two positions.
+  [[nodiscard]] constexpr Bitboard key() const { return mine_ + taken_; }
+  [[nodiscard]] constexpr std::uint64_t hash() const { return Folded()(key()); }
   /// A key that a position shares with its mirror image.
-  [[nodiscard]] constexpr std::uint64_t symmetric_key() const {
+  [[nodiscard]] constexpr Bitboard symmetric_key() const {
     return std::min(key(), mirrored(key()));
   }
 
-  /// Seven bits of the key: 2^height - 1, plus the mover's discs with the lowest as bit 0.
+  /// A column's bits of the key: 2^height - 1, plus the mover's discs with the lowest as bit 0.
   [[nodiscard]] constexpr unsigned column_state(Column column) const {
     return (key() >> (column * column_stride)) % (1U << column_stride);
   }
 
-  static constexpr Board from_key(std::uint64_t key) {
+  static constexpr Board from_key(Bitboard key) {
     Board board;
-    for (int shift = 0; shift < column_count * column_stride; shift += column_stride) {
+    for (int shift = 0; shift < board_bits; shift += column_stride) {
       const Bitboard state = (key >> shift) % (1U << column_stride);
       board.taken_ |= (std::bit_floor(state + 1) - 1) << shift;
     }

@@ -17,6 +17,11 @@ constexpr void for_each_column(Bitboard moves, Visit visit) {
   }
 }
 
+/// The column may be one past the last.
+constexpr bool has_column(Bitboard moves, Column column) {
+  return column < column_count && (moves & column_cells(column)) != 0;
+}
+
 /// The leftmost of equals.
 constexpr Column highest_column(const ColumnScores& scores, Bitboard moves) {
   Column best = first_column(moves);
@@ -33,7 +38,7 @@ constexpr Column sampled_column(const ColumnScores& shares, Bitboard moves, Rng&
     draw -= share;
     passed += draw >= 0 ? 1 : 0;
   }
-  return (moves & column_cells(passed)) != 0 ? passed : highest_column(shares, moves);
+  return has_column(moves, passed) ? passed : highest_column(shares, moves);
 }
 
 }  // namespace c4

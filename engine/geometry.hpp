@@ -3,16 +3,26 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <type_traits>
 
-/// The board's size, which all else derives from and model files record, and sets of its cells.
+#include "engine/board_size.hpp"
+
+/// The board that this build is for, which all else derives from, and sets of its cells.
 namespace c4 {
 
-inline constexpr int column_count = 7;
-inline constexpr int row_count = 6;
-inline constexpr int line_length = 4;
+#ifdef C4LAB_COLUMNS
+inline constexpr BoardSize own_board{C4LAB_COLUMNS, C4LAB_ROWS, C4LAB_CONNECT};
+#else
+inline constexpr BoardSize own_board = standard_board;
+#endif
+inline constexpr bool is_standard_board = own_board == standard_board;
+
+inline constexpr int column_count = own_board.columns;
+inline constexpr int row_count = own_board.rows;
+inline constexpr int line_length = own_board.connect;
 inline constexpr int cell_count = column_count * row_count;
 
-/// 0 to 6 from the left. People see 1 to 7.
+/// From 0 at the left. People count from 1.
 using Column = int;
 
 inline constexpr auto centre_first = [] {
@@ -23,12 +33,26 @@ inline constexpr auto centre_first = [] {
   return order;
 }();
 
-/// A set of cells: bit 7 * column + row, with row 0 at the bottom. The spare bit above each column
-/// stays clear, so that no shift joins cells across an edge.
-using Bitboard = std::uint64_t;
+/// The narrowest number with so many bits. The library's functions take the wider one only with
+/// -std=gnu++20.
+template <int Count>
+using Unsigned = std::conditional_t<Count <= 64, std::uint64_t, __uint128_t>;
 
 inline constexpr int column_stride = row_count + 1;
-static_assert(column_count * column_stride < 64);
+inline constexpr int board_bits = column_count * column_stride;
+
+/// A set of cells: bit column_stride * column + row, with row 0 at the bottom. The spare bit above
+/// each column stays clear, so that no shift joins cells across an edge.
+using Bitboard = Unsigned<board_bits>;
+
+/// For hash tables and random streams. A number of 64 bits stays as it is.
+struct Folded {
+  constexpr std::uint64_t operator()(std::uint64_t key) const noexcept { return key; }
+  constexpr std::uint64_t operator()(__uint128_t key) const noexcept {
+    return static_cast<std::uint64_t>(key) +
+           (static_cast<std::uint64_t>(key >> 64U) * 0xd6e8feb86659fd93);
+  }
+};
 
 constexpr Bitboard cell_at(Column column, int row) {
   return Bitboard{1} << ((column * column_stride) + row);
@@ -48,7 +72,8 @@ constexpr Bitboard column_cells(Column column) {
   return cell_at(column, row_count) - cell_at(column, 0);
 }
 
-inline constexpr Bitboard bottom_row = (cell_at(column_count, 0) - 1) / (cell_at(1, 0) - 1);
+inline constexpr Bitboard bottom_row =
+    ((cell_at(column_count - 1, row_count) * 2) - 1) / (cell_at(1, 0) - 1);
 inline constexpr Bitboard all_cells = bottom_row * column_cells(0);
 
 /// The column of the lowest bit of a set that is not empty.

@@ -8,7 +8,7 @@ namespace {
 
 /// Plays on from `game` until it shows these discs. False if no order does.
 bool play_up_to(Game& game, const std::array<Bitboard, 2>& by_turn,
-                std::unordered_set<Bitboard>& dead_ends) {
+                std::unordered_set<Bitboard, Folded>& dead_ends) {
   const Board board = game.board();
   if (board.taken() == (by_turn[0] | by_turn[1])) {
     return true;
@@ -33,7 +33,7 @@ bool play_up_to(Game& game, const std::array<Bitboard, 2>& by_turn,
 
 std::optional<Game> game_leading_to(Bitboard firsts, Bitboard seconds) {
   Game game;
-  std::unordered_set<Bitboard> dead_ends;
+  std::unordered_set<Bitboard, Folded> dead_ends;
   return play_up_to(game, {firsts, seconds}, dead_ends) ? std::optional(game) : std::nullopt;
 }
 

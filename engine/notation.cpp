@@ -73,7 +73,7 @@ std::string draw_board(const Board& board) {
       picture += column + 1 < column_count ? ' ' : '\n';
     }
   }
-  return picture + "1 2 3 4 5 6 7\n";
+  return picture.append("1 2 3 4 5 6 7 8 9", (2 * column_count) - 1) + '\n';
 }
 
 }  // namespace c4

@@ -6,30 +6,36 @@
 #include <numbers>
 
 #include "engine/column_scores.hpp"
+#include "engine/vectors.hpp"
 
 /// The softmax over columns, with all of them in one vector. It is taken once for each move of
-/// training, where seven calls of std::exp would cost as much as a layer.
+/// training, where a call of std::exp for each column would cost as much as a layer.
 namespace c4 {
 
-static_assert(column_count == 7, "the lanes below are written out");
+using OneLane [[gnu::vector_size(sizeof(float))]] = float;
+using EightLanes [[gnu::vector_size(8 * sizeof(float))]] = float;
 
-/// A lane for each column, and a spare one.
-using ColumnLanes [[gnu::vector_size(8 * sizeof(float))]] = float;
-using ColumnBits [[gnu::vector_size(8 * sizeof(float))]] = std::uint32_t;
+/// A lane for each column, and some to spare.
+inline constexpr int column_lanes = column_count <= 8 ? 8 : 16;
+using ColumnLanes [[gnu::vector_size(column_lanes * sizeof(float))]] = float;
+using ColumnBits [[gnu::vector_size(sizeof(ColumnLanes))]] = std::uint32_t;
 
-inline ColumnLanes lanes_of(const ColumnScores& s) {
-  return ColumnLanes{s[0], s[1], s[2], s[3], s[4], s[5], s[6], 0};
+inline ColumnLanes lanes_of(const ColumnScores& scores) {
+  return by_lane<ColumnLanes, column_count>([&](Column column) { return scores[column]; });
 }
 
 inline ColumnScores scores_of(ColumnLanes lanes) {
-  return {lanes[0], lanes[1], lanes[2], lanes[3], lanes[4], lanes[5], lanes[6]};
+  return by_lane<ColumnScores, column_count>([&](Column column) { return lanes[column]; });
 }
 
-template <class Combine>
+template <int Distance = column_lanes / 2, class Combine>
 float across_lanes(ColumnLanes x, Combine combine) {
-  x = combine(x, __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3));
-  x = combine(x, __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5));
-  return combine(x, __builtin_shufflevector(x, x, 1, 0, 3, 2, 5, 4, 7, 6))[0];
+  x = combine(x, by_lane<ColumnLanes, column_lanes>([&](int lane) { return x[lane ^ Distance]; }));
+  if constexpr (Distance == 1) {
+    return x[0];
+  } else {
+    return across_lanes<Distance / 2>(x, combine);
+  }
 }
 
 inline float total(ColumnLanes x) {
@@ -61,12 +67,9 @@ struct Softmax {
 
   /// Over the columns of these cells, of which there must be at least one.
   Softmax(const ColumnScores& scores, Bitboard moves) {
-    const auto left = static_cast<std::uint32_t>(moves);
-    const auto right = static_cast<std::uint32_t>(moves >> (4 * column_stride));
-    constexpr auto cells = [](Column c) { return static_cast<std::uint32_t>(column_cells(c)); };
-    const ColumnBits counted =
-        ColumnBits{left, left, left, left, right, right, right, right} &
-        ColumnBits{cells(0), cells(1), cells(2), cells(3), cells(0), cells(1), cells(2), 0};
+    const auto counted =
+        by_lane<ColumnBits, column_lanes>([=](Column c) { return word_of(moves, c); }) &
+        by_lane<ColumnBits, column_count>([](Column c) { return word_of(column_cells(c), c); });
     const ColumnLanes masked =
         counted != 0 ? lanes_of(scores) : ColumnLanes{} - std::numeric_limits<float>::infinity();
     top = across_lanes(masked, [](ColumnLanes a, ColumnLanes b) { return a > b ? a : b; });
@@ -80,9 +83,6 @@ inline ColumnScores softmax(const ColumnScores& scores, Bitboard moves) {
   return scores_of(Softmax(scores, moves).shares);
 }
 
-using OneLane [[gnu::vector_size(sizeof(float))]] = float;
-using EightLanes = ColumnLanes;
-
 /// Draws a move from the softmax in each of several games at once, one in each lane.
 template <class Floats>
 class SoftmaxDraws {
@@ -93,10 +93,9 @@ class SoftmaxDraws {
     for (Column column = 0; column < column_count; ++column) {
       scores_[column][game] = scores[column];
     }
-    // The top bit of each column shows whether it has a move.
-    const Bitboard tops = (moves + all_cells) >> row_count;
-    left_[game] = static_cast<std::uint32_t>(tops);
-    right_[game] = static_cast<std::uint32_t>(tops >> (4 * column_stride));
+    for (Column first = 0; first < column_count; first += columns_in_a_word) {
+      moves_[first / columns_in_a_word][game] = word_of(moves, first);
+    }
     draws_[game] = static_cast<float>(rng.uniform());
   }
 
@@ -105,8 +104,8 @@ class SoftmaxDraws {
     const Floats none = Floats{} - std::numeric_limits<float>::infinity();
     Floats top = none;
     for (Column column = 0; column < column_count; ++column) {
-      const auto bits = std::bit_cast<Bits>(column < 4 ? left_ : right_);
-      const Bits counted = bits & (1 << (column % 4 * column_stride));
+      const Bits counted = std::bit_cast<Bits>(moves_[column / columns_in_a_word]) &
+                           static_cast<int>(word_of(column_cells(column), column));
       sums[column] = counted != 0 ? std::bit_cast<Floats>(scores_[column]) : none;
       top = sums[column] > top ? sums[column] : top;
     }
@@ -125,7 +124,7 @@ class SoftmaxDraws {
   /// From the arguments of set(). It is one of the moves whatever the scores are, NaN included.
   [[nodiscard]] Column move(int game, const ColumnScores& scores, Bitboard moves) const {
     const auto drawn = static_cast<Column>(passed_[game]);
-    return (moves & column_cells(drawn)) != 0 ? drawn : highest_column(scores, moves);
+    return has_column(moves, drawn) ? drawn : highest_column(scores, moves);
   }
 
  private:
@@ -133,7 +132,9 @@ class SoftmaxDraws {
 
   std::array<std::array<float, games>, column_count> scores_{};
   std::array<float, games> draws_{};
-  std::array<std::uint32_t, games> left_{}, right_{}, passed_{};
+  std::array<std::array<std::uint32_t, games>, 1 + ((column_count - 1) / columns_in_a_word)>
+      moves_{};
+  std::array<std::uint32_t, games> passed_{};
 };
 
 }  // namespace c4

@@ -38,8 +38,8 @@ std::string plain_fault(const Grid& grid) {
 std::string plain_obstacle(const Grid& grid, std::optional<Cell> to_move) {
   const auto reds = std::ranges::count(grid, Cell::red);
   const auto yellows = std::ranges::count(grid, Cell::yellow);
-  const bool red_won = has_four(discs_of(grid, Cell::red));
-  const bool yellow_won = has_four(discs_of(grid, Cell::yellow));
+  const bool red_won = has_line(discs_of(grid, Cell::red));
+  const bool yellow_won = has_line(discs_of(grid, Cell::yellow));
   if (red_won || yellow_won) {
     return red_won && yellow_won ? "both sides have four in a row, which no game leads to"
                                  : fmt::format("{} has four in a row", red_won ? "red" : "yellow");

@@ -7,7 +7,7 @@ set(C4LAB_EMSCRIPTEN em++ CACHE STRING "Emscripten's C++ compiler")
 # Two batches, since each pays for the libraries' headers once.
 set(rules
   base/text
-  engine/history engine/notation
+  engine/board_size engine/history engine/notation
   engine/search/alpha_beta engine/search/graph_search engine/search/lookahead
   engine/search/one_ahead engine/solver/advice engine/solver/book engine/solver/search
   engine/solver/solver engine/solver/table
@@ -20,7 +20,7 @@ set(networks
   nn/eigen/pattern_layer nn/eigen/products nn/eigen/weights nn/eigen/winograd
   web/engine/entry web/engine/graphs)
 # With -msse4.2, Eigen's intrinsics become WebAssembly SIMD.
-set(flags -std=c++20 -O3 -DNDEBUG -DFMT_HEADER_ONLY -msimd128 -msse4.2 -Wno-psabi
+set(flags -std=gnu++20 ${board_flags} -O3 -DNDEBUG -DFMT_HEADER_ONLY -msimd128 -msse4.2 -Wno-psabi
           "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=" "-I${PROJECT_SOURCE_DIR}"
           "-idirafter${C4LAB_HIGHWAY}")
 foreach(library Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json)

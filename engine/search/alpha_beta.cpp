@@ -34,7 +34,7 @@ class AlphaBeta {
     return 0;
   }
 
-  /// Nobody has four on this board.
+  /// Nobody has won on this board.
   [[nodiscard]] int value(const Board& board, int depth, int alpha, int beta) const {
     Bitboard moves = board.playable();
     if (moves == 0) {

@@ -22,9 +22,9 @@ MoveScores alpha_beta(const Board& board, int depth, Heuristic heuristic, Exact 
 
 inline constexpr int max_lookahead_depth = 12;
 
-/// Each ply divides the weight of a win or loss by this. It is above 7 * 7, so that a loss on the
-/// next move outweighs all the wins that could be hoped for after it.
-inline constexpr double lookahead_discount = 64;
+/// Each ply divides the weight of a win or loss by this. It is above the number of ways to play
+/// two moves, so that a loss on the next move outweighs all the wins that could follow it.
+inline constexpr double lookahead_discount = std::bit_ceil((column_count * column_count) + 1U);
 
 /// Walks every line of play to `depth` plies. Each win adds to its first move's score, and each
 /// loss subtracts; a win by that move itself is worth 1. Playing under one's own winning cell,

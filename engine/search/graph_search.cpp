@@ -193,7 +193,7 @@ class Graph {
   const Evaluator& network_;
   bool has_policy_;
   std::pmr::monotonic_buffer_resource memory_;
-  std::pmr::unordered_map<std::uint64_t, Node> nodes_{&memory_};
+  std::pmr::unordered_map<Bitboard, Node, Folded> nodes_{&memory_};
   std::vector<Node*> unevaluated_;
   std::vector<Node*> forced_;  // each after its child
 };

@@ -26,7 +26,7 @@ Board board_of(const float* cells, py::ssize_t number) {
   const auto [mine, theirs] = discs;
   const Board board = Board::from_key(mine + (mine | theirs));
   if (!are_bits || board.mine() != mine || board.theirs() != theirs ||
-      std::popcount(mine) != board.ply() / 2 || board.is_over() || has_four(mine)) {
+      std::popcount(mine) != board.ply() / 2 || board.is_over() || has_line(mine)) {
     throw InputError(
         "board {} is not from a game that goes on. Its first plane has a 1 for each disc of the "
         "side to move, its second for the other side, and the top row comes first",

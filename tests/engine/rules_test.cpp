@@ -37,8 +37,8 @@ TEST(Rules, KeysCountTheKnownDistinctPositions) {
 TEST(Rules, All69LinesWin) {
   ASSERT_EQ(lines_on_the_grid().size(), 69U);
   for (const Bitboard line : lines_on_the_grid()) {
-    EXPECT_TRUE(has_four(line));
-    EXPECT_FALSE(has_four(line & (line - 1)));
+    EXPECT_TRUE(has_line(line));
+    EXPECT_FALSE(has_line(line & (line - 1)));
   }
 }
 
@@ -46,7 +46,7 @@ RC_GTEST_PROP(Rules, OnlyThoseLinesWin, (std::uint64_t seed)) {
   Rng rng(seed);
   const Bitboard half = rng.next();
   const Bitboard discs = half & (rng.next() | (half >> 9U)) & all_cells;
-  RC_ASSERT(has_four(discs) == std::ranges::any_of(lines_on_the_grid(), [&](Bitboard line) {
+  RC_ASSERT(has_line(discs) == std::ranges::any_of(lines_on_the_grid(), [&](Bitboard line) {
               return (discs & line) == line;
             }));
 }

@@ -52,7 +52,7 @@ TEST(Patterns, OnlyWhatGravityAllowsHasARow) {
 
 TEST(Patterns, EachGroupHoldsALineAndTheirNumberIsLimited) {
   for (const Bitboard group : choose_groups(max_groups, max_group_cells)) {
-    EXPECT_TRUE(has_four(group));
+    EXPECT_TRUE(has_line(group));
     EXPECT_EQ(std::popcount(group), max_group_cells);
   }
   EXPECT_THAT(refusal([] { Patterns({all_cells}, Encoding::plain); }), HasSubstr("1 to 8 cells"));

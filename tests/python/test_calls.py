@@ -93,7 +93,7 @@ def test_the_lab_needs_no_pytorch_until_it_is_given_some():
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def has_four(discs):
+def has_line(discs):
     padded = np.pad(discs, 3)
     return any(
         all(padded[3 + row + i * down, 3 + column + i * right] for i in range(4))
@@ -116,7 +116,7 @@ def test_the_environment_follows_the_rules_in_pettingzoos_layout():
             boards, actions, rewards, have_ended, strict=True
         ):
             board[5 - board[:, column].sum(), column, 0] = 1
-            assert reward == has_four(board[..., 0])
+            assert reward == has_line(board[..., 0])
             assert has_ended == (reward or board.sum() == 42)
             board[:] = 0 if has_ended else board[..., ::-1]
         ends += have_ended.sum()

@@ -79,7 +79,7 @@ const Player& player_for(const Json& wanted) {
 Json view(const Reading& reading) {
   const Game& game = reading.game;
   const Board& board = game.board();
-  const Bitboard four = fours_among(board.theirs());
+  const Bitboard four = discs_in_lines(board.theirs());
   const auto before = game.boards_before();
   Json discs = Json::array();
   for (int ply = 0; ply < board.ply(); ++ply) {

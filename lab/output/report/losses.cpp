@@ -6,7 +6,7 @@
 namespace c4 {
 namespace {
 
-/// The last position, with each disc's number in the game, and a ring around those of the four.
+/// The last position, with each disc's number in the game, and a ring around those that won.
 std::string picture_of(const Game& game) {
   constexpr int cell = 40;
   const auto disc = [&](Column column, int row, std::string_view look, std::string_view label) {
@@ -15,14 +15,14 @@ std::string picture_of(const Game& game) {
     return fmt::format(R"(<g class="{}"><circle cx="{}" cy="{}" r="16"/>)", look, x, y) +
            fmt::format(R"(<text x="{}" y="{}">{}</text></g>)", x, y, label);
   };
-  const Bitboard four = fours_among(game.board().theirs());
+  const Bitboard winners = discs_in_lines(game.board().theirs());
   std::array<int, column_count> heights{};
   std::string discs;
   int number = 0;
   for (const Column column : game.moves()) {
     const int row = heights.at(column)++;
     const std::string look = number++ % 2 == 0 ? "red" : "yellow";
-    discs += disc(column, row, (four & cell_at(column, row)) != 0 ? look + " four" : look,
+    discs += disc(column, row, (winners & cell_at(column, row)) != 0 ? look + " four" : look,
                   std::to_string(number));
   }
   for (Column column = 0; column < column_count; ++column) {
