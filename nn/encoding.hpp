@@ -12,7 +12,7 @@ namespace c4 {
 
 /// What a network is shown. `plain`: the mover's discs, the other side's discs. `threats`: those,
 /// then the mover's winning cells, the other side's, and the playable cells. Each is a plane of
-/// 6 rows by 7 columns, bottom row first. Last comes the turn, 1 if the second player is to move:
+/// the board's cells, bottom row first. Last comes the turn, 1 if the second player is to move:
 /// one input for a dense layer, a whole plane for a convolution.
 ///
 /// Users' own networks read `discs`: the first two planes, top row first, and no turn. With
@@ -50,7 +50,7 @@ template <class Visit>
 [[gnu::always_inline]] inline void for_each_active_input(const Board& board, Encoding encoding,
                                                          Visit visit) {
   static constexpr auto by_order_of_rows = [] {
-    std::array<std::array<std::uint8_t, 64>, 2> inputs{};
+    std::array<std::array<std::uint8_t, board_bits>, 2> inputs{};
     for (int cell = 0; cell < cell_count; ++cell) {
       inputs[0][std::countr_zero(numbered_cell(cell))] = cell;
       inputs[1][std::countr_zero(cell_from_the_top(cell))] = cell;

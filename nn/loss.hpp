@@ -41,7 +41,8 @@ inline PositionLoss move_loss(Loss kind, const Board& board, Target target,
   const Softmax all(scores, legal);
   if (!use_others) {
     const ColumnLanes from_move =
-        ColumnLanes{0, 1, 2, 3, 4, 5, 6, 7} - static_cast<float>(target.move);
+        by_lane<ColumnLanes, column_lanes>([](int lane) { return static_cast<float>(lane); }) -
+        static_cast<float>(target.move);
     return {.loss = sign * (all.top - scores[target.move] + natural_log(all.sum)),
             .gradient = sign * (from_move == 0 ? all.shares - 1 : all.shares)};
   }

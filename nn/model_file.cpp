@@ -14,10 +14,6 @@ namespace {
 
 constexpr const char* format_name = "c4lab-model";
 
-std::string board_text(int columns, int rows, int line) {
-  return fmt::format("{}x{}, {} in a row", columns, rows, line);
-}
-
 SortedJson index_to_json(std::optional<int> index) {
   return index ? SortedJson(*index) : SortedJson();
 }
@@ -138,12 +134,17 @@ std::unique_ptr<Evaluator> make_evaluator(const Model& model) {
 Safetensors model_contents(const Model& model) {
   return {.metadata = {{"format", format_name},
                        {"format_version", std::to_string(model_format_version)},
-                       {"board", board_text(column_count, row_count, line_length)},
+                       {"board", own_board.text()},
                        {"encoding", std::string(encoding_names.of(model.architecture.encoding))},
                        {"architecture", architecture_to_json(model.architecture).dump()},
                        {"origin", SortedJson(model.origin)
                                       .dump(-1, ' ', false, SortedJson::error_handler_t::replace)}},
           .tensors = model.weights};
+}
+
+BoardSize board_of_model(const std::map<std::string, std::string>& metadata) {
+  // Files from before the board was recorded are all for the standard one.
+  return metadata.contains("board") ? parse_board(metadata.at("board")) : standard_board;
 }
 
 Model decode_model(std::string_view bytes) {
@@ -158,13 +159,7 @@ Model decode_model(std::string_view bytes) {
         "its format version is {}, and this c4lab reads up to version {}; update c4lab",
         quote(metadata["format_version"]), model_format_version);
   }
-  // Files from before the board was recorded are all for this one.
-  metadata.try_emplace("board", board_text(7, 6, 4));
-  if (const std::string own = board_text(column_count, row_count, line_length);
-      metadata["board"] != own) {
-    throw InputError("it is for the board {}, and this c4lab plays on {:?}",
-                     quote(metadata["board"]), own);
-  }
+  require_own_board(board_of_model(metadata), "it");
   try {
     Model model{.architecture =
                     architecture_from_json(SortedJson::parse(metadata["architecture"]),

@@ -56,11 +56,16 @@ std::string encode_model(const Model& model);
 Model decode_model(std::string_view bytes);
 Model load_model(const fs::path& path);
 
+BoardSize board_of_model(const std::map<std::string, std::string>& metadata);
+
 /// By its first bytes alone.
 bool looks_like_safetensors(const fs::path& path);
 
 /// A network that another program has saved as ONNX, or that c4lab has exported so.
 Model load_onnx_model(const fs::path& path);
+
+/// Of a model or of an ONNX file, for whichever board. Empty if it does not say.
+std::optional<BoardSize> board_of_file(const fs::path& path);
 
 void save_model(const Model& model, const fs::path& path);
 

@@ -4,6 +4,7 @@
 
 #include "base/input_error.hpp"
 #include "base/modules.hpp"
+#include "base/text.hpp"
 #include "nn/model_file.hpp"
 #include "nn/onnx/module.hpp"
 
@@ -54,6 +55,18 @@ bool looks_like_safetensors(const fs::path& path) {
   std::array<char, 9> start{};  // the header's length, whose last bytes are zero, and the header
   std::ifstream(path, std::ios::binary).read(start.data(), start.size());
   return start[7] == 0 && start[8] == '{';
+}
+
+std::optional<BoardSize> board_of_file(const fs::path& path) {
+  if (looks_like_safetensors(path)) {
+    std::ifstream file(path, std::ios::binary);
+    const auto metadata = metadata_in(file);
+    return metadata.contains("architecture") ? std::optional(board_of_model(metadata))
+                                             : std::nullopt;
+  }
+  return lower_case(path.extension().string()) == ".onnx"
+             ? onnx_module().board_of(read_file(path, largest_file))
+             : std::nullopt;
 }
 
 void save_model(const Model& model, const fs::path& path) {

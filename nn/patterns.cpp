@@ -9,12 +9,16 @@
 namespace c4 {
 namespace {
 
-/// One of each pair of mirror images.
-std::vector<Bitboard> level_and_slanted_lines() {
-  std::vector<Bitboard> lines = all_lines();
-  std::erase_if(lines,
-                [](Bitboard line) { return (line & (line >> 1U)) != 0 || mirrored(line) < line; });
-  return lines;
+/// The level and slanted lines, with one of each pair of mirror images. A board that is too narrow
+/// for any has its cells.
+std::vector<Bitboard> cores_of_groups() {
+  std::vector<Bitboard> cores = all_lines();
+  std::erase_if(cores, [](Bitboard line) { return (line & (line >> 1U)) != 0; });
+  for (int cell = 0; column_count < line_length && cell < cell_count; ++cell) {
+    cores.push_back(numbered_cell(cell));
+  }
+  std::erase_if(cores, [](Bitboard core) { return mirrored(core) < core; });
+  return cores;
 }
 
 Bitboard with_a_neighbour(Bitboard group, Rng& rng) {
@@ -44,7 +48,7 @@ bool is_usable(Bitboard group) {
 
 std::vector<Bitboard> choose_groups(int count, int cells) {
   Rng rng = Rng().stream("groups");
-  std::vector<Bitboard> lines = level_and_slanted_lines();
+  std::vector<Bitboard> lines = cores_of_groups();
   rng.pick_to_front(lines, lines.size());
   std::vector<Bitboard> groups(count);
   for (std::size_t i = 0; i < groups.size(); ++i) {
@@ -84,8 +88,10 @@ Patterns::Patterns(std::vector<Bitboard> groups, Encoding encoding)
     start += stride;
   }
   block_starts_.push_back(start);
-  block_starts_.push_back(start + cell_count + 1 +
-                          (has_threats_ ? column_count * PatternIndex::rows_per_column : 0));
+  for (int block = 1; block <= index().block_count() - places.group_blocks(); ++block) {
+    const Column next = std::min(block * block_size, index().other_tables()) - 1;
+    block_starts_.push_back(index().threat_row(next, 0, 0, 0));
+  }
 }
 
 }  // namespace c4

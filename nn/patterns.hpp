@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/vectors.hpp"
 #include "nn/encoding.hpp"
 
 namespace c4 {
@@ -13,17 +14,18 @@ inline constexpr int max_groups = 256;
 inline constexpr int max_group_cells = 8;
 inline constexpr int pattern_width_step = 16;  ///< a row fills whole cache lines
 
-/// Groups that are each a slanted or level line of four and some neighbours. Always the same ones:
+/// Groups that are each a slanted or level line and some neighbours. Always the same ones:
 /// stored runs rebuild their networks from this.
 std::vector<Bitboard> choose_groups(int count, int cells);
 
 /// What finds a position's rows in Patterns. It owns nothing, so that a card can have a copy.
 struct PatternIndex {
   static constexpr int state_count = 1 << column_stride;
-  static constexpr int levels = row_count + 1;  ///< of a height; for a winning cell, 6 is none
+  static constexpr int levels =
+      row_count + 1;  ///< of a height; for a winning cell, the top is none
   static constexpr int rows_per_column = levels * levels * levels;
 
-  /// Tables are looked up a block at a time. The last block has those that are no group's.
+  /// Tables are looked up a block at a time. The last ones have those that are no group's.
   static constexpr int block_size = 8;
   using Rows = int __attribute__((vector_size(block_size * sizeof(int))));
   struct Block {
@@ -32,13 +34,18 @@ struct PatternIndex {
     int size = 0;
   };
 
+  static constexpr int blocks_of_the_rest = (column_count + block_size) / block_size;
+
   const Rows* terms = nullptr;  ///< by place()
   int groups = 0;
   int ply_start = 0;
   bool has_threats = false;
 
   [[nodiscard]] int group_blocks() const { return (groups + block_size - 1) / block_size; }
-  [[nodiscard]] int block_count() const { return group_blocks() + 1; }
+  [[nodiscard]] int other_tables() const { return has_threats ? 1 + column_count : 1; }
+  [[nodiscard]] int block_count() const {
+    return group_blocks() + (has_threats ? blocks_of_the_rest : 1);
+  }
   /// A state's blocks lie together, since a position needs them all.
   [[nodiscard]] std::size_t place(Column column, std::size_t state, int block) const {
     return (((column * state_count) + state) * group_blocks()) + block;
@@ -50,9 +57,11 @@ struct PatternIndex {
   }
 
   [[nodiscard]] Block look_up(const Board& board, int block) const {
-    return block < group_blocks()
-               ? look_up_groups(board, block)
-               : look_up_the_rest(board, board.my_threats(), board.their_threats());
+    if (block < group_blocks()) {
+      return look_up_groups(board, block);
+    }
+    const auto rest = look_up_the_rest(board, board.my_threats(), board.their_threats());
+    return block == group_blocks() ? rest.front() : rest.back();
   }
 
   [[nodiscard]] Block look_up_groups(const Board& board, int block) const {
@@ -66,30 +75,56 @@ struct PatternIndex {
     return found;
   }
 
-  /// With each side's threats.
-  [[nodiscard]] Block look_up_the_rest(const Board& board, Bitboard mine, Bitboard theirs) const {
-    Block found{.size = has_threats ? 1 + column_count : 1};
-    const Rows heights = lowest_in_each_column(~board.taken());
-    const Rows firsts = lowest_in_each_column(board.first_to_move() ? mine : theirs);
-    const Rows seconds = lowest_in_each_column(board.first_to_move() ? theirs : mine);
-    const Rows rows = (((heights * levels) + firsts) * levels) + seconds;
-    const Rows starts = threat_row(0, 0, 0, 0) + (Rows{0, 0, 1, 2, 3, 4, 5, 6} * rows_per_column);
-    found.own = starts + rows;
-    found.mirrored = starts + __builtin_shufflevector(rows, rows, 0, 7, 6, 5, 4, 3, 2, 1);
-    found.own[0] = found.mirrored[0] = ply_start + board.ply();
+  /// With each side's threats. The ply's table comes first, and then each column's.
+  [[nodiscard]] std::array<Block, blocks_of_the_rest> look_up_the_rest(const Board& board,
+                                                                       Bitboard mine,
+                                                                       Bitboard theirs) const {
+    constexpr int last = blocks_of_the_rest - 1;
+    const Bitboard firsts = board.first_to_move() ? mine : theirs;
+    const Bitboard seconds = board.first_to_move() ? theirs : mine;
+    const std::array rows{rows_in_columns<0>(~board.taken(), firsts, seconds),
+                          rows_in_columns<last>(~board.taken(), firsts, seconds)};
+    std::array<Block, blocks_of_the_rest> found{};
+    found.back() = block_of_columns<last>(rows);
+    found.front() = block_of_columns<0>(rows);
+    found[0].own[0] = found[0].mirrored[0] = ply_start + board.ply();
     return found;
   }
 
  private:
-  /// From the second lane on: the row of each column's lowest cell among these, or 6.
+  /// Whose table has this lane, among those of the rest.
+  static constexpr Column column_in(int block, int lane) {
+    return std::clamp((block * block_size) + lane - 1, 0, column_count - 1);
+  }
+
+  template <int Part>
+  static Rows rows_in_columns(Bitboard empty, Bitboard firsts, Bitboard seconds) {
+    const auto lowest = lowest_in_each_column<Part>;
+    return (((lowest(empty) * levels) + lowest(firsts)) * levels) + lowest(seconds);
+  }
+
+  template <int Part>
+  [[nodiscard]] Block block_of_columns(const std::array<Rows, 2>& rows) const {
+    const Rows starts = threat_row(0, 0, 0, 0) + by_lane<Rows, block_size>([](int lane) {
+                          return column_in(Part, lane) * rows_per_column;
+                        });
+    return {.own = starts + rows[Part],
+            .mirrored = starts + by_lane<Rows, block_size>([&](int lane) {
+                          const int table = column_count - column_in(Part, lane);
+                          return rows[table / block_size][table % block_size];
+                        }),
+            .size = std::min(block_size, other_tables() - (Part * block_size))};
+  }
+
+  /// The row of each column's lowest cell among these, or the one above the board.
+  template <int Part>
   static Rows lowest_in_each_column(Bitboard cells) {
-    static_assert(column_count == 7 && column_stride == 7, "the lanes below are written out");
     using Floats = float __attribute__((vector_size(sizeof(Rows))));
-    const auto left = static_cast<int>(cells);
-    const auto right = static_cast<int>(cells >> 21U);
-    const Rows columns =
-        Rows{left, left, left, left, right, right, right, right} >> Rows{0, 0, 7, 14, 0, 7, 14, 21};
-    const Rows lidded = columns | (1 << row_count);
+    const auto words = by_lane<Rows, block_size>(
+        [=](int lane) { return static_cast<int>(word_of(cells, column_in(Part, lane))); });
+    const auto shifts = by_lane<Rows, block_size>(
+        [](int lane) { return column_in(Part, lane) % columns_in_a_word * column_stride; });
+    const Rows lidded = (words >> shifts) | (1 << row_count);
     // As a float, a power of two shows its logarithm.
     return (std::bit_cast<Rows>(__builtin_convertvector(lidded & -lidded, Floats)) >> 23) - 127;
   }
@@ -113,7 +148,9 @@ class Patterns {
   [[nodiscard]] int row_total() const { return block_starts_.back(); }
   [[nodiscard]] int block_count() const { return static_cast<int>(block_starts_.size()) - 1; }
   [[nodiscard]] int block_start(int block) const { return block_starts_[block]; }
-  [[nodiscard]] int ply_start() const { return block_start(block_count() - 1); }
+  [[nodiscard]] int ply_start() const {
+    return block_start(PatternIndex{.groups = static_cast<int>(groups_.size())}.group_blocks());
+  }
   [[nodiscard]] std::span<const PatternIndex::Rows> terms() const { return *terms_; }
   [[nodiscard]] PatternIndex index() const {
     return {.terms = terms_->data(),

@@ -79,6 +79,16 @@ std::string write_safetensors(const Safetensors& contents) {
   return bytes;
 }
 
+std::map<std::string, std::string> metadata_in(std::istream& file) try {
+  HeaderLength length = 0;
+  file.read(reinterpret_cast<char*>(&length), sizeof length);
+  std::string header(length > longest_header ? 0 : length, ' ');
+  file.read(header.data(), std::ssize(header));
+  return SortedJson::parse(header).at(metadata_key);
+} catch (const SortedJson::exception&) {
+  return {};
+}
+
 Safetensors read_safetensors(std::string_view bytes) {
   HeaderLength length = 0;
   if (bytes.size() <= sizeof length) {

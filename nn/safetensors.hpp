@@ -1,5 +1,6 @@
 #pragma once
 
+#include <istream>
 #include <map>
 #include <string>
 #include <string_view>
@@ -18,6 +19,9 @@ std::string write_safetensors(const Safetensors& contents);
 
 /// Throws InputError with what is wrong with the bytes.
 Safetensors read_safetensors(std::string_view bytes);
+
+/// Reads no more of the file than that. Empty unless it is a safetensors file.
+std::map<std::string, std::string> metadata_in(std::istream& file);
 
 // A `checksum` in a safetensors file's metadata: the CRC-32C of the metadata before that key and
 // of every byte after its value.

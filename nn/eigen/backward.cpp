@@ -26,7 +26,7 @@ double policy_errors(const Lesson& lesson, std::size_t start, Source head, Pass&
     const PositionLoss position = scores_loss(lesson, start + i, own);
     loss += position.loss;
     const ColumnLanes error = position.gradient * share;
-    std::memcpy(errors.col(i).data(), &error, sizeof error);  // the spare lane is overwritten next
+    std::memcpy(errors.col(i).data(), &error, sizeof error);  // spare lanes are overwritten next
   }
   if (pass.wants_error(head)) {
     Batch(pass.summed_error_of(head).data(), column_count, errors.cols()) += errors;

@@ -18,7 +18,7 @@ class DistinctBoards {
     std::uint8_t count = 0;
     for (std::size_t i = 0; i < boards.size(); ++i) {
       // A slot may be stale or another board's, which only costs a repeat.
-      std::uint8_t& slot = slots_[(boards[i].key() * golden_ratio) >> (64 - slot_bits)];
+      std::uint8_t& slot = slots_[(boards[i].hash() * golden_ratio) >> (64 - slot_bits)];
       distinct_[count] = boards[i];
       const bool is_repeat = slot < count && distinct_[slot] == boards[i];
       places_[i] = slot = is_repeat ? slot : count;

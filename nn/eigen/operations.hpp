@@ -37,7 +37,7 @@ extern const Operation dense;
 
 /// The same with a column of the weight for each output, for too few outputs to fill a register.
 extern const Operation narrow_dense;
-inline constexpr int most_narrow = column_count;
+inline constexpr int most_narrow = std::max(column_count, 7);
 
 /// x, weight, bias. A 3×3 convolution by Winograd's method. Each cell has its channels together,
 /// and the weight a column for each tap and channel.

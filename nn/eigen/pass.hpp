@@ -68,7 +68,7 @@ class Pass {
   [[nodiscard]] Rng luck(const Step& own, Index position) const {
     return lesson_->luck.stream(index_of(own))
         .stream(start_ + position)
-        .stream(boards_[position].key());
+        .stream(boards_[position].hash());
   }
   /// Null unless the step has pooled.
   [[nodiscard]] const Eigen::ArrayXXd* totals(const Step& own, Way way) const {

@@ -44,7 +44,11 @@ const unsigned* find_rows(const PatternIndex index, std::span<const Board> board
     for (int block = 0; block < index.group_blocks(); ++block) {
       keep(i, block * PatternIndex::block_size, index.look_up_groups(board, block));
     }
-    keep(i, index.groups, index.look_up_the_rest(board, threats[0][i], threats[1][i]));
+    int table = index.groups;
+    for (const auto& rows : index.look_up_the_rest(board, threats[0][i], threats[1][i])) {
+      keep(i, table, rows);
+      table += PatternIndex::block_size;
+    }
   }
   return all;
 }
@@ -60,7 +64,8 @@ void sum_patterns(const Step& step, Pass& pass, const Number* weight, Index stri
   const float floor = floor_of(step);
   const int tables = patterns.table_count();
   multiply_adds_on_this_thread() += step.width * boards.size() * tables;
-  const int room = patterns.block_count() * PatternIndex::block_size;
+  const int room = (patterns.index().group_blocks() + PatternIndex::blocks_of_the_rest) *
+                   PatternIndex::block_size;
   const unsigned* starts = find_rows(patterns.index(), boards, static_cast<int>(stride), room);
   thread_local Buffer buffer;
   float* const sums = buffer.reshape(stride, 1).data();

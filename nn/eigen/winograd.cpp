@@ -1,6 +1,6 @@
-// 3×3 convolutions by Winograd's method (Lavin and Gray, 2016). The board is cut into four tiles
-// of 3 rows by 4 columns. Tiles and windows are turned into 30 points each, where a convolution is
-// one product a point: 120 for a pair of channels, where the plain way takes 378.
+// 3×3 convolutions by Winograd's method (Lavin and Gray, 2016). The board is cut into tiles of 3
+// rows by 4 columns. Tiles and windows are turned into 30 points each, where a convolution is one
+// product a point. On 7×6 that is 120 for a pair of channels, where the plain way takes 378.
 
 #include <utility>
 
@@ -55,13 +55,13 @@ constexpr Factors<4, 6> outputs_across{
 constexpr int taps = 3;
 constexpr int tile_rows = outputs_up.size();
 constexpr int tile_columns = outputs_across.size();
-constexpr int tiles = 4;
+constexpr int tiles_across = (column_count + tile_columns - 1) / tile_columns;
+constexpr int tiles = tiles_across * ((row_count + tile_rows - 1) / tile_rows);
 constexpr int points_across = inputs_across.size();
 constexpr int points = inputs_up.size() * points_across;
-static_assert(row_count <= 2 * tile_rows && column_count <= 2 * tile_columns);
 
 /// The points of this many positions stay in the second-level cache, with the weights.
-constexpr Index positions_at_once = 6;
+constexpr Index positions_at_once = 24 / tiles;
 
 /// What lies beyond the board: a zero that costs nothing to add.
 struct Nothing {};
@@ -123,8 +123,8 @@ template <auto Up, auto Across>
 
 /// The cell at a place in a tile that has a margin around it, or -1 if that is off the board.
 constexpr int cell_of_tile(int tile, int margin, int y, int x) {
-  const int row = (tile / 2 * tile_rows) + y - margin;
-  const int column = (tile % 2 * tile_columns) + x - margin;
+  const int row = (tile / tiles_across * tile_rows) + y - margin;
+  const int column = (tile % tiles_across * tile_columns) + x - margin;
   return row >= 0 && row < row_count && column >= 0 && column < column_count
              ? (row * column_count) + column
              : -1;

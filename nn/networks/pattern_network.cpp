@@ -28,7 +28,7 @@ extern NetworkKind pattern_network() {
              whole<int>(1, max_groups), "A pattern network's groups of cells, each with a table.",
              fixed),
       option("network.patterns.cells", C4_FIELD(NetworkShape, patterns.cells), whole<int>(4, 8),
-             "The cells of a group: a line of four and some of its neighbours.", fixed),
+             "The cells of a group: a line and some of its neighbours.", fixed),
       option("network.patterns.width", C4_FIELD(NetworkShape, patterns.width),
              whole<int>(pattern_width_step, 1024),
              "The numbers in a table's row; a multiple of 16.", fixed),

@@ -6,11 +6,13 @@
 namespace c4 {
 namespace {
 
-std::string_view outputs_in_words(Heads heads) {
+std::string outputs_in_words(Heads heads) {
+  const std::string scores = fmt::format("scores of shape (N, {})", column_count);
+  const std::string value = "a value of shape (N,)";
   if (heads.policy && heads.value) {
-    return "scores of shape (N, 7) and a value of shape (N,)";
+    return scores + " and " + value;
   }
-  return heads.policy ? "scores of shape (N, 7)" : "a value of shape (N,)";
+  return heads.policy ? scores : value;
 }
 
 void require_heads(std::string_view network, Heads found, Heads wanted) {

@@ -89,12 +89,12 @@ Json graph_json(const onnx::GraphProto& graph) {
 /// What the network gives in one position, so that the agent can check its own arithmetic.
 Json known_answer(const Model& model) {
   Board board;
-  for (const Column column : {3, 3, 4, 2, 0, 3, 5}) {
+  for (const Column column : {1, 1, 2, 0, 3}) {  // which ends the game on no board
     board = board.after(column);
   }
   Evaluation answer;
   make_evaluator(model)->evaluate({&board, 1}, {&answer, 1});
-  return {{"position", {board.mine(), board.taken()}},
+  return {{"position", {fmt::to_string(board.mine()), fmt::to_string(board.taken())}},
           {"scores", answer.scores},
           {"value", answer.value}};
 }
@@ -114,9 +114,11 @@ std::string write_kaggle_agent(const Model& model, int expansions) {
       "import annotations\n";
   file += joined_python(
       {embedded::agent_operators(), embedded::agent_search(), embedded::agent_main()});
-  constexpr std::string_view empty = "CONTENTS = \"\"";
-  file.replace(file.rfind(empty), empty.size(), "CONTENTS = r'" + literal + "'");
-  return file;
+  return absl::StrReplaceAll(
+      file,
+      {{"CONTENTS = \"\"", "CONTENTS = r'" + literal + "'"},
+       {"COLUMNS, ROWS, CONNECT = 7, 6, 4",
+        fmt::format("COLUMNS, ROWS, CONNECT = {}, {}, {}", column_count, row_count, line_length)}});
 }
 
 }  // namespace c4

@@ -39,15 +39,16 @@ BoardFeatures::BoardFeatures(OnnxGraph& graph, const std::string& board, Encodin
 }
 
 std::string BoardFeatures::winning_cells(const std::string& discs) {
-  const std::vector<Bitboard> lines = all_lines();
+  std::vector<Bitboard> lines = all_lines();
+  lines.resize(std::max<std::size_t>(1, lines.size()));  // ONNX has no empty matrices
   const std::string members =
       graph_.constant(matrix(cell_count, std::ssize(lines), [&](int cell, int line) {
         return (lines[line] & numbered_cell(cell)) != 0;
       }));
-  const std::string beyond_two = graph_.apply("Gemm", {discs, members, graph_.scalar(-2)});
-  const std::string threes =
-      graph_.apply("Gemm", {graph_.apply("Relu", {beyond_two}), members}, {{"transB", 1}});
-  return graph_.apply("Min", {threes, graph_.apply("Sub", {graph_.scalar(1), taken_})});
+  const std::string ones_short = graph_.apply(
+      "Relu", {graph_.apply("Gemm", {discs, members, graph_.scalar(2 - line_length)})});
+  const std::string their_cells = graph_.apply("Gemm", {ones_short, members}, {{"transB", 1}});
+  return graph_.apply("Min", {their_cells, graph_.apply("Sub", {graph_.scalar(1), taken_})});
 }
 
 /// A cell is playable if it is on the floor or on a disc, unless it is taken itself.
@@ -97,7 +98,7 @@ std::string BoardFeatures::pattern_rows(const Patterns& patterns, const std::str
   if (std::ssize(planes_) == plane_count(Encoding::threats)) {
     const std::string depths = graph_.constant(
         matrix(row_count, 1, [](int row, int /*only*/) { return row - row_count; }));
-    // Each column's lowest cell, as its row minus 6: so 0 if it has none.
+    // Each column's lowest cell, as its row minus the height: so 0 if it has none.
     const auto lowest = [&](const std::string& plane, int weight) {
       const std::string grid = graph_.reshape(plane, {row_count, column_count});
       const std::string least = graph_.apply("ReduceMin", {graph_.apply("Mul", {grid, depths})},

@@ -29,7 +29,7 @@ class BoardFeatures {
 
   OnnxGraph& graph_;
   bool has_turn_;
-  std::vector<std::string> planes_;  // each [batch, 42], in the encoding's order
+  std::vector<std::string> planes_;  // each [batch, cell], in the encoding's order
   std::string taken_;
   std::string ply_;   // [batch, 1]
   std::string turn_;  // [batch, 1]

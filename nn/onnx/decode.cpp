@@ -13,9 +13,13 @@
 namespace c4 {
 namespace {
 
-constexpr std::string_view layout =
-    "c4lab expects one float32 input of shape (N, 2, 6, 7), and as outputs scores of shape (N, 7), "
-    "a value of shape (N,), or both. N is free, or 1";
+std::string layout() {
+  return fmt::format(
+      "c4lab expects one float32 input of shape (N, 2, {0}, {1}), and as outputs scores of shape "
+      "(N, "
+      "{1}), a value of shape (N,), or both. N is free, or 1",
+      row_count, column_count);
+}
 
 /// Names that we need for ourselves make way.
 std::string inner_name(const std::string& name) {
@@ -74,7 +78,7 @@ void take_in_data_files(onnx::GraphProto& graph, const fs::path& folder) {
 
 void check_input(const onnx::GraphProto& graph) {
   if (graph.input_size() != 1) {
-    throw InputError("it has {}. {}", counted(graph.input_size(), "input"), layout);
+    throw InputError("it has {}. {}", counted(graph.input_size(), "input"), layout());
   }
   const onnx::TypeProto::Tensor& type = graph.input(0).type().tensor_type();
   const std::vector sides = mapped(type.shape().dim(), [](const auto& side) {
@@ -84,10 +88,10 @@ void check_input(const onnx::GraphProto& graph) {
     return side == "N" || side == std::to_string(wanted);
   };
   if (!std::ranges::equal(sides, std::array{1, 2, row_count, column_count}, fits)) {
-    throw InputError("its input has the shape ({}). {}", fmt::join(sides, ", "), layout);
+    throw InputError("its input has the shape ({}). {}", fmt::join(sides, ", "), layout());
   }
   if (type.elem_type() != onnx::TensorProto::FLOAT) {
-    throw InputError("its input is not float32. {}", layout);
+    throw InputError("its input is not float32. {}", layout());
   }
 }
 
@@ -114,7 +118,7 @@ HeadNames find_heads(const onnx::ModelProto& file) {
     std::string& name = has_rows_of(1) ? names.value : names.scores;
     if (!name.empty() || (!has_rows_of(1) && !has_rows_of(column_count))) {
       throw InputError("for {}, its output number {} has the shape ({}). {}",
-                       counted(count, "board"), i + 1, fmt::join(shapes[i], ", "), layout);
+                       counted(count, "board"), i + 1, fmt::join(shapes[i], ", "), layout());
     }
     name = file.graph().output(i).name();
   }
@@ -182,11 +186,21 @@ void fill_in(onnx::GraphProto& graph, const Tensors& weights) {
   graph.mutable_node()->MergeFrom(own_nodes);
 }
 
+std::optional<BoardSize> board_of_graph(const onnx::ModelProto& file) {
+  for (const auto& entry : file.metadata_props()) {
+    if (entry.key() == board_key) {
+      return parse_board(entry.value());
+    }
+  }
+  return std::nullopt;
+}
+
 Architecture decode_onnx(const std::string& bytes, const Tensors& weights, const fs::path& folder) {
   onnx::ModelProto file;
   if (!file.ParseFromString(bytes) || file.graph().output().empty()) {
     throw InputError("it is not an ONNX file, or is cut short; export the network again");
   }
+  require_own_board(board_of_graph(file).value_or(own_board), "it");
   onnx::GraphProto& graph = *file.mutable_graph();
   take_in_data_files(graph, folder);
   // Older exporters list constants among the inputs.

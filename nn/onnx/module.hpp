@@ -15,6 +15,9 @@ struct OnnxModule {
   /// further inputs, and have files of data in `folder`. Throws InputError with what was expected.
   Architecture (*decode)(const std::string& bytes, const Tensors& weights, const fs::path& folder);
 
+  /// Only a file that encode() wrote says.
+  std::optional<BoardSize> (*board_of)(const std::string& bytes);
+
   std::unique_ptr<Evaluator> (*make_evaluator)(const Model& model);
 
   /// A Kaggle agent that searches for up to so many expansions, or for 0 as its clock allows.

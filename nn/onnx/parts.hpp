@@ -13,6 +13,10 @@ namespace c4 {
 /// Whole, with its weights.
 onnx::ModelProto as_onnx(const Model& model);
 
+/// In the metadata of a file that c4lab has exported.
+inline constexpr const char* board_key = "c4lab.board";
+std::optional<BoardSize> board_of_graph(const onnx::ModelProto& file);
+
 Architecture decode_onnx(const std::string& bytes, const Tensors& weights, const fs::path& folder);
 
 /// Turns the inputs that are named after these weights into constants.

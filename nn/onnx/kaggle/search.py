@@ -1,7 +1,7 @@
 from __future__ import annotations
 
-# c4lab's own search for models. A set of cells has bit 7 * column + row, with row 0 at the bottom,
-# and a position is the mover's discs and all discs.
+# c4lab's own search for models. A set of cells has bit STRIDE * column + row, with row 0 at the
+# bottom, and a position is the mover's discs and all discs.
 import math
 import time
 
@@ -9,16 +9,25 @@ import numpy as np
 
 from .operators import Array, Graph
 
-BOTTOM_ROW = sum(1 << 7 * column for column in range(7))
-ALL_CELLS = BOTTOM_ROW * 0b111111
-CELL_BITS = np.array([[7 * column + row for column in range(7)] for row in range(6)], np.int64)
+COLUMNS, ROWS, CONNECT = 7, 6, 4  # an export sets these
+STRIDE = ROWS + 1
+FIRST_COLUMN = (1 << ROWS) - 1
+BOTTOM_ROW = sum(1 << STRIDE * column for column in range(COLUMNS))
+ALL_CELLS = BOTTOM_ROW * FIRST_COLUMN
+CELL_BITS = STRIDE * np.arange(COLUMNS) + np.arange(ROWS)[:, None]
 
 
 def winning_cells(discs: int, taken: int) -> int:
-    cells = discs << 1 & discs << 2 & discs << 3
-    for step in (6, 7, 8):
-        cells |= discs << step & discs << 2 * step & (discs << 3 * step | discs >> step)
-        cells |= discs >> step & discs >> 2 * step & (discs >> 3 * step | discs << step)
+    cells = discs << 1
+    for _ in range(CONNECT - 2):
+        cells = (cells & discs) << 1
+    for step in (STRIDE - 1, STRIDE, STRIDE + 1):
+        before, after = [-1], [-1]  # the cells with so many discs on that side
+        for _ in range(CONNECT - 1):
+            before.append((before[-1] & discs) << step)
+            after.append((after[-1] & discs) >> step)
+        for count, some in enumerate(before):
+            cells |= some & after[~count]
     return cells & ALL_CELLS & ~taken
 
 
@@ -34,12 +43,13 @@ def safe_moves(mine: int, taken: int) -> int:
 
 
 def column_of(cells: int) -> int:
-    return (cells.bit_length() - 1) // 7
+    return (cells.bit_length() - 1) // STRIDE
 
 
 def planes_of(positions: list[tuple[int, int]]) -> Array:
-    sides = np.array([(mine, mine ^ taken) for mine, taken in positions], np.int64)
-    return (sides[:, :, None, None] >> CELL_BITS & 1).astype(np.float32)
+    sides = [(mine | (mine ^ taken) << 96).to_bytes(24, "little") for mine, taken in positions]
+    bits = np.unpackbits(np.frombuffer(b"".join(sides), np.uint8), bitorder="little")
+    return bits.reshape(-1, 2, 96)[:, :, CELL_BITS].astype(np.float32, order="C")
 
 
 class Edge:
@@ -140,8 +150,8 @@ class Search:
         node.refresh()
 
     def add_edges(self, node: Node) -> None:
-        for column in range(7):
-            cell = node.moves & 0b111111 << 7 * column
+        for column in range(COLUMNS):
+            cell = node.moves & FIRST_COLUMN << STRIDE * column
             if cell:
                 node.edges.append(
                     Edge(column, self.node(node.mine ^ node.taken, node.taken | cell))
