@@ -79,7 +79,7 @@ std::vector<Option> population_based_keys() {
              "Whether each member learns from everyone's games, or only from its own."),
       option("pbt.average", C4_FIELD(Own, average), whole<int>(1, 256),
              "Above 1, all members go on from the mean of the best so many."),
-      option("pbt.opening_plies", C4_FIELD(Own, opening_plies), whole<int>(1, cell_count - 2),
+      option("pbt.opening_plies", C4_FIELD(Own, opening_plies), whole<int>(1, most_random_plies),
              "Each game of the round robin begins with 1 to so many random safe moves."),
       option("pbt.explore", C4_FIELD(Own, explore), share(),
              "The share of its later moves that are random, for all members alike."),

@@ -52,7 +52,7 @@ std::vector<Option> strategy_keys() {
       option("es.pool.explore", C4_FIELD(StrategySettings, pool_explore), share(),
              "The share of their moves that are random.", a_pool),
       option("es.opening_plies", C4_FIELD(StrategySettings, opening_plies),
-             whole<int>(1, cell_count - 2),
+             whole<int>(1, most_random_plies),
              "Each game begins with 1 to so many random safe moves."),
       option("es.explore", C4_FIELD(StrategySettings, explore), share(),
              "The share of a copy's later moves that are random."),

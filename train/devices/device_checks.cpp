@@ -33,7 +33,7 @@ Lesson random_lesson(std::size_t size) {
     const Column move = random_move(board, rng);
     lesson.boards.push_back(board);
     lesson.targets.push_back({.move = move, .good = rng.below(4) > 0});
-    lesson.policies.push_back(softmax({1, 2, 0, 3, 1, 2, 0}, board.playable()));
+    lesson.policies.push_back(softmax({1, 2, 0, 3}, board.playable()));
     lesson.values.push_back(static_cast<float>(rng.uniform(-1, 1)));
     board = board.after(move).is_over() ? Board() : board.after(move);
   }

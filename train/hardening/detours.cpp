@@ -17,7 +17,7 @@ constexpr double impossible = 1e30;
 double cost_of_edit(double gap) { return 30 * gap; }
 
 /// A guess, until it is tried. A new move opens a tree that is the larger the earlier it comes.
-double cost_of_new_ground(int ply) { return 3e-5 * std::pow(1.7, 38 - ply); }
+double cost_of_new_ground(int ply) { return 3e-5 * std::pow(1.7, cell_count - 4 - ply); }
 
 /// A move with this logit is taken for a win, until it is tried.
 constexpr float logit_of_a_win = 1.5F;
@@ -34,7 +34,7 @@ class Planner {
           solver::Solver& solver)
       : network_(network), strategy_(strategy), taught_(taught), solver_(solver) {
     for (const Move& mistake : strategy.mistakes()) {
-      std::unordered_set<std::uint64_t> seen;
+      std::unordered_set<MoveKey, Folded> seen;
       count_mistake_after(mistake, seen);
       steps_.at(mistake.key()).is_mistake = true;
     }
@@ -50,7 +50,7 @@ class Planner {
       step.plan.reset();
     }
     std::vector<Preference> chosen;
-    std::unordered_set<std::uint64_t> seen;
+    std::unordered_set<MoveKey, Folded> seen;
     for (const Move& mistake : strategy_.mistakes()) {
       carry_out(mistake, seen, chosen);
     }
@@ -91,7 +91,7 @@ class Planner {
   };
 
   /// Counts one mistake for this move, and once for each move that can lead to it.
-  void count_mistake_after(const Move& move, std::unordered_set<std::uint64_t>& seen) {
+  void count_mistake_after(const Move& move, std::unordered_set<MoveKey, Folded>& seen) {
     if (seen.insert(move.key()).second) {
       Step& step = steps_[move.key()];
       if (step.mistakes++ == 0) {
@@ -152,7 +152,7 @@ class Planner {
   }
 
   /// Adds the changes of a move's plan, which may be spread over the moves before it.
-  void carry_out(const Move& move, std::unordered_set<std::uint64_t>& seen,
+  void carry_out(const Move& move, std::unordered_set<MoveKey, Folded>& seen,
                  std::vector<Preference>& chosen) {
     if (!seen.insert(move.key()).second) {
       return;
@@ -170,8 +170,8 @@ class Planner {
   const Strategy& strategy_;
   const Preferences& taught_;
   solver::Solver& solver_;
-  std::unordered_map<std::uint64_t, Step> steps_;
-  std::unordered_map<std::uint64_t, double> tried_;  // the mistakes after each detour so far
+  std::unordered_map<MoveKey, Step, Folded> steps_;
+  std::unordered_map<MoveKey, double, Folded> tried_;  // the mistakes after each detour so far
 };
 
 }  // namespace

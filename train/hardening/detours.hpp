@@ -14,7 +14,7 @@ struct Preference {
 };
 
 /// By the key of the worse move.
-using Preferences = std::map<std::uint64_t, Preference>;
+using Preferences = std::map<MoveKey, Preference>;
 
 /// The smallest changes of mind that keep a network from all of its strategy's mistakes. It can
 /// play better there, or turn off on each way that leads there, which costs least at a close call.

@@ -78,14 +78,14 @@ Model Hardening::model() const {
 
 void Hardening::teach(const Preference& preference) {
   taught_.erase(Move{preference.board, preference.better}.key());
-  const std::uint64_t key = Move{preference.board, preference.worse}.key();
+  const MoveKey key = Move{preference.board, preference.worse}.key();
   taught_[key] = preference;
   given_up_.erase(key);
 }
 
 void Hardening::edit_until_taught(const Workers& workers) {
   bool is_taught = false;
-  std::set<std::uint64_t> restless;
+  std::set<MoveKey> restless;
   for (int sweep = 0; sweep < most_sweeps && !is_taught; ++sweep) {
     workers.check_interruption();
     is_taught = true;

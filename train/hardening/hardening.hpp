@@ -34,7 +34,7 @@ class Hardening {
   TableEditor network_;
   Strategy strategy_;
   Preferences taught_;
-  std::set<std::uint64_t> given_up_;  // keys of those
+  std::set<MoveKey> given_up_;  // keys of those
   bool knows_what_to_spare_ = false;
 };
 

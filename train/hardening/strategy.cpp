@@ -18,8 +18,8 @@ constexpr std::size_t most_in_a_level = 100'000'000;
 /// Below this logit the solver checks a move. A mistake that passes is caught further on.
 constexpr float doubtful = 1;
 
-std::uint64_t entry_of(const Board& board) { return board.key() << column_count; }
-Board board_of(std::uint64_t entry) { return Board::from_key(entry >> column_count); }
+MoveKey entry_of(const Board& board) { return MoveKey{board.key()} << column_count; }
+Board board_of(MoveKey entry) { return Board::from_key(entry >> column_count); }
 
 void set_move_logits(const TableEditor& network, std::span<const Board> boards,
                      std::span<ColumnScores> all) {
@@ -46,7 +46,7 @@ void set_move_logits(const TableEditor& network, std::span<const Board> boards,
 
 /// What some positions of a level lead to.
 struct Sequel {
-  std::vector<std::uint64_t> entries;
+  std::vector<MoveKey> entries;
   std::vector<Move> failures;  // after which the game is not won
 
   void follow(const Move& move, float logit, solver::Solver& solver) {
@@ -65,8 +65,7 @@ struct Sequel {
 };
 
 /// Also marks the moves in the entries.
-Sequel play_on(const TableEditor& network, std::span<std::uint64_t> entries,
-               solver::Solver& solver) {
+Sequel play_on(const TableEditor& network, std::span<MoveKey> entries, solver::Solver& solver) {
   const std::vector<Board> boards = mapped(entries, board_of);
   std::vector<ColumnScores> logits(boards.size());
   set_move_logits(network, boards, logits);
@@ -136,7 +135,7 @@ Strategy::Strategy(const TableEditor& network, std::span<const Board> starts,
   }
 
   // A failure is the mistake itself, or comes after one.
-  std::set<std::uint64_t> seen;
+  std::set<MoveKey> seen;
   while (!failures.empty()) {
     workers.check_interruption();
     const Move move = failures.back();
@@ -171,14 +170,14 @@ std::vector<Board> Strategy::positions(std::size_t stride, int last_ply) const {
   return boards;
 }
 
-const std::uint64_t* Strategy::find(const Board& board) const {
+const MoveKey* Strategy::find(const Board& board) const {
   const Level& level = levels_.at(board.ply());
   const auto entry = std::ranges::lower_bound(level, entry_of(board));
   return entry != level.end() && *entry >> column_count == board.key() ? &*entry : nullptr;
 }
 
 Bitboard Strategy::moves(const Board& board) const {
-  const std::uint64_t* entry = find(board);
+  const MoveKey* entry = find(board);
   Bitboard cells = 0;
   for (Column column = 0; entry != nullptr && column < column_count; ++column) {
     cells |= ((*entry >> column) & 1U) != 0 ? cell_at(column, 0) : 0;

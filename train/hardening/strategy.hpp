@@ -8,12 +8,15 @@
 
 namespace c4 {
 
+/// A position's key, with room below it for a bit for each column.
+using MoveKey = Unsigned<board_bits + column_count>;
+
 struct Move {
   Board board;
   Column column = 0;
 
   [[nodiscard]] Board after() const { return board.after(column); }
-  [[nodiscard]] std::uint64_t key() const { return (board.key() * column_count) + column; }
+  [[nodiscard]] MoveKey key() const { return (MoveKey{board.key()} * column_count) + column; }
 };
 
 /// How much a value network likes each move, as a logit. A move that the rules settle is infinitely
@@ -51,9 +54,9 @@ class Strategy {
 
  private:
   /// A position's key, and below it a bit for each column played. Sorted.
-  using Level = std::vector<std::uint64_t>;
+  using Level = std::vector<MoveKey>;
 
-  [[nodiscard]] const std::uint64_t* find(const Board& board) const;
+  [[nodiscard]] const MoveKey* find(const Board& board) const;
 
   std::array<Level, cell_count + 1> levels_;  // by ply
   std::vector<Move> mistakes_;

@@ -8,8 +8,8 @@ set(C4LAB_ROCM_CARDS
     CACHE STRING "The AMD cards to compile the kernels for")
 if(C4LAB_CLANG)
   set(source "${CMAKE_CURRENT_SOURCE_DIR}/card.cu")
-  set(compile "${C4LAB_CLANG}" --offload-device-only -nogpulib -nogpuinc -std=c++20 -O3
-              -fno-math-errno -fgpu-inline-threshold=100000 "-I${PROJECT_SOURCE_DIR}")
+  set(compile "${C4LAB_CLANG}" --offload-device-only -nogpulib -nogpuinc -std=gnu++20 -O3 ${board_flags}
+                           -fno-math-errno -fgpu-inline-threshold=100000 "-I${PROJECT_SOURCE_DIR}")
 
   # NVIDIA's driver compiles this PTX for whatever card it has.
   set(cuda "${PROJECT_BINARY_DIR}/kernels.cuda")

@@ -23,7 +23,7 @@ struct GameInPlay {
   Seat first = Seat::a;  ///< who has the first player's discs
   std::uint8_t opening_plies = 0;
   std::uint16_t evaluations = 0;
-  std::uint64_t random_plies = 0;          ///< for `td`, as bits
+  Unsigned<cell_count> random_plies = 0;   ///< for `td`, as bits
   std::array<float, cell_count> values{};  ///< for `td`: the mover's estimate at each ply
 
   [[nodiscard]] Seat mover_at(int ply) const { return ply % 2 == 0 ? first : other(first); }
@@ -110,7 +110,7 @@ struct Deal {
 /// Plays a step from the network's sums, and lists the positions of the next.
 struct Move {
   Batch batch;
-  Numbers sums;  ///< eight for each position
+  Numbers sums;  ///< of the head, padded, for each position
   Position* positions = nullptr;
   int step = 0;
 
@@ -130,7 +130,7 @@ struct Move {
       return random_move(board, own.rng);
     }
     ++own.evaluations;
-    return choose_by_policy(board, scores_of(sums.get_eight(place)), learner.moves, own.rng);
+    return choose_by_policy(board, sums.get_scores(place), learner.moves, own.rng);
   }
 
   Column by_value(GameInPlay& own, std::int64_t place, const LearnerSettings& learner) const {
@@ -147,7 +147,7 @@ struct Move {
         is_main_line ? Exploration{.share = learner.main_line_explore} : learner.exploration(),
         own.rng);
     own.values[board.ply()] = choice.value;
-    own.random_plies |= std::uint64_t{choice.is_random ? 1U : 0U} << board.ply();
+    own.random_plies |= Unsigned<cell_count>{choice.is_random ? 1U : 0U} << board.ply();
     return choice.move;
   }
 };

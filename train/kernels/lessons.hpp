@@ -101,12 +101,15 @@ struct FindErrors {
   void operator()(std::int64_t place) const {
     const Position& position = positions[place];
     PositionLoss found;
-    if (position && is_td) {
-      found = value_loss(value_of(sums.get(place * lane_count)), aims[place].value);
-    } else if (position) {
-      found = move_loss(loss, *position, aims[place].target, scores_of(sums.get_eight(place)));
+    if (is_td) {
+      found =
+          position ? value_loss(value_of(sums.get(place * lane_count)), aims[place].value) : found;
+      errors.set_eight(place, Eight{found.gradient[0]});
+    } else {
+      found =
+          position ? move_loss(loss, *position, aims[place].target, sums.get_scores(place)) : found;
+      errors.set_scores(place, found.gradient);
     }
-    errors.set_eight(place, found.gradient);
     tally[place] = found.loss;
     tally[total + place] = position ? 1 : 0;
   }

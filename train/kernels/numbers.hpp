@@ -9,7 +9,8 @@ namespace c4::kernels {
 
 /// Dense layers are padded with zeros to multiples of this, which a card's matrix units need.
 inline constexpr int lane_count = 8;
-using Eight = ColumnLanes;
+using Eight = EightLanes;
+using EightWords [[gnu::vector_size(sizeof(Eight))]] = std::uint32_t;
 
 /// A tensor's memory, which holds float32 or bfloat16. The latter is the upper half of the former.
 struct Numbers {
@@ -31,7 +32,7 @@ struct Numbers {
   /// The numbers from 8 * group on.
   [[nodiscard]] Eight get_eight(std::int64_t group) const {
     return is_bfloat16 ? std::bit_cast<Eight>(
-                             __builtin_convertvector(as<Halves>()[group], ColumnBits) << 16U)
+                             __builtin_convertvector(as<Halves>()[group], EightWords) << 16U)
                        : as<Eight>()[group];
   }
   void set_eight(std::int64_t group, Eight values) const {
@@ -42,7 +43,24 @@ struct Numbers {
     }
   }
 
+  /// A policy head's sums or errors, which are padded to one group or to two.
+  [[nodiscard]] ColumnScores get_scores(std::int64_t place) const {
+    const std::array groups{get_eight(place * groups_of_scores),
+                            get_eight(((place + 1) * groups_of_scores) - 1)};
+    return by_lane<ColumnScores, column_count>(
+        [&](Column c) { return groups[c / lane_count][c % lane_count]; });
+  }
+  void set_scores(std::int64_t place, const ColumnLanes& scores) const {
+    for (int group = 0; group < groups_of_scores; ++group) {
+      set_eight((place * groups_of_scores) + group, by_lane<Eight, lane_count>([&](int lane) {
+                  return scores[(group * lane_count) + lane];
+                }));
+    }
+  }
+
  private:
+  static constexpr int groups_of_scores = column_lanes / lane_count;
+
   using Halves [[gnu::vector_size(lane_count * sizeof(std::uint16_t))]] = std::uint16_t;
 
   template <class Item>
@@ -54,10 +72,10 @@ struct Numbers {
   static Halves upper_halves(Eight values) {
     constexpr std::uint32_t infinity = 0x7f80'0000;
     constexpr std::uint32_t not_a_number = 0x7fc0'0000;
-    const auto bits = std::bit_cast<ColumnBits>(values);
-    const ColumnBits rounded = bits + 0x7fffU + ((bits >> 16U) & 1U);
+    const auto bits = std::bit_cast<EightWords>(values);
+    const EightWords rounded = bits + 0x7fffU + ((bits >> 16U) & 1U);
     return __builtin_convertvector(
-        ((bits & 0x7fff'ffffU) > infinity ? ColumnBits{} + not_a_number : rounded) >> 16U, Halves);
+        ((bits & 0x7fff'ffffU) > infinity ? EightWords{} + not_a_number : rounded) >> 16U, Halves);
   }
 };
 

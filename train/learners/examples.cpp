@@ -69,11 +69,11 @@ void ReplayBuffer::load(std::span<const float> saved) {
   require_fit(saved.size() % floats_per_example == 0, "a replay buffer");
   examples_.clear();
   for (; saved.size() >= floats_per_example; saved = saved.subspan(floats_per_example)) {
-    std::uint64_t key = 0;
+    Bitboard key = 0;
     for (Column column = 0; column < column_count; ++column) {
       require_fit(saved[column] >= 0 && saved[column] < (1 << column_stride) - 1,
                   "a replay buffer");
-      key |= static_cast<std::uint64_t>(saved[column]) << (column * column_stride);
+      key |= Bitboard{static_cast<unsigned>(saved[column])} << (column * column_stride);
     }
     Example example{.board = Board::from_key(key), .value = saved[floats_per_example - 1]};
     std::ranges::copy(saved.subspan(column_count, column_count), example.policy.begin());

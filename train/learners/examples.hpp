@@ -34,7 +34,7 @@ class ReplayBuffer {
   /// Examples drawn with replacement, each mirrored half the time. It must not be empty.
   [[nodiscard]] Lesson draw(std::size_t count, Rng& rng) const;
 
-  /// Oldest first, each as its 7 column states, its policy and its value.
+  /// Oldest first, each as its column states, its policy and its value.
   [[nodiscard]] std::vector<float> save() const;
   void load(std::span<const float> saved);
 

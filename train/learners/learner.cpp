@@ -114,7 +114,7 @@ std::vector<Option> learner_keys() {
       option("learner.opening.share", C4_FIELD(LearnerSettings, opening.share), share(),
              "The share of games that begin with random safe moves,"),
       option("learner.opening.plies", C4_FIELD(LearnerSettings, opening.plies),
-             whole<int>(1, cell_count - 2), "from 1 up to so many.", some_openings),
+             whole<int>(1, most_random_plies), "from 1 up to so many.", some_openings),
       option("learner.handicap.lead", C4_FIELD(LearnerSettings, handicap.lead), number(-1, 1),
              "While the mover's value is above this,", a_handicap),
       option("learner.handicap.explore", C4_FIELD(LearnerSettings, handicap.explore), share(),

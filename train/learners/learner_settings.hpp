@@ -22,6 +22,9 @@ inline constexpr Names<LearnFrom, 2> learn_from_names{{"own", "both"}};
 inline constexpr float largest_weight = 1e5F;
 inline constexpr float largest_output = 1e18F;
 
+/// A small board takes the presets' numbers too, and ends an opening before it is full.
+inline constexpr int most_random_plies = std::max(cell_count, 42) - 2;
+
 struct OpeningSettings {
   double share = 0.75;  ///< of games that begin with random moves
   int plies = 24;       ///< the most of those

@@ -15,7 +15,8 @@ namespace c4 {
 inline Game random_opening(const OpeningSettings& settings, Rng rng) {
   Game game;
   for (auto plies = rng.uniform() < settings.share ? 1 + rng.below(settings.plies) : 0;
-       plies > 0 && game.board().safe_moves() != 0; --plies) {
+       plies > 0 && game.board().safe_moves() != 0 && game.board().ply() < cell_count - 2;
+       --plies) {
     game.play(random_column(game.board().safe_moves(), rng));
   }
   return game;
@@ -69,7 +70,7 @@ void for_each_label(const Board& end, int extra_good_moves, Rng rng, Visit visit
   const int last = end.ply() - 1;
   const int earlier = last / 2;
   const int picked = std::min(extra_good_moves, earlier);
-  std::array<std::uint8_t, cell_count / 2> plies{};
+  std::array<std::uint8_t, (cell_count + 1) / 2> plies{};
   for (int i = 0; i < earlier; ++i) {
     plies[i] = last - (2 * (i + 1));
   }

@@ -73,7 +73,7 @@ std::vector<SeriesResult> Round::play(std::span<const Entrant> entrants, int sea
   return results;
 }
 
-/// Takes all 42 steps, since asking whether any game is left would be a wait.
+/// Takes a step for every cell, since asking whether any game is left would be a wait.
 void Round::play_batch(const Batch& batch) {
   const std::int64_t games = rows_ / batch.seats * batch.count;
   const auto positions = card_.room_for<Position>(rows_ * batch.asked_of_a_row());

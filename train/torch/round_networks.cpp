@@ -105,7 +105,7 @@ torch::Tensor RoundNetworks::inputs(const Positions& positions, std::int64_t cou
   return values;
 }
 
-/// Takes planes as [position, row and channel, 6, 7], or else [row, position, inputs].
+/// Takes planes as [position, row and channel, board row, column], or else [row, position, inputs].
 torch::Tensor RoundNetworks::dense(std::size_t layer, const torch::Tensor& in, int slices) const {
   const bool has_relu = architecture_.layers[layer].activation == Activation::relu;
   torch::Tensor out = in.dim() == 4 ? in.reshape({in.size(0), rows_, -1}).transpose(0, 1) : in;
