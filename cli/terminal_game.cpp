@@ -124,7 +124,7 @@ class TerminalGame {
     if (game_.board().is_lost()) {
       say("{} wins.\n", colour_at(game_.board().ply() - 1));
       solver::Solver solver = solver::shared_solver();
-      say("{}\n", review_text(game_, find_losing_move(solver, game_)));
+      say("{}\n", review_text(game_, review_of(solver, game_)));
     } else if (game_.board().is_over()) {
       say("It is a draw.\n");
     }
@@ -143,7 +143,7 @@ class TerminalGame {
   std::FILE* screen_;
   Game game_;
   std::optional<PlayerInGame> computer_;  // a new one after an undo or a new game
-  std::uint64_t last_asked_ = 0;
+  Bitboard last_asked_ = 0;
 };
 
 }  // namespace

@@ -11,7 +11,7 @@
 namespace c4::cli {
 
 /// The board with wide columns: X for Red and O for Yellow. The last disc is in round brackets,
-/// and a winning four in square ones.
+/// and a winning line in square ones.
 std::string draw_game(const Game& game, bool in_colour);
 
 /// A line that puts each score under its column.

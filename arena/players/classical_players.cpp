@@ -2,11 +2,15 @@
 #include <utility>
 
 #include "arena/players/player_spec.hpp"
+#include "engine/history.hpp"
+#include "engine/notation.hpp"
 #include "engine/search/classical.hpp"
 #include "engine/solver/solver.hpp"
 
 namespace c4 {
 namespace {
+
+constexpr int deepest_search = std::max(cell_count, 42);
 
 /// Plays its highest score, with ties at random.
 class SearchPlayer final : public Player {
@@ -44,18 +48,32 @@ std::unique_ptr<Player> make_lookahead_player(const PlayerSpec& spec) {
       depth, [=](const Board& board, Exact /*exact*/) { return lookahead(board, depth); });
 }
 
+/// Throws InputError if the position is too hard, since a guess would not be perfect.
+auto solved(const Board& board, auto ask) {
+  solver::Solver solver = solver::shared_solver();
+  const auto answer =
+      solver.within(solver::patience(solver::long_search), [&] { return ask(solver); });
+  if (!answer) {
+    throw InputError("on {}, the position {} is too hard for perfect play; `solve` has no limit",
+                     own_board.text(), position_text(game_behind(board)));
+  }
+  return *answer;
+}
+
 /// Wins soonest and loses latest.
 class PerfectPlayer final : public Player {
  public:
   void choose(std::span<const Board> boards, std::span<Rng> rngs,
               std::span<Column> moves) const override {
     for (std::size_t i = 0; i < boards.size(); ++i) {
-      moves[i] = solver::shared_solver().draw_best_move(boards[i], rngs[i]);
+      moves[i] = solved(boards[i], [&](solver::Solver& solver) {
+        return solver.draw_best_move(boards[i], rngs[i]);
+      });
     }
   }
 
   [[nodiscard]] MoveScores scores(const Board& board) const override {
-    return solver::shared_solver().move_scores(board);
+    return solved(board, [&](solver::Solver& solver) { return solver.move_scores(board); });
   }
   [[nodiscard]] bool is_slow() const override { return true; }
 };
@@ -66,7 +84,7 @@ extern PlayerKind minimax_player() {
   const auto& words = heuristic_names.words;
   return {
       .name = "minimax",
-      .level = PlayerLevel{.name = "depth", .usual = 8, .least = 1, .most = cell_count},
+      .level = PlayerLevel{.name = "depth", .usual = 8, .least = 1, .most = deepest_search},
       .options = {{.name = "heuristic", .usual = "windows", .words = {words.begin(), words.end()}}},
       .make =
           [](const PlayerSpec& spec) {
@@ -78,7 +96,7 @@ extern PlayerKind minimax_player() {
 
 extern PlayerKind negamax_player() {
   return {.name = "negamax",
-          .level = PlayerLevel{.name = "depth", .usual = 11, .least = 1, .most = cell_count},
+          .level = PlayerLevel{.name = "depth", .usual = 11, .least = 1, .most = deepest_search},
           .make =
               [](const PlayerSpec& spec) {
                 return make_alpha_beta_player(spec.level, Heuristic::none);

@@ -10,10 +10,9 @@ namespace c4 {
 
 std::string_view colour_at(int ply);
 
-std::string hint_text(const solver::Hint& hint);
+std::string hint_text(const std::optional<solver::Hint>& hint);
 
 /// For a game that somebody lost. Nobody chose its first `opening` discs.
-std::string review_text(const Game& game, const std::optional<solver::LosingMove>& losing,
-                        int opening = 0);
+std::string review_text(const Game& game, const solver::Review& review, int opening = 0);
 
 }  // namespace c4

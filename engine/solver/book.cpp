@@ -53,8 +53,8 @@ std::string Book::encode() const {
                                        words.size() * word);
 }
 
-std::optional<Solution> Book::find(std::uint64_t key) const {
-  const std::uint64_t stored_key = std::min(key, mirrored(key));
+std::optional<Solution> Book::find(Bitboard key) const {
+  const Bitboard stored_key = std::min(key, mirrored(key));
   const auto entry = std::ranges::lower_bound(entries_, stored_key << key_shift);
   if (entry == entries_.end() || *entry >> key_shift != stored_key) {
     return std::nullopt;
@@ -78,7 +78,7 @@ void Book::add(const Board& board, Solution solution) {
 }
 
 const Book& opening_book() {
-  static const Book book = Book::decode(embedded::opening_book());
+  static const Book book = is_standard_board ? Book::decode(embedded::opening_book()) : Book();
   return book;
 }
 

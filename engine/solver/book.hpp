@@ -31,7 +31,7 @@ class Book {
   [[nodiscard]] int deepest_ply() const { return deepest_ply_; }
 
   /// Takes Board::key(). A position and its mirror image are one entry.
-  [[nodiscard]] std::optional<Solution> find(std::uint64_t key) const;
+  [[nodiscard]] std::optional<Solution> find(Bitboard key) const;
   void add(const Board& board, Solution solution);
 
  private:
@@ -39,7 +39,7 @@ class Book {
   int deepest_ply_ = -1;
 };
 
-/// The book that is built into the program.
+/// The book that is built into the program. Only the standard board has one.
 const Book& opening_book();
 
 }  // namespace c4::solver

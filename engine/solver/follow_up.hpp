@@ -4,9 +4,10 @@
 
 /// Bounds without search, from an opponent who only ever answers.
 ///
-/// The opponent plays on top of each move in an odd row. To a move in an even row, which can only
-/// be a cell that is playable now, it answers with another of those. The side to move then gets at
-/// most the odd rows and the playable cells. If they hold no four for it, it cannot win.
+/// The opponent plays on top of each move in a leading row. To a move in an answering row, which
+/// can only be a cell that is playable now, it answers with another of those. The side to move then
+/// gets at most the leading rows and the playable cells. If they hold no line for it, it cannot
+/// win.
 namespace c4::solver {
 
 /// These cells and all above them.
@@ -22,7 +23,7 @@ inline int trapped_score(Bitboard traps) {
   return -win_with(cell_count + 2 - std::popcount(never_filled));
 }
 
-/// Whether the mover could make four in `cells`. Of just two `paired` cells it gets only one.
+/// Whether the mover could make a line in `cells`. Of just two `paired` cells it gets only one.
 inline bool could_win(Bitboard cells, Bitboard paired) {
   if (!holds_line(cells)) {
     return false;
@@ -32,12 +33,12 @@ inline bool could_win(Bitboard cells, Bitboard paired) {
          holds_line(cells & ~(paired ^ one));
 }
 
-/// With the first player to move, the pairs come out even and the opponent can answer to the end.
-inline int first_players_ceiling(const Node& node) {
-  const Bitboard answers = node.empty() & even_rows & ~node.playable();
+/// With an even number of cells left, the opponent can answer to the end.
+inline int even_ceiling(const Node& node) {
+  const Bitboard answers = node.empty() & answering_rows & ~node.playable();
   const Bitboard traps = answers & node.their_threats;
   const Bitboard reach = node.empty() & ~answers & ~from_here_up(traps);
-  if (could_win(node.mine | reach, node.playable() & even_rows)) {
+  if (could_win(node.mine | reach, node.playable() & answering_rows)) {
     return best_score;
   }
   if (traps != 0) {
@@ -46,18 +47,18 @@ inline int first_players_ceiling(const Node& node) {
   return holds_line(node.theirs | answers) ? -1 : 0;
 }
 
-/// With the second player to move, one move is left over. The opponent needs a threat in an odd
-/// row: in that column it answers on top of even rows, and so wins before it runs out of answers.
-inline int second_players_ceiling(const Node& node) {
+/// With an odd number, one move is left over. The opponent needs a threat in a leading row: in that
+/// column it takes the leading rows, and so wins before it runs out of answers.
+inline int odd_ceiling(const Node& node) {
   const Bitboard open = node.empty() & ~node.playable();
   int ceiling = best_score;
-  for (Bitboard rest = node.their_threats & odd_rows & open; rest != 0; rest &= rest - 1) {
+  for (Bitboard rest = node.their_threats & leading_rows & open; rest != 0; rest &= rest - 1) {
     const Bitboard trap = rest & -rest;
     const Bitboard column = column_cells(first_column(trap));
-    const Bitboard answers = open & (even_rows ^ column);
+    const Bitboard answers = open & (answering_rows ^ column);
     const Bitboard traps = answers & node.their_threats;
     const Bitboard reach = node.empty() & ~answers & ~from_here_up(traps);
-    if (!could_win(node.mine | reach, node.playable() & (even_rows ^ column))) {
+    if (!could_win(node.mine | reach, node.playable() & (answering_rows ^ column))) {
       ceiling = std::min(ceiling, trapped_score(traps));
     }
   }
@@ -66,7 +67,7 @@ inline int second_players_ceiling(const Node& node) {
 
 /// The side to move scores no more than this.
 inline int follow_up_ceiling(const Node& node) {
-  return node.ply() % 2 == 0 ? first_players_ceiling(node) : second_players_ceiling(node);
+  return node.leads() ? even_ceiling(node) : odd_ceiling(node);
 }
 
 }  // namespace c4::solver

@@ -14,7 +14,7 @@ class MoveOrder {
       : my_open_lines_(lines_within(all_cells ^ node.theirs) & lines_touching(node.mine)),
         their_open_lines_(lines_within(all_cells ^ node.mine) & lines_touching(node.theirs)),
         node_(node),
-        my_rows_(node.ply() % 2 == 0 ? odd_rows : even_rows),
+        my_rows_(node.leads() ? leading_rows : answering_rows),
         out_of_reach_(from_here_up(node.their_threats)) {}
 
   /// Higher is more promising. `threats` are the mover's after the move.
@@ -25,12 +25,13 @@ class MoveOrder {
     const Bitboard lasting = threats & ~playable & ~(node_.their_threats << 1U);
     const Bitboard stacked = threats & (threats >> 1U) & ~out_of_reach_;
     const Bitboard given_away = node_.my_threats & above;
+    const int off_centre = std::abs((2 * first_column(move)) - (column_count - 1)) / 2;
     const Lanes through = lines_touching(move);
     return (4 * std::popcount(lasting)) + (7 * std::popcount(lasting & my_rows_)) +
            (16 * any(threats & playable)) + (6 * any(threats & (playable << 1U))) +
            (13 * any(stacked)) - (30 * any(given_away)) +
            (2 * count_lines(through & my_open_lines_)) + count_lines(through & their_open_lines_) +
-           (3 * any(move & even_rows)) - (3 * std::abs(first_column(move) - (column_count / 2)));
+           (3 * any(move & answering_rows)) - (3 * off_centre);
   }
 
  private:

@@ -6,10 +6,10 @@
 
 namespace c4::solver {
 
-/// Rows 1, 3 and 5, counting from 1 at the bottom. They fall to the first player when a board
-/// fills up in pairs of moves.
-inline constexpr Bitboard odd_rows = bottom_row * 0b010101;
-inline constexpr Bitboard even_rows = bottom_row * 0b101010;
+/// The top row and every second one below it. When a board fills up in pairs of moves, these rows
+/// fall to the side that answers, and the others to the side that leads.
+inline constexpr Bitboard answering_rows = bottom_row * (0b1'0101'0101 >> (9 - row_count));
+inline constexpr Bitboard leading_rows = all_cells ^ answering_rows;
 
 /// A position in the search, with its threats. The side to move has no win at hand.
 struct Node {
@@ -26,6 +26,8 @@ struct Node {
   [[nodiscard]] Bitboard empty() const { return all_cells ^ taken(); }
   [[nodiscard]] Bitboard playable() const { return (taken() + bottom_row) & all_cells; }
   [[nodiscard]] int ply() const { return std::popcount(taken()); }
+  /// Whether an even number of cells is left, so that the opponent could answer every move.
+  [[nodiscard]] bool leads() const { return (cell_count - ply()) % 2 == 0; }
 
   [[nodiscard]] Bitboard safe_moves() const { return safe_among(playable(), their_threats); }
 

@@ -4,8 +4,8 @@
 
 #include "engine/geometry.hpp"
 
-/// A score is for the side to move under perfect play: 0 is a draw, a win is 22 minus the discs
-/// that the winner has played at the end, and a loss is minus that.
+/// A score is for the side to move under perfect play: 0 is a draw, a win is 1 more than the moves
+/// that the winner had left on the board, and a loss is minus that.
 namespace c4::solver {
 
 /// The score of a win by the disc that brings the board to `discs`.

@@ -176,7 +176,7 @@ inline Range Search::search_in_order(std::span<Branch*> branches, int target, in
 }
 
 inline std::atomic<std::uint64_t>* Search::team_slot(const Branch& branch) const {
-  constexpr int last_shared_ply = 24;  // later searches are too short to share
+  constexpr int last_shared_ply = cell_count - 18;  // later searches are too short to share
   return team_ != nullptr && branch.node.ply() <= last_shared_ply
              ? &team_->searching[(branch.key.hash() >> 32U) % team_->searching.size()]
              : nullptr;

@@ -20,10 +20,12 @@ struct Team {
 /// One thread's null-window alpha-beta search.
 class Search {
  public:
-  Search(Table& table, const Book& book, const Evaluator* guide, Team* team = nullptr)
-      : table_(table), book_(book), guide_(guide), team_(team) {}
+  Search(Table& table, const Book& book, const Evaluator* guide, std::uint64_t most_nodes,
+         Team* team = nullptr)
+      : table_(table), book_(book), guide_(guide), most_nodes_(most_nodes), team_(team) {}
 
-  /// A range that decides whether the score is at least `target`, unless the team answered first.
+  /// A range that decides whether the score is at least `target`, unless the team answered first
+  /// or the nodes ran out.
   Range probe(const Node& node, int target);
 
   /// Positions whose moves were searched, and forced moves played.
@@ -46,12 +48,14 @@ class Search {
   Range search_in_order(std::span<Branch*> branches, int target, int high);
   [[nodiscard]] std::atomic<std::uint64_t>* team_slot(const Branch& branch) const;
   [[nodiscard]] bool is_called_off() const {
-    return team_ != nullptr && team_->answered.load(std::memory_order_relaxed);
+    return nodes_ > most_nodes_ ||
+           (team_ != nullptr && team_->answered.load(std::memory_order_relaxed));
   }
 
   Table& table_;
   const Book& book_;
   const Evaluator* guide_;
+  std::uint64_t most_nodes_;
   Team* team_;
   std::uint64_t nodes_ = 0;
 };

@@ -28,8 +28,12 @@ Range Solver::probe(const Board& board, int target) {
   if (board.winning_moves() != 0) {
     return Range::exactly(win_with(board.ply() + 1));
   }
+  if (nodes_ > last_node_) {
+    return Range::exactly(0);
+  }
+  const std::uint64_t most_nodes = last_node_ - nodes_;
   if (workers_ == nullptr || workers_->threads() == 1) {
-    Search search(table_, book_, guide_);
+    Search search(table_, book_, guide_, most_nodes);
     const Range range = search.probe(Node::of(board), target);
     nodes_ += search.nodes();
     return range;
@@ -37,7 +41,7 @@ Range Solver::probe(const Board& board, int target) {
   Team team;
   Range answer;
   workers_->for_each(workers_->threads(), [&](std::size_t /*thread*/) {
-    Search search(table_, book_, guide_, &team);
+    Search search(table_, book_, guide_, most_nodes, &team);
     const Range range = search.probe(Node::of(board), target);
     nodes_ += search.nodes();
     if (range.decides(target) && !team.answered.exchange(true)) {
@@ -50,7 +54,7 @@ Range Solver::probe(const Board& board, int target) {
 int Solver::score(const Board& board, Precision precision) {
   const int limit = precision == Precision::score ? best_score : 1;
   Range range{.low = -limit, .high = limit};
-  while (range.low < range.high) {
+  while (range.low < range.high && nodes_ <= last_node_) {
     const Range found = probe(board, next_target(range, board.first_to_move()));
     range = range.within({.low = std::min(found.low, limit), .high = std::max(found.high, -limit)});
   }

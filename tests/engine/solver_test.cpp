@@ -203,7 +203,7 @@ TEST(Book, ABuildFollowsAPositionThatTheBookHasAlready) {
 RC_GTEST_PROP(Advice, HintsKeepTheScore, (std::uint64_t seed)) {
   const Board board = open_position(28, 38, Rng(seed)).board();
   Solver solver(shared_table(), no_book);
-  const Hint hint = hint_for(solver, board);
+  const Hint hint = hint_for(solver, board).value();
   PlainSolver plain;
   RC_ASSERT(-plain.score(board.after(hint.column)) == plain.score(board));
   RC_ASSERT(hint.outcome == std::clamp(plain.score(board), -1, 1));
@@ -221,7 +221,7 @@ RC_GTEST_PROP(Advice, TheLosingMoveIsTheLastFromAPositionNotYetLost, (std::uint6
   // Or the search would go back into the opening, which is slow.
   const int losers_outlook = (game.board().ply() - start) % 2 == 0 ? outlook : -outlook;
   RC_PRE(losers_outlook >= 0);
-  const std::optional<LosingMove> losing = find_losing_move(solver, game);
+  const std::optional<LosingMove> losing = review_of(solver, game).losing;
   RC_ASSERT(losing.has_value() == game.board().is_lost());
   if (losing) {
     const auto outcome = [&](const Board& board) {

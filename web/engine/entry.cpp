@@ -79,7 +79,7 @@ const Player& player_for(const Json& wanted) {
 Json view(const Reading& reading) {
   const Game& game = reading.game;
   const Board& board = game.board();
-  const Bitboard four = discs_in_lines(board.theirs());
+  const Bitboard winners = discs_in_lines(board.theirs());
   const auto before = game.boards_before();
   Json discs = Json::array();
   for (int ply = 0; ply < board.ply(); ++ply) {
@@ -88,7 +88,7 @@ Json view(const Reading& reading) {
     discs.push_back({{"column", column},
                      {"row", std::countr_zero(cell) % column_stride},
                      {"side", ply % 2},
-                     {"wins", (four & cell) != 0}});
+                     {"wins", (winners & cell) != 0}});
   }
   Json legal = Json::array();
   for (Column column = 0; column < column_count; ++column) {
@@ -131,6 +131,9 @@ Json answer(const Json& question) {
   const Reading reading = read_position(position.empty() ? "-" : position);
   const Board& board = reading.game.board();
   Rng rng(question.value("seed", 0U));
+  if (topic == "size") {
+    return {{"columns", column_count}, {"rows", row_count}, {"connect", line_length}};
+  }
   if (topic == "view") {
     return view(reading);
   }
@@ -149,13 +152,14 @@ Json answer(const Json& question) {
   }
   solver::Solver solver = solver::shared_solver();
   if (topic == "hint") {
-    const solver::Hint hint = hint_for(solver, board);
-    return {{"column", hint.column}, {"text", hint_text(hint)}};
+    const std::optional<solver::Hint> hint = hint_for(solver, board);
+    return {{"column", hint ? Json(hint->column) : Json()}, {"text", hint_text(hint)}};
   }
-  const auto losing = find_losing_move(solver, reading.game);
+  const solver::Review review = review_of(solver, reading.game);
   const int opening = question.at("opening");
-  return {{"ply", losing && losing->ply >= opening ? Json(losing->ply) : Json()},
-          {"text", review_text(reading.game, losing, opening)}};
+  return {
+      {"ply", review.losing && review.losing->ply >= opening ? Json(review.losing->ply) : Json()},
+      {"text", review_text(reading.game, review, opening)}};
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include "nn/model_file.hpp"
 
-/// From one board's planes to its seven scores and its value.
+/// From one board's planes to its scores and its value.
 extern "C" void c4_run_graph(const char* base64, const float* planes, float* outputs,
                              bool has_scores, bool has_value);
 
