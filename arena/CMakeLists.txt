@@ -1,13 +1,13 @@
 add_library(c4_arena STATIC
   exploits/hunt.cpp exploits/hunt_state.cpp exploits/scout.cpp
-  grading/diagnosis.cpp grading/grade.cpp grading/graded_set.cpp
+  grading/built_in_sets.cpp grading/diagnosis.cpp grading/grade.cpp grading/graded_set.cpp
   matches/match.cpp matches/openings.cpp matches/play_games.cpp matches/saved_games.cpp
   matches/tournament.cpp
   players/classical_players.cpp players/commentary.cpp players/effort.cpp players/faults.cpp
   players/player_names.cpp players/player_spec.cpp players/players.cpp
   players/outside/function_players.cpp players/outside/kaggle_players.cpp
   players/outside/outside_player.cpp players/outside/program_players.cpp
-  ratings/bradley_terry.cpp ratings/elo.cpp ratings/ratings.cpp ratings/scale.cpp)
+  ratings/bradley_terry.cpp ratings/elo.cpp ratings/ladder.cpp ratings/ratings.cpp ratings/scale.cpp)
 target_link_libraries(c4_arena PUBLIC c4_nn PRIVATE Crc32c::crc32c Eigen3::Eigen)
 find_path(C4LAB_BOOST boost/math/distributions.hpp REQUIRED)
 target_include_directories(c4_arena SYSTEM PRIVATE "${C4LAB_BOOST}")

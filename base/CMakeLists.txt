@@ -1,6 +1,6 @@
 add_library(c4_base STATIC
-  files.cpp modules.cpp numbers.cpp program.cpp ranks.cpp text.cpp outside_clock.cpp user_code.cpp workers.cpp
-  keys/codecs.cpp)
+  files.cpp installation.cpp modules.cpp numbers.cpp outside_clock.cpp program.cpp ranks.cpp text.cpp
+  user_code.cpp workers.cpp keys/codecs.cpp)
 target_link_libraries(c4_base
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS}
   PRIVATE Crc32c::crc32c TBB::tbb)

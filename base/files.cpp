@@ -19,7 +19,9 @@ namespace {
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
 // NOLINTNEXTLINE(clang-analyzer-unix.Stream): File closes it, in a call the analyser skips
-File open(const fs::path& path, const char* mode) { return File(std::fopen(path.c_str(), mode)); }
+File open_stream(const fs::path& path, const char* mode) {
+  return File(std::fopen(path.c_str(), mode));
+}
 
 constexpr std::string_view open_files = "/proc/self/fd/";
 constexpr const char* draft_extension = ".c4lab-draft";
@@ -100,7 +102,7 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
   if (std::error_code unsized; fs::file_size(path, unsized) > max_bytes && !unsized) {
     throw too_large();
   }
-  const File file = open(path, "rb");
+  const File file = open_stream(path, "rb");
   if (!file) {
     throw unreadable();
   }
@@ -124,7 +126,8 @@ OutputFile::OutputFile(fs::path path, Name name) : path_(std::move(path)) {
     target_ = name == Name::own ? path_ : after_links(path_);
     draft_ = target_.parent_path() / fmt::format("{}-{}{}", getpid(), ++drafts, draft_extension);
   }
-  file_ = draft_.empty() ? open(path_, is_our_output(path_) ? "ab" : "wb") : open(draft_, "wb");
+  file_ = draft_.empty() ? open_stream(path_, is_our_output(path_) ? "ab" : "wb")
+                         : open_stream(draft_, "wb");
   require_written(file_ != nullptr, path_);
   if (std::error_code missing; name == Name::users && fs::is_regular_file(target_, missing)) {
     fs::permissions(draft_, fs::status(target_).permissions(), missing);
@@ -146,7 +149,7 @@ void OutputFile::finish(Flush flush) {
   require_written(std::rename(draft_.c_str(), target_.c_str()) == 0, path_);
   draft_.clear();
   // The rename is an entry of the folder. Some file systems cannot flush one, and need not.
-  if (const File folder = open(fs::absolute(target_).parent_path(), "r");
+  if (const File folder = open_stream(fs::absolute(target_).parent_path(), "r");
       folder && flush == Flush::to_disk) {
     fsync(fileno(folder.get()));
   }
@@ -192,7 +195,7 @@ void require_writable(const fs::path& path) {
 }
 
 void append_to_file(const fs::path& path, std::string_view bytes, Flush flush) {
-  File file = open(path, "ab");
+  File file = open_stream(path, "ab");
   write_bytes(file, path, bytes);
   close_written(std::move(file), path, flush);
 }

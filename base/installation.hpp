@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/files.hpp"
+
 namespace c4 {
 
 /// What differs between the program and the Python package. Each sets it before any command runs.
@@ -24,5 +26,15 @@ inline Installation& installation() {
   static Installation own;
   return own;
 }
+
+/// Of the program, or of the Python extension.
+fs::path own_folder();
+
+/// The script that builds c4lab for another board, and takes the arguments of scripts/prepare.
+/// Throws InputError if this copy has none.
+std::string board_builder();
+
+/// What `make` gives, which is made only once for each build.
+std::string kept_with_the_build(const char* name, std::string (*make)());
 
 }  // namespace c4

@@ -6,7 +6,6 @@
 #include <string>
 
 #include <fmt/format.h>
-#include <link.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,18 +15,14 @@
 namespace c4 {
 namespace {
 
-/// Of the program, or of the Python extension.
-std::filesystem::path own_folder() {
-  Dl_info symbol{};
-  link_map* file = nullptr;
-  dladdr1(reinterpret_cast<void*>(&own_folder), &symbol, reinterpret_cast<void**>(&file),
-          RTLD_DL_LINKMAP);
-  const bool is_program = *file->l_name == '\0';
-  return (is_program ? std::filesystem::read_symlink("/proc/self/exe") : file->l_name)
-      .parent_path();
-}
+#ifdef C4LAB_COLUMNS
+constexpr bool is_a_board_build = true;
+#else
+constexpr bool is_a_board_build = false;
+#endif
 
-/// The launcher leaves this script in its build folder. An installed c4lab has none.
+/// The launcher leaves this script in its build folder. An installed c4lab has it only for
+/// the boards that it has built.
 void build_module(std::string name) {
   std::string script = own_folder() / "build-module";
   if (access(script.c_str(), X_OK) != 0) {
@@ -44,7 +39,9 @@ void build_module(std::string name) {
 }
 
 void* entry_in(const std::filesystem::path& folder, std::string_view name, int scope) {
-  const std::string file = folder / fmt::format("libc4lab_{}.so", name);
+  // By its name alone, one board's module would be taken for another's that is loaded already.
+  const std::string file = (folder.empty() && is_a_board_build ? own_folder() : folder) /
+                           fmt::format("libc4lab_{}.so", name);
   void* module = dlopen(file.c_str(), RTLD_LAZY | scope);
   if (module == nullptr) {
     build_module(std::string(name));

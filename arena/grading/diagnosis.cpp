@@ -25,8 +25,12 @@ Bitboard only_block(const Board& board) {
   return board.winning_moves() == 0 && std::has_single_bit(threats) ? threats : 0;
 }
 
-/// Positions that pose the question, each from a random game of its own.
+/// Positions that pose the question, each from a random game of its own. A board with no room for a
+/// line has none.
 std::vector<Board> probe_positions(Question question) {
+  if (question != any_move && all_lines().empty()) {
+    return {};
+  }
   Rng rng = Rng().stream("habits");
   std::vector<Board> probes;
   while (probes.size() < probe_size) {
@@ -50,7 +54,7 @@ double share_right(const Player& player, Question question, Workers& workers) {
   for (std::size_t i = 0; i < probes.size(); ++i) {
     right += moves[i] != forfeit && (question(probes[i]) & column_cells(moves[i])) != 0 ? 1 : 0;
   }
-  return right / probe_size;
+  return probes.empty() ? 1 : right / probe_size;
 }
 
 std::string loss_as(Side side, const Player& player, Workers& workers) {

@@ -30,10 +30,10 @@ std::optional<MistakeRate> rate_among(const Mistakes& mistakes, std::uint64_t po
 }
 
 Mistakes judge(const GradedPosition& position, Column move) {
-  double mistaken_moves = 0;
-  for (Column column = 0; column < column_count; ++column) {
-    mistaken_moves += position.board.can_play(column) && position.is_mistake(column) ? 1 : 0;
+  if (!position.is_labelled()) {
+    return {};
   }
+  const double mistaken_moves = std::popcount(*position.mistakes);
   const bool is_mistake = move == forfeit || position.is_mistake(move);
   return {.positions = 1,
           .possible = is_mistake || mistaken_moves > 0 ? 1U : 0U,
@@ -73,10 +73,9 @@ Grade& Grade::operator+=(const Grade& more) {
 Grade grade(const Player& player, GradedSet set, std::uint64_t seed, Workers& workers,
             const std::function<void(const Grade&)>& graded) {
   const auto grade_of = [&](std::size_t i, Column move) {
-    constexpr int plies_per_stage = cell_count / 3;
     const GradedPosition& position = set.positions[i];
     Grade one;
-    one.stages.at(std::max(0, position.board.ply() - 1) / plies_per_stage) = judge(position, move);
+    one.stages.at(std::max(0, position.board.ply() - 1) * 3 / cell_count) = judge(position, move);
     return one;
   };
   const auto tell = [&](std::size_t i, Column move) {

@@ -9,7 +9,7 @@
 
 namespace c4 {
 
-/// Up to 14 discs, up to 28, and more.
+/// Thirds of the board: on 7×6 up to 14 discs, up to 28, and more.
 enum class Stage : std::uint8_t { opening, middle, end };
 inline constexpr Names<Stage, 3> stage_names{{"opening", "middle", "end"}};
 
@@ -41,7 +41,8 @@ struct Grade {
   Grade& operator+=(const Grade& more);
 };
 
-/// Solves the positions that have no scores. `graded` is told of each position, on any thread.
+/// Solves the positions that have no scores, and leaves out those that are too hard. `graded` is
+/// told of each position, on any thread.
 Grade grade(const Player& player, GradedSet set, std::uint64_t seed, Workers& workers,
             const std::function<void(const Grade&)>& graded = {});
 

@@ -12,10 +12,6 @@
 #include "engine/position_lines.hpp"
 #include "engine/solver/solver.hpp"
 
-namespace c4::embedded {
-std::string_view grading_set();
-}
-
 namespace c4 {
 namespace {
 
@@ -40,19 +36,6 @@ MoveScores parse_scores(const Board& board, std::string_view text) {
   });
 }
 
-GradedSet parse_set(std::string name, const std::string& text, std::string_view source) {
-  GradedSet set{.name = std::move(name)};
-  std::istringstream lines(text);
-  read_positions(lines, source, [&](const Game& game, std::string_view rest) {
-    require_playing(game);
-    set.positions.push_back({.board = game.board(), .scores = parse_scores(game.board(), rest)});
-  });
-  if (set.positions.empty()) {
-    throw InputError("{} holds no position", source);
-  }
-  return set;
-}
-
 std::optional<Game> play_to(const Player& player, int ply, Rng& rng) {
   Game game;
   const std::array sides{PlayerInGame(player, game), PlayerInGame(player, game)};
@@ -65,13 +48,34 @@ std::optional<Game> play_to(const Player& player, int ply, Rng& rng) {
 
 }  // namespace
 
-bool GradedPosition::is_mistake(Column column) const {
-  const auto outcome = [](std::optional<double> score) { return std::clamp(*score, -1.0, 1.0); };
-  return outcome(scores.at(column)) < outcome(std::ranges::max(scores));
+GradedPosition GradedPosition::of(const Board& board, const MoveScores& scores) {
+  const std::optional<double> best = std::ranges::max(scores);
+  if (!best) {
+    return {.board = board};
+  }
+  const auto outcome = [](double score) { return std::clamp(score, -1.0, 1.0); };
+  std::uint16_t mistakes = 0;
+  for (Column column = 0; column < column_count; ++column) {
+    mistakes |= outcome(scores.at(column).value_or(*best)) < outcome(*best) ? 1U << column : 0;
+  }
+  return {.board = board, .mistakes = mistakes};
+}
+
+GradedSet parse_graded_set(std::string name, const std::string& text, std::string_view source) {
+  GradedSet set{.name = std::move(name)};
+  std::istringstream lines(text);
+  read_positions(lines, source, [&](const Game& game, std::string_view rest) {
+    require_playing(game);
+    set.positions.push_back(GradedPosition::of(game.board(), parse_scores(game.board(), rest)));
+  });
+  if (set.positions.empty()) {
+    throw InputError("{} holds no position", source);
+  }
+  return set;
 }
 
 GradedSet read_graded_set(const fs::path& file) {
-  return parse_set(file.stem().string(), read_file(file, 256U << 20U), file.string());
+  return parse_graded_set(file.stem().string(), read_file(file, 256U << 20U), file.string());
 }
 
 void label(GradedSet& set, Workers& workers, const std::function<void(std::size_t)>& labelled) {
@@ -87,24 +91,21 @@ void label(GradedSet& set, Workers& workers, const std::function<void(std::size_
   solver::Table table(std::size_t{solver::default_table_megabytes} << 20U);
   workers.for_each_batch(wanted.size(), 1, [&](std::size_t i, std::size_t /*length*/) {
     GradedPosition& position = set.positions[wanted[i]];
-    position.scores = solver::Solver(table, solver::opening_book())
-                          .move_scores(position.board, solver::Precision::outcome);
+    solver::Solver solver(table, solver::opening_book());
+    const auto scores = solver.within(solver::patience(solver::long_search), [&] {
+      return solver.move_scores(position.board, solver::Precision::outcome);
+    });
+    position = GradedPosition::of(position.board, scores.value_or(MoveScores()));
     if (labelled) {
       labelled(wanted[i]);
     }
   });
 }
 
-const GradedSet& built_in_set() {
-  static const GradedSet set =
-      parse_set("built-in", std::string(embedded::grading_set()), "the built-in set");
-  return set;
-}
-
 void sample_positions(const Player& player, std::size_t count, int first_ply, int last_ply, Rng rng,
                       const std::function<void(const Game&)>& found) {
   constexpr int most_tries = 10'000;
-  std::unordered_set<std::uint64_t> seen;
+  std::unordered_set<Bitboard, Folded> seen;
   while (seen.size() < count) {
     const int ply = first_ply + static_cast<int>(rng.below(last_ply - first_ply + 1));
     std::optional<Game> game;

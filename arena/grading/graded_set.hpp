@@ -12,12 +12,14 @@ namespace c4 {
 
 struct GradedPosition {
   Board board;
-  MoveScores scores;  ///< under perfect play; only their signs count
+  /// A bit for each column whose outcome under perfect play is worse than the best move's.
+  std::optional<std::uint16_t> mistakes;
 
-  [[nodiscard]] bool is_labelled() const { return scores != MoveScores{}; }
+  [[nodiscard]] bool is_labelled() const { return mistakes.has_value(); }
+  [[nodiscard]] bool is_mistake(Column column) const { return ((*mistakes >> column) & 1U) != 0; }
 
-  /// Whether the move's outcome is worse than the best move's.
-  [[nodiscard]] bool is_mistake(Column column) const;
+  /// Only the signs of the scores count. With none, it is not labelled.
+  static GradedPosition of(const Board& board, const MoveScores& scores);
 };
 
 struct GradedSet {
@@ -29,11 +31,19 @@ struct GradedSet {
 /// one for the position alone, is left unlabelled. Throws InputError naming a bad line.
 GradedSet read_graded_set(const fs::path& file);
 
-/// Labels the unlabelled positions with the solver.
+GradedSet parse_graded_set(std::string name, const std::string& text, std::string_view source);
+
+/// Labels the unlabelled positions with the solver, except those that are too hard.
 void label(GradedSet& set, Workers& workers,
            const std::function<void(std::size_t position)>& labelled = {});
 
+/// The same on every machine, and small enough to grade a player in a moment.
 const GradedSet& built_in_set();
+
+inline constexpr bool has_few_positions = cell_count <= 20;
+
+/// Every position in which a move can be made. Only for a board that has few.
+GradedSet all_positions();
 
 /// Finds distinct positions, each from a game of its own that the player plays against itself.
 /// Their plies are drawn evenly, and the side to move has no win at hand. Throws InputError if the

@@ -65,14 +65,15 @@ MatchResult score_pairs(std::span<const SeatedGame> games);
 /// The `opening_plies` of a match with these settings.
 int opening_plies_of(const MatchSettings& settings);
 
-inline constexpr int max_opening_plies = 30;
+inline constexpr int max_opening_plies = cell_count * 5 / 7;
 
 /// A random choice of `count` distinct positions in which the side to move has no win at hand.
-/// They have `plies` discs, or else the fewest that give enough. With `plies` set, there may be
-/// fewer than `count`.
+/// They have `plies` discs, or else the fewest that give enough. With `plies` set, or on a small
+/// board, there may be fewer than `count`.
 std::vector<Game> choose_openings(std::size_t count, std::optional<int> plies, Rng rng);
 
 /// A line for each game: its moves, its result, and the first and second player in quotes.
+/// On any board but the standard one, a comment before them names it.
 std::string games_text(std::span<const SeatedGame> games, std::string_view a, std::string_view b);
 
 struct SavedGame {
@@ -81,5 +82,8 @@ struct SavedGame {
 };
 
 std::vector<SavedGame> read_games(const fs::path& file);
+
+/// The board that such a comment names, if the file begins with one.
+std::optional<BoardSize> board_of_games(const fs::path& file);
 
 }  // namespace c4

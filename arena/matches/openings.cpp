@@ -9,7 +9,7 @@ namespace {
 /// The distinct positions one move on, leaving out those with a win at hand.
 std::vector<Game> extend(const std::vector<Game>& openings) {
   std::vector<Game> longer;
-  std::unordered_set<std::uint64_t> seen;
+  std::unordered_set<Bitboard, Folded> seen;
   for (const Game& opening : openings) {
     for (Column column = 0; column < column_count; ++column) {
       if (!opening.board().can_play(column)) {
@@ -39,7 +39,11 @@ std::vector<Game> choose_openings(std::size_t count, std::optional<int> plies, R
   std::vector<Game> openings(1);
   for (int ply = 0; plies ? ply < *plies : openings.size() < count; ++ply) {
     keep_at_random(openings, sample_size, rng);
-    openings = extend(openings);
+    std::vector<Game> longer = extend(openings);
+    if (longer.size() <= (plies ? 0 : openings.size())) {
+      break;  // a small board has run out
+    }
+    openings = std::move(longer);
   }
   keep_at_random(openings, count, rng);
   return openings;

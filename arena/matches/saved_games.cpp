@@ -1,3 +1,4 @@
+#include <fstream>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -7,9 +8,13 @@
 #include "engine/position_lines.hpp"
 
 namespace c4 {
+namespace {
+constexpr std::string_view board_comment = "# board ";
+}
 
 std::string games_text(std::span<const SeatedGame> games, std::string_view a, std::string_view b) {
-  std::string text;
+  std::string text =
+      is_standard_board ? "" : fmt::format("{}{}\n", board_comment, own_board.text());
   for (const auto& [game, rng, first, is_forfeited, thoughts] : games) {
     const std::string_view forfeiter =
         game.board().first_to_move() ? "first_forfeited" : "second_forfeited";
@@ -18,6 +23,16 @@ std::string games_text(std::span<const SeatedGame> games, std::string_view a, st
                         first == Seat::a ? a : b, first == Seat::a ? b : a);
   }
   return text;
+}
+
+std::optional<BoardSize> board_of_games(const fs::path& file) {
+  std::array<char, 64> start{};
+  std::ifstream(file).getline(start.data(), start.size());
+  const std::string_view line = start.data();
+  const std::size_t at = line.find(board_comment);
+  return at == std::string_view::npos
+             ? std::nullopt
+             : std::optional(parse_board(line.substr(at + board_comment.size())));
 }
 
 std::vector<SavedGame> read_games(const fs::path& file) {

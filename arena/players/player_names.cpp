@@ -15,9 +15,9 @@ std::string_view plateau_model();
 namespace {
 
 /// The `key=value,...` after a player's colon.
-class Options {
+class GivenOptions {
  public:
-  explicit Options(const std::string& text) {
+  explicit GivenOptions(const std::string& text) {
     std::istringstream items(text);
     for (std::string item; std::getline(items, item, ',');) {
       const std::size_t equals = item.find('=');
@@ -54,7 +54,7 @@ class Options {
   std::vector<std::string> known_;
 };
 
-std::string one_of(std::span<const std::string_view> words, std::string_view text) {
+std::string chosen_word(std::span<const std::string_view> words, std::string_view text) {
   return std::string(words.empty() ? text : words[place_among(words, lower_case(text))]);
 }
 
@@ -95,7 +95,7 @@ std::shared_ptr<const Model> built_in_model(const std::string& name) {
 
 PlayerSpec with_options(PlayerSpec spec, const std::string& given) {
   const PlayerKind& kind = player_kinds().at(spec.kind);
-  Options options(given);
+  GivenOptions options(given);
   if (const std::optional<PlayerLevel>& level = kind.level) {
     spec.level = options.take(level->name, level->usual, [&](std::string_view text) {
       return parse_whole_number(text, level->least, level->most);
@@ -104,7 +104,7 @@ PlayerSpec with_options(PlayerSpec spec, const std::string& given) {
   for (const PlayerOption& option : kind.options) {
     spec.options[option.name] = options.take(option.name, option.usual, [&](std::string_view text) {
       option.check(text);
-      return one_of(option.words, text);
+      return chosen_word(option.words, text);
     });
   }
   spec.blunder = options.take("blunder", 0.0, parse_share);

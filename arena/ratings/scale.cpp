@@ -9,30 +9,12 @@
 namespace c4 {
 namespace {
 
-// scripts/figures/rating_scale.py measures these.
-constexpr auto all_references = std::to_array<Reference>({
-    {"random", 0, 0, true, "random"},
-    {"minimax:depth=2,blunder=0.8", 146, 4},
-    {"minimax:depth=2,blunder=0.6", 268, 4},
-    {"minimax:depth=2,blunder=0.4", 387, 5},
-    {"minimax:depth=2,blunder=0.25", 486, 5},
-    {"minimax:depth=1", 544, 5, false, "minimax at depth 1"},
-    {"minimax:depth=2,blunder=0.1", 600, 5},
-    {"lookahead", 627, 5, false, "lookahead"},
-    {"minimax:depth=2", 685, 5, true, "minimax at depth 2"},
-    {"minimax:depth=4", 770, 5, true, "minimax at depth 4"},
-    {"minimax:depth=8", 828, 5, false, "minimax at depth 8"},
-    {"gauge:blunder=0.08", 872, 6},
-    {"gauge:blunder=0.03", 961, 6},
-    {"gauge", 1017, 6},
-    {"perfect", 1252, 9, false, "perfect play"},
-});
-
 /// A player's games against the rungs so far.
 class Climb {
  public:
-  Climb(const Player& player, Workers& workers) : player_(player), workers_(workers) {
-    for (const Reference& reference : all_references) {
+  Climb(const Player& player, std::span<const Reference> ladder, Workers& workers)
+      : player_(player), workers_(workers) {
+    for (const Reference& reference : ladder) {
       if (reference.is_rung) {
         rungs_.push_back({.player = make_player(built_in_player(std::string(reference.name))),
                           .rating = reference.rating});
@@ -135,14 +117,13 @@ class Climb {
 
 }  // namespace
 
-std::span<const Reference> references() { return all_references; }
-
 Rating measure_rating(const Player& player, int games, std::uint64_t seed, Workers& workers,
-                      const std::function<void(const Rating&, int games)>& so_far) {
+                      const std::function<void(const Rating&, int games)>& so_far,
+                      std::span<const Reference> ladder) {
   // Each round is as long as all before it, so the first ones find the place at little cost.
   constexpr int doublings = 6;
-  Climb climb(player, workers);
-  Rating rating{.estimate = all_references.back().rating / 2};
+  Climb climb(player, ladder, workers);
+  Rating rating{.estimate = ladder.back().rating / 2};
   for (int round = 0, played = 0; round <= doublings; ++round) {
     const int until = std::max(1, (games / 2) >> (doublings - round));
     climb.play_round(until - std::exchange(played, until), rating.estimate,
@@ -156,7 +137,7 @@ Rating measure_rating(const Player& player, int games, std::uint64_t seed, Worke
 }
 
 std::optional<Rating> fixed_rating(const PlayerSpec& player) {
-  for (const Reference& reference : all_references) {
+  for (const Reference& reference : references()) {
     if (player == built_in_player(std::string(reference.name))) {
       return reference.with_interval();
     }
@@ -173,9 +154,8 @@ std::string rating_in_words(const Rating& rating) {
     if (reference.title.empty()) {
       continue;
     }
-    // Nobody is stronger than the last, who is perfect.
-    const bool is_last = &reference == &references().back();
-    if (!is_last && rating.low && *rating.low > reference.rating + reference.margin) {
+    const bool can_be_passed = reference.name != "perfect";
+    if (can_be_passed && rating.low && *rating.low > reference.rating + reference.margin) {
       below = fmt::format("stronger than {}", reference.title);
     } else if (rating.high && *rating.high < reference.rating - reference.margin) {
       above = above.empty() ? fmt::format("weaker than {}", reference.title) : above;

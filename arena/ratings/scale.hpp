@@ -28,14 +28,15 @@ struct Reference {
   }
 };
 
-/// Weakest first.
+/// Weakest first. Each board has its own, whose ratings say nothing about another's.
 std::span<const Reference> references();
 
 /// The rating at which the player's score against the rungs is what Elo's formula expects. It plays
 /// about `games`, most of them against the rungs nearest to it, and tells `so_far` after each
 /// round.
 Rating measure_rating(const Player& player, int games, std::uint64_t seed, Workers& workers,
-                      const std::function<void(const Rating&, int games)>& so_far = {});
+                      const std::function<void(const Rating&, int games)>& so_far = {},
+                      std::span<const Reference> ladder = references());
 
 /// "stronger than lookahead, weaker than minimax at depth 4".
 std::string rating_in_words(const Rating& rating);

@@ -26,7 +26,7 @@ class FunctionPlayer final : public OutsidePlayer {
   void choose(std::span<const Board> boards, std::span<Rng> rngs,
               std::span<Column> moves) const override {
     const std::scoped_lock lock(turn_);
-    const auto turn = function_.take_turn(rngs[0].stream(boards[0].key()).next());
+    const auto turn = function_.take_turn(rngs[0].stream(boards[0].hash()).next());
     std::vector<std::int64_t> columns;
     std::exception_ptr failure;
     try {
@@ -123,8 +123,9 @@ std::unique_ptr<Player> make_torchscript_player(const PlayerSpec& spec) {
   } catch (const Misplay& misplay) {
     if (misplay.count != not_a_number().count) {
       throw InputError(
-          "it must take float32 boards of shape (N, 2, 6, 7) to scores of shape (N, 7), but {}",
-          misplay.what());
+          "it must take float32 boards of shape (N, 2, {0}, {1}) to scores of shape (N, {1}), but "
+          "{2}",
+          row_count, column_count, misplay.what());
     }
   }
   return player;

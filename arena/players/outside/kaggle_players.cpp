@@ -43,7 +43,9 @@ class KagglePlayer final : public ProcessPlayer {
     // Without PYTHONHASHSEED, the order of a set of strings differs between processes.
     auto host = std::make_unique<Program>(
         std::vector<std::string>{named != nullptr ? named : installation().python, "-c",
-                                 host_program(), file_, std::to_string(timeout())},
+                                 host_program(), file_, std::to_string(timeout()),
+                                 std::to_string(column_count), std::to_string(row_count),
+                                 std::to_string(line_length)},
         std::vector<std::string>{"PYTHONHASHSEED=0"});
     const auto [line, silence] = host->listen(seconds_to_load);
     if (silence != Program::Silence::none) {

@@ -58,12 +58,12 @@ TEST(Grade, TheBuiltInLabelsAreTheSolversAndPerfectMakesNoMistake) {
   ASSERT_GT(late.positions.size(), 1000U);
   GradedSet again = late;
   for (GradedPosition& position : again.positions) {
-    position.scores = {};
+    position.mistakes.reset();
   }
   Workers workers(2);
   label(again, workers);
-  EXPECT_TRUE(std::ranges::equal(late.positions, again.positions, {}, &GradedPosition::scores,
-                                 &GradedPosition::scores));
+  EXPECT_TRUE(std::ranges::equal(late.positions, again.positions, {}, &GradedPosition::mistakes,
+                                 &GradedPosition::mistakes));
   EXPECT_EQ(grade(*make_player(find_player("perfect")), late, 1, workers).total().made, 0U);
   const MistakeRate random =
       *grade(*make_player(find_player("random")), late, 1, workers).total().of_all();

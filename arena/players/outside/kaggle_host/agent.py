@@ -14,7 +14,7 @@ from .chance import Chance
 from .files import checksum_of, files_only_read, threads_and_pipes
 from .fingerprint import Fingerprint, members
 
-ROWS, COLUMNS, ACT_TIMEOUT = 6, 7, 2.0
+ACT_TIMEOUT = 2.0
 SECONDS_TO_FORK = 0.003
 QUICK_LOAD = 0.25
 
@@ -33,8 +33,8 @@ class Struct(dict):  # type: ignore[type-arg]
 class Agent:
     """A copy of the agent, which is loaded and asked as Kaggle's engine does it."""
 
-    def __init__(self, path: str, seconds: float) -> None:
-        self._path, self._chance = path, Chance()
+    def __init__(self, path: str, seconds: float, size: list[int]) -> None:
+        self._path, self._size, self._chance = path, size, Chance()
         self._act_timeout = min(ACT_TIMEOUT, seconds)
         self._overage_at_first = seconds - self._act_timeout
         with open(path, encoding="utf-8") as file:
@@ -118,18 +118,19 @@ class Agent:
         self._seconds_owed = min(self._seconds_to_load, self._overage)
 
     def answer(self, moves: str) -> str:
-        board = [0] * (ROWS * COLUMNS)
-        lowest_free = list(range(len(board) - COLUMNS, len(board)))
+        columns, rows, connect = self._size
+        board = [0] * (rows * columns)
+        lowest_free = list(range(len(board) - columns, len(board)))
         for ply, digit in enumerate(moves):
             board[lowest_free[int(digit) - 1]] = 1 + ply % 2
-            lowest_free[int(digit) - 1] -= COLUMNS
+            lowest_free[int(digit) - 1] -= columns
         overage, limit = tidy(self._overage), tidy(self._act_timeout)
         observation = Struct(
             remainingOverageTime=overage, step=len(moves), board=board, mark=1 + len(moves) % 2
         )
         configuration = Struct(
-            episodeSteps=1000, actTimeout=limit, runTimeout=1200, columns=COLUMNS, rows=ROWS,
-            inarow=4, agentTimeout=60, timeout=limit,
+            episodeSteps=1000, actTimeout=limit, runTimeout=1200, columns=columns, rows=rows,
+            inarow=connect, agentTimeout=60, timeout=limit,
         )  # fmt: skip
         configuration["__raw_path__"] = self._path
         taken = getattr(getattr(self._function, "__code__", None), "co_argcount", 2)

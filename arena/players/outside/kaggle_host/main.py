@@ -1,8 +1,9 @@
 """Runs a Kaggle ConnectX agent for c4lab, in the user's Python.
 
-The arguments are the agent's file and the most seconds for one move. It prints `ready` and digests
-of its code and data, or why it does not load. Then each line is a position, and its answer a
-column from 1, or what went wrong. A game's first line also has a seed, and first gets `ready`.
+The arguments are the agent's file, the most seconds for one move, and the board's columns, rows and
+discs in a row. It prints `ready` and digests of its code and data, or why it does not load. Then
+each line is a position, and its answer a column from 1, or what went wrong. A game's first line
+also has a seed, and first gets `ready`.
 
 Each game gets a fresh copy of the agent, in the cheapest way that is safe. A copy that its last
 game left unchanged plays on. Otherwise a process that has only loaded the agent is forked, or if
@@ -95,14 +96,14 @@ class Host:
 
 
 def main() -> None:
-    path, seconds = sys.argv[1], float(sys.argv[2])
+    path, seconds, size = sys.argv[1], float(sys.argv[2]), [int(x) for x in sys.argv[3:]]
     sys.argv = [path]
     # There is a host for each core, and a library's threads would not survive a fork.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     host = Host()
     try:
-        agent = Agent(path, seconds)
+        agent = Agent(path, seconds, size)
     except Exception as error:
         host.say(f"{in_words(error)} (in {sys.executable})")
         return
