@@ -5,6 +5,7 @@ endif()
 project(c4lab VERSION 0.1.0 LANGUAGES CXX)
 
 set(C4LAB_ARCH native CACHE STRING "The processor to build for, as -march takes it")
+set(C4LAB_BOARD "" CACHE STRING "Another board than 7x6 with four in a row, as in 9x7-4")
 option(C4LAB_LIBTORCH "Train with LibTorch, as a GPU needs, and play TorchScript files" ON)
 option(C4LAB_MPI "Run on several ranks with Open MPI" ON)
 option(C4LAB_ONNX "Export models to ONNX" ON)
@@ -16,7 +17,7 @@ option(C4LAB_TESTS "Build the tests" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_EXTENSIONS ON)  # for numbers of 128 bits
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
@@ -30,6 +31,15 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-uninitialized -Wno-maybe-uninitialized)
 endif()
 include_directories("${PROJECT_SOURCE_DIR}")
+if(C4LAB_BOARD MATCHES "^([4-9])x([4-9])-([3-6])$")
+  # Each board has a namespace of its own, so that one Python process can load several.
+  string(MAKE_C_IDENTIFIER "c4_${C4LAB_BOARD}" namespace)
+  set(board_flags -DC4LAB_COLUMNS=${CMAKE_MATCH_1} -DC4LAB_ROWS=${CMAKE_MATCH_2}
+                  -DC4LAB_CONNECT=${CMAKE_MATCH_3} -Dc4=${namespace})
+  add_compile_options(${board_flags})
+elseif(C4LAB_BOARD)
+  message(FATAL_ERROR "C4LAB_BOARD is from 4x4-3 to 9x9-6, and not ${C4LAB_BOARD}")
+endif()
 
 find_package(CLI11 REQUIRED)
 find_package(Crc32c REQUIRED)
@@ -54,6 +64,11 @@ foreach(folder ${folders})
   add_subdirectory(${folder})
 endforeach()
 
+if(C4LAB_BOARD)
+  include(cmake/board.cmake)
+  return()
+endif()
+
 # The first command waits for these to compile. They share the work on their common headers, and
 # code that only reads, writes and prints is optimised less.
 set(common_headers <filesystem> <fmt/ranges.h> <functional> <mutex> <ranges> <set> <thread>
@@ -69,6 +84,7 @@ foreach(name commands cli)
   target_compile_options(c4_${name} PRIVATE -O1)
 endforeach()
 
+include(cmake/sources.cmake)
 if(C4LAB_WHEEL)
   include(cmake/wheel.cmake)
 else()

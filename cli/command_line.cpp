@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/terminal.hpp"
+#include "lab/commands/board_choice.hpp"
 #include "train/devices/probe.hpp"
 
 namespace c4::cli {
@@ -47,9 +48,10 @@ void refuse_unknown_command(std::span<const Command> commands, std::string_view 
   }
 }
 
-int run_command_line(std::span<const std::string> words) {
+int run_command_line(std::span<const std::string> words, const BoardRunner& run_on_board) {
   std::vector<Command> commands = library_commands();
-  commands.insert(std::ranges::find(commands, "export", &Command::name), play_command());
+  commands.insert(std::ranges::find(commands, "export", &Command::name),
+                  with_board_flags(play_command()));
   commands.push_back(completion_command());
   for (Command& command : commands) {
     std::erase_if(command.parameters, [](const Parameter& each) { return each.help.empty(); });
@@ -90,8 +92,17 @@ int run_command_line(std::span<const std::string> words) {
 
   const CLI::App& chosen = *app.get_subcommands().front();
   const Command& command = *std::ranges::find(commands, chosen.get_name(), &Command::name);
+  const auto values_of = [&](const Parameter& each) {
+    return chosen.get_option(each.name)->results();
+  };
+  if (const BoardSize board = board_for(command, values_of, Context()); board != own_board) {
+    if (!is_standard_board) {
+      require_own_board(board, "this command");
+    }
+    return run_on_board(board, words);
+  }
   for (const Parameter& parameter : command.parameters) {
-    parameter.set(chosen.get_option(parameter.name)->results(), parameter.name);
+    parameter.set(values_of(parameter), parameter.name);
   }
   Terminal terminal(chosen.count("--json") > 0);
   return terminal.finish(command.reply(terminal));
@@ -99,10 +110,10 @@ int run_command_line(std::span<const std::string> words) {
 
 }  // namespace
 
-int run_program(std::span<const std::string> words) {
+int run_program(std::span<const std::string> words, const BoardRunner& run_on_board) {
   // A limit on file size is then a failed write, like a full disk.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  return reporting_errors([&] { return run_command_line(words); });
+  return reporting_errors([&] { return run_command_line(words, run_on_board); });
 }
 
 }  // namespace c4::cli

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
+
+#include "engine/board_size.hpp"
 
 namespace c4 {
 struct Command;
@@ -9,9 +12,12 @@ struct Command;
 
 namespace c4::cli {
 
+/// Hands the words to the build for another board, and gives its exit status.
+using BoardRunner = std::function<int(BoardSize, std::span<const std::string> words)>;
+
 /// Runs the command that the words after `c4lab` name, as the process's only job. It prints any
 /// error, and returns the exit status.
-int run_program(std::span<const std::string> words);
+int run_program(std::span<const std::string> words, const BoardRunner& run_on_board);
 
 /// What the last of the words after `c4lab` could become, one a line. A last line of `:files` says
 /// that it could be a path too.

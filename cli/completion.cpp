@@ -117,7 +117,8 @@ Command completion_command() {
           .help = "Print the script that lets a shell complete c4lab's commands",
           .examples = {"completion bash > c4lab.bash && source c4lab.bash"},
           .parameters = {parameter("SHELL", *shell, "bash, zsh or fish")},
-          .run = [=](Context& /*context*/) { return script_for(*shell); }};
+          .run = [=](Context& /*context*/) { return script_for(*shell); },
+          .boards = BoardScope::none};
 }
 
 }  // namespace c4::cli

@@ -11,7 +11,7 @@ namespace c4::cli {
 namespace {
 
 struct PlayRequest {
-  std::string player = "best";
+  std::string player = is_standard_board ? "best" : "minimax";
   bool second = false;
   Game start;
   bool scores = false;
@@ -44,7 +44,8 @@ Command play_command() {
       .help = "Play a game in the terminal",
       .examples = {"play", "play minimax:depth=4 --second"},
       .parameters = {parameter("PLAYER", request->player,
-                               "The opponent (default best): human, " + player_help()),
+                               "The opponent (default best, or minimax on another board): human, " +
+                                   player_help()),
                      parameter("--second", request->second, "Let the computer move first"),
                      parameter("--position", request->start, "Start from these moves",
                                parse_open_position, "MOVES"),

@@ -37,6 +37,7 @@ else()
   install(PROGRAMS ${names} DESTINATION ${private} OPTIONAL)
 endif()
 
+c4_install_sources(share/c4lab/source)
 install(FILES cli/shells/c4lab.bash DESTINATION share/bash-completion/completions RENAME c4lab)
 install(FILES cli/shells/c4lab.zsh DESTINATION share/zsh/site-functions RENAME _c4lab)
 install(FILES cli/shells/c4lab.fish DESTINATION share/fish/vendor_completions.d)

@@ -44,14 +44,7 @@ if(C4LAB_PYTHON)
     endforeach()
   ]])
 
-  # What scripts/setup/libtorch-modules needs to build the modules for another PyTorch.
-  list(FILTER folders EXCLUDE REGEX /)
-  install(DIRECTORY ${folders} cmake configs data DESTINATION c4lab/source
-          PATTERN __pycache__ EXCLUDE PATTERN c4lab EXCLUDE)
-  install(DIRECTORY scripts/setup DESTINATION c4lab/source/scripts PATTERN __pycache__ EXCLUDE)
-  install(FILES scripts/setup.sh DESTINATION c4lab/source/scripts)
-  install(FILES CMakeLists.txt environment.yml DESTINATION c4lab/source)
-  install(FILES results/best/model.safetensors DESTINATION c4lab/source/results/best)
+  c4_install_sources(c4lab/source)
 endif()
 
 find_program(C4LAB_PATCHELF patchelf REQUIRED)

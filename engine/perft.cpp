@@ -1,5 +1,7 @@
 #include "engine/perft.hpp"
 
+#include "engine/column_scores.hpp"
+
 namespace c4 {
 
 std::uint64_t perft(const Board& board, int depth) {
@@ -19,6 +21,19 @@ std::uint64_t perft(const Board& board, int depth) {
     }
   }
   return count;
+}
+
+std::vector<Bitboard> next_ply(std::span<const Bitboard> keys) {
+  std::vector<Bitboard> next;
+  for (const Bitboard key : keys) {
+    if (const Board board = Board::from_key(key); !board.is_lost()) {
+      for_each_column(board.playable(),
+                      [&](Column column) { next.push_back(board.after(column).key()); });
+    }
+  }
+  std::ranges::sort(next);
+  next.erase(std::ranges::unique(next).begin(), next.end());
+  return next;
 }
 
 }  // namespace c4

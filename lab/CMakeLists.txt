@@ -1,5 +1,6 @@
 # The presets are built into the binary.
-foreach(name alphazero best es genetic gpu gpu-strong normal original polish quick strong study)
+foreach(name alphazero best es genetic gpu gpu-strong large normal original polish quick small
+             strong study)
   set(file "${PROJECT_SOURCE_DIR}/configs/${name}.yaml")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
   file(READ "${file}" text)
@@ -44,7 +45,8 @@ c4_embed_script(c4_lab report_script web/report/main.ts)
 c4_embed(c4_lab report_style "${PROJECT_SOURCE_DIR}/web/report/report.css")
 
 add_library(c4_commands STATIC
-  commands/bench.cpp commands/book.cpp commands/command.cpp commands/compare.cpp
+  commands/bench.cpp commands/board_choice.cpp
+  commands/book.cpp commands/command.cpp commands/compare.cpp
   commands/devices.cpp commands/evaluate.cpp commands/exploit.cpp commands/export.cpp
   commands/grade.cpp commands/harden.cpp commands/init.cpp commands/keys.cpp commands/matches.cpp
   commands/move.cpp commands/page_players.cpp commands/perft.cpp commands/photo.cpp

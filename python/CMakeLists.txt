@@ -24,6 +24,7 @@ file(GLOB sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/c4lab" c4lab/*.py*)
 foreach(file ${sources})
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/c4lab/${file}" "${package}/${file}" SYMBOLIC)
 endforeach()
+file(CREATE_LINK "${PROJECT_BINARY_DIR}/build-module" "${package}/build-module" SYMBOLIC)
 
 # Only a wheel builds it.
 add_library(c4lab_cxx SHARED EXCLUDE_FROM_ALL binding/older_runtime.cpp)

@@ -18,7 +18,8 @@ namespace {
 using Measurements = std::vector<Measurement>;
 
 ArmPlan preset_on_cpu(const std::string& preset, std::vector<std::string> sets) {
-  sets.emplace_back("device=cpu");
+  sets.insert(sets.end(),
+              {"device=cpu", "board=" + own_board.sides(), fmt::format("connect={}", line_length)});
   ConfigSource source{.name = preset, .settings = read_settings(preset_text(preset), preset)};
   for (const std::string& assignment : sets) {
     append(source.overrides, read_override(assignment));
@@ -117,11 +118,16 @@ Measurements measure_engine(const BenchSettings& settings) {
 
 Measurements measure_inference(const BenchSettings& settings) {
   const std::vector<Board> boards = mapped(built_in_set().positions, &GradedPosition::board);
-  const Architecture residual = build_architecture({.kind = "residual"});
+  const auto untrained = [](const NetworkShape& shape) {
+    const Architecture architecture = build_architecture(shape);
+    return Model{.architecture = architecture, .weights = initial_weights(architecture, Rng())};
+  };
   const std::vector<std::pair<std::string, Model>> models{
       {"perceptron", trained_model(1)},
-      {"patterns (best)", shipped_model()},
-      {"residual", {.architecture = residual, .weights = initial_weights(residual, Rng())}}};
+      {is_standard_board ? "patterns (best)" : "patterns",
+       is_standard_board ? shipped_model()
+                         : untrained({.kind = "patterns", .inputs = Encoding::threats})},
+      {"residual", untrained({.kind = "residual"})}};
   Measurements all;
   for (const auto& [name, model] : models) {
     const auto network = make_eigen_evaluator(model.architecture, model.weights);
@@ -214,9 +220,11 @@ Measurements measure_match(const BenchSettings& settings) {
 }
 
 Measurements measure_solver(const BenchSettings& settings) {
+  constexpr int fewest = std::max(cell_count / 3, cell_count - 28);
   std::vector<Board> boards;
   for (const GradedPosition& position : built_in_set().positions) {
-    if (position.board.ply() >= 14 && position.board.ply() <= 20 && boards.size() < 100) {
+    if (position.board.ply() >= fewest && position.board.ply() <= fewest + 6 &&
+        boards.size() < 100) {
       boards.push_back(position.board);
     }
   }
@@ -229,10 +237,11 @@ Measurements measure_solver(const BenchSettings& settings) {
     }
     return solver.nodes();
   };
-  return {{.name = "100 exact scores, at 14 to 20 discs",
-           .unit = "nodes",
-           .timing = time_alone(work, settings),
-           .is_one_job = true}};
+  return {
+      {.name = fmt::format("{} exact scores, at {} to {} discs", boards.size(), fewest, fewest + 6),
+       .unit = "nodes",
+       .timing = time_alone(work, settings),
+       .is_one_job = true}};
 }
 
 Measurements measure_scaling(const BenchSettings& settings) {
@@ -252,7 +261,9 @@ Measurements measure_scaling(const BenchSettings& settings) {
 
   Practice narrow("normal", 1);
   Practice wide("normal", 1, {"network.hidden=[496, 496]"});
-  grow({"last-move, 85-496-496-7", "moves"}, {narrow.work(), wide.work()},
+  grow({fmt::format("last-move, {}-496-496-{}", input_count(Encoding::plain), column_count),
+        "moves"},
+       {narrow.work(), wide.work()},
        static_cast<double>(wide.plan.config.architecture().parameter_count()) /
            static_cast<double>(narrow.plan.config.architecture().parameter_count()));
 

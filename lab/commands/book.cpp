@@ -64,7 +64,8 @@ extern Command book_command() {
                                whole(1, 2'000'000'000)),
                      start_parameter(request->start), memory_parameter(request->megabytes),
                      threads_parameter(request->threads)},
-      .run = [=](Context& context) { return reply(request->file, grow_book(*request, context)); }};
+      .run = [=](Context& context) { return reply(request->file, grow_book(*request, context)); },
+      .boards = BoardScope::standard};
 }
 
 }  // namespace c4

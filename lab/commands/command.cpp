@@ -2,20 +2,23 @@
 
 #include "base/keys/registry.hpp"
 #include "engine/notation.hpp"
+#include "lab/commands/board_choice.hpp"
 #include "lab/job/memory.hpp"
 
 namespace c4 {
 
 std::vector<Command> library_commands() {
 #define C4_COMMAND(name) C4_KIND(Command, name##_command)
-  return {C4_COMMAND(experiment), C4_COMMAND(train),   C4_COMMAND(tune),     C4_COMMAND(resume),
-          C4_COMMAND(status),     C4_COMMAND(report),  C4_COMMAND(init),     C4_COMMAND(compare),
-          C4_COMMAND(tournament), C4_COMMAND(rate),    C4_COMMAND(grade),    C4_COMMAND(exploit),
-          C4_COMMAND(harden),     C4_COMMAND(move),    C4_COMMAND(evaluate), C4_COMMAND(export),
-          C4_COMMAND(photo),      C4_COMMAND(solve),   C4_COMMAND(replay),   C4_COMMAND(sample),
-          C4_COMMAND(book),       C4_COMMAND(devices), C4_COMMAND(bench),    C4_COMMAND(show),
-          C4_COMMAND(perft),      C4_COMMAND(keys)};
+  const std::vector all{
+      C4_COMMAND(experiment), C4_COMMAND(train),   C4_COMMAND(tune),     C4_COMMAND(resume),
+      C4_COMMAND(status),     C4_COMMAND(report),  C4_COMMAND(init),     C4_COMMAND(compare),
+      C4_COMMAND(tournament), C4_COMMAND(rate),    C4_COMMAND(grade),    C4_COMMAND(exploit),
+      C4_COMMAND(harden),     C4_COMMAND(move),    C4_COMMAND(evaluate), C4_COMMAND(export),
+      C4_COMMAND(photo),      C4_COMMAND(solve),   C4_COMMAND(replay),   C4_COMMAND(sample),
+      C4_COMMAND(book),       C4_COMMAND(devices), C4_COMMAND(bench),    C4_COMMAND(show),
+      C4_COMMAND(perft),      C4_COMMAND(keys)};
 #undef C4_COMMAND
+  return mapped(all, with_board_flags);
 }
 
 Reply Command::reply(Context& context) const try {

@@ -102,12 +102,16 @@ Parameter memory_parameter(int& megabytes, const char* help = "Megabytes for the
 
 inline std::size_t megabytes(int count) { return static_cast<std::size_t>(count) << 20U; }
 
+/// The boards that a command can be asked about.
+enum class BoardScope : std::uint8_t { any, standard, none };
+
 struct Command {
   std::string name;
   std::string help;
   std::vector<std::string> examples;  ///< what follows `c4lab`
   std::vector<Parameter> parameters;  ///< of a request that `run` owns, so it runs only once
   std::function<Reply(Context&)> run;
+  BoardScope boards = BoardScope::any;
 
   /// Runs it. A damaged JSON file is bad input, like any other.
   [[nodiscard]] Reply reply(Context& context) const;

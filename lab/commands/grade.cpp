@@ -68,8 +68,10 @@ Reply reply(const GradeResult& grades, const Context& context) {
 GradeResult grade(const GradeRequest& request, Context& context) {
   const Field field({request.player}, context);
   Workers workers = command_workers(request.threads, context);
-  std::vector<GradedSet> sets =
-      request.files.empty() ? std::vector{built_in_set()} : mapped(request.files, read_graded_set);
+  std::vector<GradedSet> sets = mapped(request.files, read_graded_set);
+  if (sets.empty()) {
+    sets.push_back(has_few_positions ? all_positions() : built_in_set());
+  }
   std::size_t steps = request.no_habits ? 0 : habit_positions;
   for (const GradedSet& set : sets) {
     const auto unsolved =
@@ -89,28 +91,33 @@ GradeResult grade(const GradeRequest& request, Context& context) {
                   {"answers", steps, counter(workers), [&] { return reply(result({}), context); }});
   for (GradedSet& set : sets) {
     watcher.keep([&] { grades.emplace_back(set.name, Grade()); });
+    const std::size_t given = set.positions.size();
     const Grade all = grade(metered, std::move(set), request.seed, workers, [&](const Grade& one) {
       watcher.keep([&] { grades.back().second += one; });
     });
     // Summed in one order, whatever the threads did.
     watcher.keep([&] { grades.back().second = all; });
+    if (const std::size_t left_out = given - all.total().positions; left_out > 0) {
+      context.note(fmt::format("{} of {} were too hard to solve, and are left out.",
+                               counted(left_out, "position"), grades.back().first));
+    }
   }
   return request.no_habits ? result({}) : result(measure_habits(*field.players[0], workers));
 }
 
 extern Command grade_command() {
   const auto request = std::make_shared<GradeRequest>();
-  return {
-      .name = "grade",
-      .help = "Count a player's mistakes against perfect play",
-      .examples = {"grade best", "grade runs/first/normal:search=50"},
-      .parameters =
-          {parameter("PLAYER", request->player, player_help()),
-           parameter("FILE", request->files,
-                     "Lines of `position s1 ... s7`, or positions alone (default: a built-in set)"),
-           parameter("--no-habits", request->no_habits, "Leave out takes, blocks and column use"),
-           seed_parameter(request->seed), threads_parameter(request->threads)},
-      .run = [=](Context& context) { return reply(grade(*request, context), context); }};
+  return {.name = "grade",
+          .help = "Count a player's mistakes against perfect play",
+          .examples = {"grade best", "grade runs/first/normal:search=50"},
+          .parameters = {parameter("PLAYER", request->player, player_help()),
+                         parameter("FILE", request->files,
+                                   "Lines of `position s1 ... s7`, with a score for each column, "
+                                   "or positions alone (default: a built-in set)"),
+                         parameter("--no-habits", request->no_habits,
+                                   "Leave out takes, blocks and column use"),
+                         seed_parameter(request->seed), threads_parameter(request->threads)},
+          .run = [=](Context& context) { return reply(grade(*request, context), context); }};
 }
 
 }  // namespace c4

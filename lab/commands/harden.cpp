@@ -53,6 +53,9 @@ Reply reply(const std::string& file, const HardenResult& result) {
 }  // namespace
 
 HardenResult harden(const HardenRequest& request, Context& context) {
+  if (!solver::is_solvable) {
+    throw InputError("hardening needs the solver, for which {} is too hard", own_board.text());
+  }
   refuse_a_runs_own(request.out);
   const Game& start = request.start;
   context.expect_stop(/*saves=*/true);

@@ -39,7 +39,8 @@ extern Command init_command() {
                                                fmt::join(std::views::keys(presets()), ", "))),
                          parameter("--out", request->out, "The file (default: PRESET.yaml)",
                                    output_file({".yaml", ".yml"}), "FILE")},
-          .run = [=](Context& context) { return init(*request, context); }};
+          .run = [=](Context& context) { return init(*request, context); },
+          .boards = BoardScope::none};
 }
 
 }  // namespace c4

@@ -12,7 +12,11 @@ extern Command keys_command() {
     }
     return Reply{keys, key_reference()};
   };
-  return {.name = "keys", .help = "List the config keys", .examples = {"keys"}, .run = list};
+  return {.name = "keys",
+          .help = "List the config keys",
+          .examples = {"keys"},
+          .run = list,
+          .boards = BoardScope::none};
 }
 
 }  // namespace c4

@@ -20,7 +20,7 @@ Answers<ChosenMove> move(const MoveRequest& request, Context& context) {
   const auto choose = [&](const Game& game, std::size_t number, Workers& /*workers*/) {
     const Board board = game.board();
     // By the position too, or games that are stepped together would each repeat one move.
-    Rng rng = Rng(request.seed).stream(number).stream(board.key());
+    Rng rng = Rng(request.seed).stream(number).stream(board.hash());
     const PlayerInGame own(*player, game);
     const MeteredPlayer metered(*own);
     ChosenMove chosen{metered.move(board, rng), metered.effort()};

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "engine/solver/solver.hpp"
 #include "lab/commands/watcher.hpp"
 #include "lab/store/players.hpp"
 
@@ -78,14 +79,18 @@ std::map<int, double> known_ratings(const PlayerSpec& spec) {
     note(std::string(reference.name), reference.rating);
   }
   for (const Regular& regular : regulars) {
-    note(regular.player, regular.rating);
+    note(regular.player, is_standard_board ? regular.rating : std::nullopt);
   }
   return ratings;
 }
 
 /// A deep search could take hours to rate.
 int level_to_rate(const PlayerSpec& spec) {
-  return spec.model ? 0 : std::min(spec.level, built_in_player(regular_like(spec).player).level);
+  if (spec.model) {
+    return 0;
+  }
+  return std::min(spec.level,
+                  is_standard_board ? built_in_player(regular_like(spec).player).level : 4);
 }
 
 /// With those inside a graph, going by its size.
@@ -157,6 +162,9 @@ std::vector<PagePlayer> page_players(std::span<const std::string> names,
       throw InputError("player {:?} is code, which a page cannot run; export its network to ONNX",
                        names[i]);
     }
+    if (spec.kind == "perfect" && !solver::is_solvable) {
+      throw InputError("player {:?}: {} is too hard for it", names[i], own_board.text());
+    }
     weights += spec.model ? weights_of(*spec.model) : 0;
     if (weights > max_page_weights) {
       throw InputError("a page's models may have {} weights in all", with_commas(max_page_weights));
@@ -169,7 +177,8 @@ std::vector<PagePlayer> page_players(std::span<const std::string> names,
   }
   for (const Regular& regular : regulars) {
     const PlayerSpec spec = built_in_player(regular.player);
-    if (std::ranges::none_of(players, [&](const PagePlayer& each) {
+    const bool is_too_slow = spec.kind == "perfect" && !fixed_rating(spec);
+    if (!is_too_slow && std::ranges::none_of(players, [&](const PagePlayer& each) {
           return differ_only_in_level(each.spec, spec);
         })) {
       add(regular.name, spec, false);

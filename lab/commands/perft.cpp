@@ -6,8 +6,22 @@
 namespace c4 {
 namespace {
 
-/// Each ply takes about seven times as long as the one before.
+/// Each ply multiplies the time by about the number of columns.
 constexpr int deepest = 14;
+
+std::uint64_t distinct_positions(int depth, Context& context) {
+  constexpr std::size_t most = 20'000'000;
+  std::vector<Bitboard> keys(1);
+  Workers workers = command_workers(1, context);
+  const Watcher watcher(context, {"plies", static_cast<std::size_t>(depth), counter(workers)});
+  workers.for_each_batch(depth, 1, [&](std::size_t ply, std::size_t /*length*/) {
+    if (keys.size() > most) {
+      throw InputError("the positions after ply {} would not fit in memory", ply);
+    }
+    keys = next_ply(keys);
+  });
+  return keys.size();
+}
 
 }  // namespace
 
@@ -32,14 +46,18 @@ std::uint64_t perft(int depth, Context& context) {
 
 extern Command perft_command() {
   const auto depth = std::make_shared<std::optional<int>>();
+  const auto are_distinct = std::make_shared<bool>();
   return {.name = "perft",
           .help = "Count the move sequences of a given length",
           .examples = {"perft 8"},
           .parameters = {parameter("DEPTH", *depth, fmt::format("From 0 to {}", deepest),
                                    whole(0, deepest))
-                             .taking(Takes::one)},
+                             .taking(Takes::one),
+                         parameter("--positions", *are_distinct,
+                                   "Count the distinct positions that they lead to")},
           .run = [=](Context& context) {
-            const std::uint64_t count = perft(depth->value(), context);
+            const std::uint64_t count = *are_distinct ? distinct_positions(depth->value(), context)
+                                                      : perft(depth->value(), context);
             return Reply{{{"depth", **depth}, {"count", count}}, fmt::format("{}\n", count)};
           }};
 }

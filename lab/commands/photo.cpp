@@ -192,7 +192,8 @@ extern Command photo_command() {
                                "a file of them, or -",
                                grid_argument, "TEXT"),
                      seed_parameter(request->seed)},
-      .run = [=](Context& context) { return reply(photo(*request, context)); }};
+      .run = [=](Context& context) { return reply(photo(*request, context)); },
+      .boards = BoardScope::standard};
 }
 
 }  // namespace c4

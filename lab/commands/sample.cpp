@@ -5,7 +5,7 @@
 namespace c4 {
 namespace {
 
-constexpr int usual_last_ply = cell_count - 4;
+constexpr int usual_last_ply = std::min(cell_count - 4, 38);
 
 Reply reply(const std::vector<Game>& games) {
   const std::vector<std::string> positions = mapped(games, position_text);

@@ -3,13 +3,15 @@
 namespace c4 {
 namespace {
 
-std::string_view in_words(const Game& game) {
-  constexpr std::array<std::string_view, 4> words{"", "X has four", "O has four",
-                                                  "the board is full"};
+std::string in_words(const Game& game) {
+  constexpr std::array numbers{"three", "four", "five", "six"};
   if (game.status() == Status::playing) {
     return game.board().first_to_move() ? "X to move" : "O to move";
   }
-  return words.at(static_cast<std::size_t>(game.status()));
+  return game.status() == Status::draw
+             ? "the board is full"
+             : fmt::format("{} has {}", game.status() == Status::first_won ? 'X' : 'O',
+                           numbers.at(line_length - 3));
 }
 
 Reply show(std::span<const Game> given, Context& context) {

@@ -1,4 +1,5 @@
 #include "base/ranks.hpp"
+#include "lab/commands/board_choice.hpp"
 #include "lab/commands/runs.hpp"
 #include "lab/config/idle_keys.hpp"
 #include "lab/config/options.hpp"
@@ -138,8 +139,12 @@ ConfigSource ConfigRequest::source(const Context& context) const {
 std::vector<Parameter> ConfigRequest::parameters(std::string config_help, std::string out_help) {
   Parameter named = parameter("CONFIG", config, std::move(config_help)).taking(Takes::one);
   named.keys = &keys;
-  return {named, parameter("--out", out, std::move(out_help), as_given, "DIR"),
-          set_parameter(overrides)};
+  std::vector all{named, parameter("--out", out, std::move(out_help), as_given, "DIR"),
+                  set_parameter(overrides)};
+  append(all, board_parameters([this](const char* key, const std::string& text) {
+           overrides.push_back({.key = key, .values = {text}, .where = fmt::format("--{}", key)});
+         }));
+  return all;
 }
 
 std::pair<Plan, Estimate> dry_run(const StartRequest& request, Context& context) {
@@ -192,14 +197,14 @@ RunResult resume(const ResumeRequest& request, Context& context) {
 extern Command experiment_command() {
   return start_command(RunKind::experiment,
                        "Train several arms on the same budget and compare them",
-                       "quick, polish, study, original, gpu",
+                       "quick, small, polish, study, original, gpu",
                        {"experiment quick --out runs/first",
                         "experiment mine.yaml --set seeds=5 --set budget.cpu=30s"});
 }
 
 extern Command train_command() {
   return start_command(RunKind::train, "Train one arm",
-                       "strong, gpu-strong, alphazero, normal, genetic, es, best",
+                       "strong, large, gpu-strong, alphazero, normal, genetic, es, best",
                        {"train strong --out runs/second",
                         "train genetic --set genetic.population=10 --set budget.time=5m"});
 }

@@ -30,6 +30,8 @@ inline constexpr std::int64_t largest_seed = 1'000'000'000'000'000;
 struct Config : ConfigParts {
   std::string name = "run";
   std::optional<std::string> as_arm;
+  BoardSize sides;  ///< its `connect` is not used
+  int connect = standard_board.connect;
   std::uint64_t seed = 1;
   int seeds = 1;
   int threads = 0;
@@ -52,6 +54,7 @@ struct Config : ConfigParts {
   /// No key: an arm of the same experiment that `device: auto` keeps from a GPU, if there is one.
   std::string rival_on_the_cpu;
 
+  [[nodiscard]] BoardSize board() const { return {sides.columns, sides.rows, connect}; }
   [[nodiscard]] const NetworkShape& network() const { return of<NetworkShape>(); }
   [[nodiscard]] const LearnerSettings& learner() const { return of<LearnerSettings>(); }
   [[nodiscard]] const TrainerKind& trainer_kind() const { return trainer_named(trainer); }

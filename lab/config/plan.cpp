@@ -67,6 +67,7 @@ void share_objections(std::span<ArmPlan> arms) {
 Plan make_plan(const ConfigSource& source, RunKind kind, const PlayerLookup& players) {
   const Outline outline = expand(upgraded(source), kind);
   Resolved resolved = resolve(outline);
+  require_own_board(resolved.plan.base.board(), source.is_stored ? "the run" : "the config");
   note_budget(resolved.plan, source.is_stored);
   for (std::size_t i = 0; i < resolved.plan.arms.size(); ++i) {
     Config& config = resolved.plan.arms[i].config;

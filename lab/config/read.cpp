@@ -44,6 +44,21 @@ bool is_resolved(std::span<const Setting> settings) {
       [&](const char* key) { return contains(settings, key, &Setting::key); });
 }
 
+BoardSize board_of(const ConfigSource& source) {
+  std::map<std::string, std::string> last{{"board", standard_board.sides()},
+                                          {"connect", std::to_string(standard_board.connect)}};
+  for (const auto* settings : {&source.settings, &source.overrides}) {
+    for (const Setting& setting : *settings) {
+      if (last.contains(setting.key)) {
+        last[setting.key] = codecs::single(setting);
+      }
+    }
+  }
+  BoardSize board = parse_sides(last["board"]);
+  board.connect = parse_connect(last["connect"]);
+  return board;
+}
+
 const std::string& preset_text(const std::string& name) {
   if (!presets().contains(name)) {
     throw InputError("there is no config {:?}; the presets are: {}", name,

@@ -8,6 +8,7 @@
 
 #include "base/keys/codecs.hpp"
 #include "base/user_code.hpp"
+#include "engine/board_size.hpp"
 
 /// The first step from a config to a plan: its text becomes a list of keys.
 namespace c4 {
@@ -45,6 +46,9 @@ ConfigSource read_config(const std::string& file_or_preset,
 
 /// For keys that are in no file.
 ConfigSource given_config(std::vector<Setting> settings, std::span<const Setting> overrides);
+
+/// The board that it is for, whichever that is. Throws InputError for one that is out of range.
+BoardSize board_of(const ConfigSource& source);
 
 /// The text of a preset. Throws InputError, listing the presets, if there is none of this name.
 const std::string& preset_text(const std::string& name);

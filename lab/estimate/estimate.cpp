@@ -17,7 +17,7 @@ namespace c4 {
 namespace {
 
 /// Of one side, after the opening.
-constexpr double moves_in_a_game = 8;
+constexpr double moves_in_a_game = 8.0 * cell_count / 42;
 
 // Every time in this namespace is for one thread.
 
@@ -29,9 +29,10 @@ double match_seconds(double games, double move_seconds, double other_move_second
 /// An arm's part of a comparison.
 double comparison_seconds(const Config& config, double move, Trials& trials) {
   const double games = config.compare_games;
-  const double rung = (trials.move_seconds("minimax:depth=2") +
-                       trials.move_seconds("minimax:depth=4") + trials.move_seconds("gauge")) /
-                      3;
+  const double rung =
+      (trials.move_seconds("minimax:depth=2") + trials.move_seconds("minimax:depth=4") +
+       trials.move_seconds(is_standard_board ? "gauge" : "minimax:depth=4")) /
+      3;
   const double models_met = config.trainer_kind().cycle ? 2 : 1;
   double seconds = match_seconds(rating_games_for(config.compare_games), move, rung) +
                    match_seconds(games, move, 0) + (models_met * match_seconds(games, move, move)) +

@@ -85,7 +85,9 @@ void announce(const RunStart& start, std::span<const Team> teams, Context& conte
   constexpr std::size_t most_described = 4;
   const auto& [plan, folder, changes] = start;
   const Schedule schedule = schedule_of(plan, static_cast<int>(teams.front().jobs.size()));
-  const std::string where = fmt::format("{} in {}", plan.base.name, folder.name().string());
+  const std::string where =
+      fmt::format("{}{} in {}", plan.base.name,
+                  is_standard_board ? "" : " on " + own_board.text() + ",", folder.name().string());
   context.say(plan.is_study()
                   ? fmt::format("Study {}: {} and {}, {} at a time.", where,
                                 counted(plan.arms.size(), "arm"), counted(plan.base.seeds, "seed"),

@@ -45,9 +45,11 @@ std::string describe(const Rating& rating) {
 }
 
 std::string scale_note() {
-  return fmt::format(
-      "Ratings are on a fixed scale, where random play is 0 and perfect play is {:.0f}.",
-      references().back().rating);
+  const auto best = std::ranges::find_if(references() | std::views::reverse,
+                                         [](const Reference& each) { return !each.title.empty(); });
+  return fmt::format("Ratings are on a fixed scale{}, where random play is 0 and {} is {:.0f}.",
+                     is_standard_board ? "" : " for " + own_board.text(), best->title,
+                     best->rating);
 }
 
 std::string describe(const Effort& effort) {

@@ -18,9 +18,9 @@ namespace {
 constexpr const char* extension = ".checkpoint";
 
 /// By number, newest first.
-using Files = std::map<std::uint64_t, fs::path, std::greater<>>;
+using CheckpointFiles = std::map<std::uint64_t, fs::path, std::greater<>>;
 
-Files checkpoints_in(const fs::path& folder, Files files = {}) {
+CheckpointFiles checkpoints_in(const fs::path& folder, CheckpointFiles files = {}) {
   std::error_code missing;
   for (const fs::path& file : fs::directory_iterator(folder, missing)) {
     const std::optional<double> number = as_number(file.stem().string());
@@ -31,7 +31,7 @@ Files checkpoints_in(const fs::path& folder, Files files = {}) {
   return files;
 }
 
-Files list_checkpoints(const fs::path& job_folder) {
+CheckpointFiles list_checkpoints(const fs::path& job_folder) {
   return checkpoints_in(job_folder / checkpoints_folder_name,
                         checkpoints_in(shared_checkpoints_of(job_folder)));
 }

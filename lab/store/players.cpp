@@ -10,6 +10,7 @@
 #include "base/input_error.hpp"
 #include "base/numbers.hpp"
 #include "base/program.hpp"
+#include "engine/solver/solver.hpp"
 #include "lab/store/members.hpp"
 #include "lab/store/milestones.hpp"
 #include "lab/store/run_folder.hpp"
@@ -156,6 +157,14 @@ PlayerSpec program_named(std::string_view command) {
                       std::string(has_options ? first : ""));
 }
 
+/// A user's own model or run comes before a built-in one of the same name.
+bool is_built_in_model(const std::string& name) {
+  std::error_code unreachable;
+  return contains(built_in_models, name) && !fs::is_regular_file(name, unreachable) &&
+         !is_present(fs::path(name) / model_file_name) &&
+         !is_present(fs::path(name) / config_file_name);
+}
+
 PlayerSpec player_without_options(const std::string& name, Context& context) {
   if (const std::optional<PlayerSpec> classical = classical_player(name)) {
     return *classical;
@@ -173,12 +182,8 @@ PlayerSpec player_without_options(const std::string& name, Context& context) {
   if (ending == ".onnx") {
     return {.kind = "model", .model = std::make_shared<const Model>(load_onnx_model(name))};
   }
-  // A user's own model or run comes before a built-in one of the same name.
-  std::error_code unreachable;
-  const bool is_own = fs::is_regular_file(name, unreachable) ||
-                      is_present(fs::path(name) / model_file_name) ||
-                      is_present(fs::path(name) / config_file_name);
-  const std::shared_ptr<const Model> built_in = is_own ? nullptr : built_in_model(name);
+  const std::shared_ptr<const Model> built_in =
+      is_built_in_model(name) ? built_in_model(name) : nullptr;
   return {.kind = "model",
           .model = built_in ? built_in : std::make_shared<const Model>(read_model(name, context))};
 }
@@ -198,6 +203,20 @@ PlayerSpec parse_player(const std::string& name, Context& context) {
   }
 }
 
+std::optional<BoardSize> board_of_player(const std::string& name) {
+  const std::string bare = name.substr(0, options_colon(name));
+  if (classical_player(bare) || is_built_in_model(bare)) {
+    return classical_player(bare) ? std::nullopt : std::optional(standard_board);
+  }
+  const fs::path path = past_study_link(without_moment(bare));
+  std::error_code unreachable;
+  if (const fs::path file = fs::is_directory(path, unreachable) ? path / model_file_name : path;
+      fs::is_regular_file(file, unreachable)) {
+    return board_of_file(file);
+  }
+  return board_of_run(path);
+}
+
 PlayerSpec find_player(const std::string& name, const UserCode& code) {
   Context silent(code);
   return parse_player(name, silent);
@@ -205,7 +224,12 @@ PlayerSpec find_player(const std::string& name, const UserCode& code) {
 
 PlayerLookup lookup_for(Context& context) {
   return {[&](const std::string& name) { return parse_model(name, context); },
-          [&](const std::string& name) { parse_player(name, context); }};
+          [&](const std::string& name) {
+            if (parse_player(name, context).kind == "perfect" && !solver::is_solvable) {
+              throw InputError("player {:?}: on {}, most positions are too hard for perfect play",
+                               name, own_board.text());
+            }
+          }};
 }
 
 PlayerSpec with_model(const std::string& name, Model model) {

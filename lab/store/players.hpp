@@ -16,6 +16,9 @@ PlayerSpec find_player(const std::string& name, const UserCode& code = {});
 /// As find_player(), but it tells the context which milestone, seed or moment of a run that is.
 PlayerSpec parse_player(const std::string& name, Context& context);
 
+/// The board that a model or a run is for, whichever that is. Other players suit any board.
+std::optional<BoardSize> board_of_player(const std::string& name);
+
 PlayerLookup lookup_for(Context& context);
 
 /// The player of this name, with its options, but with a model that was read before.

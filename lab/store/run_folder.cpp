@@ -193,6 +193,14 @@ bool is_run(const fs::path& folder) {
   return was_started(folder) && fs::exists(folder / config_file_name);
 }
 
+std::optional<BoardSize> board_of_run(const fs::path& folder) {
+  const fs::path file = folder / (is_tuning(folder) ? search_file_name : config_file_name);
+  std::error_code unreachable;
+  return fs::is_regular_file(file, unreachable)
+             ? std::optional(board_of(read_config(file.string())))
+             : std::nullopt;
+}
+
 Plan stored_plan(const fs::path& folder, std::span<const Setting> overrides) {
   ConfigSource source = read_config((folder / config_file_name).string(), overrides);
   source.is_stored = true;

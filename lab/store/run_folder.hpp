@@ -72,6 +72,9 @@ bool is_tuning(const fs::path& folder);
 /// The folder of the experiment that this one is a seed or a job of, or else this one.
 fs::path whole_run_of(const fs::path& folder);
 
+/// Of a run or of a search, whichever board that is.
+std::optional<BoardSize> board_of_run(const fs::path& folder);
+
 /// The plan of a run's config.yaml.
 Plan stored_plan(const fs::path& folder, std::span<const Setting> overrides = {});
 

@@ -64,6 +64,25 @@ inline Shared shared(py::object object) {
           }};
 }
 
+/// Every board's extension raises the standard board's class, so that one `except` catches all.
+template <class Error>
+void share_exception(py::module_& module, const char* name, py::handle base) {
+  if (is_standard_board) {
+    py::register_local_exception<Error>(module, name, base);
+    return;
+  }
+  static const py::handle type =
+      py::object(py::module_::import("c4lab._core").attr(name)).release();
+  py::register_local_exception_translator(
+      [](std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
+        try {
+          std::rethrow_exception(thrown);
+        } catch (const Error& error) {
+          py::set_error(type, error.what());
+        }
+      });
+}
+
 /// [board, side, row, column], as users' networks read them.
 inline Floats planes_of(std::span<const Board> boards) {
   Floats planes(
@@ -75,7 +94,7 @@ inline Floats planes_of(std::span<const Board> boards) {
 /// The reverse. Throws InputError unless a move can be made on each.
 std::vector<Board> boards_of(const Floats& planes);
 
-/// Seven scores and a value for each of the sample boards.
+/// The scores and a value for each of the sample boards.
 Floats outputs_for_samples(const Evaluator& network);
 
 /// The moves and the outcomes, as `Games` takes them.

@@ -2,7 +2,7 @@
 
 #include "base/installation.hpp"
 #include "cli/command_line.hpp"
-#include "lab/commands/command.hpp"
+#include "lab/commands/board_choice.hpp"
 #include "lab/output/caveats.hpp"
 #include "lab/output/console.hpp"
 #include "lab/output/report/report.hpp"
@@ -181,10 +181,25 @@ void bind_calls(py::module_& module) {
   });
   module.def("numbers_csv",
              [](const std::string& folder) { return numbers_csv(std::array{fs::path(folder)}); });
-  module.def("run_program", [](const std::vector<std::string>& words) {
-    const py::gil_scoped_release unlocked;
-    return cli::run_program(words);
+  module.def("run_program",
+             [](const std::vector<std::string>& words, const py::function& on_board) {
+               const py::gil_scoped_release unlocked;
+               return cli::run_program(words, [&](BoardSize board, auto /*the same words*/) {
+                 const py::gil_scoped_acquire lock;
+                 try {
+                   return on_board(board.sides(), board.connect).cast<int>();
+                 } catch (const py::error_already_set& error) {
+                   throw std::runtime_error(py::str(error.value()));
+                 }
+               });
+             });
+  module.def("board_for", [](const std::string& name,
+                             std::map<std::string, std::vector<std::string>> texts) {
+    const auto values_of = [&](const Parameter& each) { return texts[keyword_of(each.name)]; };
+    const BoardSize board = board_for(command_named(name), values_of, Call("", false));
+    return std::pair(board.sides(), board.connect);
   });
+  module.def("board_builder", [] { return py::bytes(board_builder()); });
   module.def("describe_installation", describe_installation);
 }
 

@@ -5,6 +5,7 @@
 #include "base/input_error.hpp"
 #include "base/lists.hpp"
 #include "engine/notation.hpp"
+#include "engine/vectors.hpp"
 #include "python/binding/binding.hpp"
 
 namespace c4::python {
@@ -12,8 +13,8 @@ namespace {
 
 using Bytes = py::array_t<std::int8_t>;
 
-/// One row of an observation, [column, side], with two bytes to spare.
-using RowBytes = std::array<std::uint64_t, 2>;
+/// One row of an observation, [column, side], with some bytes to spare.
+using RowBytes = std::array<std::uint64_t, (column_count + 3) / 4>;
 
 /// By the set of columns in which side 0 has a disc. Side 1's bytes are one further on.
 constexpr auto rows_by_columns = [] {
@@ -28,12 +29,25 @@ constexpr auto rows_by_columns = [] {
 }();
 
 const RowBytes& row_bytes(Bitboard discs, int row) {
-  // The product brings each column's bit next to its neighbour's, with no carries.
-  constexpr Bitboard gatherer = 0x1041041041;
-  constexpr int gathered_at = row_count * (column_count - 1);
-  static_assert(column_count == 7 && column_stride == 7);
-  return rows_by_columns[((((discs >> row) & bottom_row) * gatherer) >> gathered_at) %
-                         rows_by_columns.size()];
+  // The product brings each column's bit next to its neighbour's. With more columns at once than
+  // a column has bits, there would be carries.
+  constexpr int at_once = std::min(column_count, column_stride);
+  constexpr Bitboard gatherer = [] {
+    Bitboard bits = 0;
+    for (int i = 0; i < at_once; ++i) {
+      bits |= Bitboard{1} << (i * row_count);
+    }
+    return bits;
+  }();
+  unsigned columns = 0;
+  for (Column first = 0; first < column_count; first += at_once) {
+    const Bitboard cells = (discs >> (row + (first * column_stride))) &
+                           (bottom_row >> ((column_count - at_once) * column_stride));
+    columns |=
+        static_cast<unsigned>((cells * gatherer) >> (row_count * (at_once - 1))) % (1U << at_once)
+        << first;
+  }
+  return rows_by_columns[columns];
 }
 
 using Wholes = py::array_t<std::int64_t, py::array::c_style | py::array::forcecast>;
@@ -125,7 +139,8 @@ class Boards {
       for (int row = row_count - 1; row >= 0; --row, cell += 2 * column_count) {
         const RowBytes& mine = row_bytes(board.mine(), row);
         const RowBytes& theirs = row_bytes(board.theirs(), row);
-        const RowBytes both{mine[0] | (theirs[0] << 8U), mine[1] | (theirs[1] << 8U)};
+        const auto both = by_lane<RowBytes, RowBytes().size()>(
+            [&](int i) { return mine[i] | (theirs[i] << 8U); });
         std::memcpy(cell, both.data(), 2 * column_count);
       }
       const bool is_over = board.is_over();

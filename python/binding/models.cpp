@@ -75,6 +75,15 @@ Floats outputs_for_samples(const Evaluator& network) {
 }
 
 void bind_models(py::module_& module, py::class_<Context>& context) {
+  module.def("lines", [] {
+    const std::vector<Bitboard> lines = all_lines();
+    Floats cells({std::ssize(lines), py::ssize_t{cell_count}});
+    for (py::ssize_t i = 0; i < cells.size(); ++i) {
+      cells.mutable_data()[i] =
+          (lines[i / cell_count] & numbered_cell(static_cast<int>(i % cell_count))) != 0 ? 1 : 0;
+    }
+    return cells;
+  });
   module.attr("buffer_prefix") = buffer_prefix;
   module.def("sample_planes", [] { return planes_of(sample_boards()); });
   bind_layers(module);

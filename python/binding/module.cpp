@@ -25,10 +25,13 @@ Tensors to_tensors(const py::handle& arrays) {
 // NOLINTNEXTLINE: the macro's own code
 PYBIND11_MODULE(_core, module) {
   using namespace c4::python;
-  auto& error =
-      py::register_local_exception<c4::InputError>(module, "InputError", PyExc_ValueError);
-  error.attr("__module__") = "c4lab";
-  error.doc() = "A fault in what c4lab was given. The message names the cause.";
+  share_exception<c4::InputError>(module, "InputError", PyExc_ValueError);
+  if (c4::is_standard_board) {
+    module.attr("InputError").attr("__module__") = "c4lab";
+    module.attr("InputError").doc() =
+        "A fault in what c4lab was given. The message names the cause.";
+  }
+  module.attr("board") = py::make_tuple(c4::own_board.sides(), c4::line_length);
   module.attr("version") = C4LAB_VERSION;
   module.attr("board_shape") = py::make_tuple(2, c4::row_count, c4::column_count);
 

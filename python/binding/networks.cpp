@@ -90,7 +90,7 @@ class PythonNetwork final : public TrainableNetwork {
     // Dropout draws from this, so that a resumed run repeats it.
     Rng rng(steps_);
     for (const Board& board : boards) {
-      rng = rng.stream(board.key());
+      rng = rng.stream(board.hash());
     }
     const auto outputs = member_->attr("forward")(planes_of(boards), rng.next()).cast<Outputs>();
     Floats of_scores({std::ssize(boards), py::ssize_t{column_count}});

@@ -41,7 +41,7 @@ py::array_t<std::int64_t> moves_for(const Player& player, const Floats& planes,
   std::vector<Rng> rngs;
   rngs.reserve(boards.size());
   for (py::ssize_t i = 0; i < planes.shape(0); ++i) {
-    rngs.push_back(Rng(seed).stream(i).stream(boards[i].key()));
+    rngs.push_back(Rng(seed).stream(i).stream(boards[i].hash()));
   }
   std::vector<Column> columns(boards.size());
   constexpr std::size_t batch = 256;  // between looks for Ctrl-C

@@ -260,7 +260,7 @@ UserTrainer as_trainer(const Shared& recipe) {
 }  // namespace
 
 void bind_trainers(py::module_& module, py::class_<Context>& context) {
-  py::register_local_exception<Interrupted>(module, "Interrupted", PyExc_BaseException);
+  share_exception<Interrupted>(module, "Interrupted", PyExc_BaseException);
   py::class_<Members>(module, "Members")
       .def("__len__", [](const Members& members) { return members.population().size(); })
       .def("play", &Members::play)

@@ -108,8 +108,9 @@ std::string opening_of(const Summary& status, const std::string& name, bool is_a
       fmt::format("<h1>{}{}</h1>\n{}{}", is_among_others ? "Run " + html(name) + ": " : "",
                   html(headline_of(status)), paragraph(how_surely(status)),
                   paragraph(is_final ? "" : "The run has not finished, so this may still change."));
-  return fmt::format("<header>\n<p class=\"about\"><b>{}</b>: {}.</p>\n{}{}{}{}</header>\n",
-                     html(name), html(describe_status(status)),
+  return fmt::format("<header>\n<p class=\"about\"><b>{}</b>{}: {}.</p>\n{}{}{}{}</header>\n",
+                     html(name), is_standard_board ? "" : " on " + own_board.text(),
+                     html(describe_status(status)),
                      block(warning_boxes("Caveat", caveats_of(status))), block(verdict),
                      block(status.plan.is_study() ? study_arms(status) : run_arms(status)),
                      block(warning_boxes("Warning", status.warnings())));

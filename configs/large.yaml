@@ -1,0 +1,41 @@
+# The best recipe for a CPU, in 10 minutes:   c4lab train strong
+#
+# A pattern network learns the value of positions by temporal differences. docs/learners.md explains
+# the keys. Add --set trainer=genetic for a population of 8.
+
+board: 9x7
+trainer: normal
+seed: 1
+
+budget:
+  time: 10m
+
+network:
+  kind: patterns
+  inputs: threats
+  patterns:
+    groups: 24       # each a line of four and its neighbours
+    cells: 7
+    width: 32        # numbers in a row of a table
+  hidden: [32, 16]
+
+learner:
+  kind: td
+  rate: 0.002
+  table_boost: 15    # the tables learn so many times as fast
+  decay: {to: 0.01}  # of the rate, by the end of the budget
+  adam: {beta1: 0.5, beta2: 0.9999}
+  lambda: 0.8
+  discount: 0.985    # a quick win counts for a little more than a slow one
+  explore: 0.12      # this share of moves is random,
+  handicap:          # and more of them while the mover's value is above `lead`
+    lead: 0.45
+    explore: 0.9
+  opening:           # most games begin with up to so many random moves
+    share: 0.9
+    plies: 16
+  main_line:         # the other games have no handicap, and fewer random moves
+    explore: 0.1
+
+series:
+  games: 1024        # for each update; raise it to use more than 32 threads
