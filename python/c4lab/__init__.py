@@ -1,6 +1,7 @@
 """Trains Connect Four networks by self-play and by evolution, and says which is stronger.
 
-Columns are 0 to 6 here. A position is its moves, as a string of columns 1 to 7.
+Columns count from 0 here. A position is its moves, as a string of columns that count from 1.
+Shapes are given for the standard board. `board="9x7"` and `connect=5` choose another.
 """
 
 import numpy  # noqa: F401  (first, since it may need a newer libstdc++ than _core would load)
@@ -70,4 +71,4 @@ __all__ = [
     "tune",
 ]
 
-_installation.describe()
+_installation.describe(_core)

@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from . import _core, _settings
+from ._boards import board_for, core, flat, keeps_its_board, on
 from ._step_thread import in_a_trainer
 from .results import Result
 
@@ -66,14 +67,10 @@ def encoded(value: object) -> bytes:
     return text
 
 
-def flat(given: Any) -> list[Any]:
-    return [x for item in given for x in flat(item)] if isinstance(given, list | tuple) else [given]
-
-
 def _values(given: Any) -> list[Any]:
     """As a command takes them: any number of texts, or of config keys."""
     if isinstance(given, list | tuple):
-        return [x if isinstance(x, _core.Setting) else encoded(x) for x in flat(given)]
+        return [x if isinstance(x, core.Setting) else encoded(x) for x in flat(given)]
     return [] if given is None or given is False else [encoded(given)]
 
 
@@ -86,7 +83,7 @@ class Call(contextlib.ExitStack[Any]):
             raise _core.InputError("progress is True or False; a run calls a function as callback=")
         # A notebook knows the carriage return, and no way to erase.
         erase = "\r" + " " * 79 + "\r" if "ipykernel" in sys.modules else ""
-        self.context = _core.Call(
+        self.context = core.Call(
             "\r\x1b[K" if sys.stderr and sys.stderr.isatty() else erase, progress
         )
         self._names: dict[tuple[Add, int], str] = {}
@@ -135,7 +132,7 @@ class Call(contextlib.ExitStack[Any]):
 
         def work() -> None:
             if trains:
-                _core.count_thread_as_the_labs()
+                core.count_thread_as_the_labs()
             try:
                 with _settings.for_a_command():
                     result, text = self.context.run(command, values, Result)
@@ -146,9 +143,9 @@ class Call(contextlib.ExitStack[Any]):
             self._errands.put(self.show_events)
 
         if trains:
-            _core.count_thread_as_the_labs()
+            core.count_thread_as_the_labs()
         try:
-            threading.Thread(target=work, name="c4lab", daemon=True).start()
+            threading.Thread(target=keeps_its_board(work), name="c4lab", daemon=True).start()
             while not answer.done():
                 try:
                     errand = self._errands.get(timeout=0.1)
@@ -173,4 +170,5 @@ class Call(contextlib.ExitStack[Any]):
 
 def call(command: str, arguments: Mapping[str, Any]) -> Result:
     """For a command that is given no function."""
-    return Call(arguments.get("progress", True)).run(command, arguments)
+    with on(board_for(command, arguments)):
+        return Call(arguments.get("progress", True)).run(command, arguments)

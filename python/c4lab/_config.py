@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
+from ._boards import core
 from ._calls import Add, Call, encoded
 from ._recipe import add_trainer
 from .mutations import add_mutation
@@ -64,7 +65,7 @@ def keys_of(given: object, argument: str, call: Call) -> list[_core.Setting]:
         items = value if is_list or isinstance(value, Mapping) else [value]
         if not key.startswith("x-"):
             texts = [encoded(_text(key, item, call)) for item in items]
-            keys[key] = _core.Setting(encoded(key), texts, is_list, argument)
+            keys[key] = core.Setting(encoded(key), texts, is_list, argument)
     return list(keys.values())
 
 

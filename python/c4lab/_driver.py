@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import _attributes, _core, _settings, _state
+from ._boards import on
 from ._step_thread import StepThread
 from .players import is_module
 from .population import Population
@@ -106,7 +107,7 @@ class Driver:
         from .networks import as_model
 
         try:
-            with _settings.for_modules():
+            with on(self._thread.board), _settings.for_modules():
                 architecture, weights = as_model(chosen, self._architecture)
         except _core.InputError as error:
             raise _core.InputError(f"{self._thread.trainer}'s champion: {error}") from error

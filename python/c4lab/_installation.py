@@ -4,11 +4,13 @@ Two of the modules must be compiled for one exact PyTorch. A wheel has them for 
 was built beside, if there was one. For any other, it builds them from the sources that it carries.
 """
 
+import functools
 import hashlib
 import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from . import _core, _pytorch, _settings
 
@@ -30,16 +32,29 @@ def _modules_for(pytorch: _pytorch.PyTorch) -> bytes:
     return built.stdout.removesuffix(b"\n")
 
 
-def _prepare_libtorch() -> bytes:
+def _prepare_libtorch(is_standard_board: bool) -> bytes:
     """Importing PyTorch also loads the CUDA or ROCm libraries that pip keeps beside it."""
     _settings.import_pytorch()
     pytorch = _pytorch.find()
-    return _modules_for(pytorch) if pytorch and _BUILDER.exists() else b""
+    return _modules_for(pytorch) if pytorch and is_standard_board and _BUILDER.exists() else b""
 
 
-def describe() -> None:
+def variables_for_a_build() -> dict[str, str]:
+    """A wheel has another board built for this Python and its PyTorch."""
+    if not _BUILDER.exists():
+        return {}
+    pytorch = _pytorch.find()
+    return {
+        "C4LAB_WHEEL_PYTHON": sys.executable,
+        "C4LAB_TORCH": str(pytorch.libtorch) if pytorch else "none",
+    }
+
+
+def describe(extension: Any) -> None:
     # With -P, nothing is imported from the current folder.
-    command = [os.fsencode(sys.executable), b"-P", b"-m", b"c4lab"]
+    start = f"from c4lab.__main__ import main; raise SystemExit(main(*{extension.board}))"
+    command = [os.fsencode(sys.executable), b"-P", b"-c", start.encode()]
     pytorch = _pytorch.find() if _BUILDER.exists() else None
     platform = pytorch.gpu_platform if pytorch else None
-    _core.describe_installation(command, command[0], _prepare_libtorch, platform)
+    prepare = functools.partial(_prepare_libtorch, extension is _core)
+    extension.describe_installation(command, command[0], prepare, platform)

@@ -1,24 +1,10 @@
 """A built-in network as a torch.nn.Module. nn/architecture.hpp defines what its layers compute."""
 
-import itertools
-
 import torch
 from torch import Tensor, nn
 
 from . import _core
-
-_, _ROWS, _COLUMNS = _core.board_shape
-
-
-def _lines() -> Tensor:
-    """[line, cell]: 1 for the cells of each four in a row."""
-    lines = []
-    ways = (0, 1), (1, 0), (1, 1), (-1, 1)
-    for row, column, (up, right) in itertools.product(range(_ROWS), range(_COLUMNS), ways):
-        if 0 <= row + 3 * up < _ROWS and column + 3 * right < _COLUMNS:
-            cells = [(row + i * up) * _COLUMNS + column + i * right for i in range(4)]
-            lines.append(torch.zeros(_ROWS * _COLUMNS).index_fill(0, torch.tensor(cells), 1))
-    return torch.stack(lines)
+from ._boards import core
 
 
 class Patterns(nn.Module):
@@ -36,15 +22,16 @@ class Patterns(nn.Module):
     def _rows(self, planes: Tensor) -> Tensor:
         """The first player's planes come first here."""
         taken = planes[:, 0] + planes[:, 1]
-        columns = torch.arange(_COLUMNS, device=planes.device)
-        bits = 2 ** torch.arange(_ROWS, device=planes.device)[:, None]
+        height, width = planes.shape[2:]
+        columns = torch.arange(width, device=planes.device)
+        bits = 2 ** torch.arange(height, device=planes.device)[:, None]
         states = ((planes[:, 0] + taken) * bits).sum(1)
         rows = [self.terms[columns, states].sum(1), self.ply_start + taken.sum((1, 2))[:, None]]
         if planes.shape[1] > 2:
-            levels = _ROWS + 1
+            levels = height + 1
             firsts, seconds = (planes[:, 2:4].cumsum(2) == 0).sum(2).unbind(1)
             place = ((columns * levels + taken.sum(1)) * levels + firsts) * levels + seconds
-            rows.append(self.ply_start + _ROWS * _COLUMNS + 1 + place)
+            rows.append(self.ply_start + height * width + 1 + place)
         return torch.cat(rows, 1)
 
     def forward(self, planes: Tensor, turn: Tensor) -> Tensor:
@@ -68,17 +55,17 @@ def _module_of(layer: _core.Layer) -> nn.Module:
 class Network(nn.Module):
     """From boards of shape (N, 2, 6, 7) to scores, a value, or both."""
 
-    lines: Tensor
+    lines: Tensor  # [line, cell]: 1 for the cells of each line that wins
 
     def __init__(self, architecture: _core.Architecture) -> None:
         super().__init__()
         self.architecture = architecture
-        self._encoding = architecture.encoding()
+        self._encoding, self._connect = architecture.encoding(), core.board[1]
         self._heads = architecture.policy, architecture.value
         self._wiring = [
             (x.name, x.kind(), x.activation(), x.source, x.skip) for x in architecture.layers
         ]
-        self.register_buffer("lines", _lines(), persistent=False)
+        self.register_buffer("lines", torch.from_numpy(core.lines()), persistent=False)
         for layer in architecture.layers:
             *outer, name = layer.name.split(".")
             holder: nn.Module = self
@@ -93,8 +80,8 @@ class Network(nn.Module):
         if self._encoding != "threats":
             return planes
         empty = 1 - planes.sum(1, keepdim=True)
-        threes = (planes.flatten(2) @ self.lines.T == 3).to(planes.dtype)
-        threats = (threes @ self.lines).clamp(max=1).reshape(planes.shape) * empty
+        ones_short = (planes.flatten(2) @ self.lines.T == self._connect - 1).to(planes.dtype)
+        threats = (ones_short @ self.lines).clamp(max=1).reshape(planes.shape) * empty
         return torch.cat([planes, threats, empty * (empty.cumsum(2) == 1)], 1)
 
     def forward(self, boards: Tensor) -> Tensor | tuple[Tensor, Tensor]:
@@ -112,7 +99,7 @@ class Network(nn.Module):
             elif kind == "dense":
                 out = layer(torch.cat([planes.flatten(1), turn], 1))
             else:
-                plane = turn[:, :, None, None].expand(-1, 1, _ROWS, _COLUMNS)
+                plane = turn[:, :, None, None].expand(-1, 1, *planes.shape[2:])
                 out = layer(torch.cat([planes, plane], 1))
             out = out if skip is None else out + outputs[skip]
             outputs.append(out if activation == "none" else getattr(out, activation)())

@@ -9,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 
 from . import _core
+from ._boards import core
 from ._chance import Chance
 
 Floats = NDArray[np.float32]
@@ -28,32 +29,36 @@ def copy_of(module: torch.nn.Module) -> torch.nn.Module:
     return copy.deepcopy(module, stand_ins)
 
 
-def heads_of(returned: Any, boards: int) -> Heads:
-    """The scores and the value, of which a module may lack one."""
+def heads_of(module: torch.nn.Module, planes: torch.Tensor) -> Heads:
+    """The scores and the value that it gives, of which it may lack one."""
+    boards, columns, returned = len(planes), planes.shape[-1], module(planes)
     parts = list(returned) if isinstance(returned, tuple | list) and returned else [returned]
     shapes = [tuple(p.shape) if torch.is_tensor(p) else type(p).__name__ for p in parts]
-    squeezed = [(7,), ()] if boards == 1 else [None, None]
-    scores = parts.pop(0).reshape(boards, 7) if shapes[0] in ((boards, 7), squeezed[0]) else None
+    squeezed = [(columns,), ()] if boards == 1 else [None, None]
+    has_scores = shapes[0] in ((boards, columns), squeezed[0])
+    scores = parts.pop(0).reshape(boards, columns) if has_scores else None
     is_value = shapes[-1] in ((boards,), (boards, 1), squeezed[1])
     value = parts.pop().reshape(boards) if is_value else None
     if parts:
         raise _core.InputError(
             f"for {boards} boards, the network returned {', '.join(map(str, shapes))}. It must "
-            f"return scores of shape ({boards}, 7), a value of shape ({boards},), or both"
+            f"return scores of shape ({boards}, {columns}), a value of shape ({boards},), or both"
         )
     return scores, value
 
 
 def refusal_of_boards(module: torch.nn.Module, error: Exception) -> _core.InputError:
     """With the wrapper that it needs, if it reads a third plane."""
-    text = f"the network must take float32 boards of shape (N, 2, 6, 7), but raised {error!r}"
+    _, rows, columns = core.board_shape
+    sides = f"{rows}, {columns}"
+    text = f"the network must take float32 boards of shape (N, 2, {sides}), but raised {error!r}"
     with contextlib.suppress(Exception):
-        copy_of(module).cpu().float().eval()(torch.zeros(2, 3, 6, 7))
+        copy_of(module).cpu().float().eval()(torch.zeros(2, 3, rows, columns))
         text += (
             ". It takes three planes. If the third is 1 when the second player is to move, wrap it:"
             "\n    def forward(self, boards):"
             "\n        turn = boards.sum((1, 2, 3), keepdim=True) % 2"
-            "\n        return self.net(torch.cat([boards, turn.expand(-1, 1, 6, 7)], 1))"
+            f"\n        return self.net(torch.cat([boards, turn.expand(-1, 1, {sides})], 1))"
         )
     return _core.InputError(text)
 
@@ -95,9 +100,9 @@ class Member:
     def _heads(self, planes: Floats) -> Heads:
         boards = torch.from_numpy(planes)
         if self._gpu is None and not self._bfloat16:
-            return heads_of(self._module(boards), len(planes))
+            return heads_of(self._module, boards)
         with torch.autocast(self._device.type, torch.bfloat16, self._bfloat16):
-            return heads_of(self._module(boards.to(self._device)), len(planes))
+            return heads_of(self._module, boards.to(self._device))
 
     def play(self, planes: Floats) -> list[Floats | None]:
         with torch.no_grad():

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from . import _core
+from ._boards import core
 
 Places = NDArray[np.int64]
 
@@ -283,7 +284,7 @@ def route_to(steps: Sequence[Step], policy: Source | None, value: Source | None)
         if step.operation == "relu" and readers[step.inputs[0].index] == 1:
             before = kept[inputs[0].index]
             if (
-                _core.takes_relu(before.operation)
+                core.takes_relu(before.operation)
                 and steps[step.inputs[0].index].operation != "relu"
             ):
                 before.has_relu, moved[index] = True, inputs[0].index
@@ -295,7 +296,7 @@ def route_to(steps: Sequence[Step], policy: Source | None, value: Source | None)
 
 def _in_core(route: Route) -> _core.Route:
     steps = [
-        _core.Step(
+        core.Step(
             step.operation,
             [(source.index, source.is_array) for source in step.inputs],
             step.width,
@@ -307,15 +308,15 @@ def _in_core(route: Route) -> _core.Route:
     ]
     last = None if route.value is None else route.steps[route.value]
     before_tanh = last.inputs[0].index if last and last.operation == "tanh" else None
-    return _core.Route(steps, route.policy, route.value, before_tanh)
+    return core.Route(steps, route.policy, route.value, before_tanh)
 
 
 def program_of(
     tensors: dict[str, Tensor], arrays: list[Array], playing: Route, learning: Route
 ) -> _core.Program:
-    return _core.Program(
+    return core.Program(
         {name: list(tensor.shape) for name, tensor in tensors.items()},
-        [_core.Array(x.tensor, x.rows, x.columns, x.constants) for x in arrays],
+        [core.Array(x.tensor, x.rows, x.columns, x.constants) for x in arrays],
         _in_core(playing),
         _in_core(learning),
     )

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from . import _attributes, _core
-from ._calls import Call, flat
+from ._boards import core, flat, on
+from ._calls import Call
 from ._driver import Driver
 from ._names import label_of, substance_of
 from ._step_thread import StepThread
@@ -80,7 +81,7 @@ class Recipe:
                 "a trainer is a class that derives from c4lab.Trainer, or a functools.partial of "
                 f"one, not {given!r:.60}"
             )
-        self.name, self._context = self._class.__name__, context
+        self.name, self._context, self._board = self._class.__name__, context, core.board
         for method in ("step", "champion"):
             if getattr(self._class, method) is getattr(Trainer, method):
                 raise _core.InputError(f"{self.name} needs a method `{method}`")
@@ -130,7 +131,8 @@ class Recipe:
     def thread(self, budget: float | None) -> StepThread:
         """A call may outlast the arm's `budget` of seconds only a little."""
         usual = 60 if budget is None else min(budget + 10, 3600)
-        return StepThread(self.name, self._class.timeout or usual, self._context)
+        with on(self._board):
+            return StepThread(self.name, self._class.timeout or usual, self._context)
 
     def members(self, arguments: str) -> int:
         with contextlib.closing(self.thread(None)) as thread:

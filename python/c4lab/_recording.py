@@ -33,7 +33,7 @@ from ._program import (
     with_positions,
 )
 from ._steps import Steps
-from ._tracing import SAMPLES, are_close
+from ._tracing import are_close, samples
 
 _UNKNOWN = -1  # the tag of a result that no step computes
 _MOST_STEPS = 5000
@@ -263,13 +263,13 @@ def _record(module: nn.Module, positions: int) -> tuple[list[Array], Route, Rout
     steps, routes = Steps(tensors, positions), []
     for is_learning in (True, False):
         recorder = _Recorder(steps)
-        boards = SAMPLES[10 * positions :][:positions].clone()
+        boards = samples()[10 * positions :][:positions].clone()
         recorder.tag(boards, steps.board())
         for name, tensor in tensors.items():
             recorder.keep(tensor, steps.of_tensor(name))
         module.train(is_learning)
         with _WithoutRangeChecks(), _WithoutChance(), recorder:
-            heads = heads_of(module(boards), positions)
+            heads = heads_of(module, boards)
         sources = [None if x is None else steps.head(recorder.tags(x)) for x in heads]
         routes.append(route_to(steps.steps, *sources))
     steps.house_the_rest()

@@ -18,6 +18,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from . import _core, _settings
+from ._boards import Board, core, on
 from ._chance import Chance
 
 _T = TypeVar("_T")
@@ -41,12 +42,12 @@ class _OutsideClock:
 
     def __init__(self) -> None:
         self.at_work: set[threading.Thread] = set()
-        self._last = 0.0
+        self._last: dict[Board, float] = {}  # each board's extension knows only its own threads
 
     def take(self) -> float:
         pools = (_core.process_clock(child.pid or 0) for child in multiprocessing.active_children())
-        now = sum(pools) + _forkservers_ended_children() + _core.outside_clock()
-        last, self._last = self._last, now
+        now = sum(pools) + _forkservers_ended_children() + core.outside_clock()
+        last, self._last[core.board] = self._last.get(core.board, now), now
         return now - last
 
 
@@ -63,6 +64,7 @@ class StepThread(threading.Thread):
     def __init__(self, trainer: str, limit: float, context: _core.Call) -> None:
         super().__init__(name="c4lab trainer", daemon=True)
         self.trainer, self._limit, self._context = trainer, limit, context
+        self.board = core.board
         self.cpu_seconds = 0.0  # of all its calls
         self.seconds_waited = 0.0  # in those: for a turn, or while the process was suspended
         self.is_closed = False
@@ -75,8 +77,8 @@ class StepThread(threading.Thread):
         self.start()
 
     def run(self) -> None:
-        _core.count_thread_as_the_labs()
-        with contextlib.suppress(_core.Interrupted):
+        with on(self.board), contextlib.suppress(_core.Interrupted):
+            core.count_thread_as_the_labs()
             while work := self._work.get():
                 work()
 

@@ -10,15 +10,15 @@ from torch import Tensor
 from torch.nn import functional
 
 from . import _core
+from ._boards import core
 from ._program import Builder, Source, Step, UnsupportedError, is_shared, with_positions
 
-_, _ROWS, _COLUMNS = _core.board_shape
 _TURNED = {"add": "add", "mul": "mul", "eq": "eq", "gt": "lt", "lt": "gt"}
 
 
 class Steps(Builder):
     def board(self) -> Tensor:
-        width = math.prod(_core.board_shape)
+        width = math.prod(core.board_shape)
         self._board_start = self.add(Step("board_inputs", [], width, [_core.discs_encoding]))
         return self.for_each_position(self._board_start, width)
 
@@ -166,13 +166,13 @@ class Steps(Builder):
         count, outputs = len(x), len(weight)
         columns = weight.permute(2, 3, 1, 0).reshape(-1, outputs)
         is_usual = weight.shape[2:] == (3, 3) and all(set(v) == {1} for v in window.values())
-        channels_fit = all(map(_core.fills_registers, weight.shape[:2]))
-        if is_usual and channels_fit and x.shape[2:] == (_ROWS, _COLUMNS):
+        channels_fit = all(map(core.fills_registers, weight.shape[:2]))
+        if is_usual and channels_fit and x.shape[2:] == core.board_shape[1:]:
             rows = self.rows(x.permute(0, 2, 3, 1).flatten(1))
             if rows.count == 1:
                 inputs = [self.source(rows.places[0]), self.array(columns)]
                 inputs.append(self._vector(bias, torch.arange(outputs), 0))
-                width = outputs * _ROWS * _COLUMNS
+                width = outputs * math.prod(x.shape[2:])
                 out = rows.tags(self.add(Step("convolution", inputs, width)), width)
                 return out.reshape(count, -1, outputs).mT
         windows = self.windows(x, weight.shape[2:], **window).permute(0, 3, 2, 1)
@@ -190,10 +190,10 @@ class Steps(Builder):
         rows, outputs = self.rows(x, keeps_order=keeps_order), weight.shape[1]
         if not is_shared(weight) or (bias is not None and not is_shared(bias)):
             raise UnsupportedError("its weights depend on the board")
-        is_narrow = outputs <= _core.most_narrow
+        is_narrow = outputs <= core.most_narrow
         arrays = [self.array(weight.T if is_narrow else weight)]
         arrays.append(self._vector(bias, torch.arange(outputs), 0))
-        board = self._board_start + np.arange(math.prod(_core.board_shape))
+        board = self._board_start + np.arange(math.prod(core.board_shape))
         if outputs >= _core.least_input_layer and np.array_equal(rows.places[0], board[None]):
             step = Step("input_layer", arrays, outputs, [_core.discs_encoding])
         else:

@@ -4,6 +4,7 @@ import contextlib
 import io
 import itertools
 import logging
+import math
 import shlex
 import sys
 import threading
@@ -16,18 +17,23 @@ import numpy as np
 import torch
 
 from . import _core
+from ._boards import core
 from ._chance import seeded
 from ._member import Floats, as_array, copy_of, heads_of, tensors_of, weights_of
 
-SAMPLES = torch.from_numpy(_core.sample_planes())
+
+def samples() -> torch.Tensor:
+    """A new copy of some fixed boards."""
+    return torch.from_numpy(core.sample_planes())
 
 
-def outputs_of(module: torch.nn.Module, boards: torch.Tensor = SAMPLES) -> Floats:
-    """Seven scores and a value for each board, with zeros for a head that it lacks."""
-    scores, value = heads_of(module(boards.clone()), len(boards))
-    outputs = np.zeros((len(boards), 8), np.float32)
-    outputs[:, :7] = 0 if scores is None else as_array(scores)
-    outputs[:, 7] = 0 if value is None else as_array(value)
+def outputs_of(module: torch.nn.Module, given: torch.Tensor | None = None) -> Floats:
+    """The scores and then a value for each board, with zeros for a head that it lacks."""
+    boards = samples() if given is None else given.clone()
+    scores, value = heads_of(module, boards)
+    outputs = np.zeros((len(boards), core.board_shape[-1] + 1), np.float32)
+    outputs[:, :-1] = 0 if scores is None else as_array(scores)
+    outputs[:, -1] = 0 if value is None else as_array(value)
     return outputs
 
 
@@ -43,8 +49,8 @@ def _is_relu_chain(module: torch.nn.Module, names: list[str], scale: float) -> b
     for parameter in parameters:
         torch.nn.init.normal_(parameter, std=scale)
     layers = [trial.get_submodule(name) for name in names]
-    turn = SAMPLES.sum((1, 2, 3))[:, None] % 2
-    chain = torch.cat([SAMPLES.flatten(1), turn], 1)[
+    turn = samples().sum((1, 2, 3))[:, None] % 2
+    chain = torch.cat([samples().flatten(1), turn], 1)[
         :, : layers[0].get_parameter("weight").shape[1]
     ]
     for i, layer in enumerate(layers):
@@ -56,7 +62,7 @@ def _is_relu_chain(module: torch.nn.Module, names: list[str], scale: float) -> b
 
     wanted = with_gradients(chain)
     for is_learning in (True, False):
-        scores, value = heads_of(trial.train(is_learning)(SAMPLES.clone()), len(SAMPLES))
+        scores, value = heads_of(trial.train(is_learning), samples())
         if (
             scores is None
             or value is not None
@@ -72,12 +78,12 @@ def as_perceptron(module: torch.nn.Module) -> _core.Architecture | None:
     expected = {f"{name}.{part}" for name in layers for part in ("weight", "bias")}
     if len(layers) < 2 or tensors_of(module).keys() != expected:
         return None
-    has_turn = next(iter(layers.values())).in_features == 85
+    has_turn = next(iter(layers.values())).in_features == math.prod(core.board_shape) + 1
     # These errors say that the layers do not fit together as a chain.
     with contextlib.suppress(RuntimeError, _core.InputError), seeded(0):
         if all(_is_relu_chain(module, list(layers), scale) for scale in (0.1, 10)):
             widths = [(name, layer.out_features) for name, layer in layers.items()]
-            architecture = _core.Architecture.perceptron(widths, has_turn)
+            architecture = core.Architecture.perceptron(widths, has_turn)
             return architecture if plays_as(architecture, module) else None
     return None
 
@@ -122,7 +128,7 @@ def _quietly() -> Iterator[None]:
 
 
 def _example(takes_batches: bool) -> torch.Tensor:
-    return SAMPLES[10 : 13 if takes_batches else 11].clone()
+    return samples()[10 : 13 if takes_batches else 11].clone()
 
 
 def _exported(module: torch.nn.Module, takes_batches: bool) -> bytes:
@@ -178,7 +184,7 @@ def _traced(module: torch.nn.Module, takes_batches: bool) -> bytes:
 
 def plays_as(architecture: _core.Architecture, module: torch.nn.Module) -> bool:
     """With other weights than it was traced with, too."""
-    heads = tuple(head is not None for head in heads_of(module(SAMPLES[:2].clone()), 2))
+    heads = tuple(head is not None for head in heads_of(module, samples()[:2]))
     if architecture.heads() != heads or not architecture.takes(weights_of(module)):
         return False
     nudged = copy_of(module)
@@ -215,7 +221,7 @@ def as_graph(module: torch.nn.Module) -> _core.Architecture:
     # Code such as len(boards) ties a graph to one size of batch.
     for takes_batches, export in itertools.product((True, False), (_exported, _traced)):
         try:
-            graph = _core.Architecture.graph(export(module, takes_batches), weights_of(module))
+            graph = core.Architecture.graph(export(module, takes_batches), weights_of(module))
             if plays_as(graph, module):
                 return graph
             causes.append(ValueError("its graph gives other outputs than it does"))

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ._calls import Call, File, call, flat, with_flags
+from ._boards import board_for, flat, on
+from ._calls import Call, File, call, with_flags
 from .loaded_player import Positions, position_names
 from .players import AnyPlayer, network_name, player_name
 from .results import Result
@@ -15,7 +16,7 @@ def _play(
     command: str, flags: dict[str, Any], name_of: Any = player_name, **players: Any
 ) -> Result:
     """Each of `players` is one player or several, which the call must give names first."""
-    with Call(flags.get("progress", True)) as own:
+    with on(board_for(command, flags | players)), Call(flags.get("progress", True)) as own:
         names = {key: [name_of(one, own) for one in flat(given)] for key, given in players.items()}
         return own.run(command, flags | names)
 
@@ -86,9 +87,10 @@ def sample(player: AnyPlayer, count: int | None = None, **flags: Any) -> Result:
     return _play("sample", flags | {"count": count}, player=player)
 
 
-def replay(file: File, game: int | None = None) -> Result:
+@with_flags
+def replay(file: File, game: int | None = None, **flags: Any) -> Result:
     """Gives the `.positions` of a game that `save_games` kept. The first is game 1."""
-    return call("replay", {"file": file, "game": game})
+    return call("replay", flags | {"file": file, "game": game})
 
 
 @with_flags
@@ -97,9 +99,10 @@ def export(player: Players, out: File, **flags: Any) -> Result:
     return _play("export", flags | {"out": out}, network_name, player=player)
 
 
-def devices() -> Result:
+@with_flags
+def devices(**flags: Any) -> Result:
     """Lists the GPUs, and checks each device against the CPU: `.passed`."""
-    return call("devices", {})
+    return call("devices", flags)
 
 
 @with_flags

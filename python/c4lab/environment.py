@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._boards import board_for, core, on
 from .loaded_player import position_names
 
 Observation = dict[str, NDArray[np.int8]]
@@ -26,11 +27,19 @@ class Environment:
     ends begins again at once. `env[indices]` is a copy of those games.
     """
 
-    def __init__(self, games: int | Iterable[str], restart: bool = True) -> None:
+    def __init__(
+        self,
+        games: int | Iterable[str],
+        restart: bool = True,
+        *,
+        board: str | None = None,
+        connect: int | None = None,
+    ) -> None:
+        self._board = board_for("show", {"board": board, "connect": connect})
         if isinstance(games, Iterable) and not isinstance(games, str):
-            self._starts = _core.Boards(position_names(games))
+            self._starts = self._boards(position_names(games))
         elif isinstance(games, int | np.integer) and 1 <= games <= _MOST_GAMES:
-            self._starts = _core.Boards(int(games))
+            self._starts = self._boards(int(games))
         else:
             raise _core.InputError(
                 f"an environment has from 1 to {_MOST_GAMES:,} games, or a list of positions, "
@@ -38,7 +47,11 @@ class Environment:
             )
         self._restart = restart
         self._games = self._starts.select(np.arange(len(self._starts)))
-        self._last = _core.Boards(len(self._starts))
+        self._last = self._boards(len(self._starts))
+
+    def _boards(self, games: int | list[str]) -> _core.Boards:
+        with on(self._board):
+            return core.Boards(games)
 
     def __len__(self) -> int:
         return len(self._games)
@@ -97,16 +110,20 @@ class Environment:
     @property
     def finished(self) -> Environment:
         """The game that last ended in each place, or the empty board if none has."""
-        return self._of(self._last, self._last, _core.Boards(len(self)), slice(None), False)
+        return self._of(self._last, self._last, self._boards(len(self)), slice(None), False)
 
-    @staticmethod
     def _of(
-        starts: _core.Boards, games: _core.Boards, last: _core.Boards, chosen: Any, restart: bool
+        self,
+        starts: _core.Boards,
+        games: _core.Boards,
+        last: _core.Boards,
+        chosen: Any,
+        restart: bool,
     ) -> Environment:
         indices = np.ravel(np.arange(len(games))[chosen])
         made = object.__new__(Environment)
         made._starts, made._games, made._last = (x.select(indices) for x in (starts, games, last))
-        made._restart = restart
+        made._restart, made._board = restart, self._board
         return made
 
     def __getitem__(self, chosen: Any) -> Environment:
@@ -122,10 +139,13 @@ class Environment:
 
     def state_dict(self) -> dict[str, Any]:
         boards = {"starts": self._starts, "games": self._games, "last": self._last}
-        return {name: x.positions() for name, x in boards.items()} | {"restart": self._restart}
+        positions = {name: x.positions() for name, x in boards.items()}
+        return positions | {"restart": self._restart, "board": list(self._board)}
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        boards = [_core.Boards(state[name]) for name in ("starts", "games", "last")]
+        sides, connect = state.get("board", _core.board)
+        self._board = board_for("show", {"board": sides, "connect": connect})
+        boards = [self._boards(state[name]) for name in ("starts", "games", "last")]
         if len({len(part) for part in boards}) != 1:
             raise _core.InputError("this is not the state of an environment")
         self._starts, self._games, self._last = boards

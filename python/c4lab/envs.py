@@ -9,27 +9,36 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._boards import board_for, core, on
 from .environment import Environment
-from .loaded_player import LoadedPlayer, player
+from .loaded_player import loaded
 from .players import AnyPlayer
 
 Boards = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 Info = dict[str, Any]
 
-_COLUMNS = _core.board_shape[-1]
 _METADATA = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}
 
 
 class _Games:
     """N games between the agent and one opponent. Between two calls the agent is to move."""
 
-    def __init__(self, count: int, opponent: AnyPlayer, side: str | None) -> None:
+    def __init__(
+        self,
+        count: int,
+        opponent: AnyPlayer,
+        side: str | None,
+        board: str | None,
+        connect: int | None,
+    ) -> None:
         if side not in (None, "first", "second"):
             raise _core.InputError(f'side is "first", "second" or None, not {side!r:.60}')
-        self._opponent = opponent if isinstance(opponent, LoadedPlayer) else player(opponent)
+        self._board = board_for("move", {"player": opponent, "board": board, "connect": connect})
+        with on(self._board):
+            self._opponent, self._shape = loaded(opponent), core.board_shape
+            self._games = Environment(count, restart=False)
         self._side = side
-        self._games = Environment(count, restart=False)
         self._start_plies = 0
         self._is_second = np.zeros(count, bool)  # the agent
         self.have_ended = np.ones(count, bool)
@@ -44,7 +53,8 @@ class _Games:
     def reset(self, rng: np.random.Generator, options: Info | None) -> None:
         if unknown := (options or {}).keys() - {"position"}:
             raise _core.InputError(f'the only option is "position", not {unknown.pop()!r}')
-        games = Environment([(options or {}).get("position", "")] * len(self._games), restart=False)
+        with on(self._board):
+            games = Environment([(options or {}).get("position", "")] * len(self._games), False)
         if games.over.any():
             raise _core.InputError("the game in that position is over")
         self._games, self._start_plies = games, len(games.positions[0].strip("-"))
@@ -67,14 +77,19 @@ class _Games:
         if (
             columns.shape != live.shape
             or columns.dtype.kind not in "iu"
-            or ((columns < 0) | (columns >= _COLUMNS)).any()
+            or ((columns < 0) | (columns >= self._shape[-1])).any()
         ):
-            raise _core.InputError(f"an action is a column from 0 to 6, not {actions!r:.60}")
+            raise _core.InputError(
+                f"an action is a column from 0 to {self._shape[-1] - 1}, not {actions!r:.60}"
+            )
         are_illegal = live & ~self.masks()[np.arange(len(live)), columns]
         _, rewards, have_ended = self._games.step(columns, live & ~are_illegal)
         rewards -= self._reply(live & ~are_illegal & ~have_ended, rng) + are_illegal
         self.have_ended |= are_illegal | self._games.over
         return rewards, are_illegal
+
+    def spaces(self) -> tuple[gym.spaces.Box, gym.spaces.Discrete[Any]]:
+        return gym.spaces.Box(0, 1, self._shape, np.float32), gym.spaces.Discrete(self._shape[-1])
 
     def masks(self) -> Flags:
         return self._games.observe()["action_mask"].astype(bool)
@@ -100,7 +115,7 @@ class _Games:
 
 
 def _text(grid: NDArray[Any]) -> str:
-    rows = [*([".XO"[cell] for cell in row] for row in grid), map(str, range(_COLUMNS))]
+    rows = [*([".XO"[cell] for cell in row] for row in grid), map(str, range(grid.shape[1]))]
     return "".join(" ".join(row) + "\n" for row in rows)
 
 
@@ -109,10 +124,6 @@ def _picture(grid: NDArray[Any]) -> NDArray[np.uint8]:
     across = np.linspace(-1, 1, 48)
     holes = np.tile(np.hypot(across, across[:, None]) < 0.8, grid.shape)
     return colours[np.where(holes, grid.repeat(48, 0).repeat(48, 1), 3)]
-
-
-def _spaces() -> tuple[gym.spaces.Box, gym.spaces.Discrete[Any]]:
-    return gym.spaces.Box(0, 1, _core.board_shape, np.float32), gym.spaces.Discrete(_COLUMNS)
 
 
 def _checked(render_mode: str | None) -> str | None:
@@ -137,10 +148,12 @@ class ConnectFourEnv(gym.Env[Boards, Any]):
         opponent: AnyPlayer = "random",
         side: str | None = None,
         render_mode: str | None = None,
+        board: str | None = None,
+        connect: int | None = None,
     ) -> None:
-        self.observation_space, self.action_space = _spaces()
         self.render_mode = _checked(render_mode)
-        self._games = _Games(1, opponent, side)
+        self._games = _Games(1, opponent, side, board, connect)
+        self.observation_space, self.action_space = self._games.spaces()
 
     def _observe(self, **more: Any) -> tuple[Boards, Info]:
         if self.render_mode == "human":
@@ -179,11 +192,13 @@ class ConnectFourVectorEnv(gym.vector.VectorEnv[Boards, Any, Any]):
         opponent: AnyPlayer = "random",
         side: str | None = None,
         render_mode: str | None = None,
+        board: str | None = None,
+        connect: int | None = None,
     ) -> None:
-        self._games = _Games(num_envs, opponent, side)
+        self._games = _Games(num_envs, opponent, side, board, connect)
         self.num_envs, self.render_mode = num_envs, _checked(render_mode)
-        self.single_observation_space, self.single_action_space = _spaces()
-        self.observation_space, self.action_space = (batch_space(x, num_envs) for x in _spaces())
+        self.single_observation_space, self.single_action_space = spaces = self._games.spaces()
+        self.observation_space, self.action_space = (batch_space(x, num_envs) for x in spaces)
 
     def _observe(self, **more: Any) -> tuple[Boards, Info]:
         if self.render_mode == "human":

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._boards import Board, board_for, core, keeps_its_board, on, require_current
 from ._calls import Call, encoded
 from .players import AnyPlayer, is_module, player_name
 from .rewards import Games
@@ -30,27 +31,30 @@ def planes_of(boards: ArrayLike) -> NDArray[Any]:
     """From N boards or N positions."""
     planes = np.asarray(boards)
     if not planes.size:
-        return np.zeros((0, *_core.board_shape), np.float32)
+        return np.zeros((0, *core.board_shape), np.float32)
     if planes.dtype.kind in "UO":
-        return _core.planes_of(position_names(planes.ravel()))
-    if planes.shape[1:] != _core.board_shape or planes.dtype.kind not in "biuf":
-        raise _core.InputError(f"boards have the shape (N, 2, 6, 7), not {planes.shape}")
+        return core.planes_of(position_names(planes.ravel()))
+    if planes.shape[1:] != core.board_shape or planes.dtype.kind not in "biuf":
+        sides = ", ".join(map(str, core.board_shape))
+        raise _core.InputError(f"boards have the shape (N, {sides}), not {planes.shape}")
     return planes
 
 
 class LoadedPlayer:
     """What `c4lab.player` gives. Its only state is its luck."""
 
-    def __init__(self, given: AnyPlayer, seed: int | None) -> None:
-        with Call() as own:
-            self.core = _core.LoadedPlayer(encoded(player_name(given, own)), own.context)
+    def __init__(self, given: AnyPlayer, seed: int | None, board: Board) -> None:
+        self.c4lab_board = board
+        with on(board), Call() as own:
+            self.core = core.LoadedPlayer(encoded(player_name(given, own)), own.context)
             own.show_events()
+            self._planes_of = keeps_its_board(planes_of)
         self.__name__ = given if isinstance(given, str) else "player"
         self._given = given
         self._luck = np.random.default_rng(seed).bit_generator
 
     def __call__(self, boards: ArrayLike) -> NDArray[np.int64]:
-        return self.core.moves(planes_of(boards), int(self._luck.random_raw()))
+        return self.core.moves(self._planes_of(boards), int(self._luck.random_raw()))
 
     def state_dict(self) -> Mapping[str, Any]:
         return {"name": self.safe_name(), "luck": self._luck.state}
@@ -58,7 +62,7 @@ class LoadedPlayer:
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         name = state["name"]
         if name is not None and name != self.safe_name() and not _core.is_code(encoded(name)):
-            vars(self).update(vars(LoadedPlayer(name, None)))
+            vars(self).update(vars(LoadedPlayer(name, None, self.c4lab_board)))
         self._luck.state = state["luck"]
 
     def safe_name(self) -> str | None:
@@ -72,15 +76,29 @@ class LoadedPlayer:
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return LoadedPlayer, (self._given, None), {"_luck": self._luck}
+        return LoadedPlayer, (self._given, None, self.c4lab_board), {"_luck": self._luck}
 
 
-def player(name: AnyPlayer, seed: int | None = None) -> LoadedPlayer:
+def player(
+    name: AnyPlayer,
+    seed: int | None = None,
+    *,
+    board: str | None = None,
+    connect: int | None = None,
+) -> LoadedPlayer:
     """Loads a player once, as a function from N boards or N positions to N columns.
 
     Each call has new luck, which a `seed` makes repeatable.
     """
-    return LoadedPlayer(name, seed)
+    return LoadedPlayer(
+        name, seed, board_for("move", {"player": name, "board": board, "connect": connect})
+    )
+
+
+def loaded(given: AnyPlayer) -> LoadedPlayer:
+    """For the board that is being worked on."""
+    require_current(given)
+    return given if isinstance(given, LoadedPlayer) else LoadedPlayer(given, None, core.board)
 
 
 def _require_whole(name: str, value: object, low: int, high: int) -> None:
@@ -96,6 +114,9 @@ def play_games(
     games: int = 1000,
     seed: int | None = None,
     opening_plies: int | None = None,
+    *,
+    board: str | None = None,
+    connect: int | None = None,
 ) -> Games:
     """Plays games and gives them as arrays. `a` is the first player in games 0, 2, 4 and so on.
 
@@ -103,11 +124,16 @@ def play_games(
     has the fewest plies that give each two their own.
     """
     _require_whole("games", games, 1, 1_000_000)
-    _require_whole("opening_plies", opening_plies or 0, 0, _core.most_opening_plies)
-    seed = int(np.random.default_rng(seed).integers(2**63))
-    first, second = (x if isinstance(x, LoadedPlayer) else player(x) for x in (a, b))
-    # A function has a limit on the time for each call, however many boards it gets.
-    moves = [getattr(x, "moves", x) for x in (a, b)]
-    are_quick = all(is_module(x) or isinstance(x, LoadedPlayer) or not callable(x) for x in moves)
-    played = first.core.games(second.core, games, opening_plies, seed, 1024 if are_quick else 32)
-    return Games(*played, seed)
+    with on(board_for("compare", {"a": a, "b": b, "board": board, "connect": connect})):
+        _require_whole("opening_plies", opening_plies or 0, 0, core.most_opening_plies)
+        seed = int(np.random.default_rng(seed).integers(2**63))
+        first, second = loaded(a), loaded(b)
+        # A function has a limit on the time for each call, however many boards it gets.
+        moves = [getattr(x, "moves", x) for x in (a, b)]
+        are_quick = all(
+            is_module(x) or isinstance(x, LoadedPlayer) or not callable(x) for x in moves
+        )
+        played = first.core.games(
+            second.core, games, opening_plies, seed, 1024 if are_quick else 32
+        )
+        return Games(*played, seed)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from . import _core, _settings
+from ._boards import board_for, core, on
 from ._calls import Call, File, encoded
 from ._names import name_of
 
@@ -16,7 +17,13 @@ if TYPE_CHECKING:
 Network = Callable[[], "torch.nn.Module"]
 
 
-def load(model: File, network: Network | None = None) -> torch.nn.Module:
+def load(
+    model: File,
+    network: Network | None = None,
+    *,
+    board: str | None = None,
+    connect: int | None = None,
+) -> torch.nn.Module:
     """Gives a model in eval mode, from boards of shape (N, 2, 6, 7) to scores, a value, or both.
 
     `model` is a name such as "best", a file, or an arm's folder. For a model of your own, pass the
@@ -24,10 +31,11 @@ def load(model: File, network: Network | None = None) -> torch.nn.Module:
     """
     if not isinstance(model, str | os.PathLike):
         raise _core.InputError(f"a model is a name or a path, not {model!r:.60}")
-    with Call() as own:
-        architecture, weights = own.context.read_model(encoded(model))
-        own.show_events()
-    return as_module(architecture, weights, network)
+    with on(board_for("evaluate", {"model": model, "board": board, "connect": connect})):
+        with Call() as own:
+            architecture, weights = own.context.read_model(encoded(model))
+            own.show_events()
+        return as_module(architecture, weights, network)
 
 
 def as_module(
@@ -62,7 +70,7 @@ def as_module(
                 )
             own[name].detach().copy_(torch.from_numpy(saved[name]))
         policy, value = architecture.heads()
-        used = [policy] * 7 + [value]
+        used = [policy] * core.board_shape[-1] + [value]
         if network is not None and not are_close(
             outputs_of(module)[:, used], architecture.outputs_for_samples(weights)[:, used]
         ):
@@ -70,4 +78,5 @@ def as_module(
                 f"{name_of(network)} is not this model's network: with its weights, it gives other "
                 "outputs"
             )
+    vars(module)["c4lab_board"] = core.board
     return module

@@ -8,11 +8,12 @@ import numpy as np
 import torch
 
 from . import _core
+from ._boards import core, keeps_its_board
 from ._chance import Chance, seeded
 from ._member import Floats, Member, Weights, copy_of, refusal_of_boards, tensors_of, weights_of
 from ._names import name_of, name_with_digest
 from ._recording import as_program
-from ._tracing import SAMPLES, are_close, as_graph, as_perceptron, outputs_of, plays_as
+from ._tracing import are_close, as_graph, as_perceptron, outputs_of, plays_as, samples
 
 
 def build(
@@ -30,7 +31,7 @@ def build(
             raise _core.InputError(f"{name_of(network)} made {made!r:.60}, not a torch.nn.Module")
         module = copy_of(made).cpu().float().eval()
         try:
-            outputs_of(module, torch.zeros(2, 2, 6, 7))
+            outputs_of(module, torch.zeros(2, *core.board_shape))
         except _core.InputError:
             raise
         except Exception as error:
@@ -43,17 +44,17 @@ def _describe(
 ) -> _core.Architecture:
     """Tracing takes seconds, so it tries first what is `known`, and what a loaded model was."""
     outputs = outputs_of(module)
-    if np.isnan(outputs).any() or np.abs(outputs[:, 7]).max() > 1:
+    if np.isnan(outputs).any() or np.abs(outputs[:, -1]).max() > 1:
         raise _core.InputError(
             "the network's scores must be numbers, and its value from -1 to 1, as after tanh"
         )
-    if not all(are_close(outputs_of(module, SAMPLES[5:end]), outputs[5:end]) for end in (8, 6)):
+    if not all(are_close(outputs_of(module, samples()[5:end]), outputs[5:end]) for end in (8, 6)):
         raise _core.InputError(
             "in eval mode, the network's output for a board must depend on that board alone. Look "
             "for dropout that ignores `self.training`, or batch norm without running statistics"
         )
     for architecture in (getattr(module, "architecture", None), known):
-        if isinstance(architecture, _core.Architecture) and plays_as(architecture, module):
+        if isinstance(architecture, core.Architecture) and plays_as(architecture, module):
             return architecture
     return as_perceptron(module) or as_graph(module)
 
@@ -79,10 +80,10 @@ def _sample_answers(module: torch.nn.Module) -> list[Floats]:
 
 def _rehearse(member: Member, weights: Weights) -> None:
     """One update, so that no arm's clock pays for what PyTorch sets up on first use."""
-    planes = _core.sample_planes()
+    planes = core.sample_planes()
     member.load(weights, 0, {}, {})
     member.forward(planes, 0)
-    member.backward(np.ones((len(planes), 7), np.float32), np.ones(len(planes), np.float32))
+    member.backward(np.ones(planes.shape[::3], np.float32), np.ones(len(planes), np.float32))
     member.update(0, 0.9, 0.999, 1e-8)
 
 
@@ -98,6 +99,7 @@ def add_trainable(context: _core.Context, network: Callable[[], torch.nn.Module]
         context.warn(f"{name_of(network)} can train, but not be exported for Kaggle: {objection}.")
     shapes = {name: array.shape for name, array in own_weights.items()}
 
+    @keeps_its_board
     def first_weights(seed: int) -> Weights:
         weights = weights_of(build(network, seed, chance))
         if {name: array.shape for name, array in weights.items()} != shapes:

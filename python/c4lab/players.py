@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _chance, _core, _settings
+from ._boards import core, keeps_its_board, require_current
 from ._calls import Call
 from ._names import checksum_of_code, name_of
 
@@ -51,7 +52,7 @@ def _moves_of_module(original: Any) -> Moves:
 
     def moves(boards: NDArray[np.float32]) -> ArrayLike:
         with torch.no_grad():
-            scores, _ = heads_of(module(torch.from_numpy(boards).to(device)), len(boards))
+            scores, _ = heads_of(module, torch.from_numpy(boards).to(device))
         assert scores is not None
         is_full = boards[:, :, 0].any(axis=1)
         found = scores.float().numpy(force=True)
@@ -69,10 +70,12 @@ def _has_scores(module: Any) -> bool:
     from ._member import copy_of, heads_of, refusal_of_boards
 
     try:
-        returned = copy_of(module).cpu().float().eval()(torch.zeros(2, 2, 6, 7))
+        scores, _ = heads_of(
+            copy_of(module).cpu().float().eval(), torch.zeros(2, *core.board_shape)
+        )
     except RuntimeError as error:
         raise refusal_of_boards(module, error) from error
-    return heads_of(returned, 2)[0] is not None
+    return scores is not None
 
 
 def add_network(call: Call, network: Any) -> str:
@@ -103,7 +106,7 @@ class _Function:
 
     def __init__(self, moves: Callable[..., Any]) -> None:
         self.is_network, self.code = is_module(moves), checksum_of_code(moves)
-        self._function = _moves_of_module(moves) if self.is_network else moves
+        self._function = keeps_its_board(_moves_of_module(moves) if self.is_network else moves)
         self._chance = _chance.Chance()
         self._running: set[int] = set()
 
@@ -154,6 +157,7 @@ def player_name(player: AnyPlayer, call: Call) -> str:
         raise _core.InputError(
             f"a player is a name, a path, a function or a module, not {player!r:.60}"
         )
+    require_current(player)
     if isinstance(player, Player) and player.search is not None:
         if not is_module(moves):
             raise _core.InputError("only a torch.nn.Module can guide a search")

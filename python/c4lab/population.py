@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._step_thread import StepThread
-from .loaded_player import LoadedPlayer, planes_of, player
+from .loaded_player import LoadedPlayer, loaded, planes_of
 from .players import AnyPlayer, is_module
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Population:
                 f"`champion` cannot {what}: how often it is asked depends on the clock"
             )
 
-    def _pair(self, pair: Any, loaded: dict[int, LoadedPlayer]) -> tuple[int, int, Any]:
+    def _pair(self, pair: Any, met: dict[int, LoadedPlayer]) -> tuple[int, int, Any]:
         try:
             first, second = pair
         except (TypeError, ValueError):
@@ -72,13 +72,13 @@ class Population:
         first = self.number_of(first, "the first of a pair")
         if isinstance(second, str | os.PathLike):
             if (name := os.fspath(second)) not in self._named:
-                self._named[name] = player(name)
+                self._named[name] = loaded(name)
             return first, first, self._named[name].core
         if not callable(getattr(second, "moves", second)):
             return first, self.number_of(second, "the second of a pair"), None
-        if id(second) not in loaded:
-            loaded[id(second)] = second if isinstance(second, LoadedPlayer) else player(second)
-        return first, first, loaded[id(second)].core
+        if id(second) not in met:
+            met[id(second)] = loaded(second)
+        return first, first, met[id(second)].core
 
     def play(
         self,
@@ -95,8 +95,8 @@ class Population:
             self._require_a_step("play with learn=True")
         pairs = list(pairs.tolist() if isinstance(pairs, np.ndarray) else pairs)
         with self._thread.in_the_lab(is_long=True):
-            loaded: dict[int, LoadedPlayer] = {}
-            seats = [self._pair(pair, loaded) for pair in pairs]
+            met: dict[int, LoadedPlayer] = {}
+            seats = [self._pair(pair, met) for pair in pairs]
             counts = self._members.play(seats, bool(first), bool(second), self._thread.new_seed())
         self.series_played += len(seats)
         return Scores(*counts)

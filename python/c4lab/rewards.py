@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core, _settings
+from ._boards import core, keeps_its_board
 from ._calls import Call
 from ._chance import Chance
 from ._names import name_of, name_with_digest
-
-_PLIES = np.arange(42)
 
 
 class Games:
@@ -24,6 +23,7 @@ class Games:
 
     def __init__(self, moves: NDArray[np.int64], outcomes: NDArray[np.int64], seed: int) -> None:
         self.moves, self.outcomes, self._seed = moves, outcomes, seed
+        self._shape = core.board_shape
 
     def __len__(self) -> int:
         return len(self.moves)
@@ -41,15 +41,17 @@ class Games:
     @functools.cached_property
     def results(self) -> NDArray[np.int64]:
         """(N, 42), 1 for the winner's moves, -1 for the loser's, and otherwise 0."""
-        return np.asarray(self.outcomes[:, None] * (1 - 2 * (_PLIES % 2)) * (self.moves >= 0))
+        plies = np.arange(self.moves.shape[1])
+        return np.asarray(self.outcomes[:, None] * (1 - 2 * (plies % 2)) * (self.moves >= 0))
 
     @functools.cached_property
     def boards(self) -> NDArray[np.float32]:
         """(N, 42, 2, 6, 7), what the mover saw before each move, as a network sees it."""
-        played = self.moves[:, :, None] == np.arange(7)
-        rows = 6 - played.cumsum(axis=1)
+        _, height, width = self._shape
+        played = self.moves[:, :, None] == np.arange(width)
+        rows = height - played.cumsum(axis=1)
         game, ply, column = np.nonzero(played)
-        placed = np.zeros((len(self), 43, 2, 6, 7), np.float32)
+        placed = np.zeros((len(self), height * width + 1, *self._shape), np.float32)
         placed[game, ply + 1, ply % 2, rows[game, ply, column], column] = 1
         boards = placed.cumsum(axis=1)[:, :-1]
         boards[:, 1::2] = boards[:, 1::2, ::-1]
@@ -63,6 +65,7 @@ Reward = Callable[[Games], ArrayLike]
 def add_reward(call: Call, reward: Reward) -> str:
     chance = Chance()
 
+    @keeps_its_board
     def weigh(moves: Any, outcomes: Any, seed: int) -> NDArray[np.float32]:
         is_played = moves >= 0
         with chance.seeded(seed), _settings.on_this_thread_alone():
@@ -81,7 +84,7 @@ def add_reward(call: Call, reward: Reward) -> str:
             raise _core.InputError(f"the reward {name_of(reward)} gave a move a NaN or infinity")
         return weights
 
-    games, results = _core.sample_games()
+    games, results = core.sample_games()
     # So that a mistake shows before there is a run's folder.
     weigh(games[:2].copy(), results[:2].copy(), 0)
     name = name_with_digest(

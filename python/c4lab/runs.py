@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from . import _core
+from ._boards import Board, board_for, core, on
 from ._calls import Call, File, call, with_flags
 from ._config import function_keys, keys_of
 from ._plot import ratings_plot
@@ -41,7 +42,8 @@ class Run(Result):
         """
         import pandas as pd
 
-        text = io.StringIO(_core.numbers_csv(self._folder()))
+        with on(board_for("status", {"folder": self})):
+            text = io.StringIO(core.numbers_csv(self._folder()))
         return pd.read_csv(
             text, dtype={"run": str, "arm": str}, keep_default_na=False, na_values=[""]
         )
@@ -57,7 +59,8 @@ class Run(Result):
         """
         import pandas as pd
 
-        rows = _core.metric_rows(self._folder())
+        with on(board_for("status", {"folder": self})):
+            rows = core.metric_rows(self._folder())
         events = {"training", "diagnosis", "generation", "comparison", *(r["event"] for r in rows)}
         if event is not None and event not in events:
             raise _core.InputError(f"{event!r} is not one of: {', '.join(sorted(events))}")
@@ -69,8 +72,14 @@ class Run(Result):
         return str(self["folder"] if is_as_named else self._place)
 
 
+def _board_of(command: str, settings: Settings, arguments: dict[str, Any]) -> Board:
+    dictionaries = [x for x in (arguments.get("config"), settings) if isinstance(x, Mapping)]
+    keys = [f"{key}={x[key]}" for x in dictionaries for key in ("board", "connect") if key in x]
+    return board_for(command, arguments | {"settings": keys})
+
+
 def _start(command: str, settings: Settings, flags: dict[str, Any], **given: Any) -> Result:
-    with Call(flags.get("progress", True)) as own:
+    with on(_board_of(command, settings, flags | given)), Call(flags.get("progress", True)) as own:
         if (callback := flags.pop("callback", None)) is not None:
             if not callable(callback):
                 raise _core.InputError(f"callback must be callable, and {callback!r:.60} is not")
