@@ -1,6 +1,6 @@
 /** The C++ engine, as web/engine/entry.cpp offers it. A position is its moves, as in "4453". */
 
-import { Graphs, type Network } from "./graphs";
+import { Graphs, type Network, type Size } from "./graphs";
 import { joinPlanes, unpack } from "./packing";
 
 /** 0 is Red, who moves first. */
@@ -47,11 +47,12 @@ export interface Weights {
 }
 
 interface Topics {
+  size: [object, Size];
   view: [{ position: string }, View];
   openings: [{ count: number }, string[]];
   weights: [{ position: string; player: Computer }, Weights];
   move: [{ position: string; player: Computer }, number];
-  hint: [{ position: string }, { column: number; text: string }];
+  hint: [{ position: string }, { column: number | null; text: string }];
   review: [{ position: string; opening: number }, { ply: number | null; text: string }];
 }
 export type Topic = keyof Topics;
@@ -68,7 +69,11 @@ interface Compiled {
 declare function createEngine(settings: { wasmBinary: Uint8Array }): Promise<Compiled>;
 
 export class Engine {
-  private constructor(private readonly compiled: Compiled) {}
+  readonly size: Size;
+
+  private constructor(private readonly compiled: Compiled) {
+    this.size = this.ask("size", {});
+  }
 
   static async start(packedWasm: string): Promise<Engine> {
     return new Engine(await createEngine({ wasmBinary: await unpack(packedWasm) }));
@@ -76,7 +81,7 @@ export class Engine {
 
   /** Needed before any model that is a graph. */
   async addRuntime(packedWasm: string): Promise<void> {
-    const graphs = await Graphs.start(packedWasm);
+    const graphs = await Graphs.start(packedWasm, this.size);
     const networks = new Map<number, Network>();
     this.compiled.runGraph = (base64, planes, outputs, scores, value) => {
       const memory = this.compiled.HEAPU8;
@@ -84,7 +89,7 @@ export class Engine {
         new TextDecoder().decode(memory.subarray(base64, memory.indexOf(0, base64)));
       const network = networks.get(base64) ?? graphs.open(text(), Boolean(scores), Boolean(value));
       networks.set(base64, network);
-      memory.set(network(memory.subarray(planes, planes + 4 * 2 * 6 * 7)), outputs);
+      memory.set(network(memory.subarray(planes, planes + 4 * 2 * this.size.rows * this.size.columns)), outputs);
     };
   }
 
@@ -103,9 +108,10 @@ export class Engine {
     return this.ask("view", { position });
   }
 
-  /** The first pair has the empty board, the next 49 two discs each, and the rest four. */
+  /** The first pair has the empty board, the next ones two discs each, and the rest more. */
   opening(seed: number, pair: number): string {
-    const [count, place] = pair <= 49 ? [49, pair - 1] : [1000, pair - 50];
+    const short = this.size.columns ** 2;
+    const [count, place] = pair <= short ? [short, pair - 1] : [1000, pair - 1 - short];
     const round = Math.max(0, Math.floor(place / count));
     return this.ask("openings", { count, seed: (seed + round) % 2 ** 32 })[place % count] ?? "";
   }

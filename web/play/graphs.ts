@@ -21,23 +21,30 @@ interface Runtime {
 /** The page's `runtime` script defines it. */
 declare function createRuntime(settings: object): Promise<Runtime>;
 
-/** From the planes of one board, to its seven scores and its value. */
+export interface Size {
+  columns: number;
+  rows: number;
+  connect: number;
+}
+
+/** From the planes of one board, to its scores and its value. */
 export type Network = (planes: Uint8Array) => Uint8Array;
 
 const [float32, onTheCpu, allOptimisations, onlyErrors] = [1, 1, 99, 3];
 
 export class Graphs {
-  private constructor(private readonly runtime: Runtime) {}
+  private constructor(private readonly runtime: Runtime, private readonly size: Size) {}
 
-  static async start(packedWasm: string): Promise<Graphs> {
+  static async start(packedWasm: string, size: Size): Promise<Graphs> {
     const wasmBinary = await unpack(packedWasm);
     const runtime = await createRuntime({ wasmBinary, numThreads: 1, locateFile: () => "" });
     runtime._OrtInit(1, onlyErrors);
-    return new Graphs(runtime);
+    return new Graphs(runtime, size);
   }
 
   open(base64: string, hasScores: boolean, hasValue: boolean): Network {
     const { runtime } = this;
+    const { rows, columns } = this.size;
     const bytes = fromBase64(base64);
     const file = this.place(bytes);
     const settings = [allOptimisations, 0, 0, 0, 0, 0, 0, onlyErrors, 0, 0];
@@ -45,12 +52,12 @@ export class Graphs {
     const session = runtime._OrtCreateSession(file, bytes.length, options);
     runtime._free(file);
 
-    const board = this.place(new Float32Array(2 * 6 * 7));
-    const answer = this.place(new Float32Array(7 + 1));
-    const inputs = this.tensors([["board", board, [1, 2, 6, 7]]]);
+    const board = this.place(new Float32Array(2 * rows * columns));
+    const answer = this.place(new Float32Array(columns + 1));
+    const inputs = this.tensors([["board", board, [1, 2, rows, columns]]]);
     const outputs = this.tensors([
-      ...(hasScores ? [["scores", answer, [1, 7]] satisfies Named] : []),
-      ...(hasValue ? [["value", answer + 4 * 7, [1]] satisfies Named] : []),
+      ...(hasScores ? [["scores", answer, [1, columns]] satisfies Named] : []),
+      ...(hasValue ? [["value", answer + 4 * columns, [1]] satisfies Named] : []),
     ]);
     return (planes) => {
       runtime.HEAPU8.set(planes, board);
@@ -61,7 +68,7 @@ export class Graphs {
       ) {
         throw new Error("ONNX Runtime cannot run this network in a browser");
       }
-      return runtime.HEAPU8.subarray(answer, answer + 4 * (7 + 1));
+      return runtime.HEAPU8.subarray(answer, answer + 4 * (columns + 1));
     };
   }
 

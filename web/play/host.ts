@@ -110,7 +110,7 @@ export class Host {
       opening: openingLength(match),
       isOpen: stageOf(match) === "person's turn",
       animates: this.animates,
-      hint: hint?.column,
+      hint: hint?.column ?? undefined,
       losingPly: review?.ply,
     });
     this.controls.show(match);

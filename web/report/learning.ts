@@ -91,13 +91,13 @@ export function playCharts(axis: Axis): Chart[] {
     },
     {
       title: "Wins taken",
-      note: `How often it makes four in a row when it can.${byTheRules}`,
+      note: `How often it completes a line when it can.${byTheRules}`,
       y: "Taken (%)",
       ...percent((row) => row.takes),
     },
     {
       title: "Threats blocked",
-      note: `How often it stops the opponent's four in a row.${byTheRules}`,
+      note: `How often it stops the opponent from completing a line.${byTheRules}`,
       y: "Blocked (%)",
       ...percent((row) => row.blocks),
     },
@@ -123,7 +123,7 @@ export function playCharts(axis: Axis): Chart[] {
     },
     {
       title: "Wins against random",
-      note: "An easy test: stacking one column already wins about three games in four.",
+      note: "An easy test: stacking one column already wins most games.",
       y: "Games won (%)",
       ...percent((row) => row.beats_random),
     },

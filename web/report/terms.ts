@@ -3,7 +3,7 @@
 import { element, styled } from "../dom";
 import { landmarks } from "./data";
 
-const perfect = String(landmarks.players.at(-1)?.y);
+const best = landmarks.players.at(-1);
 
 const terms: [term: string, pattern: RegExp, meaning: string][] = [
   ["An arm", /\barms?\b/i, "is one of the ways of training that are being tried."],
@@ -24,7 +24,7 @@ const terms: [term: string, pattern: RegExp, meaning: string][] = [
   [
     "A rating",
     /\brat(es|ings?)\b/i,
-    `is strength on a fixed scale, where random play is 0 and perfect play is ${perfect}.`,
+    `is strength on a fixed scale, where random play is 0 and ${String(best?.name)} is ${String(best?.y)}.`,
   ],
   [
     "Elo",
