@@ -14,7 +14,6 @@ network:
   kind: patterns
   inputs: threats
   patterns:
-    groups: 24
     cells: 6
     width: 16
   hidden: [32]

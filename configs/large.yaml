@@ -1,21 +1,20 @@
-# The best recipe for a CPU, in 10 minutes:   c4lab train strong
+# An hour on a board that is too large for the solver:   c4lab train large
 #
-# A pattern network learns the value of positions by temporal differences. docs/learners.md explains
-# the keys. Add --set trainer=genetic for a population of 8.
+# The recipe is that of `strong`. A longer budget keeps helping here. docs/boards.md has the other sizes.
 
-board: 9x7
+board: 9x7           # columns by rows
+connect: 4           # discs in a row that win
 trainer: normal
 seed: 1
 
 budget:
-  time: 10m
+  time: 1h
 
 network:
   kind: patterns
   inputs: threats
   patterns:
-    groups: 24       # each a line of four and its neighbours
-    cells: 7
+    cells: 7         # in each group, which is a level or slanted line and its neighbours
     width: 32        # numbers in a row of a table
   hidden: [32, 16]
 

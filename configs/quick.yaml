@@ -19,8 +19,7 @@ network:
   kind: patterns     # looks up what each line of four shows; or `perceptron`, or `residual`
   inputs: threats    # also shows it each side's winning cells; `plain` shows only the discs
   patterns:
-    groups: 24       # every level and slanted line, since a mirror image shares its table
-    cells: 4
+    cells: 4         # in each group; by default there is one for every level and slanted line
   hidden: [64]
 
 learner:

@@ -1,53 +1,36 @@
-board: 5x4
-# Normal against genetic training, in about a minute:   c4lab experiment quick
+# Normal against genetic training, on a board that is solved whole:   c4lab experiment small
 #
-# To try a change, copy this file and edit it, or add --set KEY=VALUE to the command.
-# docs/keys.md lists every key.
-
-seed: 1              # the same seed and a games budget give the same models
-
+# The settings are those of `quick`. Afterwards, `c4lab grade DIR/normal` counts that arm's mistakes
+# in every position of the board. docs/boards.md has the other sizes.
+board: 5x4           # columns by rows
+connect: 4           # discs in a row that win
+seed: 1
 budget:
-  cpu: 60s           # of processor time for each arm; or `time: 60s`, or `games: 2_000_000`
-
+  cpu: 30s           # of processor time for each arm
 checkpoint:
-  keep: 1            # each is 65 MB; for a long run keep 3, in case the newest is damaged
-
+  keep: 1
 compare:
-  every: 25%         # of the budget; or `10s`, or `100_000 games`
-  games: 2000        # 1,000 openings, each played from both sides
-
+  every: 10%
 network:
-  kind: patterns     # looks up what each line of four shows; or `perceptron`, or `residual`
-  inputs: threats    # also shows it each side's winning cells; `plain` shows only the discs
-  patterns:
-    groups: 24       # every level and slanted line, since a mirror image shares its table
-    cells: 4
+  kind: patterns
+  inputs: threats
+  patterns: {cells: 4}
   hidden: [64]
-
 learner:
-  rate: 0.004        # Adam's learning rate
-  table_boost: 25    # the tables learn so many times as fast
-  adam: {beta1: 0.5} # little momentum, since a member of 40 gets few updates
-  decay: {to: 0.02}  # the rate falls to this share of itself by the end of the budget
-  explore: 0.08      # this share of training moves is random
-  moves: sampled     # from the softmax; the original's `highest` collapses into one column
-  update: series     # change the weights after each series, or after each `game`
-  learn_from: both   # in a population, from both players' moves, or only from a member's `own`
-
+  rate: 0.004
+  table_boost: 25
+  adam: {beta1: 0.5}
+  decay: {to: 0.02}
+  explore: 0.08
+  moves: sampled
+  update: series
+  learn_from: both
 series:
   games: 100
-
 genetic:
-  population: 40     # a generation is 780 series: every pair plays one
-  cull: 50%          # the worst half makes way for mutated copies of the best half
-  mutation:
-    rate: 0.01       # 1% of a copy's weights are each multiplied by a number
-    low: -2          # drawn between low
-    high: 2          # and high
-
-# Each arm takes the settings above, and then its own.
+  population: 40
+  cull: 50%
+  mutation: {rate: 0.01, low: -2, high: 2}
 arms:
-  normal:
-    trainer: normal  # one model plays itself
-  genetic:
-    trainer: genetic # the whole population shares this arm's budget
+  normal: {trainer: normal}
+  genetic: {trainer: genetic}

@@ -13,8 +13,7 @@ network:
   kind: patterns
   inputs: threats
   patterns:
-    groups: 24       # each a line of four and its neighbours
-    cells: 7
+    cells: 7         # in each group, which is a level or slanted line and its neighbours
     width: 32        # numbers in a row of a table
   hidden: [32, 16]
 

@@ -46,6 +46,12 @@ bool is_usable(Bitboard group) {
 
 }  // namespace
 
+int usual_group_count() {
+  static const int lines =
+      column_count < line_length ? 0 : static_cast<int>(cores_of_groups().size());
+  return std::max(lines, 24);
+}
+
 std::vector<Bitboard> choose_groups(int count, int cells) {
   Rng rng = Rng().stream("groups");
   std::vector<Bitboard> lines = cores_of_groups();

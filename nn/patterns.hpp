@@ -18,6 +18,9 @@ inline constexpr int pattern_width_step = 16;  ///< a row fills whole cache line
 /// stored runs rebuild their networks from this.
 std::vector<Bitboard> choose_groups(int count, int cells);
 
+/// One for each level or slanted line, where mirror images share one, and at least 24.
+int usual_group_count();
+
 /// What finds a position's rows in Patterns. It owns nothing, so that a card can have a copy.
 struct PatternIndex {
   static constexpr int state_count = 1 << column_stride;

@@ -43,7 +43,7 @@ GradedSet sample_of_all() {
 /// Lines of a grading file for the game's last positions, back to the first that is too hard. They
 /// are those in which a mistake is possible, or else the very last.
 std::vector<std::string> solved_ending(const Game& game, solver::Solver& solver) {
-  constexpr std::uint64_t most_nodes = 20'000;
+  constexpr std::uint64_t most_nodes = 10'000;
   std::vector<std::string> lines;
   std::string last;
   for (int ply = game.board().ply() - 1; ply >= 0; --ply) {
@@ -67,7 +67,7 @@ std::vector<std::string> solved_ending(const Game& game, solver::Solver& solver)
 
 /// The limit is in nodes, on one thread, so that every machine finds the same positions.
 std::string positions_within_reach() {
-  constexpr int games = 2000;
+  constexpr int games = 1200;
   const auto player = make_player(built_in_player("minimax:depth=2,blunder=0.1"));
   solver::Table table(32U << 20U);
   solver::Solver solver(table, solver::opening_book());

@@ -5,14 +5,19 @@
 namespace c4 {
 namespace {
 
+/// A rate that is not zero never looks so.
+std::string rate_text(const MistakeRate& rate) {
+  const int digits = rate.rate > 0 && rate.rate < 0.001 ? 4 : 1;
+  return fmt::format("{0:.{3}f}% ({1:.{3}f}-{2:.{3}f})", 100 * rate.rate, 100 * rate.low,
+                     100 * rate.high, digits);
+}
+
 std::vector<std::string> row(const std::string& name, const Mistakes& mistakes) {
   std::vector<std::string> cells{name, with_commas(mistakes.made)};
   for (const auto& [count, rate] : {std::pair(mistakes.positions, mistakes.of_all()),
                                     std::pair(mistakes.possible, mistakes.where_possible())}) {
     cells.push_back(with_commas(count));
-    cells.push_back(rate ? fmt::format("{} ({:.1f}-{:.1f})", percent(rate->rate), 100 * rate->low,
-                                       100 * rate->high)
-                         : "-");
+    cells.push_back(rate ? rate_text(*rate) : "-");
     cells.push_back(rate ? percent(rate->random) : "-");
   }
   return cells;

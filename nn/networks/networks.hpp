@@ -8,7 +8,7 @@
 namespace c4 {
 
 struct PatternShape {
-  int groups = 24;
+  int groups = usual_group_count();
   int cells = 6;
   int width = 16;
 };

@@ -25,7 +25,9 @@ extern NetworkKind pattern_network() {
   using codecs::whole;
   const std::vector keys{
       option("network.patterns.groups", C4_FIELD(NetworkShape, patterns.groups),
-             whole<int>(1, max_groups), "A pattern network's groups of cells, each with a table.",
+             whole<int>(1, max_groups),
+             "A pattern network's groups of cells, each with a table. A larger board has more by "
+             "default: one for each level or slanted line, with mirror images sharing one.",
              fixed),
       option("network.patterns.cells", C4_FIELD(NetworkShape, patterns.cells), whole<int>(4, 8),
              "The cells of a group: a line and some of its neighbours.", fixed),
