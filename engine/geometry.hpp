@@ -21,6 +21,8 @@ inline constexpr int column_count = own_board.columns;
 inline constexpr int row_count = own_board.rows;
 inline constexpr int line_length = own_board.connect;
 inline constexpr int cell_count = column_count * row_count;
+/// If not, every game is a draw.
+inline constexpr bool fits_a_line = line_length <= column_count || line_length <= row_count;
 
 /// From 0 at the left. People count from 1.
 using Column = int;

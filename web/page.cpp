@@ -85,13 +85,14 @@ std::string write_page(std::span<const PagePlayer> players) {
   Json entries = Json::array();
   std::vector<const Model*> stored;
   std::string models;
-  for (const auto& [name, spec, about, is_exported, ratings] : players) {
+  for (const auto& [name, spec, about, is_exported, ratings, scale] : players) {
     Json entry{{"name", name},
                {"kind", spec.kind},
                {"level", spec.level},
                {"options", spec.options},
                {"blunder", spec.blunder},
                {"about", about},
+               {"scale", scale},
                {"isExported", is_exported}};
     for (const auto& [level, rating] : ratings) {
       entry["ratings"][std::to_string(level)] = rating;

@@ -17,6 +17,7 @@ struct PagePlayer {
   std::string about;
   bool is_exported = false;       ///< or else it is one that every page has
   std::map<int, double> ratings;  ///< by level, for at least one
+  double scale = 1;  ///< how far this board's ratings reach, against the standard board's
 };
 
 struct PageModule {

@@ -41,11 +41,10 @@ GradedSet sample_of_all() {
 }
 
 /// Lines of a grading file for the game's last positions, back to the first that is too hard. They
-/// are those in which a mistake is possible, or else the very last.
+/// have no win at hand, and a mistake is possible in them, if it is anywhere.
 std::vector<std::string> solved_ending(const Game& game, solver::Solver& solver) {
   constexpr std::uint64_t most_nodes = 10'000;
   std::vector<std::string> lines;
-  std::string last;
   for (int ply = game.board().ply() - 1; ply >= 0; --ply) {
     const Board board = game.up_to(ply).board();
     const auto scores = solver.within(
@@ -57,12 +56,12 @@ std::vector<std::string> solved_ending(const Game& game, solver::Solver& solver)
     for (const std::optional<double>& score : *scores) {
       line += score ? fmt::format(" {}", static_cast<int>(*score)) : " x";
     }
-    last = last.empty() ? line : last;
-    if (board.winning_moves() == 0 && GradedPosition::of(board, *scores).mistakes != 0) {
+    if (!fits_a_line ||
+        (board.winning_moves() == 0 && GradedPosition::of(board, *scores).mistakes != 0)) {
       lines.push_back(line);
     }
   }
-  return lines.empty() && !last.empty() ? std::vector{last} : lines;
+  return lines;
 }
 
 /// The limit is in nodes, on one thread, so that every machine finds the same positions.

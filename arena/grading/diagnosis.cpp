@@ -28,7 +28,7 @@ Bitboard only_block(const Board& board) {
 /// Positions that pose the question, each from a random game of its own. A board with no room for a
 /// line has none.
 std::vector<Board> probe_positions(Question question) {
-  if (question != any_move && all_lines().empty()) {
+  if (question != any_move && !fits_a_line) {
     return {};
   }
   Rng rng = Rng().stream("habits");

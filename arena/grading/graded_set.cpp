@@ -36,6 +36,24 @@ MoveScores parse_scores(const Board& board, std::string_view text) {
   });
 }
 
+/// A file does not name its board, and one for another may still be legal here. The labels of a few
+/// easy positions show that.
+bool labels_fit(const GradedSet& set) {
+  constexpr std::size_t samples = 100;
+  solver::Table table(1U << 20U);
+  solver::Solver solver(table, solver::opening_book());
+  for (std::size_t i = 0; i < set.positions.size(); i += 1 + (set.positions.size() / samples)) {
+    const GradedPosition& given = set.positions[i];
+    const auto scores = solver.within(
+        10'000, [&] { return solver.move_scores(given.board, solver::Precision::outcome); });
+    if (given.is_labelled() && scores &&
+        GradedPosition::of(given.board, *scores).mistakes != given.mistakes) {
+      return false;
+    }
+  }
+  return true;
+}
+
 std::optional<Game> play_to(const Player& player, int ply, Rng& rng) {
   Game game;
   const std::array sides{PlayerInGame(player, game), PlayerInGame(player, game)};
@@ -75,7 +93,13 @@ GradedSet parse_graded_set(std::string name, const std::string& text, std::strin
 }
 
 GradedSet read_graded_set(const fs::path& file) {
-  return parse_graded_set(file.stem().string(), read_file(file, 256U << 20U), file.string());
+  GradedSet set =
+      parse_graded_set(file.stem().string(), read_file(file, 256U << 20U), file.string());
+  if (!is_standard_board && !labels_fit(set)) {
+    throw InputError("{}: its scores are not those of the board {}", file.string(),
+                     own_board.text());
+  }
+  return set;
 }
 
 void label(GradedSet& set, Workers& workers, const std::function<void(std::size_t)>& labelled) {

@@ -220,14 +220,13 @@ Measurements measure_match(const BenchSettings& settings) {
 }
 
 Measurements measure_solver(const BenchSettings& settings) {
-  constexpr int fewest = std::max(cell_count / 3, cell_count - 28);
+  const std::vector<Board> all = mapped(built_in_set().positions, &GradedPosition::board);
+  const int latest = std::ranges::max(all, {}, &Board::ply).ply();
+  const int fewest = std::min(std::max(cell_count / 3, cell_count - 28), latest);
   std::vector<Board> boards;
-  for (const GradedPosition& position : built_in_set().positions) {
-    if (position.board.ply() >= fewest && position.board.ply() <= fewest + 6 &&
-        boards.size() < 100) {
-      boards.push_back(position.board);
-    }
-  }
+  std::ranges::copy_if(all, std::back_inserter(boards), [&](const Board& board) {
+    return board.ply() >= fewest && board.ply() <= fewest + 6 && boards.size() < 100;
+  });
   const Work work = [&] {
     solver::Table table(64U << 20U);
     const solver::Book no_book;

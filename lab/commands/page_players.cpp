@@ -116,10 +116,13 @@ int games_to_rate(const PlayerSpec& spec) {
 }
 
 void add_ratings(std::span<PagePlayer> players, Context& context) {
+  constexpr double on_the_standard_board = 770;
   std::vector<PagePlayer*> unrated;
   std::size_t games = 0;
   for (PagePlayer& player : players) {
     player.ratings = known_ratings(player.spec);
+    player.scale =
+        fixed_rating(built_in_player("minimax:depth=4")).value().estimate / on_the_standard_board;
     if (!player.ratings.contains(level_to_rate(player.spec))) {
       unrated.push_back(&player);
       games += games_to_rate(player.spec);

@@ -5,7 +5,8 @@
 namespace c4 {
 namespace {
 
-constexpr int usual_last_ply = std::min(cell_count - 4, 38);
+/// Games seldom last longer.
+constexpr int usual_last_ply = std::min(cell_count - 4, line_length == 3 ? 7 : 38);
 
 Reply reply(const std::vector<Game>& games) {
   const std::vector<std::string> positions = mapped(games, position_text);

@@ -37,6 +37,11 @@ Reply reply(const Plan& plan, const Estimate& cost) {
 
 RunResult carry_out(const RunStart& start, Context& context) {
   check_disk(rough_disk_use(start.plan), start.folder.name(), context);
+  if (!is_standard_board) {
+    // Their first use takes seconds, which no arm's clock should see.
+    references();
+    built_in_set();
+  }
   RunResult result{{}, lead_launch(start, renderers(), context)};
   const auto& [summary, folder, report_error, cause] = result.ending;
   if (cause && !start.plan.is_study()) {

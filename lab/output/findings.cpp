@@ -62,6 +62,9 @@ std::string describe(const Effort& effort) {
 }
 
 std::string describe_tactics(const Habits& habits) {
+  if (!fits_a_line) {
+    return "meets no wins and no threats, since this board has no room for a line";
+  }
   return fmt::format("takes {} of wins and blocks {} of threats{}", percent(habits.takes),
                      percent(habits.blocks),
                      habits.looks_ahead ? " (the rules do that for it, as it looks ahead)" : "");

@@ -89,7 +89,7 @@ Json graph_json(const onnx::GraphProto& graph) {
 /// What the network gives in one position, so that the agent can check its own arithmetic.
 Json known_answer(const Model& model) {
   Board board;
-  for (const Column column : {1, 1, 2, 0, 3}) {  // which ends the game on no board
+  for (const Column column : {1, 1, 2, 0, 0}) {  // which ends the game on no board
     board = board.after(column);
   }
   Evaluation answer;

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from . import _core
-from ._boards import core, keeps_its_board
+from ._boards import core, keeps_its_board, require_current
 from ._chance import Chance, seeded
 from ._member import Floats, Member, Weights, copy_of, refusal_of_boards, tensors_of, weights_of
 from ._names import name_of, name_with_digest
@@ -29,6 +29,8 @@ def build(
             ) from error
         if not isinstance(made, torch.nn.Module):
             raise _core.InputError(f"{name_of(network)} made {made!r:.60}, not a torch.nn.Module")
+        for part in made.modules():
+            require_current(part)
         module = copy_of(made).cpu().float().eval()
         try:
             outputs_of(module, torch.zeros(2, *core.board_shape))

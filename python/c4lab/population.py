@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._boards import require_current
 from ._step_thread import StepThread
 from .loaded_player import LoadedPlayer, loaded, planes_of
 from .players import AnyPlayer, is_module
@@ -115,6 +116,7 @@ class Population:
         if is_module(weights):
             from ._member import weights_of
 
+            require_current(weights)
             weights = weights_of(cast("torch.nn.Module", weights))
         if not isinstance(weights, Mapping):
             raise _core.InputError(f"weights are a dictionary of arrays, not {weights!r:.60}")

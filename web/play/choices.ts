@@ -7,6 +7,8 @@ export interface Choice extends Computer {
   isExported: boolean;
   /** By level, for the levels that have been rated. */
   ratings: Partial<Record<string, number>>;
+  /** How far this board's ratings reach, against the standard board's. */
+  scale: number;
 }
 
 export type Choices = readonly [Choice, ...Choice[]];
@@ -54,7 +56,7 @@ export function difficultyOf(choice: Choice): string {
     ["Hard", 1000],
   ];
   const isFlawless = choice.kind === "perfect" && choice.blunder === 0;
-  const step = steps.find(([, below]) => ratingOf(choice) < below);
+  const step = steps.find(([, below]) => ratingOf(choice) < below * choice.scale);
   return isFlawless ? "Flawless" : (step?.[0] ?? "Very hard");
 }
 

@@ -113,7 +113,8 @@ export class Engine {
     const short = this.size.columns ** 2;
     const [count, place] = pair <= short ? [short, pair - 1] : [1000, pair - 1 - short];
     const round = Math.max(0, Math.floor(place / count));
-    return this.ask("openings", { count, seed: (seed + round) % 2 ** 32 })[place % count] ?? "";
+    const openings = this.ask("openings", { count, seed: (seed + round) % 2 ** 32 });
+    return openings[place % openings.length] ?? "";
   }
 }
 
