@@ -38,6 +38,7 @@ foreach(batch hot cold)
   target_sources(c4_batches PRIVATE "${PROJECT_BINARY_DIR}/${batch}.cpp")
 endforeach()
 set_source_files_properties("${PROJECT_BINARY_DIR}/cold.cpp" PROPERTIES COMPILE_OPTIONS -O0)
+target_compile_options(c4_batches PRIVATE -w)  # warnings take time, and the standard build has them
 set_target_properties(c4_batches PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(c4_base INTERFACE c4_batches)
 # Of two copies of an inline function the linker keeps the first, which must be the optimised one.

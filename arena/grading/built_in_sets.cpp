@@ -66,7 +66,7 @@ std::vector<std::string> solved_ending(const Game& game, solver::Solver& solver)
 
 /// The limit is in nodes, on one thread, so that every machine finds the same positions.
 std::string positions_within_reach() {
-  constexpr int games = 1200;
+  constexpr int games = 1000;
   const auto player = make_player(built_in_player("minimax:depth=2,blunder=0.1"));
   solver::Table table(32U << 20U);
   solver::Solver solver(table, solver::opening_book());

@@ -45,14 +45,13 @@ std::vector<Reference> quick_references() {
 /// Rates each against those before it, and lists [rating, margin] for each. Their moves rest on
 /// whole numbers and seeds alone, so every machine finds the same.
 std::string measure_ladder() {
-  constexpr int games = 8000;
   std::vector<Reference> ladder = quick_references();
   Workers workers(threads_or_all_cores(0));
   Json found = Json::array({Json::array({0, 0})});
   for (std::size_t i = 1; i < ladder.size(); ++i) {
     const auto [estimate, low, high] =
-        measure_rating(*make_player(built_in_player(std::string(ladder[i].name))), games, i,
-                       workers, {}, std::span(ladder).first(i));
+        measure_rating(*make_player(built_in_player(std::string(ladder[i].name))),
+                       default_rating_games, i, workers, {}, std::span(ladder).first(i));
     const double own_margin =
         std::max(estimate - low.value_or(estimate), high.value_or(estimate) - estimate);
     ladder[i].rating = std::round(estimate) + 0.0;

@@ -15,7 +15,7 @@ bool can_be_read_twice(const fs::path& path) {
 
 std::optional<BoardSize> board_brought_by(const Parameter& parameter,
                                           const std::string& value) try {
-  if (contains(std::array{"PLAYER", "A", "B", "MODEL"}, parameter.name)) {
+  if (contains(std::array{"PLAYER", "A", "B", "MODEL", "--player"}, parameter.name)) {
     return board_of_player(value);
   }
   if (parameter.name == "DIR") {

@@ -1,3 +1,5 @@
+#include <future>
+
 #include "base/ranks.hpp"
 #include "lab/commands/board_choice.hpp"
 #include "lab/commands/runs.hpp"
@@ -39,8 +41,9 @@ RunResult carry_out(const RunStart& start, Context& context) {
   check_disk(rough_disk_use(start.plan), start.folder.name(), context);
   if (!is_standard_board) {
     // Their first use takes seconds, which no arm's clock should see.
+    std::future graded = std::async(std::launch::async, [] { built_in_set(); });
     references();
-    built_in_set();
+    graded.get();
   }
   RunResult result{{}, lead_launch(start, renderers(), context)};
   const auto& [summary, folder, report_error, cause] = result.ending;

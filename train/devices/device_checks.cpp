@@ -158,7 +158,8 @@ void check_launches(std::string_view learner, const CheckReport& report) {
                      Rng(6));
   });
   const std::string round = fmt::format(" in a round of {}", learner);
-  report({.name = "launches" + round, .error = 1.0 * count.launches, .limit = 400});
+  report(
+      {.name = "launches" + round, .error = 1.0 * count.launches, .limit = 64 + (8 * cell_count)});
   report({.name = "waits" + round, .error = 1.0 * count.waits, .limit = 1});
 }
 
