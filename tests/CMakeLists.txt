@@ -55,11 +55,15 @@ foreach(target c4lab_tests c4lab_fuzz)
   target_compile_definitions(${target} PRIVATE C4LAB_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 endforeach()
 
+# scripts/checks/boards.py compiles it for each board. Here it is only for clang-tidy and editors.
+add_library(c4_engine_check OBJECT EXCLUDE_FROM_ALL boards/engine_check.cpp)
+target_link_libraries(c4_engine_check PRIVATE c4_engine)
+
 # The command tests load it to act out the faults of other file systems.
 add_library(c4lab_faulty_files MODULE support/faulty_files.cpp)
 target_link_libraries(c4lab_faulty_files PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(name bench caveats ci commands completion conversations devices docs estimates evolution exploit
+foreach(name bench boards caveats ci commands completion conversations devices docs estimates evolution exploit
              export extensions folders freshness gpu_check help install interrupts kaggle_host keys
              launcher learners mishaps numbers one_shape opponents
              outputs outside_players photo play players ranks rate resume runs search seeds stages
@@ -71,7 +75,7 @@ endforeach()
 
 # A sanitizer must be the first library to load, which it cannot be under Python.
 if(C4LAB_PYTHON AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
-  foreach(name calls chance commands environments examples installation models networks players programs
+  foreach(name boards calls chance commands environments examples installation models networks players programs
                results rules settings threads trainer_faults trainer_state trainers)
     add_test(NAME python.${name} COMMAND Python3::Interpreter -m pytest -q
                                          "${CMAKE_CURRENT_SOURCE_DIR}/python/test_${name}.py")

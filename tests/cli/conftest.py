@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("C4LAB", ROOT / "build/c4lab"))
+HAS_BOARDS = (BINARY.parent / "build-module").exists()  # only the launcher's build has
 SANITIZER_OPTIONS = {key: text for key, text in os.environ.items() if key.endswith("SAN_OPTIONS")}
 
 

@@ -12,7 +12,7 @@ import sys
 from itertools import pairwise
 
 import pytest
-from conftest import BINARY, ROOT
+from conftest import BINARY, HAS_BOARDS, ROOT
 from test_photo import board
 from test_ranks import LOOPBACK_UP, UNSHARE
 
@@ -72,6 +72,7 @@ STAND_INS = {
     "photo FILE": "photo board.jpg",
     "@5d": "@200games",
     "runs/long --resume": "runs/again --resume",
+    "train large": "train large --connect 5",  # which the other tests have built
     "--discs 16": "--discs 2",
 }
 OUTPUT_FLAGS = "--out", "--csv", "--save-games", "--lessons", "--checkpoint", ">"
@@ -158,6 +159,8 @@ def test_the_commands_of_a_page_work(page, earlier_files, measured, tmp_path):
     for command in commands:
         script = runnable(command)
         if script.startswith("c4lab bench") and script in measured:
+            continue
+        if re.search("--board|small|large", script) and not HAS_BOARDS:
             continue
         measured.add(script)
         done = subprocess.run(

@@ -2,6 +2,8 @@
 
 import os
 import random
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -19,6 +21,23 @@ def lines_of(name):
 def test_all_seven_scores_on_ponss_sets(lab, name, count):
     lines = lines_of(f"pons/Test_{name}.txt")[:count]
     assert lab.run("solve", "--all-moves", stdin="\n".join(lines)).stdout.splitlines() == lines
+
+
+def test_other_boards_counts_and_solutions(root):
+    command = [
+        sys.executable,
+        root / "scripts/checks/boards.py",
+        "--data",
+        os.environ["C4LAB_DATA"],
+    ]
+    done = subprocess.run(
+        [*command, "--games=1000", "5x5-4", "6x4-4", "6x6-4"], capture_output=True, text=True
+    )
+    assert (
+        done.returncode,
+        done.stdout.count("solve  passed"),
+        done.stdout.count("plies  passed"),
+    ) == (0, 3, 2)
 
 
 def test_outcomes_on_tromps_positions(lab):

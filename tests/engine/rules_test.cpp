@@ -1,6 +1,5 @@
 #include <array>
 #include <sstream>
-#include <unordered_set>
 
 #include "engine/perft.hpp"
 #include "engine/position_lines.hpp"
@@ -18,19 +17,20 @@ TEST(Rules, PerftMatchesTheKnownCounts) {
 }
 
 TEST(Rules, KeysCountTheKnownDistinctPositions) {
-  std::vector<Board> level(1);
+  std::vector<Bitboard> level(1);
   for (const std::size_t count : {7, 49, 238, 1120, 4263, 16422, 54859}) {
-    std::unordered_set<std::uint64_t> keys;
-    std::vector<Board> next;
-    for (const Board& board : level) {
-      for (Column column = 0; column < column_count; ++column) {
-        if (board.can_play(column) && keys.insert(board.after(column).key()).second) {
-          next.push_back(board.after(column));
-        }
-      }
-    }
-    EXPECT_EQ(next.size(), count);
-    level = next;
+    level = next_ply(level);
+    EXPECT_EQ(level.size(), count);
+  }
+}
+
+TEST(BoardSize, IsReadAsPeopleWriteIt) {
+  for (const char* text : {"9x7", " 9 X 7 ", "9×7"}) {
+    EXPECT_EQ(parse_sides(text), (BoardSize{9, 7, 4}));
+  }
+  EXPECT_EQ(parse_board(BoardSize{4, 9, 6}.text()), (BoardSize{4, 9, 6}));
+  for (const char* text : {"", "9", "9x", "9x70", "3x4", "9x7x4", "-5x4", "9x7, "}) {
+    EXPECT_THAT(refusal([&] { parse_sides(text); }), HasSubstr("from 4x4 to 9x9"));
   }
 }
 

@@ -209,6 +209,19 @@ RC_GTEST_PROP(Advice, HintsKeepTheScore, (std::uint64_t seed)) {
   RC_ASSERT(hint.outcome == std::clamp(plain.score(board), -1, 1));
 }
 
+RC_GTEST_PROP(Solver, ASearchThatGivesUpLeavesOnlyTruthsInTheTable, (std::uint64_t seed)) {
+  const Board board = open_position(16, 22, Rng(seed)).board();
+  Table table(1U << 20U);
+  Solver solver(table, no_book);
+  std::optional<int> score;
+  for (std::uint64_t nodes = 1; !score; nodes *= 2) {
+    const std::uint64_t before = solver.nodes();
+    score = solver.within(nodes, [&] { return solver.score(board); });
+    RC_ASSERT(solver.nodes() - before < nodes + 1000);
+  }
+  RC_ASSERT(*score == Solver(shared_table(), no_book).score(board));
+}
+
 RC_GTEST_PROP(Advice, TheLosingMoveIsTheLastFromAPositionNotYetLost, (std::uint64_t seed)) {
   Rng rng(seed);
   Game game = open_position(24, 30, rng.stream("start"));
