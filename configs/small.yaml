@@ -1,21 +1,12 @@
 # Normal against genetic training, on a board that is solved whole:   c4lab experiment small
 #
-# The settings are those of `quick`. Afterwards, `c4lab grade DIR/normal` counts that arm's mistakes
-# in every position of the board. docs/boards.md has the other sizes.
+# The settings are those of `quick`, which explains them. Afterwards, `c4lab grade DIR/normal` counts
+# that arm's mistakes in every position of the board. docs/boards.md has the other sizes.
 board: 5x4           # columns by rows
 connect: 4           # discs in a row that win
-seed: 1
-budget:
-  cpu: 30s           # of processor time for each arm
-checkpoint:
-  keep: 1
-compare:
-  every: 10%
-network:
-  kind: patterns
-  inputs: threats
-  patterns: {cells: 4}
-  hidden: [64]
+budget: {cpu: 30s}   # of processor time for each arm
+checkpoint: {keep: 1}
+network: {kind: patterns, inputs: threats, patterns: {cells: 4}, hidden: [64]}
 learner:
   rate: 0.004
   table_boost: 25
@@ -25,12 +16,7 @@ learner:
   moves: sampled
   update: series
   learn_from: both
-series:
-  games: 100
-genetic:
-  population: 40
-  cull: 50%
-  mutation: {rate: 0.01, low: -2, high: 2}
+genetic: {population: 40, cull: 50%, mutation: {rate: 0.01, low: -2, high: 2}}
 arms:
   normal: {trainer: normal}
   genetic: {trainer: genetic}

@@ -8,7 +8,6 @@ namespace c4 {
 
 std::string BoardSize::sides() const { return fmt::format("{}x{}", columns, rows); }
 std::string BoardSize::text() const { return fmt::format("{}, {} in a row", sides(), connect); }
-std::string BoardSize::name() const { return fmt::format("{}-{}", sides(), connect); }
 
 BoardSize parse_sides(std::string_view text) {
   std::string word = lower_case(trimmed(text));

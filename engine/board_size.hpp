@@ -17,8 +17,6 @@ struct BoardSize {
   [[nodiscard]] std::string sides() const;
   /// `9x7, 4 in a row`, for people and in files.
   [[nodiscard]] std::string text() const;
-  /// `9x7-4`, which names its build.
-  [[nodiscard]] std::string name() const;
 };
 
 inline constexpr BoardSize standard_board;

@@ -55,7 +55,7 @@ foreach(target c4lab_tests c4lab_fuzz)
   target_compile_definitions(${target} PRIVATE C4LAB_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 endforeach()
 
-# scripts/checks/boards.py compiles it for each board. Here it is only for clang-tidy and editors.
+# tests/boards/check.py compiles it for each board. Here it is only for clang-tidy and editors.
 add_library(c4_engine_check OBJECT EXCLUDE_FROM_ALL boards/engine_check.cpp)
 target_link_libraries(c4_engine_check PRIVATE c4_engine)
 

@@ -19,8 +19,11 @@ std::string review_text(const Game& game, const solver::Review& review, int open
   const auto& [losing, lost_since] = review;
   const int end = game.board().ply();
   if (lost_since > opening) {
-    return fmt::format("{} had no way out after move {}. Earlier positions are too hard to solve.",
-                       colour_at(end), lost_since);
+    return lost_since == end
+               ? "This game is too hard to solve, so there is no review."
+               : fmt::format(
+                     "{} had no way out after move {}. Earlier positions are too hard to solve.",
+                     colour_at(end), lost_since);
   }
   if (opening > (losing ? losing->ply : 0)) {
     return fmt::format("The random opening lost this game: {} had no way out after its {} discs.",

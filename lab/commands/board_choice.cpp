@@ -66,7 +66,7 @@ Command with_board_flags(Command command) {
 
 BoardSize board_for(const Command& command,
                     const std::function<std::vector<std::string>(const Parameter&)>& values_of,
-                    const Context& context, BoardSize usual) {
+                    const Context& context) {
   std::map<std::string, std::vector<std::string>> given;
   std::vector<std::pair<std::string, BoardSize>> brought;
   if (command.boards == BoardScope::standard) {
@@ -79,10 +79,8 @@ BoardSize board_for(const Command& command,
       }
     }
   }
-  if (given.contains("CONFIG")) {
-    usual = board_of_config(given["CONFIG"], given["--set"]);
-  }
-  BoardSize board = brought.empty() ? usual : brought.front().second;
+  BoardSize board = brought.empty() ? own_board : brought.front().second;
+  board = given.contains("CONFIG") ? board_of_config(given["CONFIG"], given["--set"]) : board;
   const auto read_flag = [&](const char* key, const std::string& text) {
     if (std::string_view(key) == "connect") {
       board.connect = parse_connect(text);
@@ -95,13 +93,9 @@ BoardSize board_for(const Command& command,
     flag.set(given[flag.name], called.substr(0, called.find('=')));
   }
   for (const auto& [name, own] : brought) {
-    if (const auto& [first, firsts] = brought.front(); own != firsts) {
-      throw InputError("{} is for the board {}, but {} is for {}", first, firsts.text(), name,
-                       own.text());
-    }
-    if (own != board) {
-      throw InputError("{} is for the board {}, and cannot be used on {}", name, own.text(),
-                       board.text());
+    if (const auto& [first, firsts] = brought.front(); own != board) {
+      throw InputError("{} is for the board {}, and cannot be used{} on {}", name, own.text(),
+                       firsts == board ? " with " + first : "", board.text());
     }
   }
   return board;

@@ -9,11 +9,11 @@ namespace c4 {
 Command with_board_flags(Command command);
 
 /// The board that the flags, the config, and the models and runs among these arguments are for, or
-/// else `usual`. Throws InputError, naming both, if two disagree. It leaves other faults to the
-/// command.
+/// else this build's. Throws InputError, naming both, if two disagree. It leaves other faults to
+/// the command.
 BoardSize board_for(const Command& command,
                     const std::function<std::vector<std::string>(const Parameter&)>& values_of,
-                    const Context& context, BoardSize usual = own_board);
+                    const Context& context);
 
 /// The two flags, for a command that does something with their texts.
 std::vector<Parameter> board_parameters(

@@ -32,20 +32,12 @@ const RowBytes& row_bytes(Bitboard discs, int row) {
   // The product brings each column's bit next to its neighbour's. With more columns at once than
   // a column has bits, there would be carries.
   constexpr int at_once = std::min(column_count, column_stride);
-  constexpr Bitboard gatherer = [] {
-    Bitboard bits = 0;
-    for (int i = 0; i < at_once; ++i) {
-      bits |= Bitboard{1} << (i * row_count);
-    }
-    return bits;
-  }();
+  constexpr Bitboard gatherer = ((Bitboard{1} << (at_once * row_count)) - 1) / column_cells(0);
+  constexpr Bitboard first_cells = bottom_row >> ((column_count - at_once) * column_stride);
   unsigned columns = 0;
   for (Column first = 0; first < column_count; first += at_once) {
-    const Bitboard cells = (discs >> (row + (first * column_stride))) &
-                           (bottom_row >> ((column_count - at_once) * column_stride));
-    columns |=
-        static_cast<unsigned>((cells * gatherer) >> (row_count * (at_once - 1))) % (1U << at_once)
-        << first;
+    const Bitboard product = ((discs >> (row + (first * column_stride))) & first_cells) * gatherer;
+    columns |= (product >> (row_count * (at_once - 1))) % (1U << at_once) << first;
   }
   return rows_by_columns[columns];
 }

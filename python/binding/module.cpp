@@ -27,9 +27,9 @@ PYBIND11_MODULE(_core, module) {
   using namespace c4::python;
   share_exception<c4::InputError>(module, "InputError", PyExc_ValueError);
   if (c4::is_standard_board) {
-    module.attr("InputError").attr("__module__") = "c4lab";
-    module.attr("InputError").doc() =
-        "A fault in what c4lab was given. The message names the cause.";
+    const py::object error = module.attr("InputError");
+    error.attr("__module__") = "c4lab";
+    error.doc() = "A fault in what c4lab was given. The message names the cause.";
   }
   module.attr("board") = py::make_tuple(c4::own_board.sides(), c4::line_length);
   module.attr("version") = C4LAB_VERSION;

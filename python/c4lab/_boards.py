@@ -2,22 +2,17 @@
 
 import contextlib
 import contextvars
-import functools
 import importlib.util
 import os
-import subprocess
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from . import _core, _installation
 
 Board = tuple[str, int]
 """Its sides, as in "9x7", and the discs in a row that win."""
-
-_P = ParamSpec("_P")
-_T = TypeVar("_T")
 
 _loaded: dict[Board, Any] = {_core.board: _core}
 _loading = threading.Lock()
@@ -34,25 +29,14 @@ if TYPE_CHECKING:
 else:
     core = _Current()
 
-__all__ = ["Board", "board_for", "core", "flat", "keeps_its_board", "on", "require_current"]
+__all__ = ["Board", "board_for", "core", "flat", "on", "require_current"]
 
 
 def _load(board: Board) -> Any:
     sides, connect = board
-    command = ["bash", os.fsdecode(_core.board_builder()), "--board", sides]
-    built = subprocess.run(
-        [*command, "--connect", str(connect), "python"],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        env=os.environ | _installation.variables_for_a_build(),
-        check=False,
-    )
-    if built.returncode != 0:
-        raise RuntimeError(
-            f"c4lab could not be built for the board {_text(board)}; the cause is above. The first "
-            "build needs the network"
-        )
-    file = Path(os.fsdecode(built.stdout.removesuffix(b"\n"))) / Path(_core.__file__).name
+    command = [os.fsdecode(_core.board_builder()), "--board", sides, "--connect", str(connect)]
+    folder = _installation.build([*command, "python"], f"the board {_text(board)}")
+    file = Path(os.fsdecode(folder)) / Path(_core.__file__).name
     spec = importlib.util.spec_from_file_location(f"c4lab._{sides}_{connect}._core", file)
     assert spec is not None
     assert spec.loader is not None
@@ -64,7 +48,7 @@ def _load(board: Board) -> Any:
 
 @contextlib.contextmanager
 def on(board: Board) -> Iterator[None]:
-    """The first use of a board builds its extension."""
+    """The first use of a board builds it. This also decorates what another thread will call."""
     if board not in _loaded:
         with _loading:
             _loaded[board] = _loaded.get(board) or _load(board)
@@ -73,21 +57,6 @@ def on(board: Board) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
-
-
-def keeps_its_board(function: Callable[_P, _T]) -> Callable[_P, _T]:
-    """For a function that another thread will call."""
-    own = _current.get()
-
-    @functools.wraps(function)
-    def call(*arguments: _P.args, **keywords: _P.kwargs) -> _T:
-        token = _current.set(own)
-        try:
-            return function(*arguments, **keywords)
-        finally:
-            _current.reset(token)
-
-    return call
 
 
 def _text(board: Board) -> str:

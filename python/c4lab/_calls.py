@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from . import _core, _settings
-from ._boards import board_for, core, flat, keeps_its_board, on
+from ._boards import board_for, core, flat, on
 from ._step_thread import in_a_trainer
 from .results import Result
 
@@ -145,7 +145,7 @@ class Call(contextlib.ExitStack[Any]):
         if trains:
             core.count_thread_as_the_labs()
         try:
-            threading.Thread(target=keeps_its_board(work), name="c4lab", daemon=True).start()
+            threading.Thread(target=on(core.board)(work), name="c4lab", daemon=True).start()
             while not answer.done():
                 try:
                     errand = self._errands.get(timeout=0.1)

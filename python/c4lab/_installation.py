@@ -18,18 +18,28 @@ _PACKAGE = Path(__file__).parent
 _BUILDER = _PACKAGE / "source/scripts/setup/libtorch-modules"
 
 
+def build(command: list[str], what: str) -> bytes:
+    """Runs a script that prints a folder. A wheel tells it which Python and PyTorch that is for."""
+    variables = dict(os.environ)
+    if _BUILDER.exists():
+        libtorch = str(pytorch.libtorch) if (pytorch := _pytorch.find()) else "none"
+        variables |= {"C4LAB_WHEEL_PYTHON": sys.executable, "C4LAB_TORCH": libtorch}
+    built = subprocess.run(
+        ["bash", *command], input=b"", stdout=subprocess.PIPE, env=variables, check=False
+    )
+    if built.returncode != 0:
+        raise RuntimeError(
+            f"c4lab could not be built for {what}; the cause is above. The first build needs the "
+            "network. On a cluster, run `c4lab devices` once on a login node"
+        )
+    return built.stdout.removesuffix(b"\n")
+
+
 def _modules_for(pytorch: _pytorch.PyTorch) -> bytes:
     if (shipped := _PACKAGE / "lib" / pytorch.name).exists():
         return os.fsencode(shipped)
     own = hashlib.sha256(Path(_core.__file__).read_bytes()).hexdigest()[:12]
-    command = ["bash", str(_BUILDER), str(pytorch.libtorch), f"{own}-{pytorch.name}"]
-    built = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=False)
-    if built.returncode != 0:
-        raise RuntimeError(
-            "c4lab could not be built for this PyTorch; the cause is above. The first build "
-            "needs the network. On a cluster, run `c4lab devices` once on a login node"
-        )
-    return built.stdout.removesuffix(b"\n")
+    return build([str(_BUILDER), str(pytorch.libtorch), f"{own}-{pytorch.name}"], "this PyTorch")
 
 
 def _prepare_libtorch(is_standard_board: bool) -> bytes:
@@ -37,17 +47,6 @@ def _prepare_libtorch(is_standard_board: bool) -> bytes:
     _settings.import_pytorch()
     pytorch = _pytorch.find()
     return _modules_for(pytorch) if pytorch and is_standard_board and _BUILDER.exists() else b""
-
-
-def variables_for_a_build() -> dict[str, str]:
-    """A wheel has another board built for this Python and its PyTorch."""
-    if not _BUILDER.exists():
-        return {}
-    pytorch = _pytorch.find()
-    return {
-        "C4LAB_WHEEL_PYTHON": sys.executable,
-        "C4LAB_TORCH": str(pytorch.libtorch) if pytorch else "none",
-    }
 
 
 def describe(extension: Any) -> None:

@@ -110,24 +110,17 @@ class Environment:
     @property
     def finished(self) -> Environment:
         """The game that last ended in each place, or the empty board if none has."""
-        return self._of(self._last, self._last, self._boards(len(self)), slice(None), False)
+        return self._of((self._last, self._last, self._boards(len(self))), slice(None), False)
 
-    def _of(
-        self,
-        starts: _core.Boards,
-        games: _core.Boards,
-        last: _core.Boards,
-        chosen: Any,
-        restart: bool,
-    ) -> Environment:
-        indices = np.ravel(np.arange(len(games))[chosen])
+    def _of(self, parts: Iterable[_core.Boards], chosen: Any, restart: bool) -> Environment:
+        indices = np.ravel(np.arange(len(self))[chosen])
         made = object.__new__(Environment)
-        made._starts, made._games, made._last = (x.select(indices) for x in (starts, games, last))
+        made._starts, made._games, made._last = (x.select(indices) for x in parts)
         made._restart, made._board = restart, self._board
         return made
 
     def __getitem__(self, chosen: Any) -> Environment:
-        return self._of(self._starts, self._games, self._last, chosen, self._restart)
+        return self._of((self._starts, self._games, self._last), chosen, self._restart)
 
     def copy(self) -> Environment:
         return self[:]

@@ -24,17 +24,10 @@ _METADATA = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}
 class _Games:
     """N games between the agent and one opponent. Between two calls the agent is to move."""
 
-    def __init__(
-        self,
-        count: int,
-        opponent: AnyPlayer,
-        side: str | None,
-        board: str | None,
-        connect: int | None,
-    ) -> None:
+    def __init__(self, count: int, opponent: AnyPlayer, side: str | None, **size: Any) -> None:
         if side not in (None, "first", "second"):
             raise _core.InputError(f'side is "first", "second" or None, not {side!r:.60}')
-        self._board = board_for("move", {"player": opponent, "board": board, "connect": connect})
+        self._board = board_for("move", {"player": opponent, **size})
         with on(self._board):
             self._opponent, self._shape = loaded(opponent), core.board_shape
             self._games = Environment(count, restart=False)
@@ -152,7 +145,7 @@ class ConnectFourEnv(gym.Env[Boards, Any]):
         connect: int | None = None,
     ) -> None:
         self.render_mode = _checked(render_mode)
-        self._games = _Games(1, opponent, side, board, connect)
+        self._games = _Games(1, opponent, side, board=board, connect=connect)
         self.observation_space, self.action_space = self._games.spaces()
 
     def _observe(self, **more: Any) -> tuple[Boards, Info]:
@@ -195,7 +188,7 @@ class ConnectFourVectorEnv(gym.vector.VectorEnv[Boards, Any, Any]):
         board: str | None = None,
         connect: int | None = None,
     ) -> None:
-        self._games = _Games(num_envs, opponent, side, board, connect)
+        self._games = _Games(num_envs, opponent, side, board=board, connect=connect)
         self.num_envs, self.render_mode = num_envs, _checked(render_mode)
         self.single_observation_space, self.single_action_space = spaces = self._games.spaces()
         self.observation_space, self.action_space = (batch_space(x, num_envs) for x in spaces)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._boards import Board, board_for, core, keeps_its_board, on, require_current
+from ._boards import Board, board_for, core, on, require_current
 from ._calls import Call, encoded
 from .players import AnyPlayer, is_module, player_name
 from .rewards import Games
@@ -48,13 +48,20 @@ class LoadedPlayer:
         with on(board), Call() as own:
             self.core = core.LoadedPlayer(encoded(player_name(given, own)), own.context)
             own.show_events()
-            self._planes_of = keeps_its_board(planes_of)
+            self._shape = core.board_shape
         self.__name__ = given if isinstance(given, str) else "player"
         self._given = given
         self._luck = np.random.default_rng(seed).bit_generator
 
     def __call__(self, boards: ArrayLike) -> NDArray[np.int64]:
-        return self.core.moves(self._planes_of(boards), int(self._luck.random_raw()))
+        if (
+            not isinstance(boards, np.ndarray)
+            or boards.shape[1:] != self._shape
+            or boards.dtype != "f4"
+        ):
+            with on(self.c4lab_board):
+                boards = planes_of(boards)
+        return self.core.moves(boards, int(self._luck.random_raw()))
 
     def state_dict(self) -> Mapping[str, Any]:
         return {"name": self.safe_name(), "luck": self._luck.state}

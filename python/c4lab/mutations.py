@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _core, _settings
-from ._boards import keeps_its_board
+from ._boards import core, on
 from ._calls import Call
 from ._chance import Chance
 from ._names import checksum_of_code, label_of, name_of
@@ -22,7 +22,7 @@ def add_mutation(call: Call, mutate: Mutation) -> str:
 
     chance = Chance()
 
-    @keeps_its_board
+    @on(core.board)
     def child_of(parent: dict[str, Any], seed: int) -> dict[str, Any]:
         tensors = {name: torch.tensor(array) for name, array in parent.items()}
         with chance.seeded(seed ^ 1), _settings.on_this_thread_alone():

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from . import _core
-from ._boards import core, keeps_its_board, require_current
+from ._boards import core, on, require_current
 from ._chance import Chance, seeded
 from ._member import Floats, Member, Weights, copy_of, refusal_of_boards, tensors_of, weights_of
 from ._names import name_of, name_with_digest
@@ -101,7 +101,7 @@ def add_trainable(context: _core.Context, network: Callable[[], torch.nn.Module]
         context.warn(f"{name_of(network)} can train, but not be exported for Kaggle: {objection}.")
     shapes = {name: array.shape for name, array in own_weights.items()}
 
-    @keeps_its_board
+    @on(core.board)
     def first_weights(seed: int) -> Weights:
         weights = weights_of(build(network, seed, chance))
         if {name: array.shape for name, array in weights.items()} != shapes:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _chance, _core, _settings
-from ._boards import core, keeps_its_board, require_current
+from ._boards import core, on, require_current
 from ._calls import Call
 from ._names import checksum_of_code, name_of
 
@@ -106,7 +106,7 @@ class _Function:
 
     def __init__(self, moves: Callable[..., Any]) -> None:
         self.is_network, self.code = is_module(moves), checksum_of_code(moves)
-        self._function = keeps_its_board(_moves_of_module(moves) if self.is_network else moves)
+        self._function = on(core.board)(_moves_of_module(moves) if self.is_network else moves)
         self._chance = _chance.Chance()
         self._running: set[int] = set()
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core, _settings
-from ._boards import core, keeps_its_board
+from ._boards import core, on
 from ._calls import Call
 from ._chance import Chance
 from ._names import name_of, name_with_digest
@@ -65,7 +65,7 @@ Reward = Callable[[Games], ArrayLike]
 def add_reward(call: Call, reward: Reward) -> str:
     chance = Chance()
 
-    @keeps_its_board
+    @on(core.board)
     def weigh(moves: Any, outcomes: Any, seed: int) -> NDArray[np.float32]:
         is_played = moves >= 0
         with chance.seeded(seed), _settings.on_this_thread_alone():

@@ -118,7 +118,7 @@ def test_what_is_too_hard_is_left_out(lab):
     assert "too hard" in lab.refusal("export", "perfect", *LARGE, "--out", "a.html")
     talk = lab.run("play", "human", *LARGE, stdin="h\n" + "\n".join("112233445")).stdout
     assert "There is no hint" in talk
-    assert "Earlier positions are too hard to solve" in talk
+    assert "too hard to solve" in talk.split("Red wins")[1]
 
 
 @pytest.mark.parametrize("board", [SMALL, LARGE])
@@ -201,5 +201,5 @@ def test_exploit_finds_a_game_that_the_player_loses(lab, models):
 def test_the_engines_of_odd_boards_agree_with_plain_versions(root):
     boards = ["4x4-6", "8x7-4", "9x9-6", "5x9-3"]
     subprocess.run(
-        [sys.executable, root / "scripts/checks/boards.py", "--games=10000", *boards], check=True
+        [sys.executable, root / "tests/boards/check.py", "--games=10000", *boards], check=True
     )

@@ -26,7 +26,7 @@ def test_all_seven_scores_on_ponss_sets(lab, name, count):
 def test_other_boards_counts_and_solutions(root):
     command = [
         sys.executable,
-        root / "scripts/checks/boards.py",
+        root / "tests/boards/check.py",
         "--data",
         os.environ["C4LAB_DATA"],
     ]

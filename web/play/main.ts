@@ -7,10 +7,8 @@ import { showAlert } from "./readouts";
 
 const choices = JSON.parse(byId("players").textContent) as Choices;
 
-const numbers = ["Three", "Four", "Five", "Six"];
-
 function fitPageTo({ columns, rows, connect }: Engine["size"]): void {
-  const number = numbers[connect - 3] ?? "";
+  const number = ["Three", "Four", "Five", "Six"][connect - 3] ?? "";
   document.title = `Connect ${number} against ${choices[0].name}`;
   for (const place of document.querySelectorAll(".connect")) {
     place.textContent = number;

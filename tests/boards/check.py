@@ -1,6 +1,6 @@
 """Holds other boards' engines to plain versions, and to published counts and solutions.
 
-Usage: scripts/python scripts/checks/boards.py [--data FOLDER] [BOARD...]
+Usage: scripts/python tests/boards/check.py [--data FOLDER] [BOARD...]
 A board is written as 9x7-4. With none, it takes 20 at random, and those that the data has.
 """
 
