@@ -32,7 +32,7 @@ configure() {
     options+=("-DC4LAB_${part#*:}=$(can_build "${part%:*}" && echo ON || echo OFF)")
   done
   [[ ${options[*]:0:5} == *=OFF* ]] && options+=(-DC4LAB_PARTS_TO_COME=ON) || options+=(-UC4LAB_PARTS_TO_COME)
-  [[ -z $board ]] || options+=(-DC4LAB_BOARD="$board" -DC4LAB_{TESTS,VISION}=OFF "${board_options[@]}")
+  [[ -z $board ]] || options+=(-DC4LAB_BOARD="$board" "-DC4LAB_"{TESTS,VISION}"=OFF" "${board_options[@]}")
   toolchain="$root $environment $torch_folder $(sha256sum <"$root/CMakePresets.json")"
   local wanted="$toolchain ${options[*]}"
   [[ -e $stamp && -e $build_folder/build.ninja ]] && last=$(<"$stamp")

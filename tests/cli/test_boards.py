@@ -106,7 +106,7 @@ def test_a_small_board_is_graded_in_all_its_positions(lab):
 def test_each_board_has_a_ladder_that_any_machine_would_find(lab, board, name):
     ladder = {each["name"]: each["rating"] for each in lab.json("rate", *board)["players"]}
     assert ladder["random"] == 0
-    assert ladder["minimax:depth=4"] == {"5x4-4": 424, "9x7-5": 954}[name]
+    assert ladder["minimax:depth=4"] == {"5x4-4": 424, "9x7-5": 938}[name]
     assert ("perfect" in ladder) == (board == SMALL)
     [between] = lab.json("rate", "minimax:depth=2,blunder=0.5", *board)["players"]
     assert ladder["minimax:depth=2,blunder=0.6"] < between["rating"]

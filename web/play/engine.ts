@@ -89,7 +89,10 @@ export class Engine {
         new TextDecoder().decode(memory.subarray(base64, memory.indexOf(0, base64)));
       const network = networks.get(base64) ?? graphs.open(text(), Boolean(scores), Boolean(value));
       networks.set(base64, network);
-      memory.set(network(memory.subarray(planes, planes + 4 * 2 * this.size.rows * this.size.columns)), outputs);
+      memory.set(
+        network(memory.subarray(planes, planes + 4 * 2 * this.size.rows * this.size.columns)),
+        outputs,
+      );
     };
   }
 

@@ -33,7 +33,10 @@ export type Network = (planes: Uint8Array) => Uint8Array;
 const [float32, onTheCpu, allOptimisations, onlyErrors] = [1, 1, 99, 3];
 
 export class Graphs {
-  private constructor(private readonly runtime: Runtime, private readonly size: Size) {}
+  private constructor(
+    private readonly runtime: Runtime,
+    private readonly size: Size,
+  ) {}
 
   static async start(packedWasm: string, size: Size): Promise<Graphs> {
     const wasmBinary = await unpack(packedWasm);
