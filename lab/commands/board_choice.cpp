@@ -44,19 +44,20 @@ BoardSize board_of_config(std::span<const std::string> config,
 
 std::vector<Parameter> board_parameters(
     const std::function<void(const char* key, const std::string&)>& read) {
-  return {{.name = "--board",
-           .help = "Columns by rows, from 4x4 to 9x9 (default: that of the config, the models or "
-                   "the run, or 7x6)",
-           .value_name = "CxR",
-           .read = [=](const std::string& text) { read("board", text); }},
-          {.name = "--connect",
-           .help = "The discs in a row that win, from 3 to 6 (default: likewise, or 4)",
-           .value_name = "N",
-           .read = [=](const std::string& text) { read("connect", text); }}};
+  return {
+      {.name = "--board",
+       .help =
+           "Columns by rows, from 4x4 to 9x9 (default: what the other arguments are for, or 7x6)",
+       .value_name = "CxR",
+       .read = [=](const std::string& text) { read("board", text); }},
+      {.name = "--connect",
+       .help = "The discs in a row that win, from 3 to 6 (default: likewise, or 4)",
+       .value_name = "N",
+       .read = [=](const std::string& text) { read("connect", text); }}};
 }
 
 Command with_board_flags(Command command) {
-  if (command.boards == BoardScope::any &&
+  if (command.boards != BoardScope::none &&
       !contains(command.parameters, "--board", &Parameter::name)) {
     append(command.parameters,
            board_parameters([](const char* /*key*/, const std::string& /*text*/) {}));

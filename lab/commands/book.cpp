@@ -54,7 +54,7 @@ extern Command book_command() {
   const auto request = std::make_shared<BookRequest>();
   return {
       .name = "book",
-      .help = "Make an opening book, or go on with one",
+      .help = "Make an opening book for 7x6, or go on with one",
       .examples = {"book my-book.bin --from 4453445 --plies 0"},
       .parameters = {parameter("FILE", request->file, "The book"),
                      parameter("--plies", request->plies,

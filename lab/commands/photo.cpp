@@ -172,7 +172,7 @@ extern Command photo_command() {
   const auto request = std::make_shared<PhotoRequest>();
   return {
       .name = "photo",
-      .help = "Read a board from a picture, and say where to play",
+      .help = "Read a 7x6 board from a picture, and say where to play",
       .examples = {"photo board.jpg --out hint.png",
                    "photo --grid ......./......./......./......./...Y.../..YRR.. --to-move red"},
       .parameters = {parameter("PICTURE", request->picture, "A JPEG, PNG or WebP file"),

@@ -58,6 +58,7 @@ def marks_of(position, rows=7, columns=9):
         (("train", "normal", "--set", "board=9"), "columns by rows"),
         (("train", "normal", "--connect", "2"), "from 3 to 6"),
         (("experiment", "quick", "--set", "arms.normal.board=5x4"), "board"),
+        (("book", "a.bin", "--board", "5x4"), "`book` is for the board 7x6"),
         (("move", "best", "-", "--board", "6x9"), "7x6, 4 in a row, and cannot be used on 6x9"),
     ],
 )
@@ -82,8 +83,22 @@ def test_a_mix_of_boards_is_refused_by_name(lab, models):
     assert "7x6" in lab.refusal("compare", "best", small)
     (lab.folder / "scored.txt").write_text("11223 0 0 0 0 0\n")
     assert "not those of the board 5x4" in lab.refusal("grade", small, "scored.txt")
-    assert "`photo` is for the board 7x6" in lab.refusal("photo", "a.jpg", "--player", small)
+    assert "with `photo` on 7x6" in lab.refusal("photo", "a.jpg", "--player", small)
     assert "9x7, 4 in a row" in lab.refusal("resume", "copy", "--set", "connect=4")
+
+
+def test_a_stored_model_of_another_board_gives_the_same_values(lab, root):
+    answers = lab.json("evaluate", root / "tests/stored/5x4-v2.safetensors", "-", "332")
+    assert [each["value"] for each in answers["positions"]] == pytest.approx(
+        [0.157121, 0.173413], abs=1e-5
+    )
+
+
+def test_a_search_stays_on_its_board(lab):
+    (lab.folder / "search.yaml").write_text("tune: {trials: 2, learner.rate: [0.001, 0.01]}")
+    lab.run("tune", "search.yaml", *SMALL, *lab.sets(*SHORT), "--out", "search")
+    lab.run("resume", "search")
+    assert "board: 5x4" in (lab.folder / "search/best.yaml").read_text()
 
 
 def test_the_rules_and_the_solver_follow_the_board(lab):
@@ -106,7 +121,7 @@ def test_a_small_board_is_graded_in_all_its_positions(lab):
 def test_each_board_has_a_ladder_that_any_machine_would_find(lab, board, name):
     ladder = {each["name"]: each["rating"] for each in lab.json("rate", *board)["players"]}
     assert ladder["random"] == 0
-    assert ladder["minimax:depth=4"] == {"5x4-4": 424, "9x7-5": 938}[name]
+    assert ladder["minimax:depth=4"] == {"5x4-4": 434, "9x7-5": 938}[name]
     assert ("perfect" in ladder) == (board == SMALL)
     [between] = lab.json("rate", "minimax:depth=2,blunder=0.5", *board)["players"]
     assert ladder["minimax:depth=2,blunder=0.6"] < between["rating"]

@@ -9,7 +9,7 @@ import pytest
     [
         ("ex", ["experiment", "exploit", "export"]),
         ("train s", ["strong"]),
-        ("experiment s", ["study"]),
+        ("experiment s", ["small", "study"]),
         ("experiment --out x m", ["my run.yaml"]),
         ("experiment quick --d", ["--dry-run"]),
         ("train normal --set genetic.pop", ["genetic.population="]),

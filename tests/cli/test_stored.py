@@ -77,7 +77,8 @@ def test_a_model_for_another_board_is_refused(lab, stored):
     assert metadata["board"] == "7x6, 4 in a row"
     weights = load_file(stored / "board-v1.safetensors")
     save_file(weights, stored / "new.safetensors", metadata | {"board": "7x7, 4 in a row"})
-    assert 'is for the board "7x7, 4 in a row"' in lab.refusal("move", "new.safetensors", "4")
+    message = lab.refusal("move", "new.safetensors", "4", "--board", "7x6")
+    assert "is for the board 7x7, 4 in a row" in message
 
 
 def test_a_stored_hunt_goes_on_to_the_end_of_an_unbroken_one(lab, stored):

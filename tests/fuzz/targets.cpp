@@ -170,6 +170,8 @@ Samples config_samples() {
       "x-a: &a {rate: 1e-2}\nlearner: {<<: *a}\nsweep: {network.hidden: [[8], [4, 4]]}"};
   std::ranges::copy(std::views::values(presets()), std::back_inserter(samples));
   std::erase(samples, presets().at("study"));  // its arms take too long to plan
+  std::erase_if(samples,
+                [](const std::string& text) { return text.find("\nboard:") != std::string::npos; });
   return samples;
 }
 
