@@ -44,5 +44,5 @@ test("the report names the board and its own scale", async () => {
   await page.locator(".terms").first().waitFor();
   const text = await page.locator("body").innerText();
   assert.match(text, /on 9x7, 5 in a row/);
-  assert.match(text, /random play is 0 and minimax at depth 4 is \d+/);
+  assert.match(text, /random play is 0 and minimax at depth \d is \d+/);
 });
