@@ -24,8 +24,8 @@ int usual_group_count();
 /// What finds a position's rows in Patterns. It owns nothing, so that a card can have a copy.
 struct PatternIndex {
   static constexpr int state_count = 1 << column_stride;
-  static constexpr int levels =
-      row_count + 1;  ///< of a height; for a winning cell, the top is none
+  /// Of a height. For a winning cell, the top one means that there is none.
+  static constexpr int levels = row_count + 1;
   static constexpr int rows_per_column = levels * levels * levels;
 
   /// Tables are looked up a block at a time. The last ones have those that are no group's.

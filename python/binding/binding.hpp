@@ -73,14 +73,13 @@ void share_exception(py::module_& module, const char* name, py::handle base) {
   }
   static const py::handle type =
       py::object(py::module_::import("c4lab._core").attr(name)).release();
-  py::register_local_exception_translator(
-      [](std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
-        try {
-          std::rethrow_exception(thrown);
-        } catch (const Error& error) {
-          py::set_error(type, error.what());
-        }
-      });
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(std::move(thrown));
+    } catch (const Error& error) {
+      py::set_error(type, error.what());
+    }
+  });
 }
 
 /// [board, side, row, column], as users' networks read them.

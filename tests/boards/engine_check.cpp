@@ -13,7 +13,7 @@
 #include "engine/solver/solver.hpp"
 
 namespace c4::embedded {
-std::string_view opening_book() { return {}; }
+std::string_view opening_book() { return {}; }  // NOLINT(misc-use-internal-linkage): book.cpp
 }  // namespace c4::embedded
 
 namespace c4 {
