@@ -1,6 +1,6 @@
 # An hour on a board that is too large for the solver:   c4lab train large
 #
-# The recipe is that of `strong`. A longer budget keeps helping here. docs/boards.md has the other sizes.
+# The recipe is that of `strong`. docs/boards.md has the other sizes.
 
 board: 9x7           # columns by rows
 connect: 4           # discs in a row that win
